@@ -1,0 +1,127 @@
+use super::{Direction, Numbers, Spawn, parse_board};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use std::{array, fmt};
+
+/// The rank of 131072, the largest tile that 16 cells can build.
+pub const MAX_RANK: u8 = 17;
+
+/// An exact board: ranks in reading order, 0 for an empty cell.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Board(pub [u8; 16]);
+
+pub fn face_value(rank: u8) -> u32 {
+    if rank == 0 { 0 } else { 1 << rank }
+}
+
+/// The rank of a face value, if it is 0 or a tile.
+pub fn rank_of(value: u64) -> Option<u8> {
+    (0..=MAX_RANK).find(|&rank| u64::from(face_value(rank)) == value)
+}
+
+/// Slides a line towards its first cell, and gives the points scored.
+pub fn slide_line(line: [u8; 4]) -> ([u8; 4], u32) {
+    let (mut slid, mut filled, mut points) = ([0; 4], 0, 0);
+    let mut can_merge = false;
+    for rank in line.into_iter().filter(|&rank| rank > 0) {
+        if can_merge && slid[filled - 1] == rank && rank < MAX_RANK {
+            slid[filled - 1] += 1;
+            points += face_value(rank + 1);
+            can_merge = false;
+        } else {
+            slid[filled] = rank;
+            filled += 1;
+            can_merge = true;
+        }
+    }
+    (slid, points)
+}
+
+impl Board {
+    /// The board after a move and the points scored, or `None` if nothing moves.
+    pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
+        let (mut after, mut points) = (self, 0);
+        for line in 0..4 {
+            let cells = direction.line_cells(line);
+            let (slid, scored) = slide_line(cells.map(|cell| self.0[cell]));
+            points += scored;
+            for (cell, rank) in cells.into_iter().zip(slid) {
+                after.0[cell] = rank;
+            }
+        }
+        (after != self).then_some((after, points))
+    }
+
+    /// Each legal move with the board that it leaves.
+    pub fn moves(self) -> impl Iterator<Item = (Direction, Self)> {
+        Direction::ALL.into_iter().filter_map(move |way| Some((way, self.slide(way)?.0)))
+    }
+
+    pub fn is_lost(self) -> bool {
+        self.moves().next().is_none()
+    }
+
+    pub fn with(mut self, spawn: Spawn) -> Self {
+        self.0[spawn.cell] = spawn.rank;
+        self
+    }
+
+    pub fn empty_cells(self) -> impl Iterator<Item = usize> {
+        (0..16).filter(move |&cell| self.0[cell] == 0)
+    }
+
+    pub fn max_rank(self) -> u8 {
+        self.0.into_iter().fold(0, u8::max)
+    }
+
+    pub fn max_tile(self) -> u32 {
+        face_value(self.max_rank())
+    }
+
+    pub fn tile_sum(self) -> u32 {
+        self.0.into_iter().map(face_value).sum()
+    }
+
+    /// How many different tile values there are.
+    pub fn distinct(self) -> u32 {
+        (self.0.into_iter().fold(0_u32, |seen, rank| seen | 1 << rank) >> 1).count_ones()
+    }
+
+    /// The 8 rotations and mirrors, the board itself first.
+    pub fn images(self) -> [Self; 8] {
+        array::from_fn(|image| {
+            Self(array::from_fn(|cell| {
+                let cell = cell ^ [0, 3, 12, 15][image % 4];
+                self.0[if image < 4 { cell } else { cell % 4 * 4 + cell / 4 }]
+            }))
+        })
+    }
+
+    /// Rows of face values, which `parse_board` reads back.
+    pub fn grid(self) -> String {
+        let cell = |&rank: &u8| match rank {
+            0 => format!("{:>7}", "."),
+            _ => format!("{:>7}", face_value(rank)),
+        };
+        let rows = self.0.chunks(4).map(|row| row.iter().map(cell).collect::<String>());
+        rows.collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl fmt::Display for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let digit = |&rank: &u8| char::from_digit(rank.into(), 36).unwrap_or('?');
+        f.pad(&self.0.iter().map(digit).collect::<String>())
+    }
+}
+
+impl Serialize for Board {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Board {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        parse_board(&String::deserialize(deserializer)?, Numbers::Ranks).map_err(de::Error::custom)
+    }
+}

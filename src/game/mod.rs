@@ -1,0 +1,18 @@
+//! The game itself: boards, moves, spawns and boards as text.
+
+pub mod bitboard;
+mod board;
+mod board_text;
+mod direction;
+mod outcome;
+mod spawn;
+mod squeeze;
+#[cfg(test)]
+pub mod tests;
+
+pub use board::{Board, MAX_RANK, face_value, rank_of, slide_line};
+pub use board_text::{Numbers, board_from_json, parse_board, parse_board_list};
+pub use direction::Direction;
+pub use outcome::{End, GameResult, Limits, Position, Step};
+pub use spawn::{Dice, FOUR_CHANCE, Spawn};
+pub use squeeze::squeeze;

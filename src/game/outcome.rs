@@ -1,0 +1,79 @@
+//! What a game consists of and how it ends, wherever it is played.
+
+use super::{Board, Direction, Spawn};
+use serde::{Deserialize, Serialize};
+
+/// A game in progress.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Position {
+    pub board: Board,
+    pub score: u64,
+    pub moves: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Step {
+    Move(Direction, Spawn),
+    /// A web page showed this board and score in place of what our rules give.
+    Jump(Board, u64),
+}
+
+impl Position {
+    /// The position after a step, or why the step breaks the rules.
+    pub fn after(self, step: Step) -> Result<Self, String> {
+        match step {
+            Step::Jump(board, score) => Ok(Self { board, score, ..self }),
+            Step::Move(direction, spawn) => {
+                let (slid, points) = (self.board.slide(direction))
+                    .ok_or_else(|| format!("{direction} is not a legal move on {}", self.board))?;
+                if slid.0[spawn.cell] != 0 {
+                    let (row, column) = (spawn.cell / 4, spawn.cell % 4);
+                    return Err(format!("the new tile's cell [{row},{column}] is taken on {slid}"));
+                }
+                let score = self.score.saturating_add(points.into());
+                Ok(Self { board: slid.with(spawn), score, moves: self.moves + 1 })
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum End {
+    Lost,
+    MaxMoves,
+    UntilTile,
+    Interrupted,
+}
+
+/// Reasons to stop a game before it is lost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Limits {
+    pub max_moves: Option<u64>,
+    pub until_tile: Option<u32>,
+}
+
+impl Limits {
+    pub fn end_of(self, position: Position) -> Option<End> {
+        if self.until_tile.is_some_and(|tile| position.board.max_tile() >= tile) {
+            Some(End::UntilTile)
+        } else if position.board.is_lost() {
+            Some(End::Lost)
+        } else {
+            self.max_moves.is_some_and(|most| position.moves >= most).then_some(End::MaxMoves)
+        }
+    }
+}
+
+/// A finished game, as `--json` prints it. A game on a web page has no seed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameResult {
+    pub seed: Option<u64>,
+    pub score: u64,
+    pub max_tile: u32,
+    pub moves: u64,
+    pub board: Board,
+    pub end: End,
+    pub seconds: f64,
+    pub slowest_move_ms: f64,
+}

@@ -1,0 +1,52 @@
+use super::Board;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+/// The original game's chance that a new tile is a 4.
+pub const FOUR_CHANCE: f64 = 0.1;
+
+/// A new tile.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Spawn {
+    pub cell: usize,
+    pub rank: u8,
+}
+
+impl Spawn {
+    /// The one new tile that turns `before` into `after`, if that is all that differs.
+    pub fn between(before: Board, after: Board) -> Option<Self> {
+        let cell = before.empty_cells().find(|&cell| after.0[cell] != 0)?;
+        let spawn = Self { cell, rank: after.0[cell] };
+        (spawn.rank <= 2 && before.with(spawn) == after).then_some(spawn)
+    }
+}
+
+/// The seeded source of new tiles. Its stream is a promise, pinned by a test.
+pub struct Dice {
+    generator: Xoshiro256PlusPlus,
+    four_chance: f64,
+}
+
+impl Dice {
+    pub fn new(seed: u64, four_chance: f64) -> Self {
+        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), four_chance }
+    }
+
+    /// A number from 0 to `count - 1`.
+    pub fn below(&mut self, count: usize) -> usize {
+        ((u128::from(self.generator.next_u64()) * count as u128) >> 64) as usize
+    }
+
+    /// A new tile for a board, unless it is full.
+    pub fn spawn(&mut self, board: Board) -> Option<Spawn> {
+        let nth = self.below(board.empty_cells().count());
+        let fraction = (self.generator.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
+        let rank = if fraction < self.four_chance { 2 } else { 1 };
+        Some(Spawn { cell: board.empty_cells().nth(nth)?, rank })
+    }
+
+    /// The two tiles that a game starts with.
+    pub fn opening(&mut self) -> Board {
+        (0..2).fold(Board::default(), |board, _| self.spawn(board).map_or(board, |new| board.with(new)))
+    }
+}

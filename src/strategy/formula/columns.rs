@@ -1,0 +1,98 @@
+//! Computes a formula for many inputs at once, one operation at a time. This serves the domains
+//! that are too large for meval: all lines, all smoothness values, and SCORE during search.
+
+use super::{Formula, Function, Node};
+use crate::syntax::Operator;
+
+/// Working space, reused between calls.
+#[derive(Default)]
+pub struct Registers(Vec<f64>);
+
+impl Formula {
+    /// The values for `count` inputs. `fill(variable, column)` writes one variable's inputs.
+    pub fn values<'r>(&self, count: usize, registers: &'r mut Registers, mut fill: impl FnMut(usize, &mut [f64])) -> &'r [f64] {
+        let size = self.nodes.len() * count;
+        if registers.0.len() < size {
+            registers.0.resize(size, 0.0);
+        }
+        for (id, node) in self.nodes.iter().enumerate() {
+            let (earlier, rest) = registers.0.split_at_mut(id * count);
+            let column = &mut rest[..count];
+            match *node {
+                Node::Number(bits) => column.fill(f64::from_bits(bits)),
+                Node::Variable(variable) => fill(variable, column),
+                Node::Apply(function, operands) => apply(function, operands.map(|operand| &earlier[operand * count..][..count]), column),
+            }
+        }
+        &registers.0[size - count..size]
+    }
+
+    /// Calls `visit(i, value)` for the inputs `input(i)`, `i` from 0 to `count - 1`.
+    pub fn for_each_value<const N: usize>(&self, count: usize, input: impl Fn(usize) -> [f64; N], mut visit: impl FnMut(usize, f64)) {
+        const BATCH: usize = 256;
+        let (mut registers, mut inputs) = (Registers::default(), Vec::with_capacity(BATCH));
+        for start in (0..count).step_by(BATCH) {
+            inputs.clear();
+            inputs.extend((start..count.min(start + BATCH)).map(&input));
+            let fill = |variable: usize, column: &mut [f64]| {
+                column.iter_mut().zip(&inputs).for_each(|(slot, input)| *slot = input[variable]);
+            };
+            for (offset, &value) in self.values(inputs.len(), &mut registers, fill).iter().enumerate() {
+                visit(start + offset, value);
+            }
+        }
+    }
+}
+
+fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
+    let rows = results.iter_mut().zip(xs).zip(ys).zip(zs);
+    // A loop of its own for each cheap function lets the compiler vectorise it.
+    macro_rules! loops {
+        ($($($path:ident)::+ $(($operator:path))?),*) => {
+            match function {
+                $($($path)::+ $(($operator))? => rows.for_each(|(((result, &x), &y), &z)| *result = $($path)::+ $(($operator))?.apply(x, y, z)),)*
+                Function::Operator(Operator::Power) | Function::Log2 | Function::Ln | Function::Exp => {
+                    let mut recent = Recent::new(function);
+                    rows.for_each(|(((result, &x), &y), _)| *result = recent.apply(x, y));
+                }
+                _ => rows.for_each(|(((result, &x), &y), &z)| *result = function.apply(x, y, z)),
+            }
+        };
+    }
+    loops!(
+        Function::Operator(Operator::Add),
+        Function::Operator(Operator::Subtract),
+        Function::Operator(Operator::Multiply),
+        Function::Operator(Operator::Divide),
+        Function::Operator(Operator::Negate),
+        Function::Operator(Operator::Less),
+        Function::Operator(Operator::AtLeast),
+        Function::Operator(Operator::Greater),
+        Function::Operator(Operator::Equal),
+        Function::Abs,
+        Function::Min,
+        Function::Max,
+        Function::If
+    );
+}
+
+/// Remembers the results of a costly function, whose inputs are nearly always a few ranks.
+struct Recent {
+    function: Function,
+    results: [Option<(u64, u64, f64)>; 64],
+}
+
+impl Recent {
+    fn new(function: Function) -> Self {
+        Self { function, results: [None; 64] }
+    }
+
+    fn apply(&mut self, x: f64, y: f64) -> f64 {
+        let key = (x.to_bits(), y.to_bits());
+        let hash = (key.0 >> 32 ^ key.1 >> 40).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        match &mut self.results[(hash >> 58) as usize] {
+            Some((known_x, known_y, result)) if (*known_x, *known_y) == key => *result,
+            slot => slot.insert((key.0, key.1, self.function.apply(x, y, x))).2,
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Formulas with names resolved, definitions expanded and constants folded.
+
+mod builder;
+mod columns;
+mod function;
+mod linear;
+mod meval_backend;
+
+pub use builder::{Builder, NodeId};
+pub use columns::Registers;
+pub use function::{FUNCTIONS, Function};
+
+use crate::diagnostic::Span;
+use std::sync::OnceLock;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Node {
+    /// The bits of an `f64`, so that nodes can be hashed.
+    Number(u64),
+    Variable(usize),
+    /// Operands past the function's arity repeat the first.
+    Apply(Function, [NodeId; 3]),
+}
+
+/// A list of operations in which operands come first and the result last. A flat list keeps every
+/// walk free of recursion, and a part that is written twice is computed once.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    nodes: Vec<Node>,
+    pub span: Span,
+    for_meval: OnceLock<meval::Expr>,
+}
+
+impl Formula {
+    pub fn number(number: f64) -> Self {
+        let mut builder = Builder::default();
+        let root = builder.number(number);
+        builder.finish(root, Span::default())
+    }
+
+    pub fn constant(&self) -> Option<f64> {
+        match self.nodes[..] {
+            [Node::Number(bits)] => Some(f64::from_bits(bits)),
+            _ => None,
+        }
+    }
+
+    pub fn variables(&self) -> impl Iterator<Item = usize> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Variable(variable) => Some(*variable),
+            _ => None,
+        })
+    }
+
+    /// How many different operations and operands it has.
+    pub fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn uses(&self, variable: usize) -> bool {
+        self.nodes.contains(&Node::Variable(variable))
+    }
+}

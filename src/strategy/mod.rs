@@ -1,0 +1,14 @@
+//! What a strategy means: the catalog of components, checking, and formulas.
+
+pub mod catalog;
+mod check;
+pub mod formula;
+mod interpret;
+mod model;
+mod multiplier;
+pub mod shipped;
+
+pub use check::{Checked, check, parse_pruning};
+pub use interpret::{count_merges, line_variables};
+pub use model::{Component, Lines, Parameter, Score, SearchSettings, Strategy, Terms};
+pub use multiplier::Multiplier;
