@@ -1,0 +1,41 @@
+//! Ctrl-C and SIGTERM ask the program to stop; long loops look here and wind down.
+
+use signal_hook::{consts::TERM_SIGNALS, flag};
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::{Arc, LazyLock};
+
+static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From now on a signal only sets the flag. Call it after input is read, so that Ctrl-C still ends
+/// a wait for input.
+pub fn listen() -> io::Result<()> {
+    #[cfg(unix)]
+    let hang_up = [signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let hang_up = [];
+    for &signal in TERM_SIGNALS.iter().chain(&hang_up) {
+        flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
+        flag::register(signal, REQUESTED.clone())?;
+    }
+    Ok(())
+}
+
+#[inline]
+pub fn requested() -> bool {
+    REQUESTED.load(Relaxed)
+}
+
+/// The shell's exit code for the signal that came, if one did: 130 for Ctrl-C.
+pub fn exit_code() -> Option<u8> {
+    requested().then(|| 128 + SIGNAL.load(Relaxed) as u8)
+}
+
+/// Waits, but not past a signal.
+pub fn sleep(time: std::time::Duration) {
+    let start = std::time::Instant::now();
+    while let Some(left) = time.checked_sub(start.elapsed()).filter(|_| !requested()) {
+        std::thread::sleep(left.min(std::time::Duration::from_millis(20)));
+    }
+}

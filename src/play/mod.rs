@@ -1,0 +1,9 @@
+//! A player, the built-in game's loop, and records of games.
+
+mod game;
+mod player;
+mod record;
+
+pub use game::{Frame, GameSettings, Tracker, play_game};
+pub use player::{Decision, Engine, Player, SearchOptions};
+pub use record::{Record, RecordFile};

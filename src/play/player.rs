@@ -1,0 +1,102 @@
+use crate::eval::Evaluator;
+use crate::game::{Board, Direction};
+use crate::search::{Analysis, Budget, MAX_DEPTH, Outlook, Pruning, Searcher, Target};
+use crate::simd::Simd;
+use crate::strategy::{Strategy, formula::Formula};
+use anyhow::{Context, Result, bail};
+use std::{sync::Arc, time::Duration};
+
+/// What the command line changes about a strategy's SEARCH block.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SearchOptions {
+    pub depth: Option<u32>,
+    pub time: Option<Duration>,
+    pub nodes: Option<u64>,
+    pub pruning: Option<Pruning>,
+    pub four_chance: Option<f64>,
+    pub memory_mb: usize,
+}
+
+impl SearchOptions {
+    pub const DEFAULT_MEMORY_MB: usize = 256;
+}
+
+impl Default for SearchOptions {
+    fn default() -> Self {
+        Self { depth: None, time: None, nodes: None, pruning: None, four_chance: None, memory_mb: Self::DEFAULT_MEMORY_MB }
+    }
+}
+
+/// A compiled strategy. Any number of players can share it.
+#[derive(Clone)]
+pub struct Engine {
+    strategy: Arc<Strategy>,
+    evaluator: Arc<Evaluator>,
+    simd: Simd,
+    memory_mb: usize,
+}
+
+impl Engine {
+    pub fn new(mut strategy: Strategy, options: SearchOptions, simd: Simd) -> Self {
+        let search = &mut strategy.search;
+        // Any budget on the command line replaces all of the file's.
+        if options.depth.is_some() || options.time.is_some() || options.nodes.is_some() {
+            search.max_depth = Formula::number(options.depth.unwrap_or(MAX_DEPTH).into());
+            search.max_time = options.time;
+            search.max_nodes = options.nodes.map(|nodes| Formula::number(nodes as f64));
+        }
+        search.rules.pruning = options.pruning.unwrap_or(search.rules.pruning);
+        search.rules.four_chance = options.four_chance.unwrap_or(search.rules.four_chance);
+        let evaluator = Arc::new(Evaluator::new(&strategy, simd));
+        Self { strategy: Arc::new(strategy), evaluator, simd, memory_mb: options.memory_mb }
+    }
+
+    /// A player that uses this many threads for each move.
+    pub fn player(&self, threads: usize) -> Result<Player> {
+        let searcher = Searcher::new(self.strategy.search.rules, self.simd, threads, self.memory_mb << 20);
+        Ok(Player { engine: self.clone(), searcher: searcher.context("cannot start the search's threads")? })
+    }
+}
+
+pub struct Player {
+    engine: Engine,
+    searcher: Searcher,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Decision {
+    /// `None` if there is no legal move.
+    pub best: Option<Direction>,
+    pub analysis: Analysis,
+}
+
+impl Player {
+    /// The value of every move, and the best one.
+    pub fn analyse(&mut self, board: Board) -> Result<Decision> {
+        let Engine { strategy, evaluator, .. } = &self.engine;
+        let search = &strategy.search;
+        let (distinct, count) = (board.distinct().into(), board.empty_cells().count() as f64);
+        let target = |outlook: Outlook| {
+            let situation = [distinct, count, board.max_rank().into(), outlook.margin, outlook.change];
+            let value = |formula: &Formula| formula.constant().unwrap_or_else(|| formula.value(&situation));
+            Target { depth: (value(&search.max_depth) as u32).min(MAX_DEPTH), nodes: search.max_nodes.as_ref().map(|nodes| value(nodes) as u64), drop: search.max_drop.as_ref().map(value) }
+        };
+        let is_adaptive = search.max_drop.iter().chain([&search.max_depth]).flat_map(Formula::variables).any(|variable| variable >= 3);
+        let analysis = self.searcher.analyse(board, &evaluator.evaluate, &Budget { time: search.max_time, target: &target, is_adaptive });
+        if let Some(board) = evaluator.fault() {
+            bail!("the SCORE formula gives no finite number on the board {board}; `augur eval` shows its components there");
+        }
+        let legal = strategy.fallback_order.into_iter().filter_map(|direction| Some((direction, analysis.values[direction as usize]?)));
+        let best = legal.reduce(|best, other| if other.1 > best.1 { other } else { best });
+        Ok(Decision { best: best.map(|(direction, _)| direction), analysis })
+    }
+
+    /// The move to play. A forced move needs no search.
+    pub fn choose(&mut self, board: Board) -> Result<Decision> {
+        let mut moves = board.moves();
+        match (moves.next(), moves.next()) {
+            (only, None) => Ok(Decision { best: only.map(|(direction, _)| direction), ..Decision::default() }),
+            _ => self.analyse(board),
+        }
+    }
+}

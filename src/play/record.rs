@@ -1,0 +1,111 @@
+//! A game as one line of JSON. `docs/formats.md` describes it.
+
+use crate::game::{Board, Dice, Direction, End, GameResult, Numbers, Position, Spawn, Step, parse_board};
+use anyhow::{Context, Error, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+use std::path::{Path, PathBuf};
+use std::{fs::File, io::Write};
+
+const FORMAT: &str = "augur-record";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    pub start: Position,
+    pub steps: Vec<Step>,
+    /// The built-in game's.
+    pub four_chance: Option<f64>,
+    pub result: GameResult,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    four_chance: Option<f64>,
+    start: Board,
+    start_score: u64,
+    result: GameResult,
+    steps: String,
+}
+
+impl Record {
+    pub fn to_line(&self) -> String {
+        let word = |step: &Step| match step {
+            Step::Move(direction, spawn) => format!("{}{:x}{}", direction.letter(), spawn.cell, 1 << spawn.rank),
+            Step::Jump(board, score) => format!("={board}:{score}"),
+        };
+        let steps = self.steps.iter().map(word).collect::<Vec<_>>().join(" ");
+        let stored = Stored { four_chance: self.four_chance, start: self.start.board, start_score: self.start.score, result: self.result, steps };
+        crate::versioned::to_line(FORMAT, VERSION, &stored)
+    }
+
+    /// Reads a record and checks it move by move.
+    pub fn from_line(line: &str) -> Result<Self> {
+        let stored: Stored = crate::versioned::from_line(FORMAT, VERSION, line)?;
+        let step = |(number, word): (usize, &str)| {
+            parse_step(word).with_context(|| format!("step {number}: `{:.40}` is not a move such as `lc2`", word))
+        };
+        let steps = (1..).zip(stored.steps.split_whitespace()).map(step).collect::<Result<_>>()?;
+        let start = Position { board: stored.start, score: stored.start_score, moves: 0 };
+        let record = Self { start, steps, four_chance: stored.four_chance, result: stored.result };
+        record.verify()?;
+        Ok(record)
+    }
+
+    /// The start, and the position after each step.
+    pub fn positions(&self) -> impl Iterator<Item = Position> {
+        let mut steps = self.steps.iter();
+        std::iter::successors(Some(self.start), move |position| position.after(*steps.next()?).ok())
+    }
+
+    fn verify(&self) -> Result<()> {
+        let mut dice = self.result.seed.zip(self.four_chance).map(|(seed, chance)| Dice::new(seed, chance));
+        dice.iter_mut().for_each(|dice| _ = dice.opening());
+        let mut position = self.start;
+        for (number, &step) in (1_usize..).zip(&self.steps) {
+            let next = position.after(step).map_err(Error::msg).with_context(|| format!("step {number}"))?;
+            if let Some(dice) = &mut dice {
+                let Step::Move(direction, spawn) = step else { bail!("step {number}: the built-in game never jumps") };
+                let drawn = position.board.slide(direction).and_then(|(after, _)| dice.spawn(after));
+                ensure!(drawn == Some(spawn), "step {number}: the new tile is not the one that the seed gives");
+            }
+            position = next;
+        }
+        let (claimed, Position { board, score, moves }) = (self.result, position);
+        ensure!(
+            (claimed.board, claimed.score, claimed.moves, claimed.max_tile) == (board, score, moves, board.max_tile()),
+            "its result does not match its steps, which end on {board} with a score of {score} after {moves} moves"
+        );
+        // A web page may end a game that our rules would not.
+        ensure!(claimed.end != End::Lost || board.is_lost() || dice.is_none(), "it says that the game was lost, but {board} has a legal move");
+        Ok(())
+    }
+}
+
+/// Records, one a line. An older file is replaced only once there is a game to put in its place.
+pub struct RecordFile {
+    path: PathBuf,
+    file: Option<File>,
+}
+
+impl RecordFile {
+    pub fn new(path: &Path) -> Self {
+        Self { path: path.into(), file: None }
+    }
+
+    pub fn append(&mut self, record: &Record) -> Result<()> {
+        let mut write = || {
+            let file = self.file.take().map_or_else(|| File::create(&self.path), Ok)?;
+            self.file.insert(file).write_all((record.to_line() + "\n").as_bytes())
+        };
+        write().with_context(|| format!("cannot write {}", self.path.display()))
+    }
+}
+
+fn parse_step(word: &str) -> Option<Step> {
+    if let Some((board, score)) = word.strip_prefix('=').and_then(|jump| jump.split_once(':')) {
+        return Some(Step::Jump(parse_board(board, Numbers::Ranks).ok()?, score.parse().ok()?));
+    }
+    let &[direction, cell, tile @ (b'2' | b'4')] = word.as_bytes() else { return None };
+    let spawn = Spawn { cell: char::from(cell).to_digit(16)? as usize, rank: (tile - b'0') / 2 };
+    Some(Step::Move(Direction::from_letter(direction.into())?, spawn))
+}

@@ -1,0 +1,46 @@
+use crate::game::bitboard::Bits;
+
+/// Boards in a vector. It is the same on every instruction set, so that all visit boards in the
+/// same order and use the same memory.
+pub const WIDTH: usize = 8;
+
+/// One bit for each lane.
+pub type Mask = u8;
+
+/// A loop that can be compiled for each instruction set.
+pub trait Kernel {
+    type Output;
+
+    /// Must be `#[inline(always)]`, or it is compiled without the instruction set's features.
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+/// Operations on eight boards or eight values. A value of the type proves that they are available.
+pub trait Lanes: Copy {
+    type Boards: Copy;
+    type Values: Copy;
+
+    fn load(self, boards: &[Bits; WIDTH]) -> Self::Boards;
+    fn store_boards(self, x: Self::Boards, boards: &mut [Bits; WIDTH]);
+    fn splat(self, bits: Bits) -> Self::Boards;
+    fn and(self, x: Self::Boards, y: Self::Boards) -> Self::Boards;
+    fn xor(self, x: Self::Boards, y: Self::Boards) -> Self::Boards;
+    fn negate(self, x: Self::Boards) -> Self::Boards;
+    fn shift_up(self, x: Self::Boards, bits: u32) -> Self::Boards;
+    fn shift_down(self, x: Self::Boards, bits: u32) -> Self::Boards;
+    fn equal(self, x: Self::Boards, y: Self::Boards) -> Mask;
+    fn transpose(self, x: Self::Boards) -> Self::Boards;
+    /// The boards slid left, right, up and down.
+    fn slides(self, x: Self::Boards) -> [Self::Boards; 4];
+    /// Writes the chosen lanes side by side, and anything after them.
+    fn compress(self, x: Self::Boards, chosen: Mask, packed: &mut [Bits; WIDTH]);
+
+    fn splat_value(self, value: f64) -> Self::Values;
+    /// The reverse of `compress`, with `others` in the lanes that are not chosen.
+    fn expand(self, packed: &[f64; WIDTH], chosen: Mask, others: Self::Values) -> Self::Values;
+    fn select(self, chosen: Mask, yes: Self::Values, no: Self::Values) -> Self::Values;
+    /// `x` if it is greater, else `y`.
+    fn max(self, x: Self::Values, y: Self::Values) -> Self::Values;
+    fn add(self, x: Self::Values, y: Self::Values) -> Self::Values;
+    fn store(self, x: Self::Values, values: &mut [f64; WIDTH]);
+}
