@@ -1,0 +1,158 @@
+//! A game in progress: a board redrawn in place on a terminal, and plain lines elsewhere.
+
+use super::output::{self, can_colour, can_redraw};
+use crate::game::{Board, End, GameResult, face_value};
+use crate::text::{compact, counted, thousands};
+use crate::{interrupt, play::Frame};
+use anyhow::Result;
+use crossterm::style::{Color, Stylize};
+use crossterm::{cursor, queue, terminal};
+use std::io::{self, Write};
+use std::time::{Duration, Instant};
+
+const REDRAW_INTERVAL: Duration = Duration::from_millis(33);
+const LINE_INTERVAL: Duration = Duration::from_secs(2);
+/// From the 256-colour palette, by rank.
+const TILE_COLOURS: [u8; 18] = [0, 255, 230, 216, 209, 203, 196, 228, 227, 226, 220, 214, 120, 84, 87, 75, 141, 213];
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Tiles {
+    /// Face values: 2, 4, 8, …
+    Values,
+    /// Ranks as digits: 1 to 9, then a to h
+    Hex,
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Output")]
+pub struct DisplayFlags {
+    /// Wait this long after each move
+    #[arg(long, value_name = "MS", default_value_t = 0)]
+    delay_ms: u64,
+    /// How to show tiles
+    #[arg(long, value_enum, default_value = "values")]
+    tiles: Tiles,
+    /// Print results only
+    #[arg(short, long)]
+    pub quiet: bool,
+    /// Print one JSON object for each game
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl DisplayFlags {
+    fn is_live(&self) -> bool {
+        !self.quiet && !self.json && can_redraw(&io::stdout()) && can_redraw(&io::stderr())
+    }
+
+    /// Someone is to watch the games, so they must be played one at a time.
+    pub fn is_watched(&self) -> bool {
+        self.is_live() || self.delay_ms > 0
+    }
+
+    pub fn print_result(&self, result: &GameResult) -> Result<()> {
+        if self.json {
+            return output::json(result);
+        }
+        let end = match result.end {
+            End::Lost => "no legal move",
+            End::MaxMoves => "stopped at --max-moves",
+            End::UntilTile => "stopped at --until-tile",
+            End::Interrupted => "interrupted",
+        };
+        let seed = result.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
+        let (score, moves) = (thousands(result.score as f64), counted(result.moves as usize, "move"));
+        say!("score {score}, largest tile {}, {moves} in {:.2} s: {end} (board {}{seed})", result.max_tile, result.seconds, result.board)
+    }
+}
+
+/// The board in a frame, which `parse_board` reads back.
+pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
+    let cell = |&rank: &u8| {
+        let label = match (rank, tiles) {
+            (0, _) => "·".into(),
+            (_, Tiles::Hex) => char::from_digit(rank.into(), 36).unwrap_or('?').to_string(),
+            (_, Tiles::Values) => face_value(rank).to_string(),
+        };
+        let label = format!("{label:^8}");
+        let background = Color::AnsiValue(TILE_COLOURS[usize::from(rank)]);
+        if colour && rank > 0 { label.with(Color::AnsiValue(16)).on(background).bold().to_string() } else { label }
+    };
+    let rule = |[left, middle, right]: [&str; 3]| format!("{left}{}{right}", ["────────"; 4].join(middle));
+    let rows: Vec<String> = board.0.chunks(4).map(|row| format!("│{}│\n", row.iter().map(cell).collect::<Vec<_>>().join("│"))).collect();
+    format!("{}\n{}{}", rule(["┌", "┬", "┐"]), rows.join(&(rule(["├", "┼", "┤"]) + "\n")), rule(["└", "┴", "┘"]))
+}
+
+/// Shows one game. Dropping it draws the last frame and gives the cursor back.
+pub struct Display<'a> {
+    flags: &'a DisplayFlags,
+    live: bool,
+    frame: Option<Frame>,
+    shown: Option<Instant>,
+    lines_drawn: u16,
+}
+
+impl<'a> Display<'a> {
+    pub fn new(flags: &'a DisplayFlags) -> Self {
+        Self { flags, live: flags.is_live(), frame: None, shown: None, lines_drawn: 0 }
+    }
+
+    pub fn show(&mut self, frame: &Frame) {
+        self.frame = Some(*frame);
+        let interval = if self.live { REDRAW_INTERVAL } else { LINE_INTERVAL };
+        if !self.flags.quiet && self.shown.is_none_or(|shown| shown.elapsed() >= interval) {
+            if self.live {
+                _ = self.redraw(frame);
+            } else {
+                note!("{}  {}", frame.position.board, status(frame).join("  ").trim_end());
+            }
+            self.shown = Some(Instant::now());
+        }
+        if self.flags.delay_ms > 0 {
+            interrupt::sleep(Duration::from_millis(self.flags.delay_ms));
+        }
+    }
+
+    /// Leaves the board where it is, so that a message can follow it.
+    pub fn pause(&mut self) {
+        if let Some(frame) = self.frame.filter(|_| self.lines_drawn > 0) {
+            _ = self.redraw(&frame);
+            _ = crossterm::execute!(io::stderr(), cursor::Show);
+            self.lines_drawn = 0;
+        }
+    }
+
+    fn redraw(&mut self, frame: &Frame) -> io::Result<()> {
+        let text = format!("{}\n{}", draw_board(frame.position.board, self.flags.tiles, can_colour(&io::stderr())), status(frame).join("\n"));
+        let mut bytes = Vec::new();
+        queue!(bytes, cursor::Hide, terminal::DisableLineWrap)?;
+        if self.lines_drawn > 0 {
+            queue!(bytes, cursor::MoveToPreviousLine(self.lines_drawn))?;
+        }
+        self.lines_drawn = 0;
+        for line in text.split('\n') {
+            queue!(bytes, crossterm::style::Print(line), terminal::Clear(terminal::ClearType::UntilNewLine), crossterm::style::Print('\n'))?;
+            self.lines_drawn += 1;
+        }
+        queue!(bytes, terminal::EnableLineWrap)?;
+        io::stderr().write_all(&bytes)
+    }
+}
+
+impl Drop for Display<'_> {
+    fn drop(&mut self) {
+        self.pause();
+    }
+}
+
+fn status(frame: &Frame) -> [String; 2] {
+    let (position, seconds) = (frame.position, frame.thinking.as_secs_f64());
+    let search = match frame.depth {
+        0 => String::new(),
+        depth => {
+            let (moves, nodes) = (position.moves as f64 / seconds, frame.nodes as f64 / seconds / 1e6);
+            format!("{}  {} moves/s  {}M nodes/s", output::depth(depth), thousands(moves), compact(nodes, 3))
+        }
+    };
+    [format!("score {}  move {}", thousands(position.score as f64), thousands(position.moves as f64)), search]
+}

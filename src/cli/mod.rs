@@ -1,0 +1,136 @@
+//! The command line. Each command has a file that reads its flags, calls the library and prints.
+
+#[macro_use]
+mod output;
+
+mod bench;
+mod coach;
+mod display;
+mod eval;
+mod flags;
+mod hint;
+mod input;
+mod merge;
+mod replay;
+mod run;
+mod shipped;
+mod standings;
+mod sweep;
+mod tune;
+
+use crate::{interrupt, simd::Simd, text::printable};
+use anyhow::{Error, Result};
+use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
+use std::{io, process::ExitCode};
+
+/// Write a 2048 strategy as a small text file; then play it, check it, compare it and tune it.
+#[derive(Parser)]
+#[command(name = "augur", arg_required_else_help = true, args_conflicts_with_subcommands = true)]
+#[command(after_help = "Start with `augur run snake`, then `augur new mine`.")]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+    /// Print the version
+    #[arg(short = 'V', long)]
+    version: bool,
+    /// With --version: name the instruction set in use
+    #[arg(short, long, requires = "version")]
+    verbose: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Play games, in the terminal or on a web page
+    Run(run::Args),
+    /// Show each component's score on a board
+    Eval(eval::Args),
+    /// Show each move's value on a board; with no board, coach a game played elsewhere
+    Hint(hint::Args),
+    /// Check a recorded game move by move, and show it
+    Replay(replay::Args),
+    /// Measure a strategy over many games
+    Bench(bench::BenchArgs),
+    /// Play strategies on the same seeds, and say which is better
+    Compare(bench::CompareArgs),
+    /// Join the results of shards
+    Merge(merge::Args),
+    /// Measure depth against time, or score against a parameter
+    Sweep(sweep::Args),
+    /// Search for better numbers for a strategy
+    Tune(tune::Args),
+    /// Write a commented starter strategy
+    New(shipped::NewArgs),
+    /// List the shipped strategies
+    List(shipped::ListArgs),
+    /// Print a shipped strategy
+    Show(shipped::ShowArgs),
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Runs the `augur` command with the process's arguments, and gives its exit code.
+pub fn main() -> ExitCode {
+    let code = match dispatch(Cli::parse()) {
+        Ok(()) => 0,
+        Err(error) => report(&error),
+    };
+    ExitCode::from(interrupt::exit_code().unwrap_or(code))
+}
+
+fn dispatch(cli: Cli) -> Result<()> {
+    let Some(command) = cli.command else { return version(cli.verbose) };
+    match command {
+        Command::Run(args) => run::run(&args),
+        Command::Eval(args) => eval::run(&args),
+        Command::Hint(args) => hint::run(&args),
+        Command::Replay(args) => replay::run(&args),
+        Command::Bench(args) => bench::bench(&args),
+        Command::Compare(args) => bench::compare(&args),
+        Command::Merge(args) => merge::run(&args),
+        Command::Sweep(args) => sweep::run(&args),
+        Command::Tune(args) => tune::run(&args),
+        Command::New(args) => shipped::new(&args),
+        Command::List(args) => shipped::list(&args),
+        Command::Show(args) => shipped::show(&args),
+        Command::Completions { shell } => {
+            // Into memory first: the generator panics on a closed pipe.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "augur", &mut script);
+            say!("{}", String::from_utf8_lossy(&script).trim_end())
+        }
+    }
+}
+
+fn version(verbose: bool) -> Result<()> {
+    say!("augur {}", env!("CARGO_PKG_VERSION"))?;
+    if verbose {
+        let available: Vec<&str> = Simd::available().into_iter().map(Simd::name).collect();
+        say!("simd: {}", simd()?.name())?;
+        say!("this processor offers: {}", available.join(", "))?;
+    }
+    Ok(())
+}
+
+fn simd() -> Result<Simd> {
+    Simd::from_environment().map_err(Error::msg)
+}
+
+/// Flags that do not go together, in a way that clap cannot express.
+fn usage_error(message: &str) -> Error {
+    Cli::command().error(ErrorKind::ArgumentConflict, message).into()
+}
+
+/// Prints an error, and gives the exit code.
+fn report(error: &Error) -> u8 {
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        _ = usage.print();
+        return 2;
+    }
+    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+        return 0;
+    }
+    if !error.is::<output::Reported>() {
+        note!("error: {}", printable(&format!("{error:#}")));
+    }
+    1
+}

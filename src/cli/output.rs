@@ -1,0 +1,103 @@
+//! Printing that never panics: results to stdout, everything else to stderr.
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use std::fmt;
+use std::io::IsTerminal;
+use std::time::{Duration, Instant};
+
+/// Prints a line of results. A closed pipe is an error, which `main` keeps quiet about.
+macro_rules! say {
+    ($($format:tt)*) => {{
+        use std::io::Write;
+        anyhow::Context::context(writeln!(std::io::stdout(), $($format)*), "cannot print")
+    }};
+}
+
+/// Prints a line of progress or a diagnostic.
+macro_rules! note {
+    ($($format:tt)*) => {{
+        use std::io::Write;
+        _ = writeln!(std::io::stderr(), $($format)*);
+    }};
+}
+
+/// A failure whose message is already printed.
+#[derive(Debug)]
+pub struct Reported;
+
+impl fmt::Display for Reported {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("see the errors above")
+    }
+}
+
+impl std::error::Error for Reported {}
+
+pub fn json(value: &impl Serialize) -> Result<()> {
+    say!("{}", serde_json::to_string(value)?)
+}
+
+pub fn can_redraw(stream: &impl IsTerminal) -> bool {
+    stream.is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
+}
+
+pub fn can_colour(stream: &impl IsTerminal) -> bool {
+    can_redraw(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+}
+
+/// Prints rows with the first column to the left and the others to the right.
+pub fn table(rows: &[Vec<String>]) -> Result<()> {
+    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    for row in rows {
+        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| if column == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") };
+        say!("{}", crate::text::printable(row.iter().zip(&widths).enumerate().map(pad).collect::<String>().trim_end()))?;
+    }
+    Ok(())
+}
+
+/// A row of a `table`, from anything that can be shown.
+macro_rules! row {
+    ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
+}
+
+/// Counts games on stderr: as a bar on a terminal, and elsewhere as a line now and then.
+pub struct Progress {
+    bar: ProgressBar,
+    quiet: bool,
+    last_line: Instant,
+}
+
+impl Progress {
+    pub fn new(games: u64, quiet: bool) -> Self {
+        let style = ProgressStyle::with_template("{bar:32} {human_pos}/{human_len} games, about {eta} left");
+        let bar = ProgressBar::new(games).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear);
+        if quiet || !can_redraw(&std::io::stderr()) {
+            bar.set_draw_target(ProgressDrawTarget::hidden());
+        } else {
+            bar.enable_steady_tick(Duration::from_millis(500));
+        }
+        Self { bar, quiet, last_line: Instant::now() }
+    }
+
+    pub fn advance(&mut self) {
+        self.bar.inc(1);
+        if self.bar.is_hidden() && self.last_line.elapsed() > Duration::from_secs(30) {
+            self.note(&format!("{} of {} games", self.bar.position(), self.bar.length().unwrap_or(0)));
+        }
+    }
+
+    pub fn note(&mut self, line: &str) {
+        self.last_line = Instant::now();
+        if !self.quiet {
+            self.bar.suspend(|| note!("{line}"));
+        }
+    }
+}
+
+/// "depth 7 (4 moves)".
+pub fn depth(plies: u32) -> String {
+    format!("depth {plies} ({})", crate::text::counted(plies.div_ceil(2) as usize, "move"))
+}

@@ -1,0 +1,54 @@
+//! Many games at once, one to a thread.
+
+use crate::interrupt;
+use crate::play::{Engine, GameSettings, Record, play_game};
+use anyhow::{Context, Result};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, mpsc};
+use std::thread;
+
+/// A game to play: which of the engines, and the seed.
+pub type Fixture = (usize, u64);
+
+/// Runs `work` on each job, on `threads` threads, and hands each outcome to `finished` as it comes.
+/// After an error or Ctrl-C no job is started, and `work` is told to give up; what it finishes all
+/// the same is still handed over.
+pub fn in_parallel<Job, Outcome: Send>(
+    jobs: impl Iterator<Item = Job> + Send,
+    threads: usize,
+    work: impl Fn(Job, &AtomicBool) -> Result<Outcome> + Sync,
+    mut finished: impl FnMut(Outcome) -> Result<()>,
+) -> Result<()> {
+    let (jobs, failed) = (Mutex::new(jobs), AtomicBool::new(false));
+    let next = || jobs.lock().ok()?.next().filter(|_| !failed.load(Relaxed) && !interrupt::requested());
+    thread::scope(|scope| {
+        let (sender, outcomes) = mpsc::sync_channel(256);
+        let mut result = Ok(());
+        for _ in 0..threads {
+            let (sender, work, failed) = (sender.clone(), &work, &failed);
+            let worker = move || std::iter::from_fn(next).try_for_each(|job| sender.send(work(job, failed)).ok());
+            result = result.and(thread::Builder::new().spawn_scoped(scope, worker).map(drop).context("cannot start a thread"));
+        }
+        drop(sender);
+        for outcome in outcomes {
+            result = result.and(outcome.and_then(&mut finished));
+            failed.store(result.is_err(), Relaxed);
+        }
+        result
+    })
+}
+
+/// Plays the fixtures. A game that Ctrl-C or an error cuts short is handed over as interrupted.
+pub fn play_all(
+    engines: &[Engine],
+    settings: GameSettings,
+    fixtures: impl Iterator<Item = Fixture> + Send,
+    threads: usize,
+    mut finished: impl FnMut(Fixture, Record) -> Result<()>,
+) -> Result<()> {
+    let play = |(engine, seed): Fixture, failed: &AtomicBool| {
+        let record = play_game(&mut engines[engine].player(1)?, seed, settings, |_| !failed.load(Relaxed))?;
+        Ok(((engine, seed), record))
+    };
+    in_parallel(fixtures, threads, play, |(fixture, record)| finished(fixture, record))
+}

@@ -1,0 +1,29 @@
+//! A workbench for 2048 strategies. The product is the `augur` command; see the README.
+#![deny(unsafe_code)]
+
+mod cli;
+mod diagnostic;
+mod eval;
+mod files;
+mod game;
+mod interrupt;
+mod lab;
+mod play;
+mod search;
+mod simd;
+mod strategy;
+mod syntax;
+mod text;
+mod versioned;
+
+pub use cli::main;
+
+/// For this package's benchmarks, tests and fuzz targets. It may change in any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::game::{Board, Direction, Numbers, bitboard, parse_board, parse_board_list};
+    pub use crate::play::{Engine, GameSettings, Player, Record, SearchOptions, play_game};
+    pub use crate::search::Pruning;
+    pub use crate::simd::Simd;
+    pub use crate::strategy::{check, shipped};
+}
