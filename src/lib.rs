@@ -1,6 +1,8 @@
 //! A workbench for 2048 strategies. The product is the `augur` command; see the README.
 #![deny(unsafe_code)]
 
+#[cfg(feature = "browser")]
+mod browser;
 mod cli;
 mod diagnostic;
 mod eval;
@@ -21,6 +23,8 @@ pub use cli::main;
 /// For this package's benchmarks, tests and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
+    #[cfg(feature = "browser")]
+    pub use crate::browser::{Options, Session, Site, Table};
     pub use crate::game::{Board, Direction, Numbers, bitboard, parse_board, parse_board_list};
     pub use crate::play::{Engine, GameSettings, Player, Record, SearchOptions, play_game};
     pub use crate::search::Pruning;

@@ -4,13 +4,20 @@
 mod output;
 
 mod bench;
+#[cfg(feature = "browser")]
+mod browse;
+mod check;
 mod coach;
 mod display;
 mod eval;
+mod explain;
 mod flags;
+mod fmt;
 mod hint;
 mod input;
 mod merge;
+#[cfg(feature = "browser")]
+mod probe;
 mod replay;
 mod run;
 mod shipped;
@@ -42,6 +49,12 @@ struct Cli {
 enum Command {
     /// Play games, in the terminal or on a web page
     Run(run::Args),
+    /// Find mistakes, and components too weak to matter
+    Check(check::Args),
+    /// Show which components decide the moves, and where big tiles are wanted
+    Explain(explain::Args),
+    /// Rewrite strategy files in the standard layout
+    Fmt(fmt::Args),
     /// Show each component's score on a board
     Eval(eval::Args),
     /// Show each move's value on a board; with no board, coach a game played elsewhere
@@ -58,6 +71,9 @@ enum Command {
     Sweep(sweep::Args),
     /// Search for better numbers for a strategy
     Tune(tune::Args),
+    /// Show what augur sees on a web page
+    #[cfg(feature = "browser")]
+    Probe(probe::Args),
     /// Write a commented starter strategy
     New(shipped::NewArgs),
     /// List the shipped strategies
@@ -74,6 +90,9 @@ pub fn main() -> ExitCode {
         Ok(()) => 0,
         Err(error) => report(&error),
     };
+    if interrupt::requested() {
+        note!("interrupted");
+    }
     ExitCode::from(interrupt::exit_code().unwrap_or(code))
 }
 
@@ -81,6 +100,9 @@ fn dispatch(cli: Cli) -> Result<()> {
     let Some(command) = cli.command else { return version(cli.verbose) };
     match command {
         Command::Run(args) => run::run(&args),
+        Command::Check(args) => check::run(&args),
+        Command::Explain(args) => explain::run(&args),
+        Command::Fmt(args) => fmt::run(&args),
         Command::Eval(args) => eval::run(&args),
         Command::Hint(args) => hint::run(&args),
         Command::Replay(args) => replay::run(&args),
@@ -89,6 +111,8 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::Merge(args) => merge::run(&args),
         Command::Sweep(args) => sweep::run(&args),
         Command::Tune(args) => tune::run(&args),
+        #[cfg(feature = "browser")]
+        Command::Probe(args) => probe::run(&args),
         Command::New(args) => shipped::new(&args),
         Command::List(args) => shipped::list(&args),
         Command::Show(args) => shipped::show(&args),
@@ -129,7 +153,7 @@ fn report(error: &Error) -> u8 {
     if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
         return 0;
     }
-    if !error.is::<output::Reported>() {
+    if !error.is::<output::Reported>() && !interrupt::is_cause_of(error) {
         note!("error: {}", printable(&format!("{error:#}")));
     }
     1

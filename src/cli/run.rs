@@ -30,6 +30,9 @@ pub struct Args {
     pub search: SearchFlags,
     #[command(flatten)]
     pub display: DisplayFlags,
+    #[cfg(feature = "browser")]
+    #[command(flatten)]
+    pub browser: super::browse::BrowserFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -40,6 +43,11 @@ pub fn run(args: &Args) -> Result<()> {
     let records = args.record.as_deref().map(RecordFile::new);
     let mut results = Results { flags: &args.display, records, tally: Tally::new(&source.name) };
     interrupt::listen()?;
+    #[cfg(feature = "browser")]
+    if args.browser.browser {
+        let played = super::browse::play(args, &mut engine.player(args.search.threads())?, settings.limits, &mut results);
+        return results.print_summary().and(played);
+    }
     let played = play_built_in(args, engine, settings, &mut results);
     results.print_summary().and(played)
 }

@@ -96,8 +96,4 @@ impl Diagnostic {
         self.fix.push(Edit { span, text: text.into() });
         self
     }
-
-    pub fn is_error(&self) -> bool {
-        self.code.severity() == Severity::Error
-    }
 }

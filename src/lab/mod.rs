@@ -2,6 +2,8 @@
 
 pub mod export;
 pub mod games;
+pub mod influence;
+pub mod lint;
 pub mod positions;
 pub mod report;
 pub mod results;

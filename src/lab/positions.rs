@@ -14,3 +14,8 @@ pub fn for_speed() -> Vec<Board> {
 pub fn for_sweeps() -> Vec<Board> {
     for_speed().into_iter().step_by(8).collect()
 }
+
+/// Mostly from games that end near 2048, as an author's do, and a few from stronger ones.
+pub fn for_lint() -> Vec<Board> {
+    [read(include_str!("../../data/sample.txt")), for_sweeps()].concat()
+}

@@ -8,7 +8,7 @@ fn face(rank: u8) -> f64 {
 }
 
 /// Tiles that have an equal tile next to them once gaps are closed.
-pub fn count_merges(line: [u8; 4]) -> usize {
+fn count_merges(line: [u8; 4]) -> usize {
     let equals_next = |others: &mut dyn Iterator<Item = &u8>, rank: u8| {
         others.copied().find(|&other| other > 0) == Some(rank)
     };
@@ -73,6 +73,17 @@ impl Terms {
         };
         // Turns −0 into 0.
         score + 0.0
+    }
+
+    /// As `score`, for many boards. Long `lines` formulas are far quicker this way.
+    pub fn scores(&self, boards: &[Board]) -> Vec<f64> {
+        let Self::Lines(lines, formula) = self else { return boards.iter().map(|&board| self.score(board)).collect() };
+        let mut scores = vec![0.0; boards.len()];
+        for line in lines.numbers() {
+            let variables = |board: usize| line_variables(Lines::cells(line).map(|cell| boards[board].0[cell]), line % 4);
+            formula.for_each_value(boards.len(), variables, |board, value| scores[board] += value);
+        }
+        scores
     }
 
     /// What the cell at `index` of a path adds to the score.

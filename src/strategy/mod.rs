@@ -8,7 +8,7 @@ mod model;
 mod multiplier;
 pub mod shipped;
 
-pub use check::{Checked, check, parse_pruning};
-pub use interpret::{count_merges, line_variables};
+pub use check::{Checked, MAX_DIAGNOSTICS, check, parse_pruning};
+pub use interpret::line_variables;
 pub use model::{Component, Lines, Parameter, Score, SearchSettings, Strategy, Terms};
 pub use multiplier::Multiplier;

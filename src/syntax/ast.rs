@@ -28,6 +28,8 @@ pub struct Block {
     pub words: Vec<Name>,
     pub entries: Vec<Entry>,
     pub span: Span,
+    /// Where its `}` is.
+    pub closing: usize,
     /// Some of its text was not understood, so a key that seems missing may be in it.
     pub has_junk: bool,
 }

@@ -98,7 +98,7 @@ impl<'text> Outline<'text> {
         let runs_into_comment = pair.as_span().end() == self.text.len()
             && self.diagnostics.first().is_some_and(|first| first.code == Code::Unclosed && first.span.start > span.start);
         let (mut words, mut entries) = (Vec::new(), Vec::new());
-        let (mut opened, mut closed, mut has_junk) = (false, false, runs_into_comment);
+        let (mut opened, mut closing, mut has_junk) = (false, None, runs_into_comment);
         for part in pair.into_inner() {
             match part.as_rule() {
                 Rule::header => {
@@ -116,16 +116,17 @@ impl<'text> Outline<'text> {
                     let span = self.trimmed(span_of(&part, 0));
                     self.diagnostics.push(Diagnostic::new(Code::StrayText, span, "expected `key: value`", help));
                 }
-                rule => closed |= rule == Rule::close,
+                Rule::close => closing = Some(part.as_span().start()),
+                _ => {}
             }
         }
         let keyword = words.remove(0);
-        let block = Block { keyword, words, entries, span, has_junk };
+        let block = Block { keyword, words, entries, span, closing: closing.unwrap_or(span.end), has_junk };
         let header = block.header();
         if !opened {
             let diagnostic = Diagnostic::new(Code::Unclosed, header, "this block has no `{`", "open it with `{`");
             self.diagnostics.push(diagnostic.fix(Span::at(header.end), " {"));
-        } else if !closed && !runs_into_comment {
+        } else if closing.is_none() && !runs_into_comment {
             let diagnostic = Diagnostic::new(Code::Unclosed, header, "this block is never closed", "end it with `}`");
             self.diagnostics.push(diagnostic.fix(Span::at(span.end), "\n}"));
         }

@@ -78,7 +78,7 @@ impl Checker<'_> {
             return Some(());
         }
         let message = format!("`{}` needs {}", spec.name, missing.join(", and "));
-        self.error(Code::MissingKey, block.header(), message, format!("for example:\n{}", spec.example))
+        self.error(Code::MissingKey, block.header(), message, format!("it {}, for example with:\n{}", spec.help, spec.example))
     }
 
     fn path(&mut self, expr: &Expr) -> Option<Vec<usize>> {

@@ -1,0 +1,8 @@
+// The canvas game of 2048game.online. It saves its state only after a move that changed something.
+
+/** @returns {Reading | null} */
+export function read() {
+  const state = JSON.parse(localStorage.getItem("phaser2048_game_state") ?? "null");
+  // Its `keepPlaying` often stays false after a win, so the overlay is found by the keys it swallows.
+  return state?.grid ? { grid: state.grid, score: state.score, over: state.over } : null;
+}
