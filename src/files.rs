@@ -14,7 +14,8 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
         }
         // Through a link, replace the file and keep the link.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let mut draft = tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |draft| fs::File::create_new(draft))?;
+        let mut draft = tempfile::Builder::new()
+            .make_in(path.parent().unwrap_or(&path), |draft| fs::File::create_new(draft))?;
         draft.as_file_mut().write_all(content)?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;

@@ -15,6 +15,8 @@ mod search;
 mod simd;
 mod strategy;
 mod syntax;
+#[cfg(test)]
+mod testing;
 mod text;
 mod versioned;
 
@@ -25,9 +27,14 @@ pub use cli::main;
 pub mod unstable {
     #[cfg(feature = "browser")]
     pub use crate::browser::{Options, Session, Site, Table};
-    pub use crate::game::{Board, Direction, Numbers, bitboard, parse_board, parse_board_list};
+    pub use crate::diagnostic::{Code, Diagnostic, Severity, apply_edits, render};
+    pub use crate::game::{
+        Board, Direction, Numbers, Position, bitboard, parse_board, parse_board_list,
+    };
+    pub use crate::lab::{lint::review, positions};
     pub use crate::play::{Engine, GameSettings, Player, Record, SearchOptions, play_game};
     pub use crate::search::Pruning;
     pub use crate::simd::Simd;
-    pub use crate::strategy::{check, shipped};
+    pub use crate::strategy::{catalog, check, formula::FUNCTIONS, shipped};
+    pub use crate::{syntax::format, text::decode};
 }

@@ -44,7 +44,9 @@ impl Flavour {
 
 /// Makes text from outside safe to print: control characters are shown, not obeyed.
 pub fn printable(text: &str) -> String {
-    let show = |c: char| if c.is_control() && c != '\n' { c.escape_debug().collect() } else { String::from(c) };
+    let show = |c: char| {
+        if c.is_control() && c != '\n' { c.escape_debug().collect() } else { String::from(c) }
+    };
     text.chars().map(show).collect()
 }
 

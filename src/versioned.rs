@@ -18,17 +18,24 @@ struct Header {
 }
 
 pub fn to_line(format: &str, version: u32, content: &impl Serialize) -> String {
-    serde_json::to_string(&Envelope { format: format.into(), version, content }).expect("stored types are plain data")
+    serde_json::to_string(&Envelope { format: format.into(), version, content })
+        .expect("stored types are plain data")
 }
 
 pub fn from_line<T: DeserializeOwned>(format: &str, version: u32, line: &str) -> Result<T> {
     let explain = |error: serde_json::Error| match error.is_eof() {
         true => anyhow!("it is cut off"),
-        false => anyhow!("it is not in the {format} format: {}", error.to_string().replace(" at line 1 ", " at ")),
+        false => anyhow!(
+            "it is not in the {format} format: {}",
+            error.to_string().replace(" at line 1 ", " at ")
+        ),
     };
     let header: Header = serde_json::from_str(line).map_err(explain)?;
     ensure!(header.format.as_deref() == Some(format), "it is not in the {format} format");
     let found = header.version.unwrap_or(0);
-    ensure!(found == version, "it has version {found} of the {format} format, and this augur reads version {version}");
+    ensure!(
+        found == version,
+        "it has version {found} of the {format} format, and this augur reads version {version}"
+    );
     serde_json::from_str(line).map_err(explain)
 }

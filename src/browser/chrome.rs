@@ -37,10 +37,14 @@ const FLAGS: [&str; 15] = [
     "--disable-background-timer-throttling",
 ];
 /// Chromium contacts outside hosts by itself, whatever the flags above say.
-const LOOPBACK_ONLY: &str = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
+const LOOPBACK_ONLY: &str =
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost";
 
 pub fn find(chosen: Option<&Path>) -> Result<PathBuf> {
-    chosen.map(PathBuf::from).or_else(|| default_executable(DetectionOptions::default()).ok()).context(INSTALL_HELP)
+    chosen
+        .map(PathBuf::from)
+        .or_else(|| default_executable(DetectionOptions::default()).ok())
+        .context(INSTALL_HELP)
 }
 
 pub fn has_display() -> bool {
@@ -59,8 +63,16 @@ fn sandbox_flag() -> Option<&'static str> {
 /// A command that starts a browser for `--attach`. Chrome opens no port on its default profile.
 pub fn attachable_command(chosen: Option<&Path>, port: &str) -> String {
     let program = find(chosen).map_or("chromium".into(), |path| path.display().to_string());
-    let (port, profile) = (format!("--remote-debugging-port={port}"), "--user-data-dir=\"$HOME/augur-browser\"");
-    let words = [Some(&*shell_words::quote(&program)), Some(&port), Some(profile), sandbox_flag(), (!has_display()).then_some("--headless")].map(|word| word.map(String::from));
+    let (port, profile) =
+        (format!("--remote-debugging-port={port}"), "--user-data-dir=\"$HOME/augur-browser\"");
+    let words = [
+        Some(&*shell_words::quote(&program)),
+        Some(&port),
+        Some(profile),
+        sandbox_flag(),
+        (!has_display()).then_some("--headless"),
+    ]
+    .map(|word| word.map(String::from));
     words.into_iter().flatten().collect::<Vec<_>>().join(" ")
 }
 
@@ -76,24 +88,37 @@ impl Chrome {
         let profile = TempDir::with_prefix("augur-").context("cannot make a browser profile")?;
         let log_path = profile.path().join("log");
         let mut command = Command::new(program);
-        command.args(FLAGS).args(sandbox_flag()).args(headless.then_some("--headless")).args(loopback_only.then_some(LOOPBACK_ONLY));
+        command
+            .args(FLAGS)
+            .args(sandbox_flag())
+            .args(headless.then_some("--headless"))
+            .args(loopback_only.then_some(LOOPBACK_ONLY));
         command.arg(format!("--user-data-dir={}", profile.path().display())).arg("about:blank");
         command.env("BREAKPAD_DUMP_LOCATION", profile.path());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log_path)?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let process = command.spawn().with_context(|| format!("cannot start the browser {}", program.display()))?;
+        let process = command
+            .spawn()
+            .with_context(|| format!("cannot start the browser {}", program.display()))?;
         let mut chrome = Self { process, profile, address: String::new() };
         let address = poll(START_PATIENCE, || {
             let has_ended = !chrome.is_running();
             let log = String::from_utf8_lossy(&fs::read(&log_path)?).into_owned();
-            let address = log.split_once("DevTools listening on ").and_then(|(_, rest)| rest.split_once('\n'));
+            let address = log
+                .split_once("DevTools listening on ")
+                .and_then(|(_, rest)| rest.split_once('\n'));
             if address.is_none() && has_ended {
-                bail!("the browser {} ended as it started. {}", program.display(), printable(log.lines().last().unwrap_or_default()));
+                bail!(
+                    "the browser {} ended as it started. {}",
+                    program.display(),
+                    printable(log.lines().last().unwrap_or_default())
+                );
             }
             Ok(address.map(|(address, _)| address.trim().to_string()))
         })?;
-        chrome.address = address.with_context(|| format!("the browser {} did not start", program.display()))?;
+        chrome.address =
+            address.with_context(|| format!("the browser {} did not start", program.display()))?;
         Ok(chrome)
     }
 

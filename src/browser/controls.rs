@@ -12,7 +12,10 @@ const NUDGE_INTERVAL: Duration = Duration::from_millis(800);
 /// Gives whether the page has a canvas that was clicked.
 pub fn focus(tab: &Tab) -> Result<bool> {
     tab.bring_to_front()?;
-    let middle = tab.run(SCRIPT, "focus()")?.ok().and_then(|point| serde_json::from_value::<[f64; 2]>(point).ok());
+    let middle = tab
+        .run(SCRIPT, "focus()")?
+        .ok()
+        .and_then(|point| serde_json::from_value::<[f64; 2]>(point).ok());
     middle.map_or(Ok(false), |[x, y]| tab.click(x, y).map(|()| true))
 }
 
@@ -29,7 +32,9 @@ impl Nudger {
 
     pub fn nudge(&mut self, tab: &Tab) -> Result<()> {
         if self.last.elapsed() > NUDGE_INTERVAL {
-            if focus(tab)? && let Some(key) = self.keys.next() {
+            if focus(tab)?
+                && let Some(key) = self.keys.next()
+            {
                 tab.press(key)?;
             }
             self.last = Instant::now();
@@ -49,6 +54,10 @@ pub fn restart(tab: &Tab, reader: &Reader) -> Result<bool> {
 }
 
 fn act(tab: &Tab, reader: &Reader, function: &str) -> Result<bool> {
-    let module = if reader.script.contains(&format!("function {function}(")) { reader.script } else { SCRIPT };
+    let module = if reader.script.contains(&format!("function {function}(")) {
+        reader.script
+    } else {
+        SCRIPT
+    };
     Ok(tab.run(module, &format!("{function}()"))? == Ok(Value::Bool(true)))
 }

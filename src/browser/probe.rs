@@ -27,7 +27,8 @@ pub fn probe(session: &Session) -> Result<Probe> {
     probe.ok = problem.is_none();
     probe.problem = problem.map(|problem| format!("{problem:#}"));
     let keys = session.tab.run("", "Object.keys(localStorage).sort().slice(0, 100).map((key) => key.slice(0, 80).toWellFormed())")?;
-    let keys: Vec<String> = keys.ok().and_then(|keys| serde_json::from_value(keys).ok()).unwrap_or_default();
+    let keys: Vec<String> =
+        keys.ok().and_then(|keys| serde_json::from_value(keys).ok()).unwrap_or_default();
     probe.storage_keys = keys.iter().map(|key| printable(key)).collect();
     Ok(probe)
 }
@@ -48,8 +49,13 @@ fn examine(session: &Session, probe: &mut Probe) -> Result<()> {
         let changed = || Ok(table.reader.read(&session.tab)?.board.filter(|&now| now != board));
         if poll(Duration::from_millis(600), changed)?.is_some() {
             probe.input = true;
-            let (before, after) = (board.images(), table.steady_reading()?.board.unwrap_or(board).images());
-            images.retain(|&image| before[image].slide(key).is_some_and(|(slid, _)| Spawn::between(slid, after[image]).is_some()));
+            let (before, after) =
+                (board.images(), table.steady_reading()?.board.unwrap_or(board).images());
+            images.retain(|&image| {
+                before[image]
+                    .slide(key)
+                    .is_some_and(|(slid, _)| Spawn::between(slid, after[image]).is_some())
+            });
             board = after[0];
         }
         if images.len() <= 1 {
@@ -57,10 +63,21 @@ fn examine(session: &Session, probe: &mut Probe) -> Result<()> {
         }
     }
     anyhow::ensure!(probe.input, "the page does not answer the arrow keys");
-    let names = ["rows, top to bottom", "mirrored left to right", "upside down", "turned half round", "columns, not rows"];
-    let orientation = images.first().map_or("unknown", |&image| names.get(image).unwrap_or(&"turned or mirrored"));
+    let names = [
+        "rows, top to bottom",
+        "mirrored left to right",
+        "upside down",
+        "turned half round",
+        "columns, not rows",
+    ];
+    let orientation = images
+        .first()
+        .map_or("unknown", |&image| names.get(image).unwrap_or(&"turned or mirrored"));
     probe.orientation = Some(orientation.into());
     anyhow::ensure!(!images.is_empty(), "the page's moves do not follow the rules of 2048");
-    anyhow::ensure!(images[0] == 0, "the grid is {orientation}; give --read-js an expression that yields rows from the top");
+    anyhow::ensure!(
+        images[0] == 0,
+        "the grid is {orientation}; give --read-js an expression that yields rows from the top"
+    );
     Ok(())
 }

@@ -55,9 +55,12 @@ impl Session {
         if !is_visible && !options.headless {
             tell("there is no display, so the browser runs headless");
         }
-        let chrome = Chrome::launch(&program, !is_visible, options.loopback_only || server.is_some())?;
-        let connection = Rc::new(Connection::open(&chrome.address).context("cannot reach the browser")?);
-        let blank = poll(GAME_PATIENCE, || Ok(connection.tabs()?.pop()))?.context("the browser opened no tab")?;
+        let chrome =
+            Chrome::launch(&program, !is_visible, options.loopback_only || server.is_some())?;
+        let connection =
+            Rc::new(Connection::open(&chrome.address).context("cannot reach the browser")?);
+        let blank = poll(GAME_PATIENCE, || Ok(connection.tabs()?.pop()))?
+            .context("the browser opened no tab")?;
         let tab = Tab::attach(&connection, &blank.target_id)?;
         tab.close_dialogs()?;
         tab.visit(&url)?;
@@ -92,7 +95,14 @@ impl Session {
                 if reading.board.is_some() || reading.over {
                     return Ok(Some(reader.clone()));
                 }
-                excuses.push(format!("\n  {}: {}", reader.name, excuse.unwrap_or_else(|| format!("found no {}", reader.needs.trim_start_matches("a ")))));
+                excuses.push(format!(
+                    "\n  {}: {}",
+                    reader.name,
+                    excuse.unwrap_or_else(|| format!(
+                        "found no {}",
+                        reader.needs.trim_start_matches("a ")
+                    ))
+                ));
             }
             nudger.nudge(&self.tab).map(|()| None)
         })?;
@@ -101,7 +111,10 @@ impl Session {
 
     /// Returns when the user closes a browser that we started, or presses Ctrl-C.
     pub fn wait_until_closed(&mut self) {
-        while self.chrome.as_mut().is_some_and(Chrome::is_running) && self.connection.is_open() && !interrupt::requested() {
+        while self.chrome.as_mut().is_some_and(Chrome::is_running)
+            && self.connection.is_open()
+            && !interrupt::requested()
+        {
             interrupt::sleep(Duration::from_millis(100));
         }
     }
@@ -109,7 +122,10 @@ impl Session {
 
 /// Tabs that mention 2048 are looked at first, and one of them is taken even if no reader fits yet.
 fn find_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Tab> {
-    let (named, others): (Vec<_>, Vec<_>) = connection.tabs()?.into_iter().partition(|tab| tab.title.contains("2048") || tab.url.contains("2048"));
+    let (named, others): (Vec<_>, Vec<_>) = connection
+        .tabs()?
+        .into_iter()
+        .partition(|tab| tab.title.contains("2048") || tab.url.contains("2048"));
     for target in named.iter().chain(&others) {
         let Ok(tab) = Tab::attach(connection, &target.target_id) else { continue };
         let mut hasty = tab.clone();
@@ -121,7 +137,10 @@ fn find_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Tab>
     }
     match (&named[..], &others[..]) {
         ([target, ..], _) | ([], [target]) => Tab::attach(connection, &target.target_id),
-        _ => bail!("none of the browser's {} tabs shows a 2048 game; open one, and try again", others.len()),
+        _ => bail!(
+            "none of the browser's {} tabs shows a 2048 game; open one, and try again",
+            others.len()
+        ),
     }
 }
 
@@ -129,8 +148,13 @@ fn find_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Tab>
 fn complete_url(given: &str) -> String {
     let is_local = ["localhost", "127.", "[::1]"].iter().any(|host| given.starts_with(host));
     match std::fs::canonicalize(given) {
-        _ if given.contains("://") || given.starts_with("data:") || given.starts_with("about:") => given.into(),
-        Ok(path) => format!("file://{}", path.display().to_string().replace('%', "%25").replace('#', "%23").replace('?', "%3F")),
+        _ if given.contains("://") || given.starts_with("data:") || given.starts_with("about:") => {
+            given.into()
+        }
+        Ok(path) => format!(
+            "file://{}",
+            path.display().to_string().replace('%', "%25").replace('#', "%23").replace('?', "%3F")
+        ),
         Err(_) => format!("{}://{given}", if is_local { "http" } else { "https" }),
     }
 }

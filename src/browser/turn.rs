@@ -26,7 +26,12 @@ pub struct Stuck(Direction);
 
 impl fmt::Display for Stuck {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "the page is stuck: it has not answered the {} key for {} s. Something may cover the game", self.0, STUCK_AFTER.as_secs())
+        write!(
+            f,
+            "the page is stuck: it has not answered the {} key for {} s. Something may cover the game",
+            self.0,
+            STUCK_AFTER.as_secs()
+        )
     }
 }
 
@@ -48,7 +53,31 @@ impl Table {
     pub fn new(session: &Session) -> Result<Self> {
         let reader = session.detect()?;
         controls::focus(&session.tab)?;
-        Ok(Self { tab: session.tab.clone(), reader, is_over: false, is_won: false, latency: Duration::from_millis(400), surprises: 0 })
+        Ok(Self {
+            tab: session.tab.clone(),
+            reader,
+            is_over: false,
+            is_won: false,
+            latency: Duration::from_millis(400),
+            surprises: 0,
+        })
+    }
+
+    /// The board and score to start from. A new game is started if the page still has the one that
+    /// ended on `finished`, or one that was over when we came.
+    pub fn next_game(&mut self, finished: Option<Board>) -> Result<(Board, u64)> {
+        let shown = if finished.is_some() { self.read()? } else { self.steady_reading()? };
+        let is_unplayed = |board: Board| {
+            !board.is_lost()
+                && finished.is_none_or(|finished| {
+                    board.tile_sum() < finished.tile_sum().min(FRESH_TILE_SUM)
+                })
+        };
+        if shown.over || !shown.board.is_some_and(is_unplayed) {
+            self.restart(shown.board)?;
+        }
+        let reading = self.steady_reading()?;
+        Ok((reading.board.context("the page shows no board")?, reading.score.unwrap_or(0)))
     }
 
     /// What the page shows once two reads a little apart agree.
@@ -56,7 +85,9 @@ impl Table {
         let mut watch = Watch::default();
         let steady = poll(STUCK_AFTER, || {
             let reading = self.read()?;
-            Ok((watch.unchanged_for(reading) > LEAST_PATIENCE && (reading.board.is_some() || reading.over)).then_some(reading))
+            Ok((watch.unchanged_for(reading) > LEAST_PATIENCE
+                && (reading.board.is_some() || reading.over))
+                .then_some(reading))
         })?;
         steady.context("the page shows no steady board")
     }
@@ -88,7 +119,9 @@ impl Table {
             let is_settled = waited > SETTLE.max(2 * self.latency).min(STUCK_AFTER / 2);
             // At game over a page may drop its board, or alert and start again, before we see the last tile.
             let has_moved_on = match reading.board {
-                Some(board) => board.tile_sum() <= FRESH_TILE_SUM || (reading.over && board == position.board),
+                Some(board) => {
+                    board.tile_sum() <= FRESH_TILE_SUM || (reading.over && board == position.board)
+                }
                 None => reading.over || self.tab.dialogs_seen() > dialogs || waited > 4 * SETTLE,
             };
             if let Some(spawn) = losing_spawn(slid).filter(|_| is_settled && has_moved_on) {
@@ -97,9 +130,16 @@ impl Table {
             }
             match reading.board {
                 // The move without its new tile is most likely an animation that has stalled.
-                Some(board) if board != position.board && is_settled && (board != slid || waited > 3 * SETTLE) => {
+                Some(board)
+                    if board != position.board
+                        && is_settled
+                        && (board != slid || waited > 3 * SETTLE) =>
+                {
                     self.note_surprise(direction, slid, board, pressed != start)?;
-                    return Ok(Some(Some(Step::Jump(board, reading.score.unwrap_or(position.score + u64::from(points))))));
+                    return Ok(Some(Some(Step::Jump(
+                        board,
+                        reading.score.unwrap_or(position.score + u64::from(points)),
+                    ))));
                 }
                 _ if reading.over && is_settled => return Ok(Some(None)),
                 Some(board) if board == position.board && pressed.elapsed() > patience => {
@@ -111,7 +151,9 @@ impl Table {
                         (pressed, patience) = (Instant::now(), patience.mul_f64(1.3));
                     }
                 }
-                None if pressed.elapsed() > patience => drop(controls::keep_playing(&self.tab, &self.reader)?),
+                None if pressed.elapsed() > patience => {
+                    drop(controls::keep_playing(&self.tab, &self.reader)?)
+                }
                 _ => {}
             }
             Ok(None)
@@ -119,7 +161,13 @@ impl Table {
         Ok(outcome.ok_or(Stuck(direction))?)
     }
 
-    fn note_surprise(&mut self, direction: Direction, expected: Board, shown: Board, was_resent: bool) -> Result<()> {
+    fn note_surprise(
+        &mut self,
+        direction: Direction,
+        expected: Board,
+        shown: Board,
+        was_resent: bool,
+    ) -> Result<()> {
         self.surprises = self.surprises << 1 | 1;
         if was_resent {
             // The page was slow, not deaf, and took both keys.
@@ -128,7 +176,8 @@ impl Table {
         if self.surprises.count_ones() >= MOST_SURPRISES {
             bail!(
                 "the page's rules keep differing from ours. After {direction}, augur expected this and one new 2 or 4 ({expected}):\n{}\nbut the page shows ({shown}):\n{}",
-                expected.grid(), shown.grid()
+                expected.grid(),
+                shown.grid()
             );
         }
         Ok(())
@@ -139,7 +188,9 @@ impl Table {
         let mut shown = None;
         poll(Duration::from_secs(1), || {
             let reading = self.reader.read(&self.tab)?;
-            shown = reading.score.filter(|&score| score != position.score && reading.board.is_none_or(|board| board == position.board));
+            shown = reading.score.filter(|&score| {
+                score != position.score && reading.board.is_none_or(|board| board == position.board)
+            });
             Ok(shown.is_none().then_some(()))
         })?;
         Ok(shown)
@@ -150,18 +201,33 @@ impl Table {
         if controls::restart(&self.tab, &self.reader)? && self.await_fresh(stale)? {
             return Ok(());
         }
-        _ = self.tab.run("", "['gameState', 'phaser2048_game_state'].forEach((key) => localStorage.removeItem(key))")?;
+        _ = self.tab.run(
+            "",
+            "['gameState', 'phaser2048_game_state'].forEach((key) => localStorage.removeItem(key))",
+        )?;
         _ = self.tab.run("", "location.reload()")?;
-        anyhow::ensure!(self.await_fresh(stale)?, "cannot start a new game: neither a button nor a reload gave a fresh board");
+        anyhow::ensure!(
+            self.await_fresh(stale)?,
+            "cannot start a new game: neither a button nor a reload gave a fresh board"
+        );
         Ok(())
     }
 
     fn await_fresh(&mut self, stale: Option<Board>) -> Result<bool> {
-        let follows_stale = |board: Board| stale.is_some_and(|stale| stale == board || stale.moves().any(|(_, slid)| Spawn::between(slid, board).is_some()));
+        let follows_stale = |board: Board| {
+            stale.is_some_and(|stale| {
+                stale == board
+                    || stale.moves().any(|(_, slid)| Spawn::between(slid, board).is_some())
+            })
+        };
         let mut nudger = controls::Nudger::new();
         let fresh = poll(GAME_PATIENCE, || {
             let reading = self.read()?;
-            if reading.board.is_some_and(|board| board.tile_sum() <= FRESH_TILE_SUM && !follows_stale(board)) && !reading.over {
+            if reading
+                .board
+                .is_some_and(|board| board.tile_sum() <= FRESH_TILE_SUM && !follows_stale(board))
+                && !reading.over
+            {
                 return controls::focus(&self.tab).map(Some);
             }
             nudger.nudge(&self.tab).map(|()| None)

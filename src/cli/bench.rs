@@ -2,14 +2,14 @@
 
 use super::flags::{GameFlags, SearchFlags, whole_number};
 use super::input::Source;
-use super::standings::{self, ReportFlags};
 use super::output;
+use super::standings::{self, ReportFlags};
 use crate::game::{End, GameResult};
+use crate::interrupt;
 use crate::lab::results::{MAX_STRATEGIES, ResultsFile, Run};
 use crate::lab::{export::CsvFile, games::play_all, settings::hash, summary::Tally};
 use crate::play::{Engine, RecordFile};
 use crate::text::counted;
-use crate::interrupt;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
@@ -65,8 +65,11 @@ struct Flags {
 }
 
 fn shard(text: &str) -> Result<(u64, u64), String> {
-    let parts = text.split_once('/').and_then(|(own, all)| Some((own.parse().ok()?, all.parse().ok()?)));
-    parts.filter(|&(own, all)| (1..=all).contains(&own)).ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".into())
+    let parts =
+        text.split_once('/').and_then(|(own, all)| Some((own.parse().ok()?, all.parse().ok()?)));
+    parts
+        .filter(|&(own, all)| (1..=all).contains(&own))
+        .ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".into())
 }
 
 pub fn bench(args: &BenchArgs) -> Result<()> {
@@ -78,14 +81,25 @@ pub fn compare(args: &CompareArgs) -> Result<()> {
 }
 
 fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
-    let sources: Vec<Source> = files.iter().map(|file| Source::open(file)).collect::<Result<_>>()?;
-    let engines: Vec<Engine> = sources.iter().map(|source| flags.search.engine(source)).collect::<Result<_>>()?;
+    let sources: Vec<Source> =
+        files.iter().map(|file| Source::open(file)).collect::<Result<_>>()?;
+    let engines: Vec<Engine> =
+        sources.iter().map(|source| flags.search.engine(source)).collect::<Result<_>>()?;
     let settings = flags.game.settings(&flags.search)?;
     let (SeedFlags { games, seed: first_seed }, (shard, shards)) = (flags.seeds, flags.shard);
     ensure!(shard <= games, "shard {shard}/{shards} has no games: there are only {games}");
-    standings::check_outputs(&[&flags.out, &flags.csv, &flags.record, &flags.output.report], files)?;
-    let run = |(slot, source): (usize, &Source)| {
-        Run { strategy: source.name.clone(), hash: hash(&source.text), settings: settings.clone(), first_seed, games, slot, slots: files.len() }
+    standings::check_outputs(
+        &[&flags.out, &flags.csv, &flags.record, &flags.output.report],
+        files,
+    )?;
+    let run = |(slot, source): (usize, &Source)| Run {
+        strategy: source.name.clone(),
+        hash: hash(&source.text),
+        settings: settings.clone(),
+        first_seed,
+        games,
+        slot,
+        slots: files.len(),
     };
     let runs: Vec<Run> = sources.iter().enumerate().map(run).collect();
 
@@ -93,13 +107,22 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
     let mut csv = flags.csv.as_deref().map(CsvFile::new);
     let mut count = |tallies: &mut [Tally], slot: usize, seed: u64, result: &GameResult| {
         let index = seed.wrapping_sub(first_seed);
-        let is_new = index < games && index % shards == shard - 1 && tallies[slot].add(seed, result);
-        csv.iter_mut().filter(|_| is_new).try_for_each(|csv| csv.append(&runs[slot].strategy, result))
+        let is_new =
+            index < games && index % shards == shard - 1 && tallies[slot].add(seed, result);
+        csv.iter_mut()
+            .filter(|_| is_new)
+            .try_for_each(|csv| csv.append(&runs[slot].strategy, result))
     };
-    let resume = |path| ResultsFile::resume(path, &runs, |slot, seed, result| count(&mut tallies, slot, seed, result));
+    let resume = |path| {
+        ResultsFile::resume(path, &runs, |slot, seed, result| {
+            count(&mut tallies, slot, seed, result)
+        })
+    };
     let mut out = flags.out.as_deref().map(resume).transpose()?;
     if let Some(line) = out.as_ref().and_then(|out| out.repaired_line) {
-        note!("warning: line {line} of the results was cut off; it is dropped, and its game is played again");
+        note!(
+            "warning: line {line} of the results was cut off; it is dropped, and its game is played again"
+        );
     }
     let earlier: Vec<Vec<u64>> = tallies.iter().map(Tally::seeds).collect();
     let resumed: usize = earlier.iter().map(Vec::len).sum();
@@ -108,22 +131,29 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
     }
 
     // The strategies take turns, so that a machine whose speed drifts treats them alike.
-    let seeds = (shard - 1..games).step_by(shards as usize).map(|game| first_seed.wrapping_add(game));
+    let seeds =
+        (shard - 1..games).step_by(shards as usize).map(|game| first_seed.wrapping_add(game));
     let fixtures = seeds.flat_map(|seed| (0..files.len()).map(move |slot| (slot, seed)));
     let fixtures = fixtures.filter(|(slot, seed)| earlier[*slot].binary_search(seed).is_err());
     let total = (games - shard + 1).div_ceil(shards).saturating_mul(files.len() as u64);
     let mut progress = output::Progress::new(total - resumed as u64, flags.output.quiet);
     let mut records = flags.record.as_deref().map(RecordFile::new);
     interrupt::listen()?;
-    let played = play_all(&engines, settings.game, fixtures, flags.search.threads(), |(slot, seed), record| {
-        if record.result.end == End::Interrupted {
-            return Ok(());
-        }
-        progress.advance();
-        let counted = count(&mut tallies, slot, seed, &record.result);
-        out.iter_mut().try_for_each(|out| out.append(&runs[slot], record.result))?;
-        records.iter_mut().try_for_each(|records| records.append(&record)).and(counted)
-    });
+    let played = play_all(
+        &engines,
+        settings.game,
+        fixtures,
+        flags.search.threads(),
+        |(slot, seed), record| {
+            if record.result.end == End::Interrupted {
+                return Ok(());
+            }
+            progress.advance();
+            let counted = count(&mut tallies, slot, seed, &record.result);
+            out.iter_mut().try_for_each(|out| out.append(&runs[slot], record.result))?;
+            records.iter_mut().try_for_each(|records| records.append(&record)).and(counted)
+        },
+    );
     drop(progress);
     played.and(standings::publish(&tallies, files.len() > 1, &settings.describe(), &flags.output))
 }

@@ -6,7 +6,7 @@ use crate::browser::{Options, Session, Site, Stuck, Table};
 use crate::game::{End, Limits, Step};
 use crate::interrupt;
 use crate::play::{Player, Tracker};
-use anyhow::{Context, Result};
+use anyhow::Result;
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, thread, time::Duration};
 
@@ -36,9 +36,20 @@ pub struct PageFlags {
 
 impl PageFlags {
     pub fn open(&self) -> Result<Session> {
-        let site = self.attach.clone().map(Site::Attach).or(self.url.clone().map(Site::Url)).unwrap_or(Site::Bundled);
+        let site = self
+            .attach
+            .clone()
+            .map(Site::Attach)
+            .or(self.url.clone().map(Site::Url))
+            .unwrap_or(Site::Bundled);
         let Self { headless, loopback_only, .. } = *self;
-        let options = Options { site, headless, chrome: self.chrome.clone(), read_js: self.read_js.clone(), loopback_only };
+        let options = Options {
+            site,
+            headless,
+            chrome: self.chrome.clone(),
+            read_js: self.read_js.clone(),
+            loopback_only,
+        };
         Session::open(&options, &|news| note!("note: {news}"))
     }
 }
@@ -72,15 +83,16 @@ pub fn play(args: &Args, player: &mut Player, limits: Limits, results: &mut Resu
     let can_ask = session.is_visible && !flags.no_manual && io::stdin().is_terminal();
     let mut finished = None;
     for _ in 0..args.games {
-        let mut reading = table.steady_reading()?;
-        // A game that is already counted, or was over when we came, must not be counted.
-        let is_counted = finished.is_some_and(|board| reading.board.is_none_or(|shown| shown == board || shown.tile_sum() >= board.tile_sum()));
-        if is_counted || reading.over || reading.board.is_some_and(|board| board.is_lost()) {
-            table.restart(reading.board)?;
-            reading = table.steady_reading()?;
-        }
-        let mut tracker = Tracker::new(reading.board.context("the page shows no board")?, reading.score.unwrap_or(0));
-        let end = play_one(&mut table, player, &mut tracker, limits, can_ask, Display::new(&args.display));
+        let (board, score) = table.next_game(finished)?;
+        let mut tracker = Tracker::new(board, score);
+        let end = play_one(
+            &mut table,
+            player,
+            &mut tracker,
+            limits,
+            can_ask,
+            Display::new(&args.display),
+        );
         finished = Some(tracker.frame.position.board);
         results.add(&tracker.finish(*end.as_ref().unwrap_or(&End::Interrupted), None))?;
         if end? == End::Interrupted {
@@ -94,7 +106,14 @@ pub fn play(args: &Args, player: &mut Player, limits: Limits, results: &mut Resu
     Ok(())
 }
 
-fn play_one(table: &mut Table, player: &mut Player, tracker: &mut Tracker, limits: Limits, can_ask: bool, mut display: Display) -> Result<End> {
+fn play_one(
+    table: &mut Table,
+    player: &mut Player,
+    tracker: &mut Tracker,
+    limits: Limits,
+    can_ask: bool,
+    mut display: Display,
+) -> Result<End> {
     loop {
         display.show(&tracker.frame);
         let position = tracker.frame.position;
@@ -121,7 +140,8 @@ fn play_one(table: &mut Table, player: &mut Player, tracker: &mut Tracker, limit
 
 /// Reads on another thread, because a read cannot be interrupted.
 fn wait_for_enter() -> bool {
-    let reading = thread::spawn(|| io::stdin().read_line(&mut String::new()).is_ok_and(|bytes| bytes > 0));
+    let reading =
+        thread::spawn(|| io::stdin().read_line(&mut String::new()).is_ok_and(|bytes| bytes > 0));
     while !reading.is_finished() && !interrupt::requested() {
         interrupt::sleep(Duration::from_millis(50));
     }

@@ -33,8 +33,18 @@ pub struct Args {
 type Content = Result<String, Box<Diagnostic>>;
 
 pub fn run(args: &Args) -> Result<()> {
-    let read = || args.files.iter().map(|file| Source::read(file).map(|source| source.text)).collect::<Vec<Content>>();
-    let check_all = |contents: &[Content]| args.files.iter().zip(contents).try_fold(true, |ok, (file, content)| anyhow::Ok(check(args, file, content)? && ok));
+    let read = || {
+        args.files
+            .iter()
+            .map(|file| Source::read(file).map(|source| source.text))
+            .collect::<Vec<Content>>()
+    };
+    let check_all = |contents: &[Content]| {
+        args.files
+            .iter()
+            .zip(contents)
+            .try_fold(true, |ok, (file, content)| anyhow::Ok(check(args, file, content)? && ok))
+    };
     if !args.watch {
         return if check_all(&read())? { Ok(()) } else { Err(Reported.into()) };
     }
@@ -48,7 +58,10 @@ pub fn run(args: &Args) -> Result<()> {
         let previous = std::mem::replace(&mut seen, read());
         if seen == previous && seen != checked {
             if output::can_redraw(&std::io::stderr()) {
-                use crossterm::{cursor::MoveTo, terminal::{Clear, ClearType}};
+                use crossterm::{
+                    cursor::MoveTo,
+                    terminal::{Clear, ClearType},
+                };
                 crossterm::execute!(std::io::stderr(), Clear(ClearType::All), MoveTo(0, 0))?;
             }
             check_all(&seen)?;
@@ -66,23 +79,31 @@ fn check(args: &Args, file: &Path, content: &Content) -> Result<bool> {
         Ok(text) => (text.as_str(), review(text, &args.parameters.set)),
         Err(unreadable) => ("", vec![(**unreadable).clone()]),
     };
-    let count = |severity| diagnostics.iter().filter(|diagnostic| diagnostic.code.severity() == severity).count();
+    let count = |severity| {
+        diagnostics.iter().filter(|diagnostic| diagnostic.code.severity() == severity).count()
+    };
     let ok = count(Severity::Error) == 0 && !(args.deny_warnings && count(Severity::Warning) > 0);
     let name = file.display().to_string();
     if args.json {
-        let diagnostics: Vec<Value> = diagnostics.iter().map(|diagnostic| as_json(diagnostic, text)).collect();
-        return output::json(&json!({"path": name, "ok": ok, "diagnostics": diagnostics})).map(|()| ok);
+        let diagnostics: Vec<Value> =
+            diagnostics.iter().map(|diagnostic| as_json(diagnostic, text)).collect();
+        return output::json(&json!({"path": name, "ok": ok, "diagnostics": diagnostics}))
+            .map(|()| ok);
     }
     input::show(&name, text, &diagnostics);
-    let found = [Severity::Error, Severity::Warning, Severity::Note].into_iter().filter(|&severity| count(severity) > 0);
-    let found: String = found.map(|severity| format!(", {}", counted(count(severity), severity.name()))).collect();
+    let found = [Severity::Error, Severity::Warning, Severity::Note]
+        .into_iter()
+        .filter(|&severity| count(severity) > 0);
+    let found: String =
+        found.map(|severity| format!(", {}", counted(count(severity), severity.name()))).collect();
     say!("{}: {}{found}", printable(&name), if ok { "ok" } else { "failed" }).map(|()| ok)
 }
 
 fn as_json(diagnostic: &Diagnostic, text: &str) -> Value {
     let (line, column) = line_and_column(text, diagnostic.span.start);
     let edit = |edit: &crate::diagnostic::Edit| {
-        let ((line, column), (end_line, end_column)) = (line_and_column(text, edit.span.start), line_and_column(text, edit.span.end));
+        let ((line, column), (end_line, end_column)) =
+            (line_and_column(text, edit.span.start), line_and_column(text, edit.span.end));
         json!({"line": line, "column": column, "end_line": end_line, "end_column": end_column, "text": edit.text})
     };
     json!({

@@ -23,8 +23,12 @@ enum Reply {
     Quit,
 }
 
-pub fn run(numbers: Numbers, advise: &mut dyn FnMut(Board) -> Result<Option<Direction>>) -> Result<()> {
-    let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok).map(|line| decode(&line).0);
+pub fn run(
+    numbers: Numbers,
+    advise: &mut dyn FnMut(Board) -> Result<Option<Direction>>,
+) -> Result<()> {
+    let mut lines =
+        io::stdin().lock().split(b'\n').map_while(Result::ok).map(|line| decode(&line).0);
     let first = read_board(&mut lines, numbers);
     ensure!(first.is_some(), "no board was given");
     let mut history: Vec<Board> = first.into_iter().collect();
@@ -70,7 +74,10 @@ fn read_board(lines: &mut dyn Iterator<Item = String>, numbers: Numbers) -> Opti
             Ok(board) => return Some(board),
             Err(_) if rows < 4 && (is_row || is_frame) => {}
             Err(why) => {
-                let why = parse_board(&format!("{line}\n").repeat(4), numbers).err().filter(|why| why.starts_with("cell")).map_or(why, |why| why.replace("[0,", &format!("[{rows},")));
+                let why = parse_board(&format!("{line}\n").repeat(4), numbers)
+                    .err()
+                    .filter(|why| why.starts_with("cell"))
+                    .map_or(why, |why| why.replace("[0,", &format!("[{rows},")));
                 note!("{why}; type the board again");
                 (text, rows) = (String::new(), 0);
             }
@@ -80,28 +87,47 @@ fn read_board(lines: &mut dyn Iterator<Item = String>, numbers: Numbers) -> Opti
 
 fn interpret(line: &str, board: Board, advised: Option<Direction>) -> Result<Reply, String> {
     let line = line.to_lowercase();
-    let words: Vec<&str> = line.split(|c: char| c.is_whitespace() || ",;[]()=".contains(c)).filter(|word| !word.is_empty()).collect();
-    let played = |word: &str| Direction::from_name(word).or_else(|| Direction::from_letter(word.parse().ok()?));
+    let words: Vec<&str> = line
+        .split(|c: char| c.is_whitespace() || ",;[]()=".contains(c))
+        .filter(|word| !word.is_empty())
+        .collect();
+    let played = |word: &str| {
+        Direction::from_name(word).or_else(|| Direction::from_letter(word.parse().ok()?))
+    };
     let (direction, spawn) = match words[..] {
         ["undo"] => return Ok(Reply::Undo),
         ["new"] => return Ok(Reply::New),
         ["q" | "quit" | "exit"] => return Ok(Reply::Quit),
         [] | ["help" | "?"] => return Ok(Reply::Help),
-        ["set", row, column, value] => return Ok(Reply::Board(board.with(tile(row, column, value)?))),
+        ["set", row, column, value] => {
+            return Ok(Reply::Board(board.with(tile(row, column, value)?)));
+        }
         [first, ..] if played(first).is_some() => (played(first), &words[1..]),
         _ => (advised, &words[..]),
     };
     let spawn = match *spawn {
         [row, column] => tile(row, column, "2")?,
         [row, column, value @ ("2" | "4")] => tile(row, column, value)?,
-        _ => return Err("expected the new tile's row and column, then 4 if it is a 4; `help` lists the rest".into()),
+        _ => return Err(
+            "expected the new tile's row and column, then 4 if it is a 4; `help` lists the rest"
+                .into(),
+        ),
     };
-    let step = Step::Move(direction.ok_or("there is no legal move; `undo` or `set` corrects the board")?, spawn);
+    let step = Step::Move(
+        direction.ok_or("there is no legal move; `undo` or `set` corrects the board")?,
+        spawn,
+    );
     Ok(Reply::Board(Position { board, ..Position::default() }.after(step)?.board))
 }
 
 fn tile(row: &str, column: &str, value: &str) -> Result<Spawn, String> {
-    let place = |word: &str| word.parse().ok().filter(|&place: &usize| place < 4).ok_or_else(|| format!("`{word}` is not a row or column: they are 0 to 3"));
-    let rank = value.parse().ok().and_then(rank_of).ok_or_else(|| format!("`{value}` is not a tile"))?;
+    let place = |word: &str| {
+        word.parse()
+            .ok()
+            .filter(|&place: &usize| place < 4)
+            .ok_or_else(|| format!("`{word}` is not a row or column: they are 0 to 3"))
+    };
+    let rank =
+        value.parse().ok().and_then(rank_of).ok_or_else(|| format!("`{value}` is not a tile"))?;
     Ok(Spawn { cell: 4 * place(row)? + place(column)?, rank })
 }

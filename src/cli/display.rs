@@ -13,7 +13,8 @@ use std::time::{Duration, Instant};
 const REDRAW_INTERVAL: Duration = Duration::from_millis(33);
 const LINE_INTERVAL: Duration = Duration::from_secs(2);
 /// From the 256-colour palette, by rank.
-const TILE_COLOURS: [u8; 18] = [0, 255, 230, 216, 209, 203, 196, 228, 227, 226, 220, 214, 120, 84, 87, 75, 141, 213];
+const TILE_COLOURS: [u8; 18] =
+    [0, 255, 230, 216, 209, 203, 196, 228, 227, 226, 220, 214, 120, 84, 87, 75, 141, 213];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Tiles {
@@ -61,8 +62,14 @@ impl DisplayFlags {
             End::Interrupted => "interrupted",
         };
         let seed = result.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
-        let (score, moves) = (thousands(result.score as f64), counted(result.moves as usize, "move"));
-        say!("score {score}, largest tile {}, {moves} in {:.2} s: {end} (board {}{seed})", result.max_tile, result.seconds, result.board)
+        let (score, moves) =
+            (thousands(result.score as f64), counted(result.moves as usize, "move"));
+        say!(
+            "score {score}, largest tile {}, {moves} in {:.2} s: {end} (board {}{seed})",
+            result.max_tile,
+            result.seconds,
+            result.board
+        )
     }
 }
 
@@ -76,11 +83,25 @@ pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
         };
         let label = format!("{label:^8}");
         let background = Color::AnsiValue(TILE_COLOURS[usize::from(rank)]);
-        if colour && rank > 0 { label.with(Color::AnsiValue(16)).on(background).bold().to_string() } else { label }
+        if colour && rank > 0 {
+            label.with(Color::AnsiValue(16)).on(background).bold().to_string()
+        } else {
+            label
+        }
     };
-    let rule = |[left, middle, right]: [&str; 3]| format!("{left}{}{right}", ["────────"; 4].join(middle));
-    let rows: Vec<String> = board.0.chunks(4).map(|row| format!("│{}│\n", row.iter().map(cell).collect::<Vec<_>>().join("│"))).collect();
-    format!("{}\n{}{}", rule(["┌", "┬", "┐"]), rows.join(&(rule(["├", "┼", "┤"]) + "\n")), rule(["└", "┴", "┘"]))
+    let rule =
+        |[left, middle, right]: [&str; 3]| format!("{left}{}{right}", ["────────"; 4].join(middle));
+    let rows: Vec<String> = board
+        .0
+        .chunks(4)
+        .map(|row| format!("│{}│\n", row.iter().map(cell).collect::<Vec<_>>().join("│")))
+        .collect();
+    format!(
+        "{}\n{}{}",
+        rule(["┌", "┬", "┐"]),
+        rows.join(&(rule(["├", "┼", "┤"]) + "\n")),
+        rule(["└", "┴", "┘"])
+    )
 }
 
 /// Shows one game. Dropping it draws the last frame and gives the cursor back.
@@ -123,7 +144,11 @@ impl<'a> Display<'a> {
     }
 
     fn redraw(&mut self, frame: &Frame) -> io::Result<()> {
-        let text = format!("{}\n{}", draw_board(frame.position.board, self.flags.tiles, can_colour(&io::stderr())), status(frame).join("\n"));
+        let text = format!(
+            "{}\n{}",
+            draw_board(frame.position.board, self.flags.tiles, can_colour(&io::stderr())),
+            status(frame).join("\n")
+        );
         let mut bytes = Vec::new();
         queue!(bytes, cursor::Hide, terminal::DisableLineWrap)?;
         if self.lines_drawn > 0 {
@@ -131,7 +156,12 @@ impl<'a> Display<'a> {
         }
         self.lines_drawn = 0;
         for line in text.split('\n') {
-            queue!(bytes, crossterm::style::Print(line), terminal::Clear(terminal::ClearType::UntilNewLine), crossterm::style::Print('\n'))?;
+            queue!(
+                bytes,
+                crossterm::style::Print(line),
+                terminal::Clear(terminal::ClearType::UntilNewLine),
+                crossterm::style::Print('\n')
+            )?;
             self.lines_drawn += 1;
         }
         queue!(bytes, terminal::EnableLineWrap)?;
@@ -150,9 +180,22 @@ fn status(frame: &Frame) -> [String; 2] {
     let search = match frame.depth {
         0 => String::new(),
         depth => {
-            let (moves, nodes) = (position.moves as f64 / seconds, frame.nodes as f64 / seconds / 1e6);
-            format!("{}  {} moves/s  {}M nodes/s", output::depth(depth), thousands(moves), compact(nodes, 3))
+            let (moves, nodes) =
+                (position.moves as f64 / seconds, frame.nodes as f64 / seconds / 1e6);
+            format!(
+                "{}  {} moves/s  {}M nodes/s",
+                output::depth(depth),
+                thousands(moves),
+                compact(nodes, 3)
+            )
         }
     };
-    [format!("score {}  move {}", thousands(position.score as f64), thousands(position.moves as f64)), search]
+    [
+        format!(
+            "score {}  move {}",
+            thousands(position.score as f64),
+            thousands(position.moves as f64)
+        ),
+        search,
+    ]
 }

@@ -28,14 +28,24 @@ pub fn run(args: &Args) -> Result<()> {
     let source = Source::open(&args.file)?;
     let strategy = source.strategy(&args.parameters.set)?;
     let (sample, places) = (Sample::new(&strategy), cell_preferences(&strategy));
-    let parts = strategy.components.iter().enumerate().map(|(position, part)| (part.name(), line_and_column(&source.text, part.header.start).0, sample.influence(position)));
+    let parts = strategy.components.iter().enumerate().map(|(position, part)| {
+        (
+            part.name(),
+            line_and_column(&source.text, part.header.start).0,
+            sample.influence(position),
+        )
+    });
     if args.json {
         let components = parts.map(|(name, line, own)| json!({"name": name, "line": line, "differs": own.differs, "spread": own.spread, "decides": own.decides}));
-        return output::json(&json!({"positions": sample.len(), "components": components.collect::<Vec<_>>(), "heat_map": places.chunks(4).collect::<Vec<_>>()}));
+        return output::json(
+            &json!({"positions": sample.len(), "components": components.collect::<Vec<_>>(), "heat_map": places.chunks(4).collect::<Vec<_>>()}),
+        );
     }
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
     let mut rows = vec![row!["component", "line", "differs in", "by about", "decides"]];
-    rows.extend(parts.map(|(name, line, own)| row![name, line, percent(own.differs), compact(own.spread, 2), percent(own.decides)]));
+    rows.extend(parts.map(|(name, line, own)| {
+        row![name, line, percent(own.differs), compact(own.spread, 2), percent(own.decides)]
+    }));
     say!("One move ahead, in {} positions from real games:\n", sample.len())?;
     output::table(&rows)?;
     say!("\nA component decides a move if removing it changes the choice.\n")?;
@@ -48,10 +58,15 @@ pub fn run(args: &Args) -> Result<()> {
     let cell = |&place: &usize| {
         let level = |levels: usize| (place - 1) * (levels - 1) / (last - 1);
         if colour {
-            format!("{place:^8}").with(Color::AnsiValue(16)).on(Color::AnsiValue(HEAT[level(HEAT.len())])).to_string()
+            format!("{place:^8}")
+                .with(Color::AnsiValue(16))
+                .on(Color::AnsiValue(HEAT[level(HEAT.len())]))
+                .to_string()
         } else {
             format!("{place:>3} {}", SHADES[level(SHADES.len())].repeat(4))
         }
     };
-    places.chunks(4).try_for_each(|row| say!("  {}", row.iter().map(cell).collect::<String>().trim_end()))
+    places
+        .chunks(4)
+        .try_for_each(|row| say!("  {}", row.iter().map(cell).collect::<String>().trim_end()))
 }

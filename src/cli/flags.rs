@@ -48,11 +48,21 @@ pub struct SearchFlags {
 impl SearchFlags {
     pub fn options(&self) -> SearchOptions {
         let Self { depth, nodes, pruning, four_chance, .. } = *self;
-        SearchOptions { depth, time: self.budget_ms, nodes, pruning, four_chance, memory_mb: self.memory_mb.into() }
+        SearchOptions {
+            depth,
+            time: self.budget_ms,
+            nodes,
+            pruning,
+            four_chance,
+            memory_mb: self.memory_mb.into(),
+        }
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.threads.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
     }
 
     pub fn engine(&self, source: &Source) -> Result<Engine> {
@@ -81,31 +91,46 @@ impl GameFlags {
     pub fn settings(&self, search: &SearchFlags) -> Result<Settings> {
         let board = self.board.as_ref().map(|board| parse_board(board, input::numbers(self.ranks)));
         let board = board.transpose().map_err(Error::msg).context("bad --board")?;
-        ensure!(board.is_none_or(|board| board.max_rank() > 0), "bad --board: it has no tiles, so there is no legal move");
+        ensure!(
+            board.is_none_or(|board| board.max_rank() > 0),
+            "bad --board: it has no tiles, so there is no legal move"
+        );
         let limits = Limits { max_moves: self.max_moves, until_tile: self.until_tile };
-        let game = GameSettings { board, four_chance: search.four_chance.unwrap_or(FOUR_CHANCE), limits };
+        let game =
+            GameSettings { board, four_chance: search.four_chance.unwrap_or(FOUR_CHANCE), limits };
         Ok(Settings::new(search.options(), game, &search.parameters.set))
     }
 }
 
 pub fn number(text: &str) -> Result<f64, String> {
-    text.trim().replace('_', "").parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| format!("`{text}` is not a number"))
+    text.trim()
+        .replace('_', "")
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| format!("`{text}` is not a number"))
 }
 
 /// At least 1; `1e6` will do.
 pub fn whole_number(text: &str) -> Result<u64, String> {
     let number = number(text)?;
-    (number.fract() == 0.0 && (1.0..=1e18).contains(&number)).then_some(number as u64).ok_or_else(|| "expected a whole number from 1 to 1e18".into())
+    (number.fract() == 0.0 && (1.0..=1e18).contains(&number))
+        .then_some(number as u64)
+        .ok_or_else(|| "expected a whole number from 1 to 1e18".into())
 }
 
 pub fn milliseconds(text: &str) -> Result<Duration, String> {
     let milliseconds = number(text.trim_end_matches("ms"))?;
-    let time = (0.001..=86_400_000.0).contains(&milliseconds).then(|| Duration::from_nanos((milliseconds * 1e6).round() as u64));
+    let time = (0.001..=86_400_000.0)
+        .contains(&milliseconds)
+        .then(|| Duration::from_nanos((milliseconds * 1e6).round() as u64));
     time.ok_or_else(|| "expected milliseconds, above 0 and at most a day".into())
 }
 
 pub fn chance(text: &str) -> Result<f64, String> {
-    Some(number(text)?).filter(|chance| (0.0..=1.0).contains(chance)).ok_or_else(|| "expected a number from 0 to 1".into())
+    Some(number(text)?)
+        .filter(|chance| (0.0..=1.0).contains(chance))
+        .ok_or_else(|| "expected a number from 0 to 1".into())
 }
 
 fn tile(text: &str) -> Result<u32, String> {

@@ -15,16 +15,19 @@ const MAX_LIST_BYTES: usize = 256 << 20;
 
 /// Reads at most one byte more than `limit`. `-` is stdin.
 fn read_bytes(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let source: Box<dyn Read> = if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let source: Box<dyn Read> =
+        if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
     let mut bytes = Vec::new();
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    let too_large = || format!("{} is larger than the limit of {} MB", path.display(), MAX_LIST_BYTES >> 20);
+    let too_large =
+        || format!("{} is larger than the limit of {} MB", path.display(), MAX_LIST_BYTES >> 20);
     ensure!(!path.metadata().is_ok_and(|file| file.len() > MAX_LIST_BYTES as u64), too_large());
-    let bytes = read_bytes(path, MAX_LIST_BYTES).with_context(|| format!("cannot read {}", path.display()))?;
+    let bytes = read_bytes(path, MAX_LIST_BYTES)
+        .with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(bytes.len() <= MAX_LIST_BYTES, too_large());
     Ok(text::decode(&bytes).0)
 }
@@ -45,9 +48,15 @@ impl Source {
         let name = file.display().to_string();
         let shipped = shipped::text_of(&name).filter(|_| !file.is_file());
         // UTF-16 with CRLF takes up to four bytes for one; the parser applies the real limit.
-        let bytes = shipped.map_or_else(|| read_bytes(file, 4 * MAX_FILE_BYTES + 8), |text| Ok(text.into()));
+        let bytes = shipped
+            .map_or_else(|| read_bytes(file, 4 * MAX_FILE_BYTES + 8), |text| Ok(text.into()));
         let (text, flavour) = text::decode(&bytes.map_err(|error| unreadable(file, &error))?);
-        Ok(Self { name, text, flavour, path: (shipped.is_none() && file != "-").then(|| file.into()) })
+        Ok(Self {
+            name,
+            text,
+            flavour,
+            path: (shipped.is_none() && file != "-").then(|| file.into()),
+        })
     }
 
     /// As `read`, and prints the error.
@@ -70,17 +79,27 @@ fn unreadable(file: &Path, error: &io::Error) -> Diagnostic {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
     let with_extension = file.with_extension("strat");
     let help = match closest(&stem, shipped::SHIPPED.iter().map(|&(name, _)| name)) {
-        _ if error.kind() != io::ErrorKind::NotFound => "give a strategy file that you may read".into(),
+        _ if error.kind() != io::ErrorKind::NotFound => {
+            "give a strategy file that you may read".into()
+        }
         _ if with_extension.is_file() => format!("did you mean `{}`?", with_extension.display()),
         Some(name) => format!("did you mean the shipped strategy `{name}`?"),
         None => "give a file's path, `-` for stdin, or a name from `augur list`".into(),
     };
-    Diagnostic::new(Code::Unreadable, Span::at(0), format!("cannot read `{}`: {error}", file.display()), help)
+    Diagnostic::new(
+        Code::Unreadable,
+        Span::at(0),
+        format!("cannot read `{}`: {error}", file.display()),
+        help,
+    )
 }
 
 pub fn show(name: &str, text: &str, diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
-        note!("{}\n", render(diagnostic, &printable(name), text, output::can_colour(&io::stderr())));
+        note!(
+            "{}\n",
+            render(diagnostic, &printable(name), text, output::can_colour(&io::stderr()))
+        );
     }
 }
 
@@ -111,14 +130,23 @@ impl BoardArgs {
     }
 
     /// Calls `visit` for each board. In a list, a bad line is reported in its place and the rest go on.
-    pub fn for_each(&self, strategy_file: &Path, json: bool, mut visit: impl FnMut(Board) -> Result<()>) -> Result<()> {
+    pub fn for_each(
+        &self,
+        strategy_file: &Path,
+        json: bool,
+        mut visit: impl FnMut(Board) -> Result<()>,
+    ) -> Result<()> {
         let reads_stdin = self.board == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
         if reads_stdin && strategy_file == "-" {
-            return Err(super::usage_error("the strategy and the boards cannot both come from stdin"));
+            return Err(super::usage_error(
+                "the strategy and the boards cannot both come from stdin",
+            ));
         }
         let Some(path) = &self.boards else {
             let text = if reads_stdin { read_text(Path::new("-"))? } else { self.board.join(" ") };
-            return visit(parse_board(&text, self.numbers()).map_err(Error::msg).context("bad board")?);
+            return visit(
+                parse_board(&text, self.numbers()).map_err(Error::msg).context("bad board")?,
+            );
         };
         let (mut all_good, mut any) = (true, false);
         for (line, board) in parse_board_list(&read_text(path)?, self.numbers()) {
@@ -126,7 +154,9 @@ impl BoardArgs {
             match board.map_err(Error::msg).and_then(&mut visit) {
                 Ok(()) => continue,
                 Err(error) if error.is::<io::Error>() => return Err(error),
-                Err(error) if json => output::json(&serde_json::json!({"line": line, "error": error.to_string()}))?,
+                Err(error) if json => {
+                    output::json(&serde_json::json!({"line": line, "error": error.to_string()}))?
+                }
                 Err(error) => note!("error: {}, line {line}: {error}", path.display()),
             }
             all_good = false;

@@ -29,19 +29,28 @@ pub fn run(args: &Args) -> Result<()> {
     standings::check_outputs(&[&args.csv, &args.output.report], &args.results)?;
     let (mut merged, mut csv) = (Merged::default(), args.csv.as_deref().map(CsvFile::new));
     for path in &args.results {
-        merged.add_file(path, |strategy, game| csv.iter_mut().try_for_each(|csv| csv.append(strategy, game)))?;
+        merged.add_file(path, |strategy, game| {
+            csv.iter_mut().try_for_each(|csv| csv.append(strategy, game))
+        })?;
     }
     for place in &merged.cut_off {
         note!("error: {place} is cut off, and is left out");
     }
     let run = merged.first_run().context("there are no games to merge")?;
     if !merged.repeated.is_empty() {
-        let (games, seeds) = (counted(merged.repeated.len(), "repeated game"), some_seeds(merged.repeated.iter().copied()));
+        let (games, seeds) = (
+            counted(merged.repeated.len(), "repeated game"),
+            some_seeds(merged.repeated.iter().copied()),
+        );
         note!("warning: {games}, counted once: {seeds}");
     }
     let (missing, seeds) = merged.missing();
     if missing > 0 {
-        note!("error: {}: {}. Run the shards again to finish them", counted(missing as usize, "missing game"), some_seeds(seeds));
+        note!(
+            "error: {}: {}. Run the shards again to finish them",
+            counted(missing as usize, "missing game"),
+            some_seeds(seeds)
+        );
     }
     standings::publish(&merged.tallies(), run.slots > 1, &run.settings.describe(), &args.output)?;
     if missing > 0 || !merged.cut_off.is_empty() { Err(Reported.into()) } else { Ok(()) }

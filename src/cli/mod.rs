@@ -150,7 +150,10 @@ fn report(error: &Error) -> u8 {
         _ = usage.print();
         return 2;
     }
-    if error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe) {
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
         return 0;
     }
     if !error.is::<output::Reported>() && !interrupt::is_cause_of(error) {

@@ -49,11 +49,24 @@ pub fn can_colour(stream: &impl IsTerminal) -> bool {
 
 /// Prints rows with the first column to the left and the others to the right.
 pub fn table(rows: &[Vec<String>]) -> Result<()> {
-    let width = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.chars().count()).max().unwrap_or(0);
+    let width = |column: usize| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell| cell.chars().count())
+            .max()
+            .unwrap_or(0)
+    };
     let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
     for row in rows {
-        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| if column == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") };
-        say!("{}", crate::text::printable(row.iter().zip(&widths).enumerate().map(pad).collect::<String>().trim_end()))?;
+        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
+            if column == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") }
+        };
+        say!(
+            "{}",
+            crate::text::printable(
+                row.iter().zip(&widths).enumerate().map(pad).collect::<String>().trim_end()
+            )
+        )?;
     }
     Ok(())
 }
@@ -72,8 +85,12 @@ pub struct Progress {
 
 impl Progress {
     pub fn new(games: u64, quiet: bool) -> Self {
-        let style = ProgressStyle::with_template("{bar:32} {human_pos}/{human_len} games, about {eta} left");
-        let bar = ProgressBar::new(games).with_style(style.expect("the template is valid")).with_finish(ProgressFinish::AndClear);
+        let style = ProgressStyle::with_template(
+            "{bar:32} {human_pos}/{human_len} games, about {eta} left",
+        );
+        let bar = ProgressBar::new(games)
+            .with_style(style.expect("the template is valid"))
+            .with_finish(ProgressFinish::AndClear);
         if quiet || !can_redraw(&std::io::stderr()) {
             bar.set_draw_target(ProgressDrawTarget::hidden());
         } else {
@@ -85,7 +102,11 @@ impl Progress {
     pub fn advance(&mut self) {
         self.bar.inc(1);
         if self.bar.is_hidden() && self.last_line.elapsed() > Duration::from_secs(30) {
-            self.note(&format!("{} of {} games", self.bar.position(), self.bar.length().unwrap_or(0)));
+            self.note(&format!(
+                "{} of {} games",
+                self.bar.position(),
+                self.bar.length().unwrap_or(0)
+            ));
         }
     }
 

@@ -17,8 +17,10 @@ pub fn run(args: &Args) -> Result<()> {
     let text = read_text(&args.record)?;
     ensure!(!text.trim().is_empty(), "{} has no games", args.record.display());
     interrupt::listen()?;
-    for (number, line) in (1_usize..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
-        let record = Record::from_line(line).with_context(|| format!("{}, line {number}", args.record.display()))?;
+    for (number, line) in (1_usize..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
+    {
+        let record = Record::from_line(line)
+            .with_context(|| format!("{}, line {number}", args.record.display()))?;
         if args.display.is_watched() {
             let mut display = Display::new(&args.display);
             let positions = record.positions().take_while(|_| !interrupt::requested());

@@ -3,9 +3,9 @@ use super::flags::{GameFlags, SearchFlags, whole_number};
 use super::input::Source;
 use super::standings;
 use crate::game::End;
+use crate::interrupt;
 use crate::lab::{games::play_all, summary::Tally};
 use crate::play::{Engine, GameSettings, Record, RecordFile, play_game};
-use crate::interrupt;
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -45,14 +45,24 @@ pub fn run(args: &Args) -> Result<()> {
     interrupt::listen()?;
     #[cfg(feature = "browser")]
     if args.browser.browser {
-        let played = super::browse::play(args, &mut engine.player(args.search.threads())?, settings.limits, &mut results);
+        let played = super::browse::play(
+            args,
+            &mut engine.player(args.search.threads())?,
+            settings.limits,
+            &mut results,
+        );
         return results.print_summary().and(played);
     }
     let played = play_built_in(args, engine, settings, &mut results);
     results.print_summary().and(played)
 }
 
-fn play_built_in(args: &Args, engine: Engine, settings: GameSettings, results: &mut Results) -> Result<()> {
+fn play_built_in(
+    args: &Args,
+    engine: Engine,
+    settings: GameSettings,
+    results: &mut Results,
+) -> Result<()> {
     let first_seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
     let seeds = (0..args.games).map(|game| first_seed.wrapping_add(game));
     if args.games == 1 || args.display.is_watched() {
@@ -73,14 +83,20 @@ fn play_built_in(args: &Args, engine: Engine, settings: GameSettings, results: &
     }
     // Games end in any order, and are printed in the order of their seeds.
     let (mut waiting, mut next) = (BTreeMap::new(), 0);
-    let played = play_all(&[engine], settings, seeds.map(|seed| (0, seed)), args.search.threads(), |(_, seed), record| {
-        waiting.insert(seed.wrapping_sub(first_seed), record);
-        while let Some(record) = waiting.remove(&next) {
-            next += 1;
-            results.add(&record)?;
-        }
-        Ok(())
-    });
+    let played = play_all(
+        &[engine],
+        settings,
+        seeds.map(|seed| (0, seed)),
+        args.search.threads(),
+        |(_, seed), record| {
+            waiting.insert(seed.wrapping_sub(first_seed), record);
+            while let Some(record) = waiting.remove(&next) {
+                next += 1;
+                results.add(&record)?;
+            }
+            Ok(())
+        },
+    );
     played.and(waiting.values().try_for_each(|record| results.add(record)))
 }
 
@@ -95,7 +111,8 @@ impl Results<'_> {
     pub fn add(&mut self, record: &Record) -> Result<()> {
         let saved = self.records.as_mut().map_or(Ok(()), |records| records.append(record));
         if record.result.end != End::Interrupted {
-            self.tally.add(record.result.seed.unwrap_or(self.tally.len() as u64 + 1), &record.result);
+            self.tally
+                .add(record.result.seed.unwrap_or(self.tally.len() as u64 + 1), &record.result);
         }
         let printed = self.flags.print_result(&record.result);
         saved.and(printed)

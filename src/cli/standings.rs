@@ -1,10 +1,10 @@
 //! Prints the statistics of `bench`, `compare` and `merge`.
 
 use super::output;
+use crate::files;
 use crate::lab::report;
 use crate::lab::summary::{Summary, Tally, comparisons, telling_tiles};
 use crate::text::{counted, printable, thousands};
-use crate::files;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -26,9 +26,14 @@ pub struct ReportFlags {
 /// Fails before any game is played if an output cannot be written, or would overwrite an input or
 /// another output.
 pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result<()> {
-    let mut taken: Vec<&Path> = inputs.iter().map(PathBuf::as_path).filter(|input| input.is_file()).collect();
+    let mut taken: Vec<&Path> =
+        inputs.iter().map(PathBuf::as_path).filter(|input| input.is_file()).collect();
     for output in outputs.iter().copied().flatten() {
-        ensure!(!taken.iter().any(|other| files::is_same_file(other, output)), "{} is named twice, and would be overwritten", output.display());
+        ensure!(
+            !taken.iter().any(|other| files::is_same_file(other, output)),
+            "{} is named twice, and would be overwritten",
+            output.display()
+        );
         files::check_writable(output)?;
         taken.push(output);
     }
@@ -36,20 +41,34 @@ pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result
 }
 
 pub fn interval(summary: &Summary) -> String {
-    summary.ci95.map_or("none".into(), |[low, high]| format!("{} to {}", thousands(low), thousands(high)))
+    summary
+        .ci95
+        .map_or("none".into(), |[low, high]| format!("{} to {}", thousands(low), thousands(high)))
 }
 
 pub fn headline(summary: &Summary) -> String {
-    let (mean, median, best) = (thousands(summary.mean), thousands(summary.median), thousands(summary.best as f64));
-    format!("{}: mean {mean} (95%: {}), median {median}, best {best}", counted(summary.games, "game"), interval(summary))
+    let (mean, median, best) =
+        (thousands(summary.mean), thousands(summary.median), thousands(summary.best as f64));
+    format!(
+        "{}: mean {mean} (95%: {}), median {median}, best {best}",
+        counted(summary.games, "game"),
+        interval(summary)
+    )
 }
 
 /// Prints the results, and writes the report if one is wanted.
-pub fn publish(tallies: &[Tally], is_comparison: bool, settings: &str, flags: &ReportFlags) -> Result<()> {
+pub fn publish(
+    tallies: &[Tally],
+    is_comparison: bool,
+    settings: &str,
+    flags: &ReportFlags,
+) -> Result<()> {
     let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
     ensure!(!summaries.is_empty(), "no game was finished");
     let printed = match (flags.json, is_comparison) {
-        (true, true) => output::json(&json!({"results": summaries, "differences": comparisons(tallies)})),
+        (true, true) => {
+            output::json(&json!({"results": summaries, "differences": comparisons(tallies)}))
+        }
         (true, false) => output::json(&summaries[0]),
         (false, _) => print(tallies, &summaries),
     };
@@ -60,7 +79,9 @@ pub fn publish(tallies: &[Tally], is_comparison: bool, settings: &str, flags: &R
 }
 
 pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
-    let line = |label: &str, cell: &dyn Fn(&Summary) -> String| [label.to_string()].into_iter().chain(summaries.iter().map(cell)).collect::<Vec<_>>();
+    let line = |label: &str, cell: &dyn Fn(&Summary) -> String| {
+        [label.to_string()].into_iter().chain(summaries.iter().map(cell)).collect::<Vec<_>>()
+    };
     let mut rows = vec![
         line("", &|summary| summary.strategy.clone()),
         line("games", &|summary| thousands(summary.games as f64)),
@@ -68,11 +89,16 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
         line("95% interval", &interval),
         line("median", &|summary| thousands(summary.median)),
         line("best", &|summary| thousands(summary.best as f64)),
-        line("worst", &|summary| format!("{} (seed {})", thousands(summary.worst as f64), summary.worst_seed)),
+        line("worst", &|summary| {
+            format!("{} (seed {})", thousands(summary.worst as f64), summary.worst_seed)
+        }),
     ];
     for tile in telling_tiles(summaries) {
         rows.push(line(&format!("reached {tile}"), &|summary| {
-            let ends = summary.reached_ci95.get(&tile).map(|[low, high]| format!(" ({:.0} to {:.0})", 100.0 * low, 100.0 * high));
+            let ends = summary
+                .reached_ci95
+                .get(&tile)
+                .map(|[low, high]| format!(" ({:.0} to {:.0})", 100.0 * low, 100.0 * high));
             format!("{:.1}%{}", 100.0 * summary.share(tile), ends.unwrap_or_default())
         }));
     }
@@ -81,5 +107,7 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
         rows.push(line("cut short by a limit", &|summary| counted(summary.cut_short, "game")));
     }
     output::table(&rows)?;
-    comparisons(tallies).iter().try_for_each(|comparison| say!("\n{}.", printable(&comparison.sentence())))
+    comparisons(tallies)
+        .iter()
+        .try_for_each(|comparison| say!("\n{}.", printable(&comparison.sentence())))
 }

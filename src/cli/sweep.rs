@@ -44,12 +44,20 @@ fn parameter_values(text: &str) -> Result<(String, Vec<f64>), String> {
 
 pub fn run(args: &Args) -> Result<()> {
     let source = Source::open(&args.file)?;
-    standings::check_outputs(&[&args.output.report], &args.boards.iter().chain([&args.file]).cloned().collect::<Vec<_>>())?;
+    standings::check_outputs(
+        &[&args.output.report],
+        &args.boards.iter().chain([&args.file]).cloned().collect::<Vec<_>>(),
+    )?;
     let settings = args.game.settings(&args.search)?.describe();
     let page = match &args.param {
         Some((name, values)) => {
             let (values, summaries) = sweep_parameter(args, &source, name, values)?;
-            report::parameter_page(&format!("{}: score against {name}", source.name), &settings, &values, &summaries)
+            report::parameter_page(
+                &format!("{}: score against {name}", source.name),
+                &settings,
+                &values,
+                &summaries,
+            )
         }
         None => report::budget_page(&source.name, &settings, &sweep_budgets(args, &source)?),
     };
@@ -60,7 +68,9 @@ fn boards(args: &Args) -> Result<Vec<Board>> {
     let Some(path) = &args.boards else { return Ok(positions::for_sweeps()) };
     let text = input::read_text(path)?;
     let boards = parse_board_list(&text, input::numbers(args.game.ranks));
-    let boards: Vec<Board> = boards.map(|(line, board)| board.map_err(|why| anyhow!("{}, line {line}: {why}", path.display()))).collect::<Result<_>>()?;
+    let boards: Vec<Board> = boards
+        .map(|(line, board)| board.map_err(|why| anyhow!("{}, line {line}: {why}", path.display())))
+        .collect::<Result<_>>()?;
     ensure!(!boards.is_empty(), "{} has no boards", path.display());
     Ok(boards)
 }
@@ -77,8 +87,10 @@ fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
     let mut reaches = Vec::new();
     for &time in &args.budgets {
         let options = SearchOptions { time: Some(time), ..args.search.options() };
-        let mut player = Engine::new(strategy.clone(), options, super::simd()?).player(args.search.threads())?;
-        let mut reach = Reach { budget_ms: time.as_nanos() as f64 / 1e6, mean_depth: 0.0, mean_nodes: 0.0 };
+        let mut player =
+            Engine::new(strategy.clone(), options, super::simd()?).player(args.search.threads())?;
+        let mut reach =
+            Reach { budget_ms: time.as_nanos() as f64 / 1e6, mean_depth: 0.0, mean_nodes: 0.0 };
         for &board in &boards {
             let analysis = player.analyse(board)?.analysis;
             reach.mean_depth += f64::from(analysis.depth);
@@ -91,7 +103,12 @@ fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
         reach.mean_nodes /= boards.len() as f64;
         match args.output.json {
             true => output::json(&reach)?,
-            false => say!("{:>11}  {:>10.1}  {:>14}", compact(reach.budget_ms, 6), reach.mean_depth, thousands(reach.mean_nodes))?,
+            false => say!(
+                "{:>11}  {:>10.1}  {:>14}",
+                compact(reach.budget_ms, 6),
+                reach.mean_depth,
+                thousands(reach.mean_nodes)
+            )?,
         }
         reaches.push(reach);
     }
@@ -99,29 +116,53 @@ fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
 }
 
 /// Gives the values that have games, with their results.
-fn sweep_parameter(args: &Args, source: &Source, name: &str, values: &[f64]) -> Result<(Vec<f64>, Vec<Summary>)> {
+fn sweep_parameter(
+    args: &Args,
+    source: &Source,
+    name: &str,
+    values: &[f64],
+) -> Result<(Vec<f64>, Vec<Summary>)> {
     let engine = |&value: &f64| {
         let overrides = [&args.search.parameters.set[..], &[(name.into(), value)]].concat();
         Ok(Engine::new(source.strategy(&overrides)?, args.search.options(), super::simd()?))
     };
     let engines: Vec<Engine> = values.iter().map(engine).collect::<Result<_>>()?;
-    let mut tallies: Vec<Tally> = values.iter().map(|&value| Tally::new(&format!("{name}={}", compact(value, 9)))).collect();
+    let mut tallies: Vec<Tally> =
+        values.iter().map(|&value| Tally::new(&format!("{name}={}", compact(value, 9)))).collect();
     let SeedFlags { games, seed } = args.seeds;
-    let fixtures = (0..games).flat_map(|game| (0..values.len()).map(move |value| (value, seed.wrapping_add(game))));
-    let mut progress = output::Progress::new(games.saturating_mul(values.len() as u64), args.output.quiet);
+    let fixtures = (0..games)
+        .flat_map(|game| (0..values.len()).map(move |value| (value, seed.wrapping_add(game))));
+    let mut progress =
+        output::Progress::new(games.saturating_mul(values.len() as u64), args.output.quiet);
     interrupt::listen()?;
-    play_all(&engines, args.game.settings(&args.search)?.game, fixtures, args.search.threads(), |(value, seed), record| {
-        if record.result.end != End::Interrupted {
-            tallies[value].add(seed, &record.result);
-            progress.advance();
-        }
-        Ok(())
-    })?;
+    play_all(
+        &engines,
+        args.game.settings(&args.search)?.game,
+        fixtures,
+        args.search.threads(),
+        |(value, seed), record| {
+            if record.result.end != End::Interrupted {
+                tallies[value].add(seed, &record.result);
+                progress.advance();
+            }
+            Ok(())
+        },
+    )?;
     drop(progress);
-    let (values, summaries): (Vec<f64>, Vec<Summary>) = values.iter().zip(&tallies).filter_map(|(&value, tally)| Some((value, tally.summary()?))).unzip();
+    let (values, summaries): (Vec<f64>, Vec<Summary>) = values
+        .iter()
+        .zip(&tallies)
+        .filter_map(|(&value, tally)| Some((value, tally.summary()?)))
+        .unzip();
     let mut rows = vec![row![name, "games", "mean", "95% interval", "moves a second"]];
     for (&value, summary) in values.iter().zip(&summaries) {
-        rows.push(row![compact(value, 9), summary.games, thousands(summary.mean), standings::interval(summary), thousands(summary.moves_per_second)]);
+        rows.push(row![
+            compact(value, 9),
+            summary.games,
+            thousands(summary.mean),
+            standings::interval(summary),
+            thousands(summary.moves_per_second)
+        ]);
         if args.output.json {
             let mut line = serde_json::to_value(summary)?;
             line["value"] = value.into();

@@ -21,18 +21,27 @@ pub fn render(diagnostic: &Diagnostic, path: &str, text: &str, colour: bool) -> 
     };
     // The excerpt needs a line to point at.
     let text = if text.is_empty() { " " } else { text };
-    let mut excerpt = Snippet::source(text).path(path).annotation(AnnotationKind::Primary.span(range(diagnostic.span)));
+    let mut excerpt = Snippet::source(text)
+        .path(path)
+        .annotation(AnnotationKind::Primary.span(range(diagnostic.span)));
     if let Some((span, label)) = diagnostic.related {
         excerpt = excerpt.annotation(AnnotationKind::Context.span(range(span)).label(label));
     }
     let title = level.primary_title(&diagnostic.message).id(diagnostic.code.name());
     let problem = Group::with_title(title).element(excerpt);
     let help = crate::text::printable(&diagnostic.help);
-    let report = if diagnostic.fix.is_empty() || text.lines().any(|line| line.len() > LONGEST_PATCHED_LINE) {
+    let report = if diagnostic.fix.is_empty()
+        || text.lines().any(|line| line.len() > LONGEST_PATCHED_LINE)
+    {
         vec![problem.element(Level::HELP.message(&help))]
     } else {
         let patches = diagnostic.fix.iter().map(|edit| Patch::new(range(edit.span), &edit.text));
-        vec![problem, Level::HELP.secondary_title(&help).element(Snippet::source(text).path(path).patches(patches))]
+        vec![
+            problem,
+            Level::HELP
+                .secondary_title(&help)
+                .element(Snippet::source(text).path(path).patches(patches)),
+        ]
     };
     if colour { Renderer::styled() } else { Renderer::plain() }.render(&report)
 }

@@ -29,11 +29,13 @@ pub fn roughness(x: u8, y: u8) -> u32 {
     if x > 0 && y > 0 { (1_u32 << x).abs_diff(1 << y) } else { 0 }
 }
 
-static HALF_ROUGHNESS: LazyLock<Box<[u16; 1 << 16]>> =
-    LazyLock::new(|| line_table(|[a, b, c, d]| ((roughness(a, b) + roughness(b, c) + roughness(c, d)) / 2) as u16));
+static HALF_ROUGHNESS: LazyLock<Box<[u16; 1 << 16]>> = LazyLock::new(|| {
+    line_table(|[a, b, c, d]| ((roughness(a, b) + roughness(b, c) + roughness(c, d)) / 2) as u16)
+});
 
 /// One bit for each rank in the line.
-static RANKS_PRESENT: LazyLock<Box<[u16; 1 << 16]>> = LazyLock::new(|| line_table(|line| line.iter().fold(0, |seen, rank| seen | 1 << rank)));
+static RANKS_PRESENT: LazyLock<Box<[u16; 1 << 16]>> =
+    LazyLock::new(|| line_table(|line| line.iter().fold(0, |seen, rank| seen | 1 << rank)));
 
 #[inline(always)]
 fn look_up(table: &[u16; 1 << 16], board: Bits) -> [usize; 4] {
@@ -44,7 +46,11 @@ impl Extra {
     pub fn terms(&mut self) -> Option<&mut [f64]> {
         match self {
             Self::Pair(..) => None,
-            Self::EmptyCells(terms) | Self::MaxRank(terms) | Self::LegalMoves(terms) | Self::Smoothness(terms) | Self::DoubleMatch(terms) => Some(terms),
+            Self::EmptyCells(terms)
+            | Self::MaxRank(terms)
+            | Self::LegalMoves(terms)
+            | Self::Smoothness(terms)
+            | Self::DoubleMatch(terms) => Some(terms),
         }
     }
 
@@ -67,15 +73,24 @@ impl Extra {
         }
         let boards = [boards, transposed];
         match self {
-            Self::Pair([first, second], terms) => each(boards, scores, |board, _| terms[rank_at(board, *first)][rank_at(board, *second)]),
+            Self::Pair([first, second], terms) => each(boards, scores, |board, _| {
+                terms[rank_at(board, *first)][rank_at(board, *second)]
+            }),
             Self::EmptyCells(terms) => each(boards, scores, |board, _| terms[count_empty(board)]),
             Self::MaxRank(terms) => {
                 let present = &**RANKS_PRESENT;
-                each(boards, scores, |board, _| terms[look_up(present, board).into_iter().fold(1, |all, seen| all | seen).ilog2() as usize]);
+                each(boards, scores, |board, _| {
+                    terms[look_up(present, board)
+                        .into_iter()
+                        .fold(1, |all, seen| all | seen)
+                        .ilog2() as usize]
+                });
             }
             Self::LegalMoves(terms) => {
                 let rows = &*ROWS;
-                let ways = |board| usize::from(rows.left(board) != board) + usize::from(rows.right(board) != board);
+                let ways = |board| {
+                    usize::from(rows.left(board) != board) + usize::from(rows.right(board) != board)
+                };
                 each(boards, scores, |board, transposed| terms[ways(board) + ways(transposed)]);
             }
             Self::Smoothness(terms) => {
@@ -85,7 +100,9 @@ impl Extra {
             }
             Self::DoubleMatch(terms) => each(boards, scores, |board, _| {
                 const HAVE_BOTH_NEIGHBOURS: Bits = CELL_BITS & 0x0000_0fff_0fff_0fff;
-                let mut tiles = empties((board ^ board >> 4) | (board ^ board >> 16)) & !empties(board) & HAVE_BOTH_NEIGHBOURS;
+                let mut tiles = empties((board ^ board >> 4) | (board ^ board >> 16))
+                    & !empties(board)
+                    & HAVE_BOTH_NEIGHBOURS;
                 let mut sum = 0.0;
                 while tiles != 0 {
                     sum += terms[rank_at(board, tiles.trailing_zeros() as usize / 4)];

@@ -4,7 +4,7 @@ mod compile;
 mod extras;
 mod tables;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 use crate::game::{Board, bitboard, bitboard::Bits};
 use crate::search::Evaluate;
@@ -76,15 +76,24 @@ impl Scorer {
         let (linear, curved) = match strategy.score.formula.as_ref().map(Formula::linear) {
             None => (compiler.sum(0.0, all.map(|component| (terms(component), 1.0))), None),
             Some(split) => {
-                let linear = compiler.sum(split.constant, split.factors.iter().map(|&(component, factor)| (terms(component), factor)));
+                let linear = compiler.sum(
+                    split.constant,
+                    split.factors.iter().map(|&(component, factor)| (terms(component), factor)),
+                );
                 let curved = split.rest.map(|rest| {
-                    let sums = all.map(|component| rest.uses(component).then(|| compiler.sum(0.0, [(terms(component), 1.0)]))).collect();
+                    let sums = all
+                        .map(|component| {
+                            rest.uses(component)
+                                .then(|| compiler.sum(0.0, [(terms(component), 1.0)]))
+                        })
+                        .collect();
                     (rest, sums)
                 });
                 (linear, curved)
             }
         };
-        let (has_formula, best_image) = (strategy.score.formula.is_some(), strategy.score.best_image);
+        let (has_formula, best_image) =
+            (strategy.score.formula.is_some(), strategy.score.best_image);
         Self { simd, linear, curved, has_formula, best_image, fault: Arc::default() }
     }
 
@@ -103,13 +112,25 @@ impl Scorer {
             self.simd.run(Transpose { boards: image, transposed });
             for (rows, columns) in [(&*image, &*transposed), (&*transposed, &*image)] {
                 self.score_image(rows, columns, image_scores, registers);
-                scores.iter_mut().zip(&*image_scores).for_each(|(best, &score)| *best = if score > *best { score } else { *best });
+                scores
+                    .iter_mut()
+                    .zip(&*image_scores)
+                    .for_each(|(best, &score)| *best = if score > *best { score } else { *best });
             }
-            image.iter_mut().for_each(|board| *board = if turn % 2 == 0 { bitboard::mirror(*board) } else { bitboard::flip(*board) });
+            image.iter_mut().for_each(|board| {
+                *board =
+                    if turn % 2 == 0 { bitboard::mirror(*board) } else { bitboard::flip(*board) }
+            });
         }
     }
 
-    fn score_image(&self, boards: &[Bits], transposed: &[Bits], scores: &mut [f64], registers: &mut Registers) {
+    fn score_image(
+        &self,
+        boards: &[Bits],
+        transposed: &[Bits],
+        scores: &mut [f64],
+        registers: &mut Registers,
+    ) {
         self.linear.score(boards, transposed, scores);
         if let Some((formula, sums)) = &self.curved {
             let rest = formula.values(boards.len(), registers, |component, column| {
@@ -118,7 +139,9 @@ impl Scorer {
             scores.iter_mut().zip(rest).for_each(|(score, rest)| *score += rest);
         }
         if self.has_formula {
-            for (score, &board) in scores.iter_mut().zip(boards).filter(|(score, _)| !score.is_finite()) {
+            for (score, &board) in
+                scores.iter_mut().zip(boards).filter(|(score, _)| !score.is_finite())
+            {
                 self.fault.get_or_init(|| board);
                 *score = 0.0;
             }

@@ -30,7 +30,9 @@ impl Draft {
         let mut table: Vec<f64> = Vec::with_capacity(LINES);
         for &d in &self.cells[3] {
             for &c in &self.cells[2] {
-                self.cells[1].iter().for_each(|&b| table.extend(self.cells[0].iter().map(|&a| a + (b + (c + d)))));
+                self.cells[1]
+                    .iter()
+                    .for_each(|&b| table.extend(self.cells[0].iter().map(|&a| a + (b + (c + d)))));
             }
         }
         for ([first, second], terms) in &self.pairs {
@@ -69,13 +71,16 @@ impl Drafts {
             () if first % 4 == second % 4 => (4 + first % 4, [first / 4, second / 4]),
             () => return false,
         };
-        let (pairs, sorted) = (&mut self.0[line].pairs, [places[0].min(places[1]), places[0].max(places[1])]);
+        let (pairs, sorted) =
+            (&mut self.0[line].pairs, [places[0].min(places[1]), places[0].max(places[1])]);
         let position = pairs.iter().position(|(known, _)| *known == sorted).unwrap_or_else(|| {
             pairs.push((sorted, PairTerms::default()));
             pairs.len() - 1
         });
         for (x, row) in pairs[position].1.iter_mut().enumerate() {
-            row.iter_mut().enumerate().for_each(|(y, entry)| *entry += if places == sorted { terms[x][y] } else { terms[y][x] });
+            row.iter_mut().enumerate().for_each(|(y, entry)| {
+                *entry += if places == sorted { terms[x][y] } else { terms[y][x] }
+            });
         }
         true
     }
@@ -94,7 +99,8 @@ impl Drafts {
         for index in 0..4 {
             if index == 0 || formula.uses(4) {
                 let variables = |line: usize| line_variables(line_ranks(line as u16), index);
-                formula.for_each_value(LINES, variables, |line, value| terms[line] = factor * value);
+                formula
+                    .for_each_value(LINES, variables, |line, value| terms[line] = factor * value);
             }
             for line in lines.numbers().filter(|line| line % 4 == index) {
                 self.0[line].whole.resize(LINES, 0.0);
@@ -114,8 +120,12 @@ impl TableStore {
         let mut axis = |drafts: &[Draft], all: &[Draft]| {
             drafts.iter().any(|draft| *draft != Draft::default()).then(|| {
                 std::array::from_fn(|line| {
-                    let twin = all.iter().zip(&tables).find(|(earlier, _)| **earlier == drafts[line]);
-                    let table = twin.map_or_else(|| self.share(drafts[line].fill()), |(_, table)| table.clone());
+                    let twin =
+                        all.iter().zip(&tables).find(|(earlier, _)| **earlier == drafts[line]);
+                    let table = twin.map_or_else(
+                        || self.share(drafts[line].fill()),
+                        |(_, table)| table.clone(),
+                    );
                     tables.push(table.clone());
                     table
                 })
@@ -149,9 +159,15 @@ impl LineTables {
     pub fn score(&self, boards: &[Bits], transposed: &[Bits], scores: &mut [f64]) {
         let inputs = scores.iter_mut().zip(halves(boards)).zip(halves(transposed));
         match (self.rows.as_ref().map(borrow), self.columns.as_ref().map(borrow)) {
-            (Some(rows), Some(columns)) => inputs.for_each(|((score, board), other)| *score = add(add(-0.0, rows, board), columns, other)),
-            (Some(rows), None) => inputs.for_each(|((score, board), _)| *score = add(-0.0, rows, board)),
-            (None, Some(columns)) => inputs.for_each(|((score, _), other)| *score = add(-0.0, columns, other)),
+            (Some(rows), Some(columns)) => inputs.for_each(|((score, board), other)| {
+                *score = add(add(-0.0, rows, board), columns, other)
+            }),
+            (Some(rows), None) => {
+                inputs.for_each(|((score, board), _)| *score = add(-0.0, rows, board))
+            }
+            (None, Some(columns)) => {
+                inputs.for_each(|((score, _), other)| *score = add(-0.0, columns, other))
+            }
             (None, None) => scores.fill(0.0),
         }
     }
@@ -169,7 +185,8 @@ fn halves(boards: &[Bits]) -> &[[u32; 2]] {
 /// One chain of additions, which the compiler leaves alone: paired up in vectors they are slower.
 #[inline(always)]
 fn add(sum: f64, tables: [&[f64; LINES]; 4], &[first, second]: &[u32; 2]) -> f64 {
-    let (top, bottom) = if cfg!(target_endian = "little") { (first, second) } else { (second, first) };
+    let (top, bottom) =
+        if cfg!(target_endian = "little") { (first, second) } else { (second, first) };
     let entry = |line: usize, bits: u32| tables[line][usize::from(bits as u16)];
     sum + entry(0, top) + entry(1, top >> 16) + entry(2, bottom) + entry(3, bottom >> 16)
 }

@@ -18,20 +18,28 @@ pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
         return Err(format!("a board is at most {} KB of text", MAX_BOARD_BYTES / 1024));
     }
     let text = without_decoration(text);
-    let text = text.trim();
-    if text.starts_with(['[', '{']) {
-        match serde_json::from_str(text) {
+    if text.trim_start().starts_with(['[', '{']) {
+        match serde_json::from_str(&text) {
             Ok(json) => return board_from_json(&json, numbers),
-            Err(error) if text.starts_with('{') => return Err(format!("bad JSON board: {error}")),
+            Err(error) if text.trim_start().starts_with('{') => {
+                return Err(format!("bad JSON board: {error}"));
+            }
             // A grid from Python or NumPy is not quite JSON, and reads as plain numbers.
             Err(_) => {}
         }
     }
-    let rows: Vec<Vec<&str>> = text.split(['\n', '/']).map(words).filter(|row| !row.is_empty()).collect();
+    let rows: Vec<Vec<&str>> =
+        text.split(['\n', '/']).map(words).filter(|row| !row.is_empty()).collect();
     let cells = rows.concat();
     let lengths: Vec<usize> = cells.iter().map(|word| word.chars().count()).collect();
     if lengths.len() == 1 || lengths == [4; 4] {
-        let digits: Vec<char> = cells.concat().chars().collect();
+        let mut digits: Vec<char> = cells.concat().chars().collect();
+        // `-` or `_` may separate rows, as well as mark an empty cell.
+        if digits.len() == 19
+            && [4, 9, 14].iter().all(|&between| !digits[between].is_alphanumeric())
+        {
+            digits = digits.chunks(5).flat_map(|row| &row[..4]).copied().collect();
+        }
         return from_cells(&digits, |&digit| rank_from_digit(digit));
     }
     if rows.len() > 1 && rows.len() < 16 {
@@ -41,8 +49,15 @@ pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
 }
 
 /// One board a line with its line number, skipping blank lines and `#` comments.
-pub fn parse_board_list(text: &str, numbers: Numbers) -> impl Iterator<Item = (usize, Result<Board, String>)> {
-    let filled = |line: &&str| !words(&without_decoration(line)).is_empty();
+pub fn parse_board_list(
+    text: &str,
+    numbers: Numbers,
+) -> impl Iterator<Item = (usize, Result<Board, String>)> {
+    let filled = |line: &&str| {
+        !without_decoration(line)
+            .trim_matches(|c: char| c.is_whitespace() || ",;".contains(c))
+            .is_empty()
+    };
     (1..).zip(text.lines()).filter_map(move |(number, line)| {
         Some((number, parse_board(Some(line).filter(filled)?, numbers)))
     })
@@ -58,7 +73,8 @@ pub fn board_from_json(json: &Value, numbers: Numbers) -> Result<Board, String> 
     };
     match json {
         Value::Array(items) if items.iter().any(Value::is_array) => {
-            let rows: Vec<&[Value]> = items.iter().map(|row| row.as_array().map_or(&[][..], Vec::as_slice)).collect();
+            let rows: Vec<&[Value]> =
+                items.iter().map(|row| row.as_array().map_or(&[][..], Vec::as_slice)).collect();
             check_shape(&rows.iter().map(|row| row.len()).collect::<Vec<_>>())?;
             from_cells(&rows.into_iter().flatten().collect::<Vec<_>>(), cell)
         }
@@ -78,13 +94,19 @@ fn without_decoration(text: &str) -> String {
     let mut plain = String::new();
     for line in text.split(['\n', '\r']) {
         let line = line.split('#').next().unwrap_or_default();
-        let is_rule = line.contains("---") && line.chars().all(|c| "-+|: ".contains(c));
-        let is_empty_rows = line.split(['|', ' ']).all(|word| word.len() <= 4 && !word.contains('+')) && !line.contains('|');
-        if line.trim_start().starts_with("```") || (is_rule && !is_empty_rows) {
+        // A table's rule, unlike a row of four empty cells, has long dashes and something more.
+        let is_rule = line.contains("---")
+            && line.trim().len() > 4
+            && line.chars().all(|c| "-+|: ".contains(c));
+        if line.trim_start().starts_with("```") || is_rule {
             continue;
         }
         for (index, piece) in line.split('\x1b').enumerate() {
-            plain += if index == 0 { piece } else { piece.split_once('m').map_or(piece, |(_, rest)| rest) };
+            plain += if index == 0 {
+                piece
+            } else {
+                piece.split_once('m').map_or(piece, |(_, rest)| rest)
+            };
         }
         plain.push('\n');
     }
@@ -100,16 +122,19 @@ fn words(row: &str) -> Vec<&str> {
         let inner = if separator == '|' { row.trim().trim_matches('|') } else { row };
         let fields: Vec<&str> = inner.split(separator).map(str::trim).collect();
         let plain = fields.iter().all(|field| !field.contains(is_separator));
-        let packed = fields.iter().all(|field| field.is_empty() || field.len() == 16);
-        if plain && matches!(fields.len(), 4 | 16) && (!packed || fields.concat().is_empty()) {
-            return fields.into_iter().map(|field| if field.is_empty() { "0" } else { field }).collect();
+        let is_padded_board = fields.iter().any(|field| field.len() == 16);
+        if plain && matches!(fields.len(), 4 | 16) && !is_padded_board {
+            return fields
+                .into_iter()
+                .map(|field| if field.is_empty() { "0" } else { field })
+                .collect();
         }
     }
     row.split(is_separator).filter(|word| !word.is_empty()).collect()
 }
 
 fn check_shape(row_lengths: &[usize]) -> Result<(), String> {
-    if row_lengths == [4; 4] || row_lengths == [8; 2] {
+    if row_lengths == [4; 4] {
         return Ok(());
     }
     let found = match row_lengths.iter().position(|&length| length != 4) {
@@ -121,11 +146,15 @@ fn check_shape(row_lengths: &[usize]) -> Result<(), String> {
 
 fn from_cells<T>(cells: &[T], rank: impl Fn(&T) -> Result<u8, String>) -> Result<Board, String> {
     if cells.len() != 16 {
-        return Err(format!("only 4×4 boards are supported: expected 16 cells, found {}", cells.len()));
+        return Err(format!(
+            "only 4×4 boards are supported: expected 16 cells, found {}",
+            cells.len()
+        ));
     }
     let mut board = Board::default();
     for (index, cell) in cells.iter().enumerate() {
-        board.0[index] = rank(cell).map_err(|why| format!("cell [{},{}]: {why}", index / 4, index % 4))?;
+        board.0[index] =
+            rank(cell).map_err(|why| format!("cell [{},{}]: {why}", index / 4, index % 4))?;
     }
     Ok(board)
 }
@@ -146,16 +175,22 @@ fn rank_from_word(word: &str, numbers: Numbers) -> Result<u8, String> {
     if word.chars().all(is_empty_mark) || ["null", "none"].contains(&word.to_lowercase().as_str()) {
         return Ok(0);
     }
-    let whole = word.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
+    let whole =
+        word.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
     let number = whole.map_or(word, |(whole, _)| whole).parse::<u64>().ok();
     let digit = word.parse::<char>().ok().and_then(|digit| rank_from_digit(digit).ok());
     let as_rank = number.filter(|&rank| rank <= MAX_RANK.into()).map(|rank| rank as u8).or(digit);
     let shown = word.chars().take(20).collect::<String>().escape_debug().to_string();
     match numbers {
-        Numbers::Ranks => as_rank.ok_or_else(|| format!("`{shown}` is not a rank (0 to {MAX_RANK})")),
+        Numbers::Ranks => {
+            as_rank.ok_or_else(|| format!("`{shown}` is not a rank (0 to {MAX_RANK})"))
+        }
         Numbers::FaceValues => number.and_then(rank_of).ok_or_else(|| {
             let hint = if as_rank.is_some() { "; if these are ranks, add --ranks" } else { "" };
-            format!("`{shown}` is not a tile (a power of two from 2 to {}){hint}", face_value(MAX_RANK))
+            format!(
+                "`{shown}` is not a tile (a power of two from 2 to {}){hint}",
+                face_value(MAX_RANK)
+            )
         }),
     }
 }

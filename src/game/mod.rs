@@ -8,7 +8,7 @@ mod outcome;
 mod spawn;
 mod squeeze;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 pub use board::{Board, MAX_RANK, face_value, rank_of, slide_line};
 pub use board_text::{Numbers, board_from_json, parse_board, parse_board_list};

@@ -47,6 +47,8 @@ impl Dice {
 
     /// The two tiles that a game starts with.
     pub fn opening(&mut self) -> Board {
-        (0..2).fold(Board::default(), |board, _| self.spawn(board).map_or(board, |new| board.with(new)))
+        (0..2).fold(Board::default(), |board, _| {
+            self.spawn(board).map_or(board, |new| board.with(new))
+        })
     }
 }

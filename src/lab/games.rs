@@ -20,14 +20,22 @@ pub fn in_parallel<Job, Outcome: Send>(
     mut finished: impl FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
     let (jobs, failed) = (Mutex::new(jobs), AtomicBool::new(false));
-    let next = || jobs.lock().ok()?.next().filter(|_| !failed.load(Relaxed) && !interrupt::requested());
+    let next =
+        || jobs.lock().ok()?.next().filter(|_| !failed.load(Relaxed) && !interrupt::requested());
     thread::scope(|scope| {
         let (sender, outcomes) = mpsc::sync_channel(256);
         let mut result = Ok(());
         for _ in 0..threads {
             let (sender, work, failed) = (sender.clone(), &work, &failed);
-            let worker = move || std::iter::from_fn(next).try_for_each(|job| sender.send(work(job, failed)).ok());
-            result = result.and(thread::Builder::new().spawn_scoped(scope, worker).map(drop).context("cannot start a thread"));
+            let worker = move || {
+                std::iter::from_fn(next).try_for_each(|job| sender.send(work(job, failed)).ok())
+            };
+            result = result.and(
+                thread::Builder::new()
+                    .spawn_scoped(scope, worker)
+                    .map(drop)
+                    .context("cannot start a thread"),
+            );
         }
         drop(sender);
         for outcome in outcomes {
@@ -47,7 +55,8 @@ pub fn play_all(
     mut finished: impl FnMut(Fixture, Record) -> Result<()>,
 ) -> Result<()> {
     let play = |(engine, seed): Fixture, failed: &AtomicBool| {
-        let record = play_game(&mut engines[engine].player(1)?, seed, settings, |_| !failed.load(Relaxed))?;
+        let record =
+            play_game(&mut engines[engine].player(1)?, seed, settings, |_| !failed.load(Relaxed))?;
         Ok(((engine, seed), record))
     };
     in_parallel(fixtures, threads, play, |(fixture, record)| finished(fixture, record))

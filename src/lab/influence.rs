@@ -31,7 +31,8 @@ pub struct Influence {
 }
 
 fn score_all(strategy: &Strategy, boards: Vec<Board>) -> Vec<Scored> {
-    let columns: Vec<Vec<f64>> = strategy.components.iter().map(|component| component.terms.scores(&boards)).collect();
+    let columns: Vec<Vec<f64>> =
+        strategy.components.iter().map(|component| component.terms.scores(&boards)).collect();
     let scored = |(row, board): (usize, Board)| {
         let components: Vec<f64> = columns.iter().map(|column| column[row]).collect();
         Scored { board, total: strategy.combine(&components), components }
@@ -40,8 +41,16 @@ fn score_all(strategy: &Strategy, boards: Vec<Board>) -> Vec<Scored> {
 }
 
 /// Each board's images, the highest scoring first.
-fn ranked_images(strategy: &Strategy, boards: impl Iterator<Item = Board>, images: usize) -> impl Iterator<Item = Vec<Scored>> {
-    let mut scored = score_all(strategy, boards.flat_map(|board| board.images().into_iter().take(images)).collect()).into_iter();
+fn ranked_images(
+    strategy: &Strategy,
+    boards: impl Iterator<Item = Board>,
+    images: usize,
+) -> impl Iterator<Item = Vec<Scored>> {
+    let mut scored = score_all(
+        strategy,
+        boards.flat_map(|board| board.images().into_iter().take(images)).collect(),
+    )
+    .into_iter();
     std::iter::from_fn(move || {
         let mut group: Vec<Scored> = scored.by_ref().take(images).collect();
         group.sort_by(|first, second| second.total.total_cmp(&first.total));
@@ -50,7 +59,9 @@ fn ranked_images(strategy: &Strategy, boards: impl Iterator<Item = Board>, image
 }
 
 fn range(values: impl Iterator<Item = f64>) -> f64 {
-    let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| (low.min(value), high.max(value)));
+    let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
+        (low.min(value), high.max(value))
+    });
     high - low
 }
 
@@ -58,11 +69,25 @@ impl<'a> Sample<'a> {
     pub fn new(strategy: &'a Strategy) -> Self {
         let (turns, images) = if strategy.score.best_image { (1, 8) } else { (8, 1) };
         // The games were played towards any corner; turn each position the way this strategy likes.
-        let boards = ranked_images(strategy, positions::for_lint().into_iter(), turns).map(|images| images[0].board);
-        let moves = |board: Board| strategy.fallback_order.into_iter().filter_map(|direction| Some(board.slide(direction)?.0)).collect();
-        let choices: Vec<Vec<Board>> = boards.map(moves).filter(|moves: &Vec<Board>| moves.len() > 1).collect();
+        let boards = ranked_images(strategy, positions::for_lint().into_iter(), turns)
+            .map(|images| images[0].board);
+        let moves = |board: Board| {
+            strategy
+                .fallback_order
+                .into_iter()
+                .filter_map(|direction| Some(board.slide(direction)?.0))
+                .collect()
+        };
+        let choices: Vec<Vec<Board>> =
+            boards.map(moves).filter(|moves: &Vec<Board>| moves.len() > 1).collect();
         let mut candidates = ranked_images(strategy, choices.iter().flatten().copied(), images);
-        Self { strategy, positions: choices.iter().map(|moves| candidates.by_ref().take(moves.len()).collect()).collect() }
+        Self {
+            strategy,
+            positions: choices
+                .iter()
+                .map(|moves| candidates.by_ref().take(moves.len()).collect())
+                .collect(),
+        }
     }
 
     pub fn len(&self) -> usize {
@@ -75,12 +100,24 @@ impl<'a> Sample<'a> {
     }
 
     /// The share of positions where two ways of scoring choose different boards.
-    pub fn disagreement(&self, first: impl Fn(&Scored) -> f64, second: impl Fn(&Scored) -> f64) -> f64 {
+    pub fn disagreement(
+        &self,
+        first: impl Fn(&Scored) -> f64,
+        second: impl Fn(&Scored) -> f64,
+    ) -> f64 {
         let choice = |candidates: &[Candidate], score: &dyn Fn(&Scored) -> f64| {
-            let values = candidates.iter().map(|images| images.iter().map(score).fold(f64::NEG_INFINITY, f64::max)).enumerate();
-            values.reduce(|best, other| if other.1 > best.1 { other } else { best }).map(|(choice, _)| choice)
+            let values = candidates
+                .iter()
+                .map(|images| images.iter().map(score).fold(f64::NEG_INFINITY, f64::max))
+                .enumerate();
+            values
+                .reduce(|best, other| if other.1 > best.1 { other } else { best })
+                .map(|(choice, _)| choice)
         };
-        let differing = self.positions.iter().filter(|candidates| choice(candidates, &first) != choice(candidates, &second));
+        let differing = self
+            .positions
+            .iter()
+            .filter(|candidates| choice(candidates, &first) != choice(candidates, &second));
         differing.count() as f64 / self.len() as f64
     }
 
@@ -93,7 +130,10 @@ impl<'a> Sample<'a> {
 
     /// How often a component would decide the move if it were multiplied by `factor`.
     pub fn decides(&self, component: usize, factor: f64) -> f64 {
-        self.disagreement(|scored| self.scaled(scored, component, factor), |scored| self.scaled(scored, component, 0.0))
+        self.disagreement(
+            |scored| self.scaled(scored, component, factor),
+            |scored| self.scaled(scored, component, 0.0),
+        )
     }
 
     /// How much a term differs between the moves, in the positions where it does.
@@ -108,14 +148,21 @@ impl<'a> Sample<'a> {
 
     /// What a component adds to the whole score, which SCORE may scale.
     pub fn effect(&self, component: usize) -> impl Fn(&Scored) -> f64 {
-        let factor = self.strategy.score.formula.as_ref().map(|formula| formula.linear().factors.into_iter().find(|&(own, _)| own == component));
+        let factor =
+            self.strategy.score.formula.as_ref().map(|formula| {
+                formula.linear().factors.into_iter().find(|&(own, _)| own == component)
+            });
         let factor = factor.flatten().map_or(1.0, |(_, factor)| factor);
         move |scored| factor * scored.components[component]
     }
 
     pub fn influence(&self, component: usize) -> Influence {
         let spreads = self.spreads(self.effect(component));
-        Influence { spread: median(&spreads), differs: spreads.len() as f64 / self.len() as f64, decides: self.decides(component, 1.0) }
+        Influence {
+            spread: median(&spreads),
+            differs: spreads.len() as f64 / self.len() as f64,
+            decides: self.decides(component, 1.0),
+        }
     }
 }
 

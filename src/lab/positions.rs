@@ -3,7 +3,9 @@
 use crate::game::{Board, Numbers, parse_board_list};
 
 fn read(text: &str) -> Vec<Board> {
-    parse_board_list(text, Numbers::FaceValues).map(|(_, board)| board.expect("the built-in positions are valid")).collect()
+    parse_board_list(text, Numbers::FaceValues)
+        .map(|(_, board)| board.expect("the built-in positions are valid"))
+        .collect()
 }
 
 /// From a strong player's games, with tiles up to 16384.

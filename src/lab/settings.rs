@@ -42,12 +42,19 @@ impl Settings {
             flag("nodes", self.nodes),
             flag("pruning", self.pruning.as_ref()),
             flag("four-chance", self.four_chance),
-            flag("memory-mb", Some(self.memory_mb).filter(|&cap| cap != SearchOptions::DEFAULT_MEMORY_MB)),
+            flag(
+                "memory-mb",
+                Some(self.memory_mb).filter(|&cap| cap != SearchOptions::DEFAULT_MEMORY_MB),
+            ),
             flag("board", self.game.board),
             flag("max-moves", self.game.limits.max_moves),
             flag("until-tile", self.game.limits.until_tile),
         ];
-        flags.into_iter().flatten().chain(self.set.iter().map(|(name, value)| format!("--set={name}={value}"))).collect()
+        flags
+            .into_iter()
+            .flatten()
+            .chain(self.set.iter().map(|(name, value)| format!("--set={name}={value}")))
+            .collect()
     }
 
     pub fn describe(&self) -> String {

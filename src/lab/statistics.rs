@@ -18,7 +18,8 @@ pub struct Estimate {
 pub fn estimate(samples: &[f64]) -> Estimate {
     let count = samples.len() as f64;
     let mean = samples.iter().sum::<f64>() / count;
-    let deviation = (samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
+    let deviation =
+        (samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
     let ci95 = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|student| {
         let half = student.inverse_cdf(0.975) * deviation / count.sqrt();
         [mean - half, mean + half]
@@ -29,7 +30,11 @@ pub fn estimate(samples: &[f64]) -> Estimate {
 pub fn median(samples: &[f64]) -> f64 {
     let mut sorted = samples.to_vec();
     sorted.sort_by(f64::total_cmp);
-    if sorted.is_empty() { 0.0 } else { sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2]) }
+    if sorted.is_empty() {
+        0.0
+    } else {
+        sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
+    }
 }
 
 /// Wilson's interval for a share, which stays honest near 0 and 1.
@@ -66,7 +71,8 @@ pub fn difference(differences: &[f64]) -> Difference {
         _ => Verdict::Unclear,
     };
     let needed = ((Z_95 + Z_POWER) * deviation / mean).powi(2);
-    let games_to_settle = (verdict == Verdict::Unclear && needed.is_finite()).then(|| (needed.ceil() as u64).max(2 * differences.len() as u64));
+    let games_to_settle = (verdict == Verdict::Unclear && needed.is_finite())
+        .then(|| (needed.ceil() as u64).max(2 * differences.len() as u64));
     Difference { mean, ci95, verdict, games_to_settle }
 }
 
@@ -122,8 +128,12 @@ mod tests {
     #[test]
     fn the_games_said_to_settle_a_difference_usually_do() {
         // The differences of `scores` deviate by about 36,000.
-        let games = difference(&[45_000.0, -27_000.0, 45_000.0, -27_000.0].repeat(10)).games_to_settle.unwrap();
-        let settled = share_of_trials(|dice| paired(dice, games as usize, 9_000.0).verdict == Verdict::Better);
+        let games = difference(&[45_000.0, -27_000.0, 45_000.0, -27_000.0].repeat(10))
+            .games_to_settle
+            .unwrap();
+        let settled = share_of_trials(|dice| {
+            paired(dice, games as usize, 9_000.0).verdict == Verdict::Better
+        });
         assert!((0.72..0.88).contains(&settled), "{games} games: {settled}");
     }
 

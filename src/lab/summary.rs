@@ -57,7 +57,13 @@ impl Tally {
     pub fn add(&mut self, seed: u64, result: &GameResult) -> bool {
         let GameResult { score, moves, seconds, max_tile, .. } = *result;
         let is_new = !self.has(seed);
-        self.games.entry(seed).or_insert(Game { score, moves, seconds, max_tile, cut_short: result.end != End::Lost });
+        self.games.entry(seed).or_insert(Game {
+            score,
+            moves,
+            seconds,
+            max_tile,
+            cut_short: result.end != End::Lost,
+        });
         is_new
     }
 
@@ -85,8 +91,11 @@ impl Tally {
         let estimate = statistics::estimate(&scores);
         let lowest = games().map(|game| game.max_tile).fold(128, u32::min);
         let highest = games().map(|game| game.max_tile).fold(32768, u32::max);
-        let tiles = (1..32).map(|rank| 1_u32 << rank).filter(|tile| (lowest..=highest).contains(tile));
-        let hits: Vec<(u32, usize)> = tiles.map(|tile| (tile, games().filter(|game| game.max_tile >= tile).count())).collect();
+        let tiles =
+            (1..32).map(|rank| 1_u32 << rank).filter(|tile| (lowest..=highest).contains(tile));
+        let hits: Vec<(u32, usize)> = tiles
+            .map(|tile| (tile, games().filter(|game| game.max_tile >= tile).count()))
+            .collect();
         let seconds: f64 = games().map(|game| game.seconds).sum();
         Some(Summary {
             strategy: self.name.clone(),
@@ -97,18 +106,31 @@ impl Tally {
             best: games().map(|game| game.score).max()?,
             worst: worst.score,
             worst_seed,
-            reached: hits.iter().map(|&(tile, hits)| (tile, hits as f64 / self.len() as f64)).collect(),
-            reached_ci95: hits.iter().map(|&(tile, hits)| (tile, statistics::share_interval(hits, self.len()))).collect(),
-            moves_per_second: games().map(|game| game.moves as f64).sum::<f64>() / seconds.max(1e-6),
+            reached: hits
+                .iter()
+                .map(|&(tile, hits)| (tile, hits as f64 / self.len() as f64))
+                .collect(),
+            reached_ci95: hits
+                .iter()
+                .map(|&(tile, hits)| (tile, statistics::share_interval(hits, self.len())))
+                .collect(),
+            moves_per_second: games().map(|game| game.moves as f64).sum::<f64>()
+                / seconds.max(1e-6),
             cut_short: games().filter(|game| game.cut_short).count(),
         })
     }
 
     /// `other` against this one, on the seeds that both have played.
     pub fn compare(&self, other: &Self) -> Option<Comparison> {
-        let pairs = self.games.iter().filter_map(|(seed, game)| Some(other.games.get(seed)?.score as f64 - game.score as f64));
+        let pairs = self.games.iter().filter_map(|(seed, game)| {
+            Some(other.games.get(seed)?.score as f64 - game.score as f64)
+        });
         let pairs = Some(pairs.collect::<Vec<f64>>()).filter(|pairs| !pairs.is_empty())?;
-        Some(Comparison { a: self.name.clone(), b: other.name.clone(), difference: statistics::difference(&pairs) })
+        Some(Comparison {
+            a: self.name.clone(),
+            b: other.name.clone(),
+            difference: statistics::difference(&pairs),
+        })
     }
 }
 
@@ -119,7 +141,11 @@ pub fn comparisons(tallies: &[Tally]) -> Vec<Comparison> {
 
 /// The tiles worth showing: from the largest that every game reached, to the largest that any did.
 pub fn telling_tiles(summaries: &[Summary]) -> Vec<u32> {
-    let largest = |least: f64| summaries.iter().map(move |summary| summary.reached.iter().rfind(|&(_, &share)| share >= least).map_or(2, |(&tile, _)| tile));
+    let largest = |least: f64| {
+        summaries.iter().map(move |summary| {
+            summary.reached.iter().rfind(|&(_, &share)| share >= least).map_or(2, |(&tile, _)| tile)
+        })
+    };
     let range = largest(1.0).min().unwrap_or(2)..=largest(f64::MIN_POSITIVE).max().unwrap_or(2);
     (1..32).map(|rank| 1 << rank).filter(|tile| range.contains(tile)).collect()
 }
@@ -134,14 +160,25 @@ impl Comparison {
     pub fn sentence(&self) -> String {
         use crate::text::thousands;
         let Difference { mean, ci95, verdict, games_to_settle } = self.difference;
-        let signed = |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, thousands(number));
-        let interval = ci95.map_or("one game gives no interval".into(), |[low, high]| format!("95%: {} to {}", signed(low), signed(high)));
+        let signed =
+            |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, thousands(number));
+        let interval = ci95.map_or("one game gives no interval".into(), |[low, high]| {
+            format!("95%: {} to {}", signed(low), signed(high))
+        });
         let advice = match (games_to_settle, ci95) {
-            (Some(games), _) => format!(". About {} games would settle a difference of this size", thousands(games as f64)),
+            (Some(games), _) => format!(
+                ". About {} games would settle a difference of this size",
+                thousands(games as f64)
+            ),
             (None, Some([0.0, 0.0])) => ". They scored the same in every game".into(),
             _ => String::new(),
         };
         let verdict = ["better", "worse", "unclear"][verdict as usize];
-        format!("{} against {}: {verdict}, {} points a game ({interval}){advice}", self.b, self.a, signed(mean))
+        format!(
+            "{} against {}: {verdict}, {} points a game ({interval}){advice}",
+            self.b,
+            self.a,
+            signed(mean)
+        )
     }
 }

@@ -79,12 +79,22 @@ impl Tracker {
             seconds: self.started.elapsed().as_micros() as f64 / 1e6,
             slowest_move_ms: self.slowest.as_micros() as f64 / 1e3,
         };
-        Record { start: self.start, steps: self.steps, four_chance: dice.map(|(_, chance)| chance), result }
+        Record {
+            start: self.start,
+            steps: self.steps,
+            four_chance: dice.map(|(_, chance)| chance),
+            result,
+        }
     }
 }
 
 /// Plays the built-in game, and shows `watch` the start and every move. It gives whether to go on.
-pub fn play_game(player: &mut Player, seed: u64, settings: GameSettings, mut watch: impl FnMut(&Frame) -> bool) -> Result<Record> {
+pub fn play_game(
+    player: &mut Player,
+    seed: u64,
+    settings: GameSettings,
+    mut watch: impl FnMut(&Frame) -> bool,
+) -> Result<Record> {
     let mut dice = Dice::new(seed, settings.four_chance);
     // The opening is always drawn, so that a record need not say whether it was used.
     let opening = dice.opening();
@@ -94,7 +104,9 @@ pub fn play_game(player: &mut Player, seed: u64, settings: GameSettings, mut wat
         if let Some(end) = settings.limits.end_of(position) {
             break end;
         }
-        let Some(direction) = tracker.choose(player)?.filter(|_| goes_on) else { break End::Interrupted };
+        let Some(direction) = tracker.choose(player)?.filter(|_| goes_on) else {
+            break End::Interrupted;
+        };
         let spawn = position.board.slide(direction).and_then(|(after, _)| dice.spawn(after));
         tracker.step(Step::Move(direction, spawn.context("the search chose an illegal move")?))?;
     };

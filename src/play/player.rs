@@ -23,7 +23,14 @@ impl SearchOptions {
 
 impl Default for SearchOptions {
     fn default() -> Self {
-        Self { depth: None, time: None, nodes: None, pruning: None, four_chance: None, memory_mb: Self::DEFAULT_MEMORY_MB }
+        Self {
+            depth: None,
+            time: None,
+            nodes: None,
+            pruning: None,
+            four_chance: None,
+            memory_mb: Self::DEFAULT_MEMORY_MB,
+        }
     }
 }
 
@@ -53,8 +60,12 @@ impl Engine {
 
     /// A player that uses this many threads for each move.
     pub fn player(&self, threads: usize) -> Result<Player> {
-        let searcher = Searcher::new(self.strategy.search.rules, self.simd, threads, self.memory_mb << 20);
-        Ok(Player { engine: self.clone(), searcher: searcher.context("cannot start the search's threads")? })
+        let searcher =
+            Searcher::new(self.strategy.search.rules, self.simd, threads, self.memory_mb << 20);
+        Ok(Player {
+            engine: self.clone(),
+            searcher: searcher.context("cannot start the search's threads")?,
+        })
     }
 }
 
@@ -77,16 +88,36 @@ impl Player {
         let search = &strategy.search;
         let (distinct, count) = (board.distinct().into(), board.empty_cells().count() as f64);
         let target = |outlook: Outlook| {
-            let situation = [distinct, count, board.max_rank().into(), outlook.margin, outlook.change];
-            let value = |formula: &Formula| formula.constant().unwrap_or_else(|| formula.value(&situation));
-            Target { depth: (value(&search.max_depth) as u32).min(MAX_DEPTH), nodes: search.max_nodes.as_ref().map(|nodes| value(nodes) as u64), drop: search.max_drop.as_ref().map(value) }
+            let situation =
+                [distinct, count, board.max_rank().into(), outlook.margin, outlook.change];
+            let value =
+                |formula: &Formula| formula.constant().unwrap_or_else(|| formula.value(&situation));
+            Target {
+                depth: (value(&search.max_depth) as u32).min(MAX_DEPTH),
+                nodes: search.max_nodes.as_ref().map(|nodes| value(nodes) as u64),
+                drop: search.max_drop.as_ref().map(value),
+            }
         };
-        let is_adaptive = search.max_drop.iter().chain([&search.max_depth]).flat_map(Formula::variables).any(|variable| variable >= 3);
-        let analysis = self.searcher.analyse(board, &evaluator.evaluate, &Budget { time: search.max_time, target: &target, is_adaptive });
+        let is_adaptive = search
+            .max_drop
+            .iter()
+            .chain([&search.max_depth])
+            .flat_map(Formula::variables)
+            .any(|variable| variable >= 3);
+        let analysis = self.searcher.analyse(
+            board,
+            &evaluator.evaluate,
+            &Budget { time: search.max_time, target: &target, is_adaptive },
+        );
         if let Some(board) = evaluator.fault() {
-            bail!("the SCORE formula gives no finite number on the board {board}; `augur eval` shows its components there");
+            bail!(
+                "the SCORE formula gives no finite number on the board {board}; `augur eval` shows its components there"
+            );
         }
-        let legal = strategy.fallback_order.into_iter().filter_map(|direction| Some((direction, analysis.values[direction as usize]?)));
+        let legal = strategy
+            .fallback_order
+            .into_iter()
+            .filter_map(|direction| Some((direction, analysis.values[direction as usize]?)));
         let best = legal.reduce(|best, other| if other.1 > best.1 { other } else { best });
         Ok(Decision { best: best.map(|(direction, _)| direction), analysis })
     }
@@ -95,7 +126,9 @@ impl Player {
     pub fn choose(&mut self, board: Board) -> Result<Decision> {
         let mut moves = board.moves();
         match (moves.next(), moves.next()) {
-            (only, None) => Ok(Decision { best: only.map(|(direction, _)| direction), ..Decision::default() }),
+            (only, None) => {
+                Ok(Decision { best: only.map(|(direction, _)| direction), ..Decision::default() })
+            }
             _ => self.analyse(board),
         }
     }

@@ -1,6 +1,8 @@
 //! A game as one line of JSON. `docs/formats.md` describes it.
 
-use crate::game::{Board, Dice, Direction, End, GameResult, Numbers, Position, Spawn, Step, parse_board};
+use crate::game::{
+    Board, Dice, Direction, End, GameResult, Numbers, Position, Spawn, Step, parse_board,
+};
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::path::{Path, PathBuf};
@@ -30,11 +32,19 @@ struct Stored {
 impl Record {
     pub fn to_line(&self) -> String {
         let word = |step: &Step| match step {
-            Step::Move(direction, spawn) => format!("{}{:x}{}", direction.letter(), spawn.cell, 1 << spawn.rank),
+            Step::Move(direction, spawn) => {
+                format!("{}{:x}{}", direction.letter(), spawn.cell, 1 << spawn.rank)
+            }
             Step::Jump(board, score) => format!("={board}:{score}"),
         };
         let steps = self.steps.iter().map(word).collect::<Vec<_>>().join(" ");
-        let stored = Stored { four_chance: self.four_chance, start: self.start.board, start_score: self.start.score, result: self.result, steps };
+        let stored = Stored {
+            four_chance: self.four_chance,
+            start: self.start.board,
+            start_score: self.start.score,
+            result: self.result,
+            steps,
+        };
         crate::versioned::to_line(FORMAT, VERSION, &stored)
     }
 
@@ -42,7 +52,9 @@ impl Record {
     pub fn from_line(line: &str) -> Result<Self> {
         let stored: Stored = crate::versioned::from_line(FORMAT, VERSION, line)?;
         let step = |(number, word): (usize, &str)| {
-            parse_step(word).with_context(|| format!("step {number}: `{:.40}` is not a move such as `lc2`", word))
+            parse_step(word).with_context(|| {
+                format!("step {number}: `{:.40}` is not a move such as `lc2`", word)
+            })
         };
         let steps = (1..).zip(stored.steps.split_whitespace()).map(step).collect::<Result<_>>()?;
         let start = Position { board: stored.start, score: stored.start_score, moves: 0 };
@@ -58,25 +70,39 @@ impl Record {
     }
 
     fn verify(&self) -> Result<()> {
-        let mut dice = self.result.seed.zip(self.four_chance).map(|(seed, chance)| Dice::new(seed, chance));
+        let mut dice =
+            self.result.seed.zip(self.four_chance).map(|(seed, chance)| Dice::new(seed, chance));
         dice.iter_mut().for_each(|dice| _ = dice.opening());
         let mut position = self.start;
         for (number, &step) in (1_usize..).zip(&self.steps) {
-            let next = position.after(step).map_err(Error::msg).with_context(|| format!("step {number}"))?;
+            let next = position
+                .after(step)
+                .map_err(Error::msg)
+                .with_context(|| format!("step {number}"))?;
             if let Some(dice) = &mut dice {
-                let Step::Move(direction, spawn) = step else { bail!("step {number}: the built-in game never jumps") };
-                let drawn = position.board.slide(direction).and_then(|(after, _)| dice.spawn(after));
-                ensure!(drawn == Some(spawn), "step {number}: the new tile is not the one that the seed gives");
+                let Step::Move(direction, spawn) = step else {
+                    bail!("step {number}: the built-in game never jumps")
+                };
+                let drawn =
+                    position.board.slide(direction).and_then(|(after, _)| dice.spawn(after));
+                ensure!(
+                    drawn == Some(spawn),
+                    "step {number}: the new tile is not the one that the seed gives"
+                );
             }
             position = next;
         }
         let (claimed, Position { board, score, moves }) = (self.result, position);
         ensure!(
-            (claimed.board, claimed.score, claimed.moves, claimed.max_tile) == (board, score, moves, board.max_tile()),
+            (claimed.board, claimed.score, claimed.moves, claimed.max_tile)
+                == (board, score, moves, board.max_tile()),
             "its result does not match its steps, which end on {board} with a score of {score} after {moves} moves"
         );
         // A web page may end a game that our rules would not.
-        ensure!(claimed.end != End::Lost || board.is_lost() || dice.is_none(), "it says that the game was lost, but {board} has a legal move");
+        ensure!(
+            claimed.end != End::Lost || board.is_lost() || dice.is_none(),
+            "it says that the game was lost, but {board} has a legal move"
+        );
         Ok(())
     }
 }

@@ -108,7 +108,13 @@ impl Batch<'_> {
 impl Context<'_> {
     /// Searches boards that have `plies` left. Each node's chance becomes the part of its value that
     /// is known already; the replies that are searched on go to the outboxes.
-    pub fn advance(&self, nodes: &mut [Node], plies: u32, plans: &mut [Plan; 2], outboxes: &mut [Outbox; 2]) -> Result<Work, Stop> {
+    pub fn advance(
+        &self,
+        nodes: &mut [Node],
+        plies: u32,
+        plans: &mut [Plan; 2],
+        outboxes: &mut [Outbox; 2],
+    ) -> Result<Work, Stop> {
         plans.iter_mut().for_each(Plan::clear);
         for outbox in outboxes.iter_mut() {
             outbox.boards.clear();
@@ -124,23 +130,37 @@ impl Context<'_> {
             let mut work = Work { met_horizon, ..Work::default() };
             for group in (4..GROUPS).filter(|&group| ends[group] > ends[group - 1]) {
                 let cells = group / 4;
-                for members in order[ends[group - 1].into()..ends[group].into()].chunks(SPAWNS / cells / WIDTH * WIDTH) {
+                for members in order[ends[group - 1].into()..ends[group].into()]
+                    .chunks(SPAWNS / cells / WIDTH * WIDTH)
+                {
                     if (self.is_late)() {
                         return Err(Stop::Time);
                     }
-                    for ((&member, board), chance) in members.iter().zip(&mut scratch.boards).zip(&mut scratch.chances) {
+                    for ((&member, board), chance) in
+                        members.iter().zip(&mut scratch.boards).zip(&mut scratch.chances)
+                    {
                         let node = &mut nodes[usize::from(member)];
                         (*board, *chance) = (node.board, std::mem::take(&mut node.number));
                     }
                     for tile in (0..2).filter(|&tile| self.shares[cells][tile] > 0.0) {
-                        let (batch, spawns) = (Batch { members, cells, tile }, members.len() * cells);
+                        let (batch, spawns) =
+                            (Batch { members, cells, tile }, members.len() * cells);
                         work.nodes += spawns as u64 * if plies == 1 { 1 } else { 4 };
                         if group >> tile & 1 == 1 {
                             work.stored_spawns += spawns;
-                            self.store_replies(batch, scratch, &mut plans[tile], &mut outboxes[tile]);
+                            self.store_replies(
+                                batch,
+                                scratch,
+                                &mut plans[tile],
+                                &mut outboxes[tile],
+                            );
                             continue;
                         }
-                        if plies == 1 { self.score_spawns(batch, scratch) } else { self.score_replies(batch, scratch) }
+                        if plies == 1 {
+                            self.score_spawns(batch, scratch)
+                        } else {
+                            self.score_replies(batch, scratch)
+                        }
                         self.add_sums(batch, &scratch.sums, nodes);
                     }
                 }
@@ -157,7 +177,8 @@ impl Context<'_> {
         let (mut groups, mut likely_tiles) = ([0_u8; CHUNK], 0);
         for (node, group) in nodes.iter().zip(&mut groups) {
             let cells = count_empty(node.board).min(most_cells);
-            let [two, four] = self.shares[cells].map(|share| usize::from(node.number * share >= self.rules.pruning.probability));
+            let [two, four] = self.shares[cells]
+                .map(|share| usize::from(node.number * share >= self.rules.pruning.probability));
             likely_tiles |= two | four << 1;
             *group = ((4 * cells) | (two | four << 1) & has_depth) as u8;
         }
@@ -170,7 +191,11 @@ impl Context<'_> {
         (self.evaluate)(&scratch.replies[..nodes.len()], &mut scratch.values[..nodes.len()]);
         for ((node, group), &score) in nodes.iter_mut().zip(groups).zip(&scratch.values) {
             let settled = (score.to_bits(), 0);
-            let (number, new_group) = std::hint::select_unpredictable(score < self.least_score, settled, (node.number.to_bits(), *group));
+            let (number, new_group) = std::hint::select_unpredictable(
+                score < self.least_score,
+                settled,
+                (node.number.to_bits(), *group),
+            );
             (node.number, *group) = (f64::from_bits(number), new_group);
         }
     }
@@ -192,13 +217,21 @@ impl Context<'_> {
         let count = self.expand::<false>(batch, scratch);
         (self.evaluate)(&scratch.replies[..count], &mut scratch.values[..count]);
         let masks = &scratch.masks[..batch.blocks() * batch.cells];
-        self.simd.run(Fold { values: &scratch.values, masks, cells: batch.cells, loss: self.rules.turn_loss(), sums: &mut scratch.sums });
+        self.simd.run(Fold {
+            values: &scratch.values,
+            masks,
+            cells: batch.cells,
+            loss: self.rules.turn_loss(),
+            sums: &mut scratch.sums,
+        });
     }
 
     /// An even depth ends on a spawn.
     fn score_spawns(&self, batch: Batch, scratch: &mut Scratch) {
         let count = batch.members.len() * batch.cells;
-        for (spawned, &board) in scratch.replies[..count].chunks_exact_mut(batch.cells).zip(&scratch.boards) {
+        for (spawned, &board) in
+            scratch.replies[..count].chunks_exact_mut(batch.cells).zip(&scratch.boards)
+        {
             let mut free = empties(board);
             for slot in spawned {
                 *slot = board | (free & free.wrapping_neg()) << batch.tile;
@@ -206,12 +239,20 @@ impl Context<'_> {
             }
         }
         (self.evaluate)(&scratch.replies[..count], &mut scratch.values[..count]);
-        for (sum, values) in scratch.sums.iter_mut().zip(scratch.values[..count].chunks_exact(batch.cells)) {
+        for (sum, values) in
+            scratch.sums.iter_mut().zip(scratch.values[..count].chunks_exact(batch.cells))
+        {
             *sum = values.iter().sum();
         }
     }
 
-    fn store_replies(&self, batch: Batch, scratch: &mut Scratch, plan: &mut Plan, outbox: &mut Outbox) {
+    fn store_replies(
+        &self,
+        batch: Batch,
+        scratch: &mut Scratch,
+        plan: &mut Plan,
+        outbox: &mut Outbox,
+    ) {
         let share = self.shares[batch.cells][batch.tile];
         for (tag, chance) in scratch.tags.iter_mut().zip(&scratch.chances[..batch.members.len()]) {
             *tag = (chance * share).to_bits();
@@ -234,15 +275,27 @@ impl Context<'_> {
 
     /// Adds the rest of the nodes' values for one tile, from the layer that its replies went to.
     pub fn collect(&self, nodes: &mut [Node], tile: usize, plan: &Plan, later: &[Shard]) {
-        let (mut members, mut masks, mut links) = (&plan.members[..], &plan.masks[..], &plan.links[..]);
+        let (mut members, mut masks, mut links) =
+            (&plan.members[..], &plan.masks[..], &plan.links[..]);
         SCRATCH.with_borrow_mut(|scratch| {
             for &(count, cells) in &plan.batches {
-                let batch = Batch { members: take(&mut members, count.into()), cells: cells.into(), tile };
+                let batch =
+                    Batch { members: take(&mut members, count.into()), cells: cells.into(), tile };
                 let masks = take(&mut masks, batch.blocks() * batch.cells);
-                for (value, link) in scratch.values.iter_mut().zip(take(&mut links, masks.iter().map(Masks::written).sum())) {
+                for (value, link) in scratch
+                    .values
+                    .iter_mut()
+                    .zip(take(&mut links, masks.iter().map(Masks::written).sum()))
+                {
                     *value = value_at(later, link);
                 }
-                self.simd.run(Fold { values: &scratch.values, masks, cells: batch.cells, loss: self.rules.turn_loss(), sums: &mut scratch.sums });
+                self.simd.run(Fold {
+                    values: &scratch.values,
+                    masks,
+                    cells: batch.cells,
+                    loss: self.rules.turn_loss(),
+                    sums: &mut scratch.sums,
+                });
                 self.add_sums(batch, &scratch.sums, nodes);
             }
         });
@@ -281,6 +334,8 @@ impl Plan {
     }
 
     pub fn reserved_bytes(&self) -> usize {
-        2 * self.members.capacity() + size_of::<Masks>() * self.masks.capacity() + 4 * self.links.capacity()
+        2 * self.members.capacity()
+            + size_of::<Masks>() * self.masks.capacity()
+            + 4 * self.links.capacity()
     }
 }

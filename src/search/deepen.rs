@@ -62,11 +62,24 @@ pub struct Searcher {
 }
 
 impl Searcher {
-    pub fn new(rules: Rules, simd: Simd, threads: usize, memory_cap: usize) -> Result<Self, ThreadPoolBuildError> {
+    pub fn new(
+        rules: Rules,
+        simd: Simd,
+        threads: usize,
+        memory_cap: usize,
+    ) -> Result<Self, ThreadPoolBuildError> {
         // The first move's clock must not pay for the row tables.
         std::sync::LazyLock::force(&bitboard::ROWS);
-        let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose()?;
-        Ok(Self { rules, simd, memory: memory::layer_share(memory_cap), pool, sweep: Sweep::default() })
+        let pool = (threads > 1)
+            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
+            .transpose()?;
+        Ok(Self {
+            rules,
+            simd,
+            memory: memory::layer_share(memory_cap),
+            pool,
+            sweep: Sweep::default(),
+        })
     }
 
     /// Ctrl-C ends the search as the deadline does: with the last step that finished.
@@ -81,32 +94,64 @@ impl Searcher {
         let mut scores = [0.0; 4];
         evaluate(&boards, &mut scores[..boards.len()]);
         let mut analysis = Analysis { values: [None; 4], depth: 1, nodes: 4 };
-        directions.iter().zip(scores).for_each(|(&direction, score)| analysis.values[direction] = Some(score));
+        directions
+            .iter()
+            .zip(scores)
+            .for_each(|(&direction, score)| analysis.values[direction] = Some(score));
 
         let deadline = budget.time.map(|time| start + time);
-        let is_late = || interrupt::requested() || deadline.is_some_and(|deadline| Instant::now() >= deadline);
+        let is_late = || {
+            interrupt::requested() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
         let shares = shares(self.rules.four_chance);
         let first_best = analysis.top_two().0;
         let mut pace = Pace::default();
         while !boards.is_empty() {
             let (best, second) = analysis.top_two();
-            let target = (budget.target)(Outlook { margin: best - second, change: best - first_best });
-            let out_of_time = budget.time.is_some_and(|time| start.elapsed() + pace.least_next_step() > time);
-            if analysis.depth >= target.depth || target.nodes.is_some_and(|nodes| analysis.nodes > nodes) || out_of_time {
+            let target =
+                (budget.target)(Outlook { margin: best - second, change: best - first_best });
+            let out_of_time =
+                budget.time.is_some_and(|time| start.elapsed() + pace.least_next_step() > time);
+            if analysis.depth >= target.depth
+                || target.nodes.is_some_and(|nodes| analysis.nodes > nodes)
+                || out_of_time
+            {
                 break;
             }
             // Shallower steps matter only if one of them may turn out to be the last.
-            let may_stop_early = budget.time.is_some() || target.nodes.is_some() || budget.is_adaptive;
-            let depth = if may_stop_early { target.depth.min((analysis.depth + 1) | 1) } else { target.depth };
-            let mut roots: Vec<Node> = boards.iter().map(|&board| Node { board, number: 1.0 }).collect();
+            let may_stop_early =
+                budget.time.is_some() || target.nodes.is_some() || budget.is_adaptive;
+            let depth = if may_stop_early {
+                target.depth.min((analysis.depth + 1) | 1)
+            } else {
+                target.depth
+            };
+            let mut roots: Vec<Node> =
+                boards.iter().map(|&board| Node { board, number: 1.0 }).collect();
             let least_score = first_best - target.drop.unwrap_or(f64::INFINITY);
-            let context = Context { evaluate, simd: self.simd, rules: self.rules, is_late: &is_late, shares, least_score, plies: depth - 1 };
-            let job = Job { context: &context, pool: self.pool.as_ref(), plies: depth - 1, memory: self.memory };
+            let context = Context {
+                evaluate,
+                simd: self.simd,
+                rules: self.rules,
+                is_late: &is_late,
+                shares,
+                least_score,
+                plies: depth - 1,
+            };
+            let job = Job {
+                context: &context,
+                pool: self.pool.as_ref(),
+                plies: depth - 1,
+                memory: self.memory,
+            };
             let step_start = Instant::now();
             let step: Result<Work, Stop> = memory::solve(&mut self.sweep, job, &mut roots);
             let Ok(work) = step else { break };
             pace.record(step_start.elapsed(), work.nodes);
-            directions.iter().zip(roots).for_each(|(&direction, root)| analysis.values[direction] = Some(root.number));
+            directions
+                .iter()
+                .zip(roots)
+                .for_each(|(&direction, root)| analysis.values[direction] = Some(root.number));
             (analysis.depth, analysis.nodes) = (depth, analysis.nodes + work.nodes);
             if !work.met_horizon && !budget.is_adaptive {
                 break;

@@ -46,8 +46,16 @@ fn shard_of(hash: u64, shards: usize) -> usize {
 
 impl Shard {
     /// Adds those of `boards` that belong to shard `own` of `shards`, and sets their links.
-    pub fn insert(&mut self, (own, shards): (usize, usize), boards: &[Bits], chances: &[u64], links: &[Link]) {
-        for ((boards, chances), links) in boards.chunks(GROUP).zip(chances.chunks(GROUP)).zip(links.chunks(GROUP)) {
+    pub fn insert(
+        &mut self,
+        (own, shards): (usize, usize),
+        boards: &[Bits],
+        chances: &[u64],
+        links: &[Link],
+    ) {
+        for ((boards, chances), links) in
+            boards.chunks(GROUP).zip(chances.chunks(GROUP)).zip(links.chunks(GROUP))
+        {
             self.make_room(self.nodes.len() + boards.len());
             let shift = 64 - self.index.len().trailing_zeros();
             let (mut wanted, mut count) = ([(0, 0); GROUP], 0);
@@ -79,7 +87,8 @@ impl Shard {
                 index[slot] = place as u32;
                 length += usize::from(place == length);
                 // The bits of positive numbers sort as the numbers do.
-                nodes[place].number = f64::from_bits(chances[position].max(nodes[place].number.to_bits()));
+                nodes[place].number =
+                    f64::from_bits(chances[position].max(nodes[place].number.to_bits()));
                 links[position].store((own as u32) << SHARD_SHIFT | place as u32, Relaxed);
             }
             self.nodes.truncate(length);

@@ -25,7 +25,9 @@ pub fn solve(sweep: &mut Sweep, job: Job, roots: &mut [Node]) -> Result<Work, St
     };
     *sweep = Sweep::default();
     let half = (job.memory / 2).max(LEAST_MEMORY);
-    sweep.run(job, roots, frontier, &mut |nodes, plies| in_slices(Job { plies, memory: half, ..job }, nodes))
+    sweep.run(job, roots, frontier, &mut |nodes, plies| {
+        in_slices(Job { plies, memory: half, ..job }, nodes)
+    })
 }
 
 fn whole(sweep: &mut Sweep, job: Job, roots: &mut [Node]) -> Result<Work, Stop> {
@@ -38,7 +40,8 @@ fn in_slices(job: Job, mut nodes: &mut [Node]) -> Result<Work, Stop> {
     while !nodes.is_empty() {
         size = size.min(nodes.len());
         let slice = &mut nodes[..size];
-        match if size == 1 { solve(&mut sweep, job, slice) } else { whole(&mut sweep, job, slice) } {
+        match if size == 1 { solve(&mut sweep, job, slice) } else { whole(&mut sweep, job, slice) }
+        {
             Err(Stop::Memory { .. }) => size = size.div_ceil(2),
             done => {
                 work += done?;

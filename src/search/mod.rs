@@ -29,5 +29,7 @@ pub type Evaluate<'a> = dyn Fn(&[Bits], &mut [f64]) + Send + Sync + 'a;
 enum Stop {
     Time,
     /// It needs too much memory. Its layers before this one fit in half of it.
-    Memory { frontier: usize },
+    Memory {
+        frontier: usize,
+    },
 }

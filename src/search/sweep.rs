@@ -31,7 +31,11 @@ impl Layer {
     fn chunks(&mut self) -> Vec<(&mut [Node], &mut [Plan; 2])> {
         let count = self.shards.iter().map(|shard| shard.nodes.len().div_ceil(CHUNK)).sum();
         self.plans.resize_with(self.plans.len().max(count), Default::default);
-        self.shards.iter_mut().flat_map(|shard| shard.nodes.chunks_mut(CHUNK)).zip(&mut self.plans).collect()
+        self.shards
+            .iter_mut()
+            .flat_map(|shard| shard.nodes.chunks_mut(CHUNK))
+            .zip(&mut self.plans)
+            .collect()
     }
 }
 
@@ -59,9 +63,17 @@ impl Job<'_> {
     }
 }
 
-fn try_each<T: Send>(shared: bool, items: &mut [T], task: impl Fn(usize, &mut T) -> Result<(), Stop> + Sync) -> Result<(), Stop> {
+fn try_each<T: Send>(
+    shared: bool,
+    items: &mut [T],
+    task: impl Fn(usize, &mut T) -> Result<(), Stop> + Sync,
+) -> Result<(), Stop> {
     if shared {
-        items.par_iter_mut().with_max_len(1).enumerate().try_for_each(|(number, item)| task(number, item))
+        items
+            .par_iter_mut()
+            .with_max_len(1)
+            .enumerate()
+            .try_for_each(|(number, item)| task(number, item))
     } else {
         items.iter_mut().enumerate().try_for_each(|(number, item)| task(number, item))
     }
@@ -112,7 +124,10 @@ impl Sweep {
     fn reset(&mut self, job: Job, depth: usize) {
         let threads = job.pool.map_or(1, ThreadPool::current_num_threads);
         let chunks_at_once = if threads == 1 { 1 } else { threads * CHUNKS_PER_THREAD };
-        self.outboxes.resize_with(chunks_at_once.min(job.memory / 4 / OUTBOX_BYTES).max(1), Default::default);
+        self.outboxes.resize_with(
+            chunks_at_once.min(job.memory / 4 / OUTBOX_BYTES).max(1),
+            Default::default,
+        );
         // Two more than are searched, so that every layer has somewhere to send replies.
         self.layers.resize_with(self.layers.len().max(depth + 2), Layer::default);
         for layer in &mut self.layers {
@@ -125,13 +140,16 @@ impl Sweep {
     }
 
     fn bytes(&self, work: &Work) -> usize {
-        self.layers.iter().map(Layer::len).sum::<usize>() * NODE_BYTES + work.stored_spawns * SPAWN_BYTES
+        self.layers.iter().map(Layer::len).sum::<usize>() * NODE_BYTES
+            + work.stored_spawns * SPAWN_BYTES
     }
 
     pub fn reserved_bytes(&self) -> usize {
         let shards = self.layers.iter().flat_map(|layer| &layer.shards);
         let plans = self.layers.iter().flat_map(|layer| &layer.plans).flatten();
-        shards.map(|shard| size_of::<Node>() * shard.nodes.capacity() + 4 * shard.index.capacity()).sum::<usize>()
+        shards
+            .map(|shard| size_of::<Node>() * shard.nodes.capacity() + 4 * shard.index.capacity())
+            .sum::<usize>()
             + plans.map(Plan::reserved_bytes).sum::<usize>()
     }
 
@@ -141,7 +159,9 @@ impl Sweep {
         let (layer, outboxes, context) = (&mut earlier[number], &mut self.outboxes, job.context);
         let size = layer.len();
         // This layer is complete, so its index can serve the next one that is started.
-        for (done, next) in layer.shards.iter_mut().zip(&mut later[context.rules.strides()[1] - 1].shards) {
+        for (done, next) in
+            layer.shards.iter_mut().zip(&mut later[context.rules.strides()[1] - 1].shards)
+        {
             if done.index.capacity() > next.index.capacity() && next.nodes.is_empty() {
                 next.index = std::mem::take(&mut done.index);
                 next.index.clear();
@@ -149,17 +169,29 @@ impl Sweep {
         }
         job.share(size, |shared| {
             for chunks in layer.chunks().chunks_mut(outboxes.len()) {
-                let mut round: Vec<_> = chunks.iter_mut().zip(&mut *outboxes).map(|(chunk, outboxes)| (chunk, outboxes, Work::default())).collect();
+                let mut round: Vec<_> = chunks
+                    .iter_mut()
+                    .zip(&mut *outboxes)
+                    .map(|(chunk, outboxes)| (chunk, outboxes, Work::default()))
+                    .collect();
                 try_each(shared, &mut round, |_, ((nodes, plans), outboxes, work)| {
-                    context.advance(nodes, job.plies_at(number), plans, outboxes).map(|done| *work = done)
+                    context
+                        .advance(nodes, job.plies_at(number), plans, outboxes)
+                        .map(|done| *work = done)
                 })?;
                 round.iter().for_each(|&(.., done)| *work += done);
                 for (tile, stride) in context.rules.strides().into_iter().enumerate() {
-                    let parcels = round.iter().map(|((_, plans), outboxes, _)| (&outboxes[tile], &plans[tile]));
-                    let parcels: Vec<_> = parcels.filter(|(outbox, _)| !outbox.boards.is_empty()).collect();
+                    let parcels = round
+                        .iter()
+                        .map(|((_, plans), outboxes, _)| (&outboxes[tile], &plans[tile]));
+                    let parcels: Vec<_> =
+                        parcels.filter(|(outbox, _)| !outbox.boards.is_empty()).collect();
                     deliver(job, shared, &parcels, &mut later[stride - 1].shards, size)?;
                 }
-                if (stored + later[0].len() + later[1].len()) * NODE_BYTES + work.stored_spawns * SPAWN_BYTES > job.memory {
+                if (stored + later[0].len() + later[1].len()) * NODE_BYTES
+                    + work.stored_spawns * SPAWN_BYTES
+                    > job.memory
+                {
                     return Err(Stop::Memory { frontier: 0 });
                 }
             }
@@ -169,7 +201,11 @@ impl Sweep {
 
     /// Lets `search` fill in a layer's values. Its boards are sorted, so that how `search` splits
     /// them up does not depend on the threads.
-    fn hand_over(&mut self, number: usize, search: impl FnOnce(&mut [Node]) -> Result<Work, Stop>) -> Result<Work, Stop> {
+    fn hand_over(
+        &mut self,
+        number: usize,
+        search: impl FnOnce(&mut [Node]) -> Result<Work, Stop>,
+    ) -> Result<Work, Stop> {
         let shards = &mut self.layers[number].shards;
         shards.iter_mut().for_each(|shard| shard.index = Vec::new());
         let mut sorted: Vec<Node> = shards.iter().flat_map(|shard| &shard.nodes).copied().collect();
@@ -199,7 +235,13 @@ impl Sweep {
 }
 
 /// Stores replies in their layer, one thread to a shard. They come from a layer of `senders` boards.
-fn deliver(job: Job, shared: bool, parcels: &[(&Outbox, &Plan)], shards: &mut [Shard], senders: usize) -> Result<(), Stop> {
+fn deliver(
+    job: Job,
+    shared: bool,
+    parcels: &[(&Outbox, &Plan)],
+    shards: &mut [Shard],
+    senders: usize,
+) -> Result<(), Stop> {
     let count = shards.len();
     try_each(shared && !parcels.is_empty(), shards, |own, shard| {
         // Threads start at different parcels, so that they do not write to the same links.

@@ -26,12 +26,14 @@ struct Shuffles {
 }
 
 static SHUFFLES: Shuffles = {
-    let mut shuffles = Shuffles { compress: [[0; 8]; 16], expand: [[0; 8]; 16], chosen: [[0; 8]; 16] };
+    let mut shuffles =
+        Shuffles { compress: [[0; 8]; 16], expand: [[0; 8]; 16], chosen: [[0; 8]; 16] };
     let mut at = 0;
     while at < 16 * 8 {
         let (mask, word) = (at / 8, at % 8);
         if mask >> (word / 2) & 1 == 1 {
-            let packed = 2 * (mask & ((1_usize << (word / 2)) - 1)).count_ones() as usize + word % 2;
+            let packed =
+                2 * (mask & ((1_usize << (word / 2)) - 1)).count_ones() as usize + word % 2;
             shuffles.compress[mask][packed] = word as i32;
             shuffles.expand[mask][word] = packed as i32;
             shuffles.chosen[mask][word] = -1;

@@ -53,10 +53,16 @@ impl Simd {
     pub fn from_environment() -> Result<Self, String> {
         let available = Self::available();
         let wanted = std::env::var_os("AUGUR_SIMD").unwrap_or_default();
-        let chosen = available.iter().rfind(|set| wanted.is_empty() || wanted.eq_ignore_ascii_case(set.name()));
+        let chosen = available
+            .iter()
+            .rfind(|set| wanted.is_empty() || wanted.eq_ignore_ascii_case(set.name()));
         chosen.copied().ok_or_else(|| {
             let names: Vec<&str> = available.iter().map(|set| set.name()).collect();
-            format!("AUGUR_SIMD is `{}`, but this processor offers only: {}", wanted.display(), names.join(", "))
+            format!(
+                "AUGUR_SIMD is `{}`, but this processor offers only: {}",
+                wanted.display(),
+                names.join(", ")
+            )
         })
     }
 
@@ -92,7 +98,8 @@ impl Kernel for Transpose<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let ((blocks, rest), (results, rest_results)) = (self.boards.as_chunks(), self.transposed.as_chunks_mut());
+        let ((blocks, rest), (results, rest_results)) =
+            (self.boards.as_chunks(), self.transposed.as_chunks_mut());
         for (transposed, boards) in results.iter_mut().zip(blocks) {
             lanes.store_boards(lanes.transpose(lanes.load(boards)), transposed);
         }

@@ -56,7 +56,8 @@ impl<const TAGGED: bool> Kernel for Expand<'_, TAGGED> {
         let blocks = self.boards.as_chunks().0.iter().zip(self.tags.as_chunks().0);
         for (block, (boards, tags)) in blocks.enumerate() {
             // The masks of the four directions are handled together, a byte each.
-            let live = (0xff_u32 >> (WIDTH - (self.count - block * WIDTH).min(WIDTH))) * 0x0101_0101;
+            let live =
+                (0xff_u32 >> (WIDTH - (self.count - block * WIDTH).min(WIDTH))) * 0x0101_0101;
             let (boards, tags) = (lanes.load(boards), lanes.load(tags));
             let mut empties = empty_cells(lanes, boards);
             // For the last four spawns, latest first: the cell below each, and its legal replies.
@@ -83,7 +84,11 @@ impl<const TAGGED: bool> Kernel for Expand<'_, TAGGED> {
                 for (way, &reply) in replies.iter().enumerate() {
                     legal &= !(u32::from(lanes.equal(reply, board)) << (8 * way));
                 }
-                *masks = Masks { written: (legal & !known).to_le_bytes(), copied: (legal & known).to_le_bytes(), above };
+                *masks = Masks {
+                    written: (legal & !known).to_le_bytes(),
+                    copied: (legal & known).to_le_bytes(),
+                    above,
+                };
                 for (&reply, written) in replies.iter().zip(masks.written) {
                     lanes.compress(reply, written, window_mut(self.replies, length));
                     if TAGGED {
@@ -91,7 +96,8 @@ impl<const TAGGED: bool> Kernel for Expand<'_, TAGGED> {
                     }
                     length += written.count_ones() as usize;
                 }
-                next_in_row = lanes.and(lanes.shift_up(spawn, 4), lanes.splat(0x1110_1110_1110_1110));
+                next_in_row =
+                    lanes.and(lanes.shift_up(spawn, 4), lanes.splat(0x1110_1110_1110_1110));
                 below = [lanes.shift_up(spawn, 16), below[0], below[1], below[2]];
                 were_legal = [legal, were_legal[0], were_legal[1], were_legal[2]];
             }
@@ -123,10 +129,13 @@ impl Kernel for Fold<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let (floor, loss) = (lanes.splat_value(self.loss.floor), lanes.splat_value(self.loss.value));
+        let (floor, loss) =
+            (lanes.splat_value(self.loss.floor), lanes.splat_value(self.loss.value));
         let mut used = 0;
         let mut vertical = [[floor; 2]; 16];
-        for (sums, masks) in self.sums.as_chunks_mut::<WIDTH>().0.iter_mut().zip(self.masks.chunks_exact(self.cells)) {
+        for (sums, masks) in
+            self.sums.as_chunks_mut::<WIDTH>().0.iter_mut().zip(self.masks.chunks_exact(self.cells))
+        {
             let mut sum = lanes.splat_value(0.0);
             let mut horizontal = [floor; 2];
             for (nth, masks) in masks.iter().enumerate().take(16) {
@@ -137,7 +146,10 @@ impl Kernel for Fold<'_> {
                     can_move |= masks.written[way] | masks.copied[way];
                 }
                 let [left, right, mut up, mut down] = values;
-                horizontal = [lanes.select(masks.copied[0], horizontal[0], left), lanes.select(masks.copied[1], horizontal[1], right)];
+                horizontal = [
+                    lanes.select(masks.copied[0], horizontal[0], left),
+                    lanes.select(masks.copied[1], horizontal[1], right),
+                ];
                 for (above, earlier) in masks.above.into_iter().zip((0..nth).rev()) {
                     up = lanes.select(above & masks.copied[2], vertical[earlier][0], up);
                     down = lanes.select(above & masks.copied[3], vertical[earlier][1], down);

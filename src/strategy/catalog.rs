@@ -83,7 +83,10 @@ pub const COMPONENTS: &[ComponentSpec] = &[
     },
     ComponentSpec {
         name: "lines",
-        keys: &[key("formula", &["a", "b", "c", "d", "index", "count", "merges"]), key("over", &[])],
+        keys: &[
+            key("formula", &["a", "b", "c", "d", "index", "count", "merges"]),
+            key("over", &[]),
+        ],
         help: "scores each row and column",
         example: "formula: 10 * count + 20 * merges",
     },
@@ -97,8 +100,11 @@ pub const COMPONENTS: &[ComponentSpec] = &[
 
 /// Each formula key that has variables, as (owner, key).
 pub fn formula_keys() -> impl Iterator<Item = (&'static str, &'static Key)> {
-    let components = COMPONENTS.iter().flat_map(|spec| spec.keys.iter().map(|key| (spec.name, key)));
-    components.chain(SEARCH_KEYS.iter().map(|key| ("SEARCH", key))).filter(|(_, key)| !key.variables.is_empty())
+    let components =
+        COMPONENTS.iter().flat_map(|spec| spec.keys.iter().map(|key| (spec.name, key)));
+    components
+        .chain(SEARCH_KEYS.iter().map(|key| ("SEARCH", key)))
+        .filter(|(_, key)| !key.variables.is_empty())
 }
 
 pub fn all_variables() -> Vec<&'static str> {

@@ -13,7 +13,8 @@ fn count_merges(line: [u8; 4]) -> usize {
         others.copied().find(|&other| other > 0) == Some(rank)
     };
     let has_twin = |&at: &usize| {
-        equals_next(&mut line[..at].iter().rev(), line[at]) || equals_next(&mut line[at + 1..].iter(), line[at])
+        equals_next(&mut line[..at].iter().rev(), line[at])
+            || equals_next(&mut line[at + 1..].iter(), line[at])
     };
     (0..4).filter(has_twin).count()
 }
@@ -48,25 +49,43 @@ impl Terms {
             neighbours.into_iter().filter(|&(exists, _)| exists).map(move |(_, other)| ranks[other])
         };
         let score: f64 = match self {
-            Self::Path { cells, .. } => (0..cells.len()).map(|index| self.path_step(board, index)).sum(),
-            Self::Weights { weights, formula } => (0..16).map(|cell| formula.per_tile(ranks[cell], weights[cell])).sum(),
+            Self::Path { cells, .. } => {
+                (0..cells.len()).map(|index| self.path_step(board, index)).sum()
+            }
+            Self::Weights { weights, formula } => {
+                (0..16).map(|cell| formula.per_tile(ranks[cell], weights[cell])).sum()
+            }
             Self::EmptyCells(formula) => formula.value(&[board.empty_cells().count() as f64]),
             Self::Smoothness(formula) => {
-                let pairs = (0..16).flat_map(|cell| right_and_below(cell).map(move |other| (ranks[cell], other)));
-                let gaps = pairs.filter(|&(x, y)| x > 0 && y > 0).map(|(x, y)| (face(x) - face(y)).abs());
+                let pairs = (0..16)
+                    .flat_map(|cell| right_and_below(cell).map(move |other| (ranks[cell], other)));
+                let gaps =
+                    pairs.filter(|&(x, y)| x > 0 && y > 0).map(|(x, y)| (face(x) - face(y)).abs());
                 formula.value(&[0.0 - gaps.sum::<f64>()])
             }
-            Self::MaxTile(formula) => formula.value(&[board.max_tile().into(), board.max_rank().into()]),
+            Self::MaxTile(formula) => {
+                formula.value(&[board.max_tile().into(), board.max_rank().into()])
+            }
             Self::MergePotential(formula) => {
-                let score = |cell: usize| match right_and_below(cell).filter(|&other| other == ranks[cell]).count() {
+                let score = |cell: usize| match right_and_below(cell)
+                    .filter(|&other| other == ranks[cell])
+                    .count()
+                {
                     0 => 0.0,
                     matches => formula.per_tile(ranks[cell], matches as f64),
                 };
                 (0..16).map(score).sum()
             }
-            Self::CornerBonus(formula) => [0, 3, 12, 15].iter().map(|&cell| formula.per_tile(ranks[cell], 0.0)).sum(),
+            Self::CornerBonus(formula) => {
+                [0, 3, 12, 15].iter().map(|&cell| formula.per_tile(ranks[cell], 0.0)).sum()
+            }
             Self::Lines(lines, formula) => {
-                let score = |line| formula.value(&line_variables(Lines::cells(line).map(|cell| ranks[cell]), line % 4));
+                let score = |line| {
+                    formula.value(&line_variables(
+                        Lines::cells(line).map(|cell| ranks[cell]),
+                        line % 4,
+                    ))
+                };
                 lines.numbers().map(score).sum()
             }
             Self::Mobility(formula) => formula.value(&[board.moves().count() as f64]),
@@ -77,10 +96,14 @@ impl Terms {
 
     /// As `score`, for many boards. Long `lines` formulas are far quicker this way.
     pub fn scores(&self, boards: &[Board]) -> Vec<f64> {
-        let Self::Lines(lines, formula) = self else { return boards.iter().map(|&board| self.score(board)).collect() };
+        let Self::Lines(lines, formula) = self else {
+            return boards.iter().map(|&board| self.score(board)).collect();
+        };
         let mut scores = vec![0.0; boards.len()];
         for line in lines.numbers() {
-            let variables = |board: usize| line_variables(Lines::cells(line).map(|cell| boards[board].0[cell]), line % 4);
+            let variables = |board: usize| {
+                line_variables(Lines::cells(line).map(|cell| boards[board].0[cell]), line % 4)
+            };
             formula.for_each_value(boards.len(), variables, |board, value| scores[board] += value);
         }
         scores
@@ -105,18 +128,24 @@ impl Strategy {
     /// Under `symmetry: best`, the components are those of the best image.
     pub fn breakdown(&self, board: Board) -> Breakdown {
         let of_image = |image: Board| {
-            let components: Vec<f64> = self.components.iter().map(|component| component.terms.score(image)).collect();
+            let components: Vec<f64> =
+                self.components.iter().map(|component| component.terms.score(image)).collect();
             Breakdown { total: self.combine(&components), components }
         };
         if !self.score.best_image {
             return of_image(board);
         }
-        let better = |best: Breakdown, other: Breakdown| if other.total > best.total || other.total.is_nan() { other } else { best };
+        let better = |best: Breakdown, other: Breakdown| {
+            if other.total > best.total || other.total.is_nan() { other } else { best }
+        };
         board.images()[1..].iter().copied().map(of_image).fold(of_image(board), better)
     }
 
     /// The whole score, given each component's.
     pub fn combine(&self, components: &[f64]) -> f64 {
-        self.score.formula.as_ref().map_or_else(|| components.iter().sum(), |formula| formula.value(components))
+        self.score
+            .formula
+            .as_ref()
+            .map_or_else(|| components.iter().sum(), |formula| formula.value(components))
     }
 }

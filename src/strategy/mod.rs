@@ -7,6 +7,8 @@ mod interpret;
 mod model;
 mod multiplier;
 pub mod shipped;
+#[cfg(test)]
+mod tests;
 
 pub use check::{Checked, MAX_DIAGNOSTICS, check, parse_pruning};
 pub use interpret::line_variables;

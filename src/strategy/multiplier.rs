@@ -20,9 +20,13 @@ impl Multiplier {
     pub fn of<'a>(formulas: impl IntoIterator<Item = &'a Expr>) -> Self {
         let site = |formula: &Expr| match (factor_of(formula), &formula.kind) {
             (Some(site), _) => site,
-            (None, ExprKind::Operation(Operator::Multiply | Operator::Divide | Operator::Power | Operator::Negate, _)) => {
-                Site::Product(formula.span)
-            }
+            (
+                None,
+                ExprKind::Operation(
+                    Operator::Multiply | Operator::Divide | Operator::Power | Operator::Negate,
+                    _,
+                ),
+            ) => Site::Product(formula.span),
             (None, ExprKind::Operation(..)) => Site::Sum(formula.span),
             (None, _) => Site::Product(formula.span),
         };
@@ -43,7 +47,10 @@ impl Multiplier {
         let edits = |site: &Site| match *site {
             Site::Factor(span, number) => vec![Edit { span, text: compact(number * factor, 4) }],
             Site::Product(span) => vec![insert(span.end, format!(" * {}", compact(factor, 4)))],
-            Site::Sum(span) => vec![insert(span.start, "(".into()), insert(span.end, format!(") * {}", compact(factor, 4)))],
+            Site::Sum(span) => vec![
+                insert(span.start, "(".into()),
+                insert(span.end, format!(") * {}", compact(factor, 4))),
+            ],
         };
         self.0.iter().flat_map(edits).collect()
     }
@@ -53,8 +60,15 @@ fn factor_of(mut formula: &Expr) -> Option<Site> {
     loop {
         match &formula.kind {
             ExprKind::Number(number) => return Some(Site::Factor(formula.span, *number)),
-            ExprKind::Operation(Operator::Multiply, sides) if matches!(sides[1].kind, ExprKind::Number(_)) => formula = &sides[1],
-            ExprKind::Operation(Operator::Multiply | Operator::Divide | Operator::Negate, sides) => formula = &sides[0],
+            ExprKind::Operation(Operator::Multiply, sides)
+                if matches!(sides[1].kind, ExprKind::Number(_)) =>
+            {
+                formula = &sides[1]
+            }
+            ExprKind::Operation(
+                Operator::Multiply | Operator::Divide | Operator::Negate,
+                sides,
+            ) => formula = &sides[0],
             _ => return None,
         }
     }

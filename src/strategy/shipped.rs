@@ -7,8 +7,17 @@ macro_rules! shipped {
 }
 
 /// Each name with its text.
-pub const SHIPPED: &[(&str, &str)] =
-    &shipped!("snake", "corner", "merge", "any-corner", "haskell", "ovolve", "nneonneo", "macroxue", "champion");
+pub const SHIPPED: &[(&str, &str)] = &shipped!(
+    "snake",
+    "corner",
+    "merge",
+    "any-corner",
+    "haskell",
+    "ovolve",
+    "nneonneo",
+    "macroxue",
+    "champion"
+);
 
 pub fn text_of(name: &str) -> Option<&'static str> {
     SHIPPED.iter().find(|(shipped, _)| *shipped == name).map(|&(_, text)| text)

@@ -11,7 +11,8 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
-    let keys = file.blocks.iter().flat_map(|block| &block.entries).map(|entry| entry.key.span.start);
+    let keys =
+        file.blocks.iter().flat_map(|block| &block.entries).map(|entry| entry.key.span.start);
     let mut layout = Layout {
         blocks: file.blocks.iter().map(|block| block.span.start).collect(),
         keys: keys.collect(),
@@ -19,7 +20,8 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     };
     let mut end = 0;
     let mut gap = String::new();
-    for token in Grammar::parse(Rule::tokens, text).into_iter().flatten().flat_map(Pair::into_inner) {
+    for token in Grammar::parse(Rule::tokens, text).into_iter().flatten().flat_map(Pair::into_inner)
+    {
         gap += &text[end..token.as_span().start()];
         end = token.as_span().end();
         if !layout.drops(&token) {
@@ -59,7 +61,8 @@ impl Layout {
 
     fn push(&mut self, token: &Pair, gap: &str) {
         let start = token.as_span().start();
-        let (is_comment, starts_block) = (token.as_rule() == Rule::comment, self.blocks.contains(&start));
+        let (is_comment, starts_block) =
+            (token.as_rule() == Rule::comment, self.blocks.contains(&start));
         let word = if starts_block { token.as_str().to_uppercase() } else { spelling(token) };
         let starts_line = starts_block || self.keys.contains(&start) || word == "}";
         let newlines = gap.matches('\n').count();
@@ -120,7 +123,9 @@ impl Layout {
 
 fn ends_operand(word: &str) -> bool {
     let is_logic = ["and", "or", "not", "in"].iter().any(|logic| word.eq_ignore_ascii_case(logic));
-    !is_logic && word != ".." && word.ends_with(|c: char| c.is_ascii_alphanumeric() || "_.)]".contains(c))
+    !is_logic
+        && word != ".."
+        && word.ends_with(|c: char| c.is_ascii_alphanumeric() || "_.)]".contains(c))
 }
 
 fn spelling(token: &Pair) -> String {

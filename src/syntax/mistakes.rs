@@ -38,13 +38,24 @@ impl<'text> Stop<'text> {
         let word = after.len() - after.trim_start_matches(is_word).len();
         let length = word.max(after.chars().next().map_or(0, char::len_utf8));
         let start = value.end - after.len();
-        Self { before, before_end: value.start + before.len(), after, token: Span::new(start, start + length) }
+        Self {
+            before,
+            before_end: value.start + before.len(),
+            after,
+            token: Span::new(start, start + length),
+        }
     }
 
     fn foreign_operator(&self) -> Option<Diagnostic> {
-        let (theirs, ours, help) = FOREIGN.iter().find(|(theirs, ..)| self.after.starts_with(theirs))?;
+        let (theirs, ours, help) =
+            FOREIGN.iter().find(|(theirs, ..)| self.after.starts_with(theirs))?;
         let span = Span::new(self.token.start, self.token.start + theirs.len());
-        let diagnostic = Diagnostic::new(Code::ForeignSyntax, span, format!("formulas have no `{theirs}`"), *help);
+        let diagnostic = Diagnostic::new(
+            Code::ForeignSyntax,
+            span,
+            format!("formulas have no `{theirs}`"),
+            *help,
+        );
         Some(match ours {
             Some(ours) => diagnostic.fix(span, *ours),
             None => diagnostic,
@@ -60,7 +71,10 @@ impl<'text> Stop<'text> {
         }
         let span = Span::new(self.before_end - module.len(), self.token.end);
         let message = format!("formulas have no `{module}.`");
-        Some(Diagnostic::new(Code::ForeignSyntax, span, message, "write the name alone").fix(span, ""))
+        Some(
+            Diagnostic::new(Code::ForeignSyntax, span, message, "write the name alone")
+                .fix(span, ""),
+        )
     }
 
     /// `1,000` or `0,5`.
@@ -68,42 +82,70 @@ impl<'text> Stop<'text> {
         let is_digit = |c: char| c.is_ascii_digit();
         let at = if self.before.ends_with(',') { self.before_end - 1 } else { self.token.start };
         let (head, tail) = (&text[..at], text[at..].strip_prefix(',')?);
-        let tail = tail[..tail.len() - tail.trim_start_matches(|c| is_digit(c) || c == ',').len()].trim_end_matches(',');
+        let tail = tail[..tail.len() - tail.trim_start_matches(|c| is_digit(c) || c == ',').len()]
+            .trim_end_matches(',');
         let start = head.trim_end_matches(is_digit).len();
         if start == at || !tail.starts_with(is_digit) {
             return None;
         }
         let span = Span::new(start, at + 1 + tail.len());
-        let (help, separator) = match tail.split(',').all(|group| group.len() == 3) && &head[start..] != "0" {
-            true => ("group thousands with `_`, or not at all", "_"),
-            false => ("write decimals with a point", "."),
-        };
+        let (help, separator) =
+            match tail.split(',').all(|group| group.len() == 3) && &head[start..] != "0" {
+                true => ("group thousands with `_`, or not at all", "_"),
+                false => ("write decimals with a point", "."),
+            };
         let fixed = span.of(text).replace(',', separator);
-        Some(Diagnostic::new(Code::BadNumber, span, "a number cannot contain a comma", help).fix(span, fixed))
+        Some(
+            Diagnostic::new(Code::BadNumber, span, "a number cannot contain a comma", help)
+                .fix(span, fixed),
+        )
     }
 
     fn missing_operator(&self, text: &str) -> Option<Diagnostic> {
         let token = self.token.of(text);
         let gap = Span::new(self.before_end, self.token.start);
         if token == "[" && self.before.ends_with(']') {
-            let diagnostic = Diagnostic::new(Code::MissingOperator, self.token, "expected `,` before `[`", "add a comma");
+            let diagnostic = Diagnostic::new(
+                Code::MissingOperator,
+                self.token,
+                "expected `,` before `[`",
+                "add a comma",
+            );
             return Some(diagnostic.fix(Span::at(gap.start), ","));
         }
-        if !(token.starts_with(is_word) || token == "(") || !self.before.ends_with(|c| is_word(c) || c == ')') {
+        if !(token.starts_with(is_word) || token == "(")
+            || !self.before.ends_with(|c| is_word(c) || c == ')')
+        {
             return None;
         }
         if token.eq_ignore_ascii_case("in") {
-            return Some(Diagnostic::new(Code::UnexpectedText, self.token, "this range is incomplete", "write `in low..high`"));
+            return Some(Diagnostic::new(
+                Code::UnexpectedText,
+                self.token,
+                "this range is incomplete",
+                "write `in low..high`",
+            ));
         }
         let message = format!("expected an operator before `{token}`");
         let in_list = self.before.rfind('[') > self.before.rfind([']', '(']);
         Some(if in_list {
-            Diagnostic::new(Code::MissingOperator, self.token, format!("expected `,` before `{token}`"), "add a comma")
-                .fix(Span::at(gap.start), ",")
+            Diagnostic::new(
+                Code::MissingOperator,
+                self.token,
+                format!("expected `,` before `{token}`"),
+                "add a comma",
+            )
+            .fix(Span::at(gap.start), ",")
         } else if gap.of(text).contains('\n') {
-            Diagnostic::new(Code::MissingOperator, self.token, message, "a value goes on until the next `key:`; add an operator, or a colon if this is a key")
+            Diagnostic::new(
+                Code::MissingOperator,
+                self.token,
+                message,
+                "a value goes on until the next `key:`; add an operator, or a colon if this is a key",
+            )
         } else {
-            Diagnostic::new(Code::MissingOperator, self.token, message, "to multiply, write `*`").fix(gap, " * ")
+            Diagnostic::new(Code::MissingOperator, self.token, message, "to multiply, write `*`")
+                .fix(gap, " * ")
         })
     }
 }
@@ -136,7 +178,8 @@ pub fn missing_operand(text: &str, value: Span, offset: usize) -> Diagnostic {
             Diagnostic::new(Code::MissingValue, span, "the value ends too early", help)
         }
         _ => stop.foreign_operator().unwrap_or_else(|| {
-            let message = format!("expected a value, found `{}`", stop.token.of(text).escape_debug());
+            let message =
+                format!("expected a value, found `{}`", stop.token.of(text).escape_debug());
             Diagnostic::new(Code::MissingValue, stop.token, message, help)
         }),
     }
@@ -151,5 +194,10 @@ pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Diagnostic {
     let opening = bracketed.start + bracketed.of(text).find(['(', '[']).unwrap_or(0);
     let (open, close) = if text[opening..].starts_with('(') { ("(", ")") } else { ("[", "]") };
     let message = format!("this `{open}` is never closed");
-    Diagnostic::new(Code::Unclosed, Span::new(opening, opening + 1), message, format!("add the missing `{close}`"))
+    Diagnostic::new(
+        Code::Unclosed,
+        Span::new(opening, opening + 1),
+        message,
+        format!("add the missing `{close}`"),
+    )
 }

@@ -1,6 +1,8 @@
 //! The second pass: one entry's value.
 
-use super::{Expr, ExprKind, Grammar, MAX_NESTING, MAX_OPERATORS, Name, Operator, Pair, Rule, Value};
+use super::{
+    Expr, ExprKind, Grammar, MAX_NESTING, MAX_OPERATORS, Name, Operator, Pair, Rule, Value,
+};
 use super::{is_blank, mistakes, span_of};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use pest::Parser;
@@ -15,7 +17,12 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
         .op(left(Rule::or))
         .op(left(Rule::and))
         .op(Op::prefix(Rule::not))
-        .op(left(Rule::less) | left(Rule::at_most) | left(Rule::greater) | left(Rule::at_least) | left(Rule::equal) | left(Rule::unequal))
+        .op(left(Rule::less)
+            | left(Rule::at_most)
+            | left(Rule::greater)
+            | left(Rule::at_least)
+            | left(Rule::equal)
+            | left(Rule::unequal))
         .op(left(Rule::add) | left(Rule::subtract))
         .op(left(Rule::multiply) | left(Rule::divide))
         .op(Op::prefix(Rule::negate) | Op::prefix(Rule::plus))
@@ -26,7 +33,12 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 pub fn parse(text: &str, span: Span, key: &Name) -> Parsed<Value> {
     let missing = || {
         let message = format!("`{}` has no value", key.text);
-        Box::new(Diagnostic::new(Code::MissingValue, key.span, message, "write a value after the colon"))
+        Box::new(Diagnostic::new(
+            Code::MissingValue,
+            key.span,
+            message,
+            "write a value after the colon",
+        ))
     };
     if span.of(text).is_empty() {
         return Err(missing());
@@ -40,7 +52,11 @@ pub fn parse(text: &str, span: Span, key: &Name) -> Parsed<Value> {
             Rule::expression => expr = Some(reader.expression(part)?),
             Rule::range => range = reader.expressions(part)?.try_into().ok(),
             _ if part.as_str().is_empty() => {}
-            _ => return Err(mistakes::unexpected(text, span, span_of(&part, span.start).start).into()),
+            _ => {
+                return Err(
+                    mistakes::unexpected(text, span, span_of(&part, span.start).start).into()
+                );
+            }
         }
     }
     Ok(Value { expr: expr.ok_or_else(missing)?, range })
@@ -54,15 +70,20 @@ fn check_limits(value: &str, key: &Name) -> Parsed<()> {
     };
     let mut depth = 0_usize;
     for c in value.chars() {
-        depth = (depth + usize::from(matches!(c, '(' | '['))).saturating_sub(usize::from(matches!(c, ')' | ']')));
+        depth = (depth + usize::from(matches!(c, '(' | '[')))
+            .saturating_sub(usize::from(matches!(c, ')' | ']')));
         if depth > MAX_NESTING {
             return refuse(format!("nests brackets deeper than the limit of {MAX_NESTING}"));
         }
     }
     let is_word = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
-    let symbols = value.chars().filter(|&c| !is_word(c) && !is_blank(c) && !"()[]".contains(c)).count();
-    let is_logic = |word: &&str| ["and", "or", "not"].iter().any(|logic| word.eq_ignore_ascii_case(logic));
-    if symbols + value.split(|c: char| !c.is_ascii_alphabetic()).filter(is_logic).count() > MAX_OPERATORS {
+    let symbols =
+        value.chars().filter(|&c| !is_word(c) && !is_blank(c) && !"()[]".contains(c)).count();
+    let is_logic =
+        |word: &&str| ["and", "or", "not"].iter().any(|logic| word.eq_ignore_ascii_case(logic));
+    if symbols + value.split(|c: char| !c.is_ascii_alphabetic()).filter(is_logic).count()
+        > MAX_OPERATORS
+    {
         return refuse(format!("is longer than the limit of {MAX_OPERATORS} operators"));
     }
     Ok(())
@@ -75,7 +96,10 @@ struct Reader<'text> {
 
 impl Reader<'_> {
     fn expression(&self, pair: Pair) -> Parsed<Expr> {
-        let operation = |operator, operands: Vec<Expr>, span| Expr { kind: ExprKind::Operation(operator, operands), span };
+        let operation = |operator, operands: Vec<Expr>, span| Expr {
+            kind: ExprKind::Operation(operator, operands),
+            span,
+        };
         PRECEDENCE
             .map_primary(|operand| self.operand(operand))
             .map_prefix(|sign, operand| {
@@ -111,7 +135,8 @@ impl Reader<'_> {
             Rule::name => ExprKind::Name(pair.as_str().into()),
             Rule::ellipsis => ExprKind::Ellipsis,
             Rule::call => {
-                let name = Name { text: first.as_str().into(), span: span_of(&first, self.span.start) };
+                let name =
+                    Name { text: first.as_str().into(), span: span_of(&first, self.span.start) };
                 ExprKind::Call(name, self.bracketed(pair)?)
             }
             Rule::group => ExprKind::Group(Box::new(self.bracketed(pair)?.remove(0))),
@@ -133,9 +158,16 @@ impl Reader<'_> {
 }
 
 fn number(digits: &str, span: Span) -> Parsed<f64> {
-    let plain: String = digits.chars().filter(|&c| c != '_').map(|c| if c.is_ascii() { c } else { '-' }).collect();
+    let plain: String =
+        digits.chars().filter(|&c| c != '_').map(|c| if c.is_ascii() { c } else { '-' }).collect();
     plain.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
-        Diagnostic::new(Code::BadNumber, span, "this number is too large", "numbers go up to about 1e308").into()
+        Diagnostic::new(
+            Code::BadNumber,
+            span,
+            "this number is too large",
+            "numbers go up to about 1e308",
+        )
+        .into()
     })
 }
 

@@ -27,8 +27,16 @@ impl Reader {
     /// The readers to try, the most specific first.
     pub fn candidates(read_js: Option<&str>) -> Vec<Self> {
         if let Some(expression) = read_js {
-            let expression = format!("(async (value) => typeof value === 'function' ? value() : value)(\n{}\n)", expression.trim_end().trim_end_matches(';'));
-            return vec![Self { name: "read-js", needs: "a grid, or {grid, score, over}", script: "", expression }];
+            let expression = format!(
+                "(async (value) => typeof value === 'function' ? value() : value)(\n{}\n)",
+                expression.trim_end().trim_end_matches(';')
+            );
+            return vec![Self {
+                name: "read-js",
+                needs: "a grid, or {grid, score, over}",
+                script: "",
+                expression,
+            }];
         }
         let known = [
             ("original", "`gameState` in localStorage", include_str!("original.js")),
@@ -36,13 +44,24 @@ impl Reader {
             ("play2048", "a module that exports play2048.co's store", include_str!("play2048.js")),
             ("text", "tiles shown as text in a 4×4 grid", include_str!("text.js")),
         ];
-        known.into_iter().map(|(name, needs, script)| Self { name, needs, script, expression: "read()".into() }).collect()
+        known
+            .into_iter()
+            .map(|(name, needs, script)| Self { name, needs, script, expression: "read()".into() })
+            .collect()
     }
 
     /// A script that throws reads nothing, as on a page that is still loading; this gives why too.
     pub fn read_or_excuse(&self, tab: &Tab) -> Result<(Reading, Option<String>)> {
         match tab.run(self.script, &self.expression)? {
-            Ok(answer) => Ok((interpret(&answer).map_err(|why| anyhow!("the page is no 2048 game that augur can play ({} reader): {why}", self.name))?, None)),
+            Ok(answer) => Ok((
+                interpret(&answer).map_err(|why| {
+                    anyhow!(
+                        "the page is no 2048 game that augur can play ({} reader): {why}",
+                        self.name
+                    )
+                })?,
+                None,
+            )),
             Err(excuse) => Ok((Reading::default(), Some(excuse))),
         }
     }
@@ -55,13 +74,25 @@ impl Reader {
 fn interpret(answer: &Value) -> Result<Reading, String> {
     let board = match answer.get("grid").unwrap_or(answer) {
         Value::Null => None,
-        grid => Some(board_from_json(grid, Numbers::FaceValues).map_err(|why| why.split("; if these").next().unwrap_or_default().to_string())?),
+        grid => Some(
+            board_from_json(grid, Numbers::FaceValues)
+                .map_err(|why| why.split("; if these").next().unwrap_or_default().to_string())?,
+        ),
     };
     let score = match &answer["score"] {
         Value::Null => None,
         Value::String(digits) => Some(digits.trim().parse().ok()),
         other => Some(other.as_u64()),
     };
-    let score = score.map(|score| score.filter(|&score| score < 1 << 53).ok_or("its score is not a whole number")).transpose()?;
-    Ok(Reading { board: board.filter(|board| board.max_rank() > 0), score, over: answer["over"] == true, won: answer["won"] == true })
+    let score = score
+        .map(|score| {
+            score.filter(|&score| score < 1 << 53).ok_or("its score is not a whole number")
+        })
+        .transpose()?;
+    Ok(Reading {
+        board: board.filter(|board| board.max_rank() > 0),
+        score,
+        over: answer["over"] == true,
+        won: answer["won"] == true,
+    })
 }

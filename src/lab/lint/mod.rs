@@ -2,6 +2,8 @@
 
 mod balance;
 mod silence;
+#[cfg(test)]
+mod tests;
 mod written;
 
 use super::influence::Sample;

@@ -6,13 +6,20 @@ use plotters::prelude::*;
 use std::ops::Range;
 
 /// Okabe and Ito's colours, which colour-blind readers can tell apart.
-const COLOURS: [RGBColor; 6] =
-    [RGBColor(0, 114, 178), RGBColor(230, 159, 0), RGBColor(0, 158, 115), RGBColor(204, 121, 167), RGBColor(213, 94, 0), RGBColor(86, 180, 233)];
+const COLOURS: [RGBColor; 6] = [
+    RGBColor(0, 114, 178),
+    RGBColor(230, 159, 0),
+    RGBColor(0, 158, 115),
+    RGBColor(204, 121, 167),
+    RGBColor(213, 94, 0),
+    RGBColor(86, 180, 233),
+];
 const BINS: usize = 24;
 
 /// x, y, and y's interval.
 pub type Series = Vec<(f64, f64, Option<[f64; 2]>)>;
-type Chart<'a, 'svg> = ChartContext<'a, SVGBackend<'svg>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
+type Chart<'a, 'svg> =
+    ChartContext<'a, SVGBackend<'svg>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 #[derive(Clone, Copy)]
 pub enum Axis {
@@ -29,16 +36,35 @@ pub fn css_colour(series: usize) -> String {
     format!("rgb({red},{green},{blue})")
 }
 
-fn chart(ranges: [Range<f64>; 2], titles: [&str; 2], x_label: &dyn Fn(&f64) -> String, draw: impl FnOnce(&mut Chart) -> Result<()>) -> Result<String> {
+fn chart(
+    ranges: [Range<f64>; 2],
+    titles: [&str; 2],
+    x_label: &dyn Fn(&f64) -> String,
+    draw: impl FnOnce(&mut Chart) -> Result<()>,
+) -> Result<String> {
     let mut svg = String::new();
     {
         let area = SVGBackend::with_string(&mut svg, (880, 320)).into_drawing_area();
         let [x, y] = ranges;
-        let mut chart = ChartBuilder::on(&area).margin(12).margin_right(30).x_label_area_size(44).y_label_area_size(104).build_cartesian_2d(x, y)?;
+        let mut chart = ChartBuilder::on(&area)
+            .margin(12)
+            .margin_right(30)
+            .x_label_area_size(44)
+            .y_label_area_size(104)
+            .build_cartesian_2d(x, y)?;
         let y_label = |y: &f64| if y.abs() < 1000.0 { compact(*y, 4) } else { thousands(*y) };
         let mut mesh = chart.configure_mesh();
-        mesh.disable_x_mesh().max_light_lines(0).bold_line_style(BLACK.mix(0.08)).label_style(("sans-serif", 16)).y_labels(7).x_labels(12);
-        mesh.x_desc(titles[0]).y_desc(titles[1]).x_label_formatter(x_label).y_label_formatter(&y_label).draw()?;
+        mesh.disable_x_mesh()
+            .max_light_lines(0)
+            .bold_line_style(BLACK.mix(0.08))
+            .label_style(("sans-serif", 16))
+            .y_labels(7)
+            .x_labels(12);
+        mesh.x_desc(titles[0])
+            .y_desc(titles[1])
+            .x_label_formatter(x_label)
+            .y_label_formatter(&y_label)
+            .draw()?;
         draw(&mut chart)?;
         area.present()?;
     }
@@ -47,7 +73,8 @@ fn chart(ranges: [Range<f64>; 2], titles: [&str; 2], x_label: &dyn Fn(&f64) -> S
 
 /// The bar of one series among `count` that share the stretch from `left` to `right`.
 fn bar(left: f64, right: f64, series: usize, count: usize) -> [f64; 2] {
-    [series, series + 1].map(|edge| left + (right - left) * (0.08 + 0.84 * edge as f64 / count as f64))
+    [series, series + 1]
+        .map(|edge| left + (right - left) * (0.08 + 0.84 * edge as f64 / count as f64))
 }
 
 fn whisker(x: f64, [low, high]: [f64; 2]) -> PathElement<(f64, f64)> {
@@ -58,30 +85,60 @@ pub fn histogram(scores: &[Vec<f64>]) -> Result<String> {
     let width = scores.iter().flatten().copied().fold(1.0, f64::max) * 1.001 / BINS as f64;
     let shares = |scores: &Vec<f64>| {
         let mut bins = [0.0; BINS];
-        scores.iter().for_each(|score| bins[(score / width) as usize] += 100.0 / scores.len() as f64);
+        scores
+            .iter()
+            .for_each(|score| bins[(score / width) as usize] += 100.0 / scores.len() as f64);
         bins
     };
     let shares: Vec<[f64; BINS]> = scores.iter().map(shares).collect();
     let tallest = shares.iter().flatten().copied().fold(1.0, f64::max);
-    chart([0.0..width * BINS as f64, 0.0..tallest * 1.05], ["score", "% of games"], &|x| thousands(*x), |chart| {
-        for (series, bins) in shares.iter().enumerate() {
-            chart.draw_series(bins.iter().enumerate().filter(|&(_, &share)| share > 0.0).map(|(bin, &share)| {
-                let [left, right] = bar(bin as f64 * width, (bin + 1) as f64 * width, series, shares.len());
-                Rectangle::new([(left, 0.0), (right, share)], colour(series).filled())
-            }))?;
-        }
-        Ok(())
-    })
+    chart(
+        [0.0..width * BINS as f64, 0.0..tallest * 1.05],
+        ["score", "% of games"],
+        &|x| thousands(*x),
+        |chart| {
+            for (series, bins) in shares.iter().enumerate() {
+                chart.draw_series(
+                    bins.iter().enumerate().filter(|&(_, &share)| share > 0.0).map(
+                        |(bin, &share)| {
+                            let [left, right] = bar(
+                                bin as f64 * width,
+                                (bin + 1) as f64 * width,
+                                series,
+                                shares.len(),
+                            );
+                            Rectangle::new([(left, 0.0), (right, share)], colour(series).filled())
+                        },
+                    ),
+                )?;
+            }
+            Ok(())
+        },
+    )
 }
 
 pub fn tile_rates(summaries: &[Summary], tiles: &[u32]) -> Result<String> {
-    let label = |x: &f64| tiles.get(x.round() as usize).filter(|_| (x - x.round()).abs() < 1e-6).map_or(String::new(), u32::to_string);
+    let label = |x: &f64| {
+        tiles
+            .get(x.round() as usize)
+            .filter(|_| (x - x.round()).abs() < 1e-6)
+            .map_or(String::new(), u32::to_string)
+    };
     chart([-0.5..tiles.len() as f64 - 0.5, 0.0..100.0], ["tile", "% of games"], &label, |chart| {
         for (series, summary) in summaries.iter().enumerate() {
             for (place, &tile) in tiles.iter().enumerate() {
-                let [left, right] = bar(place as f64 - 0.5, place as f64 + 0.5, series, summaries.len());
-                chart.draw_series([Rectangle::new([(left, 0.0), (right, 100.0 * summary.share(tile))], colour(series).filled())])?;
-                chart.draw_series(summary.reached_ci95.get(&tile).map(|ends| whisker(left.midpoint(right), ends.map(|end| 100.0 * end))))?;
+                let [left, right] =
+                    bar(place as f64 - 0.5, place as f64 + 0.5, series, summaries.len());
+                chart.draw_series([Rectangle::new(
+                    [(left, 0.0), (right, 100.0 * summary.share(tile))],
+                    colour(series).filled(),
+                )])?;
+                chart.draw_series(
+                    summary
+                        .reached_ci95
+                        .get(&tile)
+                        .map(|ends| whisker(left.midpoint(right), ends.map(|end| 100.0 * end))),
+                )?;
             }
         }
         Ok(())
@@ -95,14 +152,21 @@ pub fn curve(mut points: Series, x_axis: Axis, y_title: &str) -> Result<String> 
     };
     points.iter_mut().filter(|_| is_logarithmic).for_each(|(x, ..)| *x = x.log10());
     points.sort_by(|first, second| first.0.total_cmp(&second.0));
-    let (left, right) = (points.first().map_or(0.0, |point| point.0), points.last().map_or(0.0, |point| point.0));
+    let (left, right) =
+        (points.first().map_or(0.0, |point| point.0), points.last().map_or(0.0, |point| point.0));
     let margin = if right > left { (right - left) * 0.04 } else { left.abs().max(1.0) };
-    let top = points.iter().map(|&(_, y, ends)| ends.map_or(y, |[_, high]| high)).fold(1.0, f64::max);
+    let top =
+        points.iter().map(|&(_, y, ends)| ends.map_or(y, |[_, high]| high)).fold(1.0, f64::max);
     let label = |x: &f64| if is_logarithmic { compact(10_f64.powf(*x), 2) } else { compact(*x, 6) };
     chart([left - margin..right + margin, 0.0..top * 1.08], [x_title, y_title], &label, |chart| {
-        chart.draw_series(LineSeries::new(points.iter().map(|&(x, y, _)| (x, y)), colour(0).stroke_width(2)))?;
+        chart.draw_series(LineSeries::new(
+            points.iter().map(|&(x, y, _)| (x, y)),
+            colour(0).stroke_width(2),
+        ))?;
         chart.draw_series(points.iter().filter_map(|&(x, _, ends)| Some(whisker(x, ends?))))?;
-        chart.draw_series(points.iter().map(|&(x, y, _)| Circle::new((x, y), 4, colour(0).filled())))?;
+        chart.draw_series(
+            points.iter().map(|&(x, y, _)| Circle::new((x, y), 4, colour(0).filled())),
+        )?;
         Ok(())
     })
 }

@@ -54,11 +54,19 @@ impl Checkpoint {
     pub fn check_matches(&self, setup: &Setup) -> Result<()> {
         let own = &self.setup;
         ensure!(own.hash == setup.hash, "the strategy has changed since the checkpoint was made");
-        ensure!(own.knobs == setup.knobs, "the checkpoint tunes other numbers: {}", own.knobs.join(", "));
+        ensure!(
+            own.knobs == setup.knobs,
+            "the checkpoint tunes other numbers: {}",
+            own.knobs.join(", ")
+        );
         ensure!(
             own == setup,
             "the checkpoint was made with --seed={} --games={} --population={} --step={} and {}",
-            own.seed, own.games, own.population, own.step, own.settings.describe()
+            own.seed,
+            own.games,
+            own.population,
+            own.step,
+            own.settings.describe()
         );
         Ok(())
     }

@@ -36,9 +36,14 @@ impl Knob {
     /// Positions beyond the ends bounce back, so that the optimiser needs no bounds.
     fn value_at(&self, position: f64) -> f64 {
         let share = 1.0 - (position.rem_euclid(2.0) - 1.0).abs();
-        let value = if self.by_ratio() { self.low * (self.high / self.low).powf(share) } else { self.low + share * (self.high - self.low) };
+        let value = if self.by_ratio() {
+            self.low * (self.high / self.low).powf(share)
+        } else {
+            self.low + share * (self.high - self.low)
+        };
         // A narrow range far from zero needs more digits.
-        let digits = DIGITS + (value.abs() / (self.high - self.low)).log10().clamp(0.0, 12.0).ceil() as usize;
+        let digits = DIGITS
+            + (value.abs() / (self.high - self.low)).log10().clamp(0.0, 12.0).ceil() as usize;
         compact(value, digits).parse().unwrap_or(value).clamp(self.low, self.high)
     }
 }
@@ -51,10 +56,19 @@ pub struct Knobs {
 impl Knobs {
     /// The parameters that have a range, but for those in `fixed`.
     pub fn parameters(text: &str, strategy: &Strategy, fixed: &[(String, f64)]) -> Self {
-        let free = strategy.parameters.iter().filter(|parameter| fixed.iter().all(|(name, _)| *name != parameter.name));
+        let free = strategy
+            .parameters
+            .iter()
+            .filter(|parameter| fixed.iter().all(|(name, _)| *name != parameter.name));
         let knobs = free.filter_map(|parameter| {
             let (low, high) = parameter.range.clone()?.into_inner();
-            Some(Knob { name: parameter.name.clone(), start: parameter.value, low, high, target: Target::Parameter(parameter.span) })
+            Some(Knob {
+                name: parameter.name.clone(),
+                start: parameter.value,
+                low,
+                high,
+                target: Target::Parameter(parameter.span),
+            })
         });
         Self { text: text.into(), knobs: knobs.collect() }
     }
@@ -62,10 +76,23 @@ impl Knobs {
     /// A multiplier for each component.
     pub fn multipliers(text: &str, strategy: &Strategy) -> Self {
         let knobs = strategy.components.iter().enumerate().map(|(position, component)| {
-            let repeats = strategy.components[..position].iter().filter(|earlier| earlier.name() == component.name()).count();
-            let name = if repeats == 0 { component.name().into() } else { format!("{}_{}", component.name(), repeats + 1) };
+            let repeats = strategy.components[..position]
+                .iter()
+                .filter(|earlier| earlier.name() == component.name())
+                .count();
+            let name = if repeats == 0 {
+                component.name().into()
+            } else {
+                format!("{}_{}", component.name(), repeats + 1)
+            };
             let reach = 10_f64.powf(DECADES);
-            Knob { name, start: 1.0, low: 1.0 / reach, high: reach, target: Target::Component(component.multiplier.clone()) }
+            Knob {
+                name,
+                start: 1.0,
+                low: 1.0 / reach,
+                high: reach,
+                target: Target::Component(component.multiplier.clone()),
+            }
         });
         Self { text: text.into(), knobs: knobs.collect() }
     }
@@ -80,12 +107,18 @@ impl Knobs {
 
     /// Each name with its first value and its value at `point`.
     pub fn values_at(&self, point: &[f64]) -> Vec<(&str, f64, f64)> {
-        self.knobs.iter().zip(point).map(|(knob, &position)| (knob.name.as_str(), knob.start, knob.value_at(position))).collect()
+        self.knobs
+            .iter()
+            .zip(point)
+            .map(|(knob, &position)| (knob.name.as_str(), knob.start, knob.value_at(position)))
+            .collect()
     }
 
     pub fn text_at(&self, point: &[f64]) -> String {
         let edits = self.knobs.iter().zip(point).flat_map(|(knob, &position)| match &knob.target {
-            Target::Parameter(span) => vec![Edit { span: *span, text: compact(knob.value_at(position), 17) }],
+            Target::Parameter(span) => {
+                vec![Edit { span: *span, text: compact(knob.value_at(position), 17) }]
+            }
             Target::Component(multiplier) => multiplier.edits(knob.value_at(position)),
         });
         apply_edits(&self.text, &edits.collect::<Vec<_>>())

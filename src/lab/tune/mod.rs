@@ -31,11 +31,21 @@ impl Tuner<'_> {
         let Setup { seed, games, .. } = self.checkpoint.setup;
         let points = optimiser::replay(&self.knobs.start(), &self.checkpoint)?.candidates;
         let texts: Vec<String> = points.iter().map(|point| self.knobs.text_at(point)).collect();
-        let first_seed = seed.wrapping_add(TUNING_SEEDS + self.checkpoint.generations.len() as u64 * games);
+        let first_seed =
+            seed.wrapping_add(TUNING_SEEDS + self.checkpoint.generations.len() as u64 * games);
         let Some(tallies) = self.play(&texts, first_seed, games, on_game)? else { return Ok(None) };
         // A candidate that does not pass `check` plays no games, and ranks last.
-        let scores: Vec<f64> = tallies.iter().map(|tally| if tally.len() == 0 { 0.0 } else { statistics::estimate(&tally.scores()).mean }).collect();
-        self.checkpoint.generations.push(checkpoint::Generation { first_candidate: points[0].clone(), scores: scores.clone() });
+        let scores: Vec<f64> =
+            tallies
+                .iter()
+                .map(|tally| {
+                    if tally.len() == 0 { 0.0 } else { statistics::estimate(&tally.scores()).mean }
+                })
+                .collect();
+        self.checkpoint.generations.push(checkpoint::Generation {
+            first_candidate: points[0].clone(),
+            scores: scores.clone(),
+        });
         self.checkpoint.unfinished.clear();
         self.checkpoint.save(self.checkpoint_path)?;
         Ok(Some(scores))
@@ -47,23 +57,40 @@ impl Tuner<'_> {
     }
 
     /// Plays each text on seeds that tuning never uses.
-    pub fn test(&mut self, texts: &[String], games: u64, on_game: &mut dyn FnMut()) -> Result<Option<Vec<Tally>>> {
+    pub fn test(
+        &mut self,
+        texts: &[String],
+        games: u64,
+        on_game: &mut dyn FnMut(),
+    ) -> Result<Option<Vec<Tally>>> {
         self.play(texts, self.checkpoint.setup.seed, games, on_game)
     }
 
     /// However it ends, the finished games are in the checkpoint, and are not played again.
-    fn play(&mut self, texts: &[String], first_seed: u64, games: u64, on_game: &mut dyn FnMut()) -> Result<Option<Vec<Tally>>> {
+    fn play(
+        &mut self,
+        texts: &[String],
+        first_seed: u64,
+        games: u64,
+        on_game: &mut dyn FnMut(),
+    ) -> Result<Option<Vec<Tally>>> {
         let hashes: Vec<String> = texts.iter().map(|text| super::settings::hash(text)).collect();
         let mut tallies = vec![Tally::default(); texts.len()];
         for (tally, hash) in tallies.iter_mut().zip(&hashes) {
             for result in self.checkpoint.unfinished.get(hash).into_iter().flatten() {
-                if let Some(seed) = result.seed.filter(|seed| seed.wrapping_sub(first_seed) < games) {
+                if let Some(seed) = result.seed.filter(|seed| seed.wrapping_sub(first_seed) < games)
+                {
                     tally.add(seed, result);
                     on_game();
                 }
             }
         }
-        let seeds = |tally: &Tally| (0..games).map(|game| first_seed.wrapping_add(game)).filter(|&seed| !tally.has(seed)).collect();
+        let seeds = |tally: &Tally| {
+            (0..games)
+                .map(|game| first_seed.wrapping_add(game))
+                .filter(|&seed| !tally.has(seed))
+                .collect()
+        };
         let wanted: Vec<Vec<u64>> = tallies.iter().map(seeds).collect();
         let mut saved = std::time::Instant::now();
         let played = self.referee.play(texts, &wanted, |candidate, seed, result| {

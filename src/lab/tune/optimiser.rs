@@ -24,14 +24,24 @@ pub fn replay(start: &[f64], checkpoint: &Checkpoint) -> Result<State> {
         asked.borrow_mut().push(point.as_slice().to_vec());
         scores.next().copied().unwrap_or(0.0)
     };
-    let options = CMAESOptions::new(start.to_vec(), setup.step).mode(Mode::Maximize).population_size(setup.population).seed(setup.seed);
-    let mut optimiser = options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
+    let options = CMAESOptions::new(start.to_vec(), setup.step)
+        .mode(Mode::Maximize)
+        .population_size(setup.population)
+        .seed(setup.seed);
+    let mut optimiser =
+        options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
     for generation in &checkpoint.generations {
         // Its reasons to stop early assume an objective without noise.
         _ = optimiser.next();
         let first = asked.take().into_iter().next().unwrap_or_default();
-        let same = first.iter().zip(&generation.first_candidate).all(|(now, then)| (now - then).abs() < 1e-6);
-        ensure!(same && generation.scores.len() == setup.population, "the checkpoint does not lead to the candidates that it scored; start again without --resume");
+        let same = first
+            .iter()
+            .zip(&generation.first_candidate)
+            .all(|(now, then)| (now - then).abs() < 1e-6);
+        ensure!(
+            same && generation.scores.len() == setup.population,
+            "the checkpoint does not lead to the candidates that it scored; start again without --resume"
+        );
     }
     let centre = optimiser.mean().as_slice().to_vec();
     _ = optimiser.next();

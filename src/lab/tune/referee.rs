@@ -38,14 +38,35 @@ struct Batch<'a> {
 
 impl Referee {
     /// Plays `texts[i]` on `seeds[i]`, and hands `finished` the candidate, the seed and the result.
-    pub fn play(&self, texts: &[String], seeds: &[Vec<u64>], mut finished: impl FnMut(usize, u64, GameResult) -> Result<()>) -> Result<()> {
-        let valid = texts.iter().enumerate().filter_map(|(candidate, text)| Some((candidate, check(text, &[]).strategy?)));
+    pub fn play(
+        &self,
+        texts: &[String],
+        seeds: &[Vec<u64>],
+        mut finished: impl FnMut(usize, u64, GameResult) -> Result<()>,
+    ) -> Result<()> {
+        let valid = texts
+            .iter()
+            .enumerate()
+            .filter_map(|(candidate, text)| Some((candidate, check(text, &[]).strategy?)));
         let (candidates, strategies): (Vec<usize>, Vec<Strategy>) = valid.unzip();
-        let mut keep = |candidate, seed, result: GameResult| if result.end == End::Interrupted { Ok(()) } else { finished(candidate, seed, result) };
+        let mut keep = |candidate, seed, result: GameResult| {
+            if result.end == End::Interrupted { Ok(()) } else { finished(candidate, seed, result) }
+        };
         let Some(runner) = &self.runner else {
-            let engines: Vec<Engine> = strategies.into_iter().map(|strategy| Engine::new(strategy, self.options, self.simd)).collect();
-            let fixtures = candidates.iter().enumerate().flat_map(|(engine, &candidate)| seeds[candidate].iter().map(move |&seed| (engine, seed)));
-            return play_all(&engines, self.settings.game, fixtures, self.threads, |(engine, seed), record| keep(candidates[engine], seed, record.result));
+            let engines: Vec<Engine> = strategies
+                .into_iter()
+                .map(|strategy| Engine::new(strategy, self.options, self.simd))
+                .collect();
+            let fixtures = candidates.iter().enumerate().flat_map(|(engine, &candidate)| {
+                seeds[candidate].iter().map(move |&seed| (engine, seed))
+            });
+            return play_all(
+                &engines,
+                self.settings.game,
+                fixtures,
+                self.threads,
+                |(engine, seed), record| keep(candidates[engine], seed, record.result),
+            );
         };
         let batches = candidates.iter().flat_map(|&candidate| {
             let runs = seeds[candidate].chunk_by(|seed, next| seed.wrapping_add(1) == *next);
@@ -63,17 +84,31 @@ impl Referee {
     }
 
     /// The strategy goes in on stdin and results come back on stdout, so no disk need be shared.
-    fn launch(&self, runner: &Runner, batch: &Batch, games: &mut Vec<(u64, GameResult)>) -> Result<()> {
+    fn launch(
+        &self,
+        runner: &Runner,
+        batch: &Batch,
+        games: &mut Vec<(u64, GameResult)>,
+    ) -> Result<()> {
         let name = &runner.command[0];
-        let (mut input, mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+        let (mut input, mut output, mut errors) =
+            (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
         input.write_all(batch.text.as_bytes())?;
         input.rewind()?;
         let mut command = Command::new(name);
-        command.args(&runner.command[1..]).args(["run", "-", "--json", "--quiet"]).args(self.settings.flags());
-        command.args([format!("--seed={}", batch.seeds[0]), format!("--games={}", batch.seeds.len())]);
+        command
+            .args(&runner.command[1..])
+            .args(["run", "-", "--json", "--quiet"])
+            .args(self.settings.flags());
+        command
+            .args([format!("--seed={}", batch.seeds[0]), format!("--games={}", batch.seeds.len())]);
         command.args(runner.threads.map(|threads| format!("--threads={threads}")));
-        command.stdin(input).stdout(Stdio::from(output.try_clone()?)).stderr(Stdio::from(errors.try_clone()?));
-        let mut child = command.spawn().with_context(|| format!("cannot start the runner `{name}`"))?;
+        command
+            .stdin(input)
+            .stdout(Stdio::from(output.try_clone()?))
+            .stderr(Stdio::from(errors.try_clone()?));
+        let mut child =
+            command.spawn().with_context(|| format!("cannot start the runner `{name}`"))?;
         let status = loop {
             match child.try_wait()? {
                 Some(status) => break status,
@@ -83,8 +118,16 @@ impl Referee {
         };
         // A launcher may print lines of its own.
         let results = read_back(&mut output)?;
-        let results = results.lines().filter_map(|line| serde_json::from_str::<GameResult>(line).ok());
-        games.extend(results.filter_map(|result| Some((result.seed.filter(|seed| seed.wrapping_sub(batch.seeds[0]) < batch.seeds.len() as u64)?, result))));
+        let results =
+            results.lines().filter_map(|line| serde_json::from_str::<GameResult>(line).ok());
+        games.extend(results.filter_map(|result| {
+            Some((
+                result
+                    .seed
+                    .filter(|seed| seed.wrapping_sub(batch.seeds[0]) < batch.seeds.len() as u64)?,
+                result,
+            ))
+        }));
         games.sort_by_key(|&(seed, _)| seed);
         games.dedup_by_key(|&mut (seed, _)| seed);
         let finished = games.iter().filter(|(_, result)| result.end != End::Interrupted).count();
@@ -93,8 +136,12 @@ impl Referee {
         }
         let errors = read_back(&mut errors)?;
         let last_lines: Vec<&str> = errors.lines().rev().take(5).collect();
-        let said: String = last_lines.iter().rev().map(|line| format!("\n  {}", printable(line))).collect();
-        Err(anyhow!("the runner `{name}` returned {finished} of {} games and ended with {status}{said}", batch.seeds.len()))
+        let said: String =
+            last_lines.iter().rev().map(|line| format!("\n  {}", printable(line))).collect();
+        Err(anyhow!(
+            "the runner `{name}` returned {finished} of {} games and ended with {status}{said}",
+            batch.seeds.len()
+        ))
     }
 }
 

@@ -21,7 +21,9 @@ pub struct Blocks<'file> {
 impl Checker<'_> {
     pub(super) fn sort_blocks<'file>(&mut self, file: &'file File) -> Option<Blocks<'file>> {
         if file.blocks.is_empty() && !file.has_stray_text {
-            let help = format!("start from this, or run `augur new NAME`:\n\n{SEARCH_EXAMPLE}\n\n{COMPONENT_EXAMPLE}");
+            let help = format!(
+                "start from this, or run `augur new NAME`:\n\n{SEARCH_EXAMPLE}\n\n{COMPONENT_EXAMPLE}"
+            );
             return self.error(Code::EmptyFile, Span::at(0), "this file has no blocks", help);
         }
         let mut blocks = Blocks::default();
@@ -32,7 +34,9 @@ impl Checker<'_> {
                 self.unknown_block(block);
             }
             // A misspelt block is still read, so that its names are not reported missing.
-            let keyword = known.or_else(|| closest(&block.keyword.text, BLOCKS).filter(|_| !is_component_name(block)));
+            let keyword = known.or_else(|| {
+                closest(&block.keyword.text, BLOCKS).filter(|_| !is_component_name(block))
+            });
             match keyword {
                 Some("COMPONENT") => blocks.components.push(block),
                 Some("PARAMS") => blocks.parameters.push(block),
@@ -42,15 +46,32 @@ impl Checker<'_> {
                 Some(_) => self.fill_once(&mut blocks.score, block),
                 None => all_understood = false,
             }
-            if let (Some(keyword), Some(word)) = (known.filter(|&keyword| keyword != "COMPONENT"), block.words.first()) {
+            if let (Some(keyword), Some(word)) =
+                (known.filter(|&keyword| keyword != "COMPONENT"), block.words.first())
+            {
                 let message = format!("{keyword} takes no name");
-                self.error::<()>(Code::BadHeader, word.span, message, format!("write `{keyword} {{`"));
+                self.error::<()>(
+                    Code::BadHeader,
+                    word.span,
+                    message,
+                    format!("write `{keyword} {{`"),
+                );
             }
         }
-        let required = [("SEARCH", blocks.search.is_none(), SEARCH_EXAMPLE), ("COMPONENT", blocks.components.is_empty(), COMPONENT_EXAMPLE)];
-        for (keyword, _, example) in required.into_iter().filter(|&(_, missing, _)| missing && all_understood) {
+        let required = [
+            ("SEARCH", blocks.search.is_none(), SEARCH_EXAMPLE),
+            ("COMPONENT", blocks.components.is_empty(), COMPONENT_EXAMPLE),
+        ];
+        for (keyword, _, example) in
+            required.into_iter().filter(|&(_, missing, _)| missing && all_understood)
+        {
             let message = format!("a strategy needs a {keyword} block");
-            self.error::<()>(Code::MissingBlock, Span::at(0), message, format!("add one:\n\n{example}"));
+            self.error::<()>(
+                Code::MissingBlock,
+                Span::at(0),
+                message,
+                format!("add one:\n\n{example}"),
+            );
         }
         self.check_counts(&blocks)?;
         Some(blocks)
@@ -61,7 +82,8 @@ impl Checker<'_> {
         let mut diagnostic = names::unknown(Code::UnknownBlock, "block", span, self.text, &BLOCKS);
         if is_component_name(block) {
             let help = "a component's name follows the word COMPONENT";
-            diagnostic = Diagnostic::new(Code::UnknownBlock, span, diagnostic.message, help).fix(Span::at(span.start), "COMPONENT ");
+            diagnostic = Diagnostic::new(Code::UnknownBlock, span, diagnostic.message, help)
+                .fix(Span::at(span.start), "COMPONENT ");
         }
         self.diagnostics.push(diagnostic);
     }
@@ -70,7 +92,12 @@ impl Checker<'_> {
         match slot {
             Some(first) => {
                 let keyword = block.keyword.text.to_uppercase();
-                self.repeated(&keyword, block.keyword.span, first.keyword.span, "merge the two blocks into one");
+                self.repeated(
+                    &keyword,
+                    block.keyword.span,
+                    first.keyword.span,
+                    "merge the two blocks into one",
+                );
             }
             None => *slot = Some(block),
         }
@@ -79,12 +106,19 @@ impl Checker<'_> {
     fn check_counts(&mut self, blocks: &Blocks) -> Option<()> {
         if let Some(extra) = blocks.components.get(MAX_COMPONENTS) {
             let message = format!("more components than the limit of {MAX_COMPONENTS}");
-            return self.error(Code::Limit, extra.header(), message, "add up the formulas of components of the same kind");
+            return self.error(
+                Code::Limit,
+                extra.header(),
+                message,
+                "add up the formulas of components of the same kind",
+            );
         }
-        let mut names = blocks.parameters.iter().chain(&blocks.definitions).flat_map(|block| &block.entries);
+        let mut names =
+            blocks.parameters.iter().chain(&blocks.definitions).flat_map(|block| &block.entries);
         match names.nth(MAX_NAMES) {
             Some(extra) => {
-                let message = format!("more parameters and definitions than the limit of {MAX_NAMES}");
+                let message =
+                    format!("more parameters and definitions than the limit of {MAX_NAMES}");
                 self.error(Code::Limit, extra.key.span, message, "remove those that are not used")
             }
             None => Some(()),
@@ -100,9 +134,20 @@ impl Checker<'_> {
             let key = &entry.key;
             if !known.iter().any(|name| key.is(name)) {
                 understood = false;
-                self.diagnostics.push(names::unknown(Code::UnknownKey, "key", key.span, self.text, &known));
+                self.diagnostics.push(names::unknown(
+                    Code::UnknownKey,
+                    "key",
+                    key.span,
+                    self.text,
+                    &known,
+                ));
             } else if let Some(first) = block.entry(&key.text).filter(|first| first.key != *key) {
-                self.repeated(&format!("`{}`", key.text), key.span, first.key.span, "keep only one of them");
+                self.repeated(
+                    &format!("`{}`", key.text),
+                    key.span,
+                    first.key.span,
+                    "keep only one of them",
+                );
             }
             self.refuse_arguments(entry);
             self.refuse_range(entry);
@@ -113,14 +158,24 @@ impl Checker<'_> {
     pub(super) fn refuse_arguments(&mut self, entry: &crate::syntax::Entry) {
         if entry.parameters.is_some() {
             let message = format!("`{}` takes no arguments", entry.key.text);
-            self.error::<()>(Code::BadValue, entry.key.span, message, "only a name in DEFINE has arguments");
+            self.error::<()>(
+                Code::BadValue,
+                entry.key.span,
+                message,
+                "only a name in DEFINE has arguments",
+            );
         }
     }
 
     pub(super) fn refuse_range(&mut self, entry: &crate::syntax::Entry) {
         if let Some([low, high]) = entry.value.as_ref().and_then(|value| value.range.as_ref()) {
             let help = "name the number in a PARAMS block, and give the range there";
-            self.error::<()>(Code::BadValue, low.span.to(high.span), "only a parameter has a range", help);
+            self.error::<()>(
+                Code::BadValue,
+                low.span.to(high.span),
+                "only a parameter has a range",
+                help,
+            );
         }
     }
 }

@@ -28,7 +28,12 @@ impl Checker<'_> {
     }
 
     /// Definitions may come in any order, so each is read after those that it uses.
-    fn read_after_its_needs<'e>(&mut self, name: &str, unread: &mut HashMap<&str, &'e Entry>, chain: &mut Vec<&'e str>) {
+    fn read_after_its_needs<'e>(
+        &mut self,
+        name: &str,
+        unread: &mut HashMap<&str, &'e Entry>,
+        chain: &mut Vec<&'e str>,
+    ) {
         let Some(entry) = unread.remove(name) else { return };
         let Some(value) = &entry.value else { return };
         chain.push(&entry.key.text);
@@ -39,8 +44,16 @@ impl Checker<'_> {
             }
             match chain.iter().position(|&open| open == used) {
                 Some(start) if !std::mem::replace(&mut recursive, true) => {
-                    let message = format!("`{used}` is defined in terms of itself: {} → {used}", chain[start..].join(" → "));
-                    self.error::<()>(Code::Recursion, span, message, "a definition cannot be recursive; write the steps out");
+                    let message = format!(
+                        "`{used}` is defined in terms of itself: {} → {used}",
+                        chain[start..].join(" → ")
+                    );
+                    self.error::<()>(
+                        Code::Recursion,
+                        span,
+                        message,
+                        "a definition cannot be recursive; write the steps out",
+                    );
                 }
                 _ => self.read_after_its_needs(used, unread, chain),
             }
@@ -50,14 +63,20 @@ impl Checker<'_> {
         let mut variables: Vec<&str> = Vec::new();
         for argument in arguments(entry) {
             if let Some(first) = variables.iter().position(|&earlier| earlier == argument.text) {
-                self.repeated(&format!("the argument `{}`", argument.text), argument.span, arguments(entry)[first].span, "rename one of them");
+                self.repeated(
+                    &format!("the argument `{}`", argument.text),
+                    argument.span,
+                    arguments(entry)[first].span,
+                    "rename one of them",
+                );
             }
             variables.push(&argument.text);
         }
         let arity = variables.len();
         variables.extend(all_variables());
         if let Some(body) = self.definition_body(&value.expr, &variables, arity) {
-            self.definitions.insert(entry.key.text.clone(), Definition { arity, span: entry.key.span, body });
+            self.definitions
+                .insert(entry.key.text.clone(), Definition { arity, span: entry.key.span, body });
         }
     }
 }

@@ -19,7 +19,12 @@ impl Checker<'_> {
         self.lower_whole(expr, Scope { variables, arity: None, builder: Builder::default() })
     }
 
-    pub(super) fn definition_body(&mut self, expr: &Expr, variables: &[&str], arity: usize) -> Option<Formula> {
+    pub(super) fn definition_body(
+        &mut self,
+        expr: &Expr,
+        variables: &[&str],
+        arity: usize,
+    ) -> Option<Formula> {
         self.lower_whole(expr, Scope { variables, arity: Some(arity), builder: Builder::default() })
     }
 
@@ -41,7 +46,9 @@ impl Checker<'_> {
             ExprKind::Group(inner) => self.lower(inner, scope),
             ExprKind::Name(name) => self.name(name, expr.span, scope),
             ExprKind::Operation(operator, operands) => {
-                if let Some(diagnostic) = names::hand_made_difference(expr, scope.variables, &self.declared) {
+                if let Some(diagnostic) =
+                    names::hand_made_difference(expr, scope.variables, &self.declared)
+                {
                     return self.report(diagnostic);
                 }
                 let operands = self.lower_each(operands, scope)?;
@@ -52,7 +59,9 @@ impl Checker<'_> {
                 let lowered = self.lower_each(arguments, scope);
                 self.call(&name.text, name.span, (arguments.len(), lowered), scope)
             }
-            ExprKind::Milliseconds(_) | ExprKind::List(_) | ExprKind::Ellipsis => self.not_a_formula(expr),
+            ExprKind::Milliseconds(_) | ExprKind::List(_) | ExprKind::Ellipsis => {
+                self.not_a_formula(expr)
+            }
         }
     }
 
@@ -71,7 +80,12 @@ impl Checker<'_> {
             ExprKind::Ellipsis => ("`...`", "write it out in full"),
             _ => ("a time", "only `max_time` takes a unit"),
         };
-        self.error(Code::BadValue, expr.span, format!("expected a number or a formula, found {found}"), help)
+        self.error(
+            Code::BadValue,
+            expr.span,
+            format!("expected a number or a formula, found {found}"),
+            help,
+        )
     }
 
     fn name(&mut self, name: &str, span: Span, scope: &mut Scope) -> Option<NodeId> {
@@ -83,11 +97,15 @@ impl Checker<'_> {
                 self.report_once(name, diagnostic.related(declared, "yours is here"))
             }
             (Some(variable), None, _) => Some(scope.builder.variable(variable)),
-            (Some(variable), _, Some(arity)) if variable < arity => Some(scope.builder.variable(variable)),
-            (_, Some(_), _) => match self.parameters.iter().find(|parameter| parameter.name == name) {
-                Some(parameter) => Some(scope.builder.number(parameter.value)),
-                None => self.expand(name, span, (0, Some(Vec::new())), scope),
-            },
+            (Some(variable), _, Some(arity)) if variable < arity => {
+                Some(scope.builder.variable(variable))
+            }
+            (_, Some(_), _) => {
+                match self.parameters.iter().find(|parameter| parameter.name == name) {
+                    Some(parameter) => Some(scope.builder.number(parameter.value)),
+                    None => self.expand(name, span, (0, Some(Vec::new())), scope),
+                }
+            }
             (None, None, _) => self.unknown_name(name, span, scope),
         }
     }
@@ -97,10 +115,16 @@ impl Checker<'_> {
             return None;
         }
         if Function::named(name).is_some() {
-            let diagnostic = Diagnostic::new(Code::ArgumentCount, span, format!("`{name}` is a function"), format!("call it: `{name}(…)`"));
+            let diagnostic = Diagnostic::new(
+                Code::ArgumentCount,
+                span,
+                format!("`{name}` is a function"),
+                format!("call it: `{name}(…)`"),
+            );
             return self.report_once(name, diagnostic);
         }
-        let mut here: Vec<&str> = scope.variables[..scope.arity.unwrap_or(scope.variables.len())].to_vec();
+        let mut here: Vec<&str> =
+            scope.variables[..scope.arity.unwrap_or(scope.variables.len())].to_vec();
         here.retain(|variable| !variable.is_empty());
         here.extend(self.parameters.iter().map(|parameter| parameter.name.as_str()));
         here.extend(self.defined_names(|arity| arity == 0));
@@ -109,7 +133,10 @@ impl Checker<'_> {
     }
 
     fn defined_names(&self, wanted: impl Fn(usize) -> bool) -> Vec<&str> {
-        let mut names: Vec<&str> = (self.definitions.iter().filter(|(_, definition)| wanted(definition.arity))).map(|(name, _)| name.as_str()).collect();
+        let mut names: Vec<&str> =
+            (self.definitions.iter().filter(|(_, definition)| wanted(definition.arity)))
+                .map(|(name, _)| name.as_str())
+                .collect();
         names.sort_unstable();
         names
     }
@@ -119,23 +146,46 @@ impl Checker<'_> {
     }
 
     /// `arguments` is their number, and the arguments themselves if none has a mistake.
-    fn call(&mut self, name: &str, span: Span, arguments: (usize, Option<Vec<NodeId>>), scope: &mut Scope) -> Option<NodeId> {
-        let is_value = scope.variables.contains(&name) && !self.declared.contains_key(name) || self.parameters.iter().any(|parameter| parameter.name == name);
+    fn call(
+        &mut self,
+        name: &str,
+        span: Span,
+        arguments: (usize, Option<Vec<NodeId>>),
+        scope: &mut Scope,
+    ) -> Option<NodeId> {
+        let is_value = scope.variables.contains(&name) && !self.declared.contains_key(name)
+            || self.parameters.iter().any(|parameter| parameter.name == name);
         if is_value {
-            let diagnostic = Diagnostic::new(Code::UnknownFunction, span, format!("`{name}` is not a function"), "to multiply, write `*`");
+            let diagnostic = Diagnostic::new(
+                Code::UnknownFunction,
+                span,
+                format!("`{name}` is not a function"),
+                "to multiply, write `*`",
+            );
             return self.report(diagnostic.fix(Span::at(span.end), " * "));
         }
         if self.declared.contains_key(name) {
             return self.expand(name, span, arguments, scope);
         }
-        let Some(function) = Function::named(name) else { return self.unknown_function(name, span) };
+        let Some(function) = Function::named(name) else {
+            return self.unknown_function(name, span);
+        };
         let node = if matches!(function, Function::Min | Function::Max) && arguments.0 > 0 {
-            arguments.1?.into_iter().reduce(|left, right| scope.builder.apply(function, &[left, right]))?
+            arguments
+                .1?
+                .into_iter()
+                .reduce(|left, right| scope.builder.apply(function, &[left, right]))?
         } else if arguments.0 == function.arity() {
             scope.builder.apply(function, &arguments.1?)
         } else {
             let example = ["x", "x, y", "test, yes, no"][function.arity() - 1];
-            return self.report(wrong_count(name, span, function.arity(), arguments.0, format!("write `{name}({example})`")));
+            return self.report(wrong_count(
+                name,
+                span,
+                function.arity(),
+                arguments.0,
+                format!("write `{name}({example})`"),
+            ));
         };
         self.within_size(node, span, scope)
     }
@@ -146,21 +196,39 @@ impl Checker<'_> {
         }
         let mut known = self.defined_names(|arity| arity > 0);
         known.extend(FUNCTIONS.map(|(name, _)| name));
-        let mut diagnostic = names::unknown(Code::UnknownFunction, "function", span, self.text, &known);
+        let mut diagnostic =
+            names::unknown(Code::UnknownFunction, "function", span, self.text, &known);
         if name == "pow" {
             diagnostic.help = "write a power as `x^y`".into();
         }
         self.report_once(name, diagnostic)
     }
 
-    fn expand(&mut self, name: &str, span: Span, arguments: (usize, Option<Vec<NodeId>>), scope: &mut Scope) -> Option<NodeId> {
+    fn expand(
+        &mut self,
+        name: &str,
+        span: Span,
+        arguments: (usize, Option<Vec<NodeId>>),
+        scope: &mut Scope,
+    ) -> Option<NodeId> {
         // A declared name that is missing here has a mistake of its own, or is used too early.
         if self.diagnostics.is_empty() && !self.definitions.contains_key(name) {
-            return self.error(Code::UnknownName, span, format!("`{name}` has no value yet"), "define it further up");
+            return self.error(
+                Code::UnknownName,
+                span,
+                format!("`{name}` has no value yet"),
+                "define it further up",
+            );
         }
         let definition = self.definitions.get(name)?.clone();
         if arguments.0 != definition.arity {
-            let diagnostic = wrong_count(name, span, definition.arity, arguments.0, "pass one value for each argument".into());
+            let diagnostic = wrong_count(
+                name,
+                span,
+                definition.arity,
+                arguments.0,
+                "pass one value for each argument".into(),
+            );
             return self.report(diagnostic.related(definition.span, "defined here"));
         }
         let mut operands = arguments.1?;
@@ -171,7 +239,10 @@ impl Checker<'_> {
                 None if !definition.body.uses(position) => operands.push(0),
                 None => {
                     let diagnostic = names::misplaced(variable, span, scope.variables)?;
-                    return self.report_once(name, diagnostic.related(definition.span, "this definition uses it"));
+                    return self.report_once(
+                        name,
+                        diagnostic.related(definition.span, "this definition uses it"),
+                    );
                 }
             }
         }
@@ -183,9 +254,13 @@ impl Checker<'_> {
     fn within_size(&mut self, node: NodeId, span: Span, scope: &Scope) -> Option<NodeId> {
         self.total_size += 1;
         let limit = if scope.builder.size(node) > MAX_FORMULA_SIZE {
-            format!("this formula expands past the limit of {MAX_FORMULA_SIZE} operations and operands")
+            format!(
+                "this formula expands past the limit of {MAX_FORMULA_SIZE} operations and operands"
+            )
         } else if self.total_size > MAX_FILE_SIZE {
-            format!("the file's formulas expand past the limit of {MAX_FILE_SIZE} operations in all")
+            format!(
+                "the file's formulas expand past the limit of {MAX_FILE_SIZE} operations in all"
+            )
         } else {
             return Some(node);
         };
@@ -194,7 +269,12 @@ impl Checker<'_> {
         if self.diagnostics.iter().any(|earlier| earlier.message == limit) {
             return None;
         }
-        self.error(Code::Limit, span, limit, "each use of a definition copies it; use fewer levels of definitions")
+        self.error(
+            Code::Limit,
+            span,
+            limit,
+            "each use of a definition copies it; use fewer levels of definitions",
+        )
     }
 }
 

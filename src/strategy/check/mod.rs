@@ -46,7 +46,12 @@ pub fn check(text: &str, overrides: &[(String, f64)]) -> Checked {
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     if let Some(first_dropped) = diagnostics.get(MAX_DIAGNOSTICS) {
         let message = format!("stopping after {MAX_DIAGNOSTICS} errors");
-        let notice = Diagnostic::new(Code::Limit, first_dropped.span, message, "fix those above, then check again");
+        let notice = Diagnostic::new(
+            Code::Limit,
+            first_dropped.span,
+            message,
+            "fix those above, then check again",
+        );
         diagnostics.splice(MAX_DIAGNOSTICS.., [notice]);
     }
     Checked { strategy: strategy.filter(|_| diagnostics.is_empty()), file, diagnostics }
@@ -71,7 +76,8 @@ impl Checker<'_> {
         let blocks = self.sort_blocks(file)?;
         self.read_parameters(&blocks.parameters, overrides);
         self.read_definitions(&blocks.definitions);
-        let components: Vec<_> = blocks.components.iter().map(|block| self.component(block)).collect();
+        let components: Vec<_> =
+            blocks.components.iter().map(|block| self.component(block)).collect();
         let search = self.search(blocks.search);
         let fallback_order = self.fallback_order(blocks.moves);
         let score = self.score(blocks.score, &blocks.components);
@@ -91,12 +97,19 @@ impl Checker<'_> {
         None
     }
 
-    fn error<T>(&mut self, code: Code, span: Span, message: impl Into<String>, help: impl Into<String>) -> Option<T> {
+    fn error<T>(
+        &mut self,
+        code: Code,
+        span: Span,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Option<T> {
         self.report(Diagnostic::new(code, span, message, help))
     }
 
     fn repeated(&mut self, what: &str, again: Span, first: Span, help: &str) {
-        let diagnostic = Diagnostic::new(Code::Repeated, again, format!("{what} appears twice"), help);
+        let diagnostic =
+            Diagnostic::new(Code::Repeated, again, format!("{what} appears twice"), help);
         self.diagnostics.push(diagnostic.related(first, "first here"));
     }
 

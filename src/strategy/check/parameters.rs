@@ -9,7 +9,10 @@ impl Checker<'_> {
         let entries: Vec<&Entry> = blocks.iter().flat_map(|block| &block.entries).collect();
         for entry in &entries {
             self.refuse_arguments(entry);
-            let set = overrides.iter().rfind(|(name, _)| *name == entry.key.text).map(|&(_, value)| value);
+            let set = overrides
+                .iter()
+                .rfind(|(name, _)| *name == entry.key.text)
+                .map(|&(_, value)| value);
             let parameter = self.parameter(entry, set);
             if self.declare(&entry.key) {
                 self.parameters.extend(parameter);
@@ -23,14 +26,24 @@ impl Checker<'_> {
                 None => format!("the parameters are {}", quoted_list(known())),
             };
             let span = blocks.first().map_or(Span::at(0), |block| block.header());
-            self.error::<()>(Code::UnknownParameter, span, format!("`--set` names `{name}`, which is not a parameter"), help);
+            self.error::<()>(
+                Code::UnknownParameter,
+                span,
+                format!("`--set` names `{name}`, which is not a parameter"),
+                help,
+            );
         }
     }
 
     /// Claims a name for a parameter or a definition, if it is free.
     pub(super) fn declare(&mut self, name: &Name) -> bool {
         if let Some(&first) = self.declared.get(&name.text) {
-            self.repeated(&format!("the name `{}`", name.text), name.span, first, "rename or remove one of them");
+            self.repeated(
+                &format!("the name `{}`", name.text),
+                name.span,
+                first,
+                "rename or remove one of them",
+            );
             return false;
         }
         if Function::named(&name.text).is_some() {
@@ -48,15 +61,26 @@ impl Checker<'_> {
         let Some([low, high]) = &written.range else {
             return Some(Parameter { name, value: set.or(own)?, range: None, span });
         };
-        let (range_span, ends) = (low.span.to(high.span), (self.constant(low), self.constant(high)));
+        let (range_span, ends) =
+            (low.span.to(high.span), (self.constant(low), self.constant(high)));
         let (value, range) = (set.or(own)?, ends.0?..=ends.1?);
         if range.start() >= range.end() {
-            return self.error(Code::OutOfRange, range_span, "this range is empty", "write the lower end first: `in low..high`");
+            return self.error(
+                Code::OutOfRange,
+                range_span,
+                "this range is empty",
+                "write the lower end first: `in low..high`",
+            );
         }
         if !range.contains(&value) {
             let source = if set.is_some() { "`--set` gives" } else { "the file gives" };
-            let message = format!("{source} `{name}` the value {}, outside its range", compact(value, 17));
-            let help = format!("use a value from {} to {}, or widen the range", compact(*range.start(), 17), compact(*range.end(), 17));
+            let message =
+                format!("{source} `{name}` the value {}, outside its range", compact(value, 17));
+            let help = format!(
+                "use a value from {} to {}, or widen the range",
+                compact(*range.start(), 17),
+                compact(*range.end(), 17)
+            );
             return self.error(Code::OutOfRange, span.to(range_span), message, help);
         }
         Some(Parameter { name, value, range: Some(range), span })

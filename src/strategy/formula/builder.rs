@@ -24,10 +24,18 @@ impl Builder {
 
     pub fn apply(&mut self, function: Function, operands: &[NodeId]) -> NodeId {
         let padded = [0, 1, 2].map(|at| *operands.get(at).unwrap_or(&operands[0]));
-        if let [Node::Number(x), Node::Number(y), Node::Number(z)] = padded.map(|operand| self.nodes[operand]) {
-            return self.number(function.apply(f64::from_bits(x), f64::from_bits(y), f64::from_bits(z)));
+        if let [Node::Number(x), Node::Number(y), Node::Number(z)] =
+            padded.map(|operand| self.nodes[operand])
+        {
+            return self.number(function.apply(
+                f64::from_bits(x),
+                f64::from_bits(y),
+                f64::from_bits(z),
+            ));
         }
-        let size = operands.iter().fold(1_usize, |size, &operand| size.saturating_add(self.sizes[operand]));
+        let size = operands
+            .iter()
+            .fold(1_usize, |size, &operand| size.saturating_add(self.sizes[operand]));
         self.add(Node::Apply(function, padded), size)
     }
 
@@ -46,7 +54,8 @@ impl Builder {
             copies.push(match *node {
                 Node::Number(bits) => self.number(f64::from_bits(bits)),
                 Node::Variable(variable) => arguments[variable],
-                Node::Apply(function, operands) => self.apply(function, &operands.map(|operand| copies[operand])[..function.arity()]),
+                Node::Apply(function, operands) => self
+                    .apply(function, &operands.map(|operand| copies[operand])[..function.arity()]),
             });
         }
         copies[copies.len() - 1]
@@ -78,7 +87,9 @@ pub(super) fn extract(nodes: &[Node], root: NodeId, span: Span) -> Formula {
     for id in (0..=root).filter(|&id| needed[id]) {
         new_ids[id] = kept.len();
         kept.push(match nodes[id] {
-            Node::Apply(function, operands) => Node::Apply(function, operands.map(|operand| new_ids[operand])),
+            Node::Apply(function, operands) => {
+                Node::Apply(function, operands.map(|operand| new_ids[operand]))
+            }
             leaf => leaf,
         });
     }

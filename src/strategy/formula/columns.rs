@@ -10,7 +10,12 @@ pub struct Registers(Vec<f64>);
 
 impl Formula {
     /// The values for `count` inputs. `fill(variable, column)` writes one variable's inputs.
-    pub fn values<'r>(&self, count: usize, registers: &'r mut Registers, mut fill: impl FnMut(usize, &mut [f64])) -> &'r [f64] {
+    pub fn values<'r>(
+        &self,
+        count: usize,
+        registers: &'r mut Registers,
+        mut fill: impl FnMut(usize, &mut [f64]),
+    ) -> &'r [f64] {
         let size = self.nodes.len() * count;
         if registers.0.len() < size {
             registers.0.resize(size, 0.0);
@@ -21,14 +26,23 @@ impl Formula {
             match *node {
                 Node::Number(bits) => column.fill(f64::from_bits(bits)),
                 Node::Variable(variable) => fill(variable, column),
-                Node::Apply(function, operands) => apply(function, operands.map(|operand| &earlier[operand * count..][..count]), column),
+                Node::Apply(function, operands) => apply(
+                    function,
+                    operands.map(|operand| &earlier[operand * count..][..count]),
+                    column,
+                ),
             }
         }
         &registers.0[size - count..size]
     }
 
     /// Calls `visit(i, value)` for the inputs `input(i)`, `i` from 0 to `count - 1`.
-    pub fn for_each_value<const N: usize>(&self, count: usize, input: impl Fn(usize) -> [f64; N], mut visit: impl FnMut(usize, f64)) {
+    pub fn for_each_value<const N: usize>(
+        &self,
+        count: usize,
+        input: impl Fn(usize) -> [f64; N],
+        mut visit: impl FnMut(usize, f64),
+    ) {
         const BATCH: usize = 256;
         let (mut registers, mut inputs) = (Registers::default(), Vec::with_capacity(BATCH));
         for start in (0..count).step_by(BATCH) {
@@ -37,7 +51,9 @@ impl Formula {
             let fill = |variable: usize, column: &mut [f64]| {
                 column.iter_mut().zip(&inputs).for_each(|(slot, input)| *slot = input[variable]);
             };
-            for (offset, &value) in self.values(inputs.len(), &mut registers, fill).iter().enumerate() {
+            for (offset, &value) in
+                self.values(inputs.len(), &mut registers, fill).iter().enumerate()
+            {
                 visit(start + offset, value);
             }
         }

@@ -32,7 +32,10 @@ pub const FUNCTIONS: [(&str, Function); 10] = [
 
 impl Function {
     pub fn named(name: &str) -> Option<Self> {
-        FUNCTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|&(_, function)| function)
+        FUNCTIONS
+            .iter()
+            .find(|(known, _)| known.eq_ignore_ascii_case(name))
+            .map(|&(_, function)| function)
     }
 
     pub fn arity(self) -> usize {
@@ -75,11 +78,23 @@ impl Function {
             Self::Ln => x.ln(),
             Self::Exp => x.exp(),
             Self::Floor => x.floor(),
-            Self::Sign => if x == 0.0 { 0.0 } else { x.signum() },
+            Self::Sign => {
+                if x == 0.0 {
+                    0.0
+                } else {
+                    x.signum()
+                }
+            }
             Self::Min => unless_nan(if x < y { x } else { y }),
             Self::Max => unless_nan(if x > y { x } else { y }),
             Self::If if x.is_nan() => x,
-            Self::If => if x != 0.0 { y } else { z },
+            Self::If => {
+                if x != 0.0 {
+                    y
+                } else {
+                    z
+                }
+            }
         }
     }
 }

@@ -18,7 +18,9 @@ const TESTS: [(&str, Operator); 9] = [
 ];
 
 fn functions() -> impl Iterator<Item = (&'static str, Function)> {
-    FUNCTIONS.into_iter().chain(TESTS.into_iter().map(|(name, test)| (name, Function::Operator(test))))
+    FUNCTIONS
+        .into_iter()
+        .chain(TESTS.into_iter().map(|(name, test)| (name, Function::Operator(test))))
 }
 
 struct Variables<'a>(&'a [f64]);
@@ -33,7 +35,8 @@ impl ContextProvider for Variables<'_> {
     }
 
     fn eval_func(&self, name: &str, arguments: &[f64]) -> Result<f64, FuncEvalError> {
-        let (_, function) = functions().find(|&(known, _)| known == name).ok_or(FuncEvalError::UnknownFunction)?;
+        let (_, function) =
+            functions().find(|&(known, _)| known == name).ok_or(FuncEvalError::UnknownFunction)?;
         let [x, y, z] = [0, 1, 2].map(|at| *arguments.get(at).unwrap_or(&arguments[0]));
         Ok(function.apply(x, y, z))
     }
@@ -41,8 +44,11 @@ impl ContextProvider for Variables<'_> {
 
 impl Formula {
     pub fn value(&self, variables: &[f64]) -> f64 {
-        let expr = self.for_meval.get_or_init(|| self.print().parse().expect("a printed formula is valid"));
-        expr.eval_with_context(Variables(variables)).expect("a checked formula has no unknown names")
+        let expr = self
+            .for_meval
+            .get_or_init(|| self.print().parse().expect("a printed formula is valid"));
+        expr.eval_with_context(Variables(variables))
+            .expect("a checked formula has no unknown names")
     }
 
     fn print(&self) -> String {

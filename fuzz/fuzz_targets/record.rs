@@ -1,0 +1,9 @@
+#![no_main]
+
+use augur::unstable::{Record, decode};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(record) = Record::from_line(&decode(bytes).0) {
+        assert_eq!(Record::from_line(&record.to_line()).ok(), Some(record));
+    }
+});

@@ -1,0 +1,160 @@
+use super::bitboard::{ROWS, count_empty, flip, line_ranks, mirror, pack, transpose, unpack};
+use super::*;
+use crate::testing::{board, random_board};
+
+/// Closes the gaps, merges neighbours from the wall outwards, and pads.
+fn obvious_slide(line: [u8; 4]) -> [u8; 4] {
+    let mut tiles: Vec<u8> = line.into_iter().filter(|&rank| rank > 0).collect();
+    for at in 0..3 {
+        if at + 1 < tiles.len() && tiles[at] == tiles[at + 1] {
+            tiles[at] += 1;
+            tiles.remove(at + 1);
+        }
+    }
+    tiles.resize(4, 0);
+    tiles.try_into().unwrap()
+}
+
+#[test]
+fn every_row_slides_as_the_obvious_twin_does() {
+    for row in 0..=u16::MAX {
+        let expected = obvious_slide(line_ranks(row));
+        assert_eq!(slide_line(line_ranks(row)).0, expected);
+        assert_eq!(line_ranks(ROWS.left(row.into()) as u16), expected.map(|rank| rank.min(15)));
+        assert_eq!(ROWS.right(mirror(row.into())), mirror(ROWS.left(row.into())));
+    }
+}
+
+#[test]
+fn bitboards_agree_with_exact_boards() {
+    let mut dice = Dice::new(1, 0.1);
+    for _ in 0..5000 {
+        let board = random_board(&mut dice, 14);
+        let (bits, images) = (pack(board), board.images());
+        for direction in Direction::ALL {
+            assert_eq!(
+                unpack(ROWS.slide(bits, direction)),
+                board.slide(direction).map_or(board, |(after, _)| after)
+            );
+        }
+        assert_eq!(
+            [mirror(bits), flip(bits), transpose(bits)].map(unpack),
+            [images[1], images[2], images[4]]
+        );
+        assert_eq!(count_empty(bits), board.empty_cells().count());
+    }
+}
+
+#[test]
+fn legal_moves_of_crowded_boards() {
+    let legal = |text| board(text).moves().map(|(direction, _)| direction).collect::<Vec<_>>();
+    assert_eq!(legal("1212212112122122"), Direction::ALL);
+    assert_eq!(legal("1212212112122121"), []);
+    assert_eq!(legal("1212212112120000"), [Direction::Down]);
+}
+
+#[test]
+fn the_game_is_exact_up_to_131072() {
+    assert_eq!(
+        board("ff00000000000000").slide(Direction::Left),
+        Some((board("g000000000000000"), 65536))
+    );
+    assert_eq!(
+        board("gg11000000000000").slide(Direction::Left),
+        Some((board("h200000000000000"), 131_076))
+    );
+}
+
+#[test]
+fn squeezing_keeps_order_and_legal_moves() {
+    assert_eq!(squeeze(board("fedc000000000001")), board("fedc000000000001"));
+    assert_eq!(squeeze(board("ff00000000000001")), board("ee00000000000001"));
+    let mut dice = Dice::new(2, 0.1);
+    for _ in 0..2000 {
+        let board = random_board(&mut dice, 16);
+        let squeezed = squeeze(board);
+        assert!(
+            (0..16).all(|x| (0..16)
+                .all(|y| board.0[x].cmp(&board.0[y]) == squeezed.0[x].cmp(&squeezed.0[y]))),
+            "{board}"
+        );
+    }
+}
+
+#[test]
+fn the_seeded_stream_is_pinned() {
+    let openings = [0, 1, u64::MAX].map(|seed| Dice::new(seed, FOUR_CHANCE).opening().to_string());
+    assert_eq!(openings, ["0000012000000000", "0100000000001000", "0000010000000010"]);
+}
+
+#[test]
+fn one_spawn_in_ten_is_a_four_and_cells_are_equally_likely() {
+    let (mut dice, mut fours, mut cells) = (Dice::new(3, FOUR_CHANCE), 0, [0; 16]);
+    for _ in 0..32_000 {
+        let spawn = dice.spawn(Board::default()).unwrap();
+        fours += usize::from(spawn.rank == 2);
+        cells[spawn.cell] += 1;
+    }
+    assert!((3000..3400).contains(&fours), "{fours}");
+    assert!(cells.iter().all(|count| (1850..2150).contains(count)), "{cells:?}");
+}
+
+#[test]
+fn boards_are_read_in_every_form() {
+    let saved = r#"{"grid":{"size":4,"cells":[[{"value":2048},{"value":2},null,null],[{"value":4},null,null,null],[null,null,null,null],[null,null,null,{"value":8}]]},"score":1}"#;
+    for text in [
+        "b200100000000003",
+        "B200/1000/0000/0003",
+        "b2.. 1... .... ...3\n",
+        "b2--\n1---\n----\n---3",
+        "b200-1000-0000-0003",
+        "b200,1000,0000,0003",
+        "2048 4 0 0 2 0 0 0 0 0 0 0 0 0 0 8",
+        "2048,4,.,. / 2,-,-,- / _,_,_,_ / 0,0,0,8",
+        "2048;4;0;0|2;0;0;0|0;0;0;0|0;0;0;8",
+        "2048\t4\t\t\r\n2\t\t\t\r\n\t\t\t\r\n\t\t\t8\r\n",
+        "\u{feff}# mine\n2048\u{a0}4 0 0\r2 0 0 0\r0 0 0 0\r0 0 0 8",
+        "```\n| 2048 | 4 | | |\n|---|---|---|---|\n| 2 | | | |\n| | | | |\n| | | | 8 |\n```",
+        "[2048,4,0,0,2,0,0,0,0,0,0,0,0,0,0,8.0]",
+        "[[2048,4,null,null],[2,0,0,0],[0,0,0,0],[0,0,0,8]]",
+        "[[2048 4 0 0]\n [2 0 0 0]\n [0 0 0 0]\n [0 0 0 8]]",
+        "“b200100000000003”",
+        saved,
+        &board("b200100000000003").grid(),
+    ] {
+        assert_eq!(
+            parse_board(text, Numbers::FaceValues).map(|board| board.to_string()).as_deref(),
+            Ok("b200100000000003"),
+            "{text}"
+        );
+    }
+    assert_eq!(
+        parse_board("11 2 0 0 1 0 0 0 0 0 0 0 0 0 0 3", Numbers::Ranks),
+        Ok(board("b200100000000003"))
+    );
+    assert_eq!(
+        parse_board("\t\t\t2\n\t\t\t\n\t\t\t\n4\t\t\t", Numbers::FaceValues),
+        Ok(board("0001000000002000"))
+    );
+}
+
+#[test]
+fn a_bad_board_names_its_fault() {
+    for (text, expected) in [
+        ("b20010z000000003", "cell [1,2]: `z` is not a rank"),
+        (
+            "2 4 0 0 3 0 0 0 0 0 0 0 0 0 0 8",
+            "cell [1,0]: `3` is not a tile (a power of two from 2 to 131072); if these are ranks, add --ranks",
+        ),
+        ("2 4 0 0 0 0 0 0 0 0 0 0 0 0 0 262144", "cell [3,3]"),
+        ("2 4 0 0 -2 0 0 0 0 0 0 0 0 0 0 8", "cell [1,0]"),
+        ("b2001", "only 4×4"),
+        ("", "only 4×4"),
+        ("2 0 0 0\n2 0 0\n2 0 0 0 0\n2 0 0 0", "row 1 has 3 cells"),
+        ("[[2,0,0],[0,0,0],[0,0,2]]", "only 4×4"),
+        ("2 0 0 0 0 0 0 0\n2 0 0 0 0 0 0 0", "only 4×4"),
+    ] {
+        let error = parse_board(text, Numbers::FaceValues).unwrap_err();
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+}

@@ -1,0 +1,13 @@
+//! Tests of the `augur` command, as users and scripts run it.
+
+mod boards;
+#[cfg(all(feature = "browser", target_os = "linux"))]
+mod browser;
+mod checking;
+mod docs;
+mod harness;
+mod lab;
+mod layering;
+mod playing;
+mod reference;
+mod tuning;

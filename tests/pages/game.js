@@ -1,0 +1,102 @@
+const options = new URLSearchParams(location.search);
+const [show, storage] = [options.get("show"), options.get("store")];
+const number = (name) => Number(options.get(name) ?? 0);
+const size = number("size") || 4;
+const places = [...Array(size).keys()];
+const [frame, overlay] = ["frame", "overlay"].map((id) => document.getElementById(id));
+let [game, keys, listener, hasFocus] = [null, 0, null, show !== "none"];
+
+function spawn() {
+  const empty = places.flatMap((y) => places.filter((x) => !game.grid[y][x]).map((x) => [y, x]));
+  const [y, x] = empty[Math.floor(Math.random() * empty.length)];
+  game.grid[y][x] = options.has("eights") ? 8 : Math.random() < 0.1 ? 4 : 2;
+}
+
+function slid(turns) {
+  const turn = (grid) => places.map((y) => places.map((x) => grid[x][size - 1 - y]));
+  let [grid, points] = [game.grid, 0];
+  for (let i = 0; i < turns; i++) grid = turn(grid);
+  grid = grid.map((row) => {
+    const tiles = row.filter(Boolean);
+    for (let i = 0; i < tiles.length; i++) {
+      if (tiles[i] === tiles[i + 1]) points += tiles[i] += tiles.splice(i + 1, 1)[0];
+    }
+    return places.map((x) => tiles[x] ?? 0);
+  });
+  for (let i = turns; i < 4; i++) grid = turn(grid);
+  return String(grid) === String(game.grid) ? null : { grid, points };
+}
+
+function save() {
+  const { grid, score, over } = game;
+  const cell = (y, x) => (grid[y][x] ? { position: { x, y }, value: grid[y][x] } : null);
+  const write = (key, state) => {
+    const json = JSON.stringify(state);
+    const commit = () => (over ? localStorage.removeItem(key) : localStorage.setItem(key, json));
+    if (number("late")) setTimeout(commit, number("late"));
+    else commit();
+  };
+  const cells = places.map((x) => places.map((y) => cell(y, x)));
+  if (storage === "original") write("gameState", { grid: { size, cells }, score, won: game.won, keepPlaying: false });
+  if (storage === "canvas" && game.moves) write("phaser2048_game_state", { grid, score, won: game.won, keepPlaying: false });
+  const state = over ? "gameOver" : overlay.hidden ? "playing" : "gameWon";
+  listener?.({ state, score, board: places.map((y) => places.map((x) => cell(y, x))) });
+}
+
+function draw() {
+  const tile = (value, y, x) =>
+    `<div class="loose tile-${value} tile-position-${x + 1}-${y + 1}" style="top:${10 + 90 * y}px;left:${10 + 90 * x}px">${value}</div>`;
+  if (show === "text") frame.innerHTML = `<table>${game.grid.map((row) => `<tr>${row.map((value) => `<td>${value || ""}`).join("")}`).join("")}</table>`;
+  if (show === "tiles") frame.innerHTML = game.grid.flatMap((row, y) => row.map((value, x) => (value ? tile(value, y, x) : ""))).join("");
+  document.querySelector(".score-container").textContent = show === "none" ? "" : game.score;
+  document.querySelector(".game-message").classList.toggle("game-over", game.over && storage === "original");
+}
+
+function start(ranks) {
+  const value = (rank) => (rank ? 2 ** rank : 0);
+  window.game = game = { score: 0, moves: 0, over: false, won: false };
+  game.grid = places.map((y) => places.map((x) => value(parseInt(ranks?.[4 * y + x] ?? "0", 36))));
+  if (!ranks) [0, 1].forEach(spawn);
+}
+
+function update() {
+  save();
+  draw();
+}
+
+function press(event) {
+  const turns = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"].indexOf(event.code);
+  const isIgnored = !hasFocus || !overlay.hidden || ++keys % number("drop") === 0 || (options.has("deaf") && game.moves >= number("deaf"));
+  const move = turns < 0 || isIgnored || event.which !== 37 + turns ? null : slid(turns);
+  if (!move) return;
+  Object.assign(game, { grid: move.grid, score: game.score + move.points, moves: game.moves + 1 });
+  spawn();
+  game.over = [0, 1, 2, 3].every((way) => !slid(way));
+  if (!game.won && game.grid.flat().includes(2048)) [game.won, overlay.hidden] = [true, false];
+  update();
+  // The tests' server keeps these, to compare with what augur reports.
+  if (game.over) navigator.sendBeacon(`/log?${game.score}:${game.moves}`);
+  if (options.has("alert") && (game.over || game.moves === 3)) alert("Look!");
+  if (game.moves === number("reload")) {
+    sessionStorage.game = JSON.stringify(game);
+    hasFocus = false;
+    location.reload();
+  }
+}
+
+export const store = storage === "module" && {
+  subscribe: (callback) => (listener = callback),
+  move() {},
+  sanitize: save,
+  reset: () => update(start()),
+  continueAfterWin: () => update((overlay.hidden = true)),
+};
+
+if (show === "none") frame.appendChild(document.createElement("canvas")).onclick = (event) => (hasFocus = event.isTrusted);
+if (storage === "module") overlay.replaceChildren();
+else overlay.firstChild.onclick = () => (overlay.hidden = true);
+document.getElementById("again").onclick = () => update(start());
+addEventListener(options.has("keyup") ? "keyup" : "keydown", press);
+if (sessionStorage.game) window.game = game = JSON.parse(sessionStorage.game);
+else start(options.get("board"));
+update();
