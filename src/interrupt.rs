@@ -11,10 +11,11 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 /// From now on a signal only sets the flag. Call it after input is read, so that Ctrl-C still ends
 /// a wait for input.
 pub fn listen() -> io::Result<()> {
+    // Only on a terminal, because `nohup` must go on ignoring a hang-up.
     #[cfg(unix)]
-    let hang_up = [signal_hook::consts::SIGHUP];
+    let hang_up = io::IsTerminal::is_terminal(&io::stderr()).then_some(signal_hook::consts::SIGHUP);
     #[cfg(not(unix))]
-    let hang_up = [];
+    let hang_up = None;
     for &signal in TERM_SIGNALS.iter().chain(&hang_up) {
         flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
         flag::register(signal, REQUESTED.clone())?;

@@ -152,7 +152,7 @@ impl Table {
                     }
                 }
                 None if pressed.elapsed() > patience => {
-                    drop(controls::keep_playing(&self.tab, &self.reader)?)
+                    controls::keep_playing(&self.tab, &self.reader)?;
                 }
                 _ => {}
             }

@@ -106,8 +106,11 @@ pub fn show(name: &str, text: &str, diagnostics: &[Diagnostic]) {
 #[derive(clap::Args)]
 pub struct BoardArgs {
     /// 16 ranks such as 0000001000120135, or 16 face values, or JSON; `-` reads it from stdin
-    #[arg(value_name = "BOARD", conflicts_with = "boards", allow_negative_numbers = true)]
-    board: Vec<String>,
+    #[arg(conflicts_with = "boards", allow_hyphen_values = true, value_parser = not_a_flag)]
+    board: Option<String>,
+    /// The rest of a board that is typed without quotes
+    #[arg(hide = true, allow_negative_numbers = true)]
+    more_cells: Vec<String>,
     /// Read boards from a file (or `-`), one a line
     #[arg(long, value_name = "PATH")]
     boards: Option<PathBuf>,
@@ -116,13 +119,22 @@ pub struct BoardArgs {
     ranks: bool,
 }
 
+/// A board may start with `-` for an empty cell, but a misspelt flag is no board.
+fn not_a_flag(text: &str) -> Result<String, &'static str> {
+    let is_flag = text.starts_with('-')
+        && text.len() > 1
+        && text.len() != 16
+        && !text.contains(|c: char| c.is_ascii_digit());
+    if is_flag { Err("there is no such flag") } else { Ok(text.into()) }
+}
+
 pub fn numbers(ranks: bool) -> Numbers {
     if ranks { Numbers::Ranks } else { Numbers::FaceValues }
 }
 
 impl BoardArgs {
     pub fn is_given(&self) -> bool {
-        !self.board.is_empty() || self.boards.is_some()
+        self.board.is_some() || self.boards.is_some()
     }
 
     pub fn numbers(&self) -> Numbers {
@@ -136,14 +148,16 @@ impl BoardArgs {
         json: bool,
         mut visit: impl FnMut(Board) -> Result<()>,
     ) -> Result<()> {
-        let reads_stdin = self.board == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
+        let typed: Vec<&str> =
+            self.board.iter().chain(&self.more_cells).map(String::as_str).collect();
+        let reads_stdin = typed == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
         if reads_stdin && strategy_file == "-" {
             return Err(super::usage_error(
                 "the strategy and the boards cannot both come from stdin",
             ));
         }
         let Some(path) = &self.boards else {
-            let text = if reads_stdin { read_text(Path::new("-"))? } else { self.board.join(" ") };
+            let text = if reads_stdin { read_text(Path::new("-"))? } else { typed.join(" ") };
             return visit(
                 parse_board(&text, self.numbers()).map_err(Error::msg).context("bad board")?,
             );

@@ -172,9 +172,8 @@ fn open_checkpoint(path: &Path, setup: Setup, resume: bool) -> Result<Checkpoint
         checkpoint.check_matches(&setup).context("cannot resume")?;
         return Ok(Checkpoint { finished: false, ..checkpoint });
     }
-    let holds_work = |old: Checkpoint| {
-        !old.finished && !(old.generations.is_empty() && old.unfinished.is_empty())
-    };
+    let holds_work =
+        |old: Checkpoint| !old.finished && old.generations.len() + old.unfinished.len() > 0;
     ensure!(
         !path.exists() || !holds_work(Checkpoint::load(path)?),
         "{} holds unfinished tuning; add --resume, or delete it",

@@ -79,6 +79,9 @@ fn try_each<T: Send>(
     }
 }
 
+/// Turns the chances of boards with this many plies left into their values.
+type Beyond<'a> = dyn FnMut(&mut [Node], u32) -> Result<Work, Stop> + 'a;
+
 /// The layers and buffers, which are kept from one search to the next.
 #[derive(Default)]
 pub struct Sweep {
@@ -88,13 +91,13 @@ pub struct Sweep {
 
 impl Sweep {
     /// Turns the chance of each of `roots` into its value. The layers from `frontier` on are not
-    /// stored whole: `beyond` is given their boards, and the plies left, to do the same with.
+    /// stored whole: `beyond` searches their boards.
     pub fn run(
         &mut self,
         job: Job,
         roots: &mut [Node],
         frontier: usize,
-        beyond: &mut dyn FnMut(&mut [Node], u32) -> Result<Work, Stop>,
+        beyond: &mut Beyond,
     ) -> Result<Work, Stop> {
         let depth = job.plies.div_ceil(2) as usize;
         self.reset(job, depth);

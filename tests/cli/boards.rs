@@ -11,6 +11,7 @@ fn eval_names_each_component_and_takes_overrides() {
     desk.write("mine", SPACE);
     let expected = json!({"board": "h100000000000000", "total": 42.0, "components": [{"name": "room", "line": 3, "score": 42.0}]});
     assert_eq!(desk.json("eval mine 131072 2 0 0 0 0 0 0 0 0 0 0 0 0 0 0 --set k=3"), [expected]);
+    assert_eq!(desk.json("eval mine '- - - 2 / - - - - / - - - - / - - - -'")[0]["total"], 30.0);
     desk.run("eval mine h100000000000000 --set k=9").failed(1, "outside its range");
     desk.run("eval mine h10000000000000x").failed(1, "cell [3,3]");
 }

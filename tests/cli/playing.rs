@@ -142,6 +142,7 @@ fn bad_usage_exits_with_2() {
         "run snake --pruning sometimes",
         "bench snake --shard 3/2",
         "eval snake",
+        "hint snake --jsn",
         "run snake --headless",
     ] {
         Desk::new().run(arguments).failed(2, "error:");

@@ -59,10 +59,14 @@ function cellLattices() {
     [...new Set(points.map((point) => point[along]))]
       .filter((line) => new Set(points.filter((point) => point[along] === line).map((point) => point[across])).size >= 3)
       .sort((a, b) => a - b);
-  const candidates = [...bySize.values()].filter((points) => points.length >= 9 && points.length <= 200);
-  return candidates
+  // A row of tiles in mid-slide adds a line that is out of step with the others.
+  /** @type {(lines: number[]) => boolean} */
+  const isEven = (lines) => lines.length >= 3 && lines.slice(1).every((line, i) => Math.abs((line - lines[i]) / (lines[1] - lines[0]) - 1) < 0.1);
+  return [...bySize.values()]
+    .filter((points) => points.length >= 9 && points.length <= 200)
     .map((points) => ({ points, xs: lines(points, "x", "y"), ys: lines(points, "y", "x") }))
-    .filter(({ points, xs, ys }) => Math.min(xs.length, ys.length) >= 3 && xs.every((x) => ys.every((y) => points.some((point) => point.x === x && point.y === y))))
+    .filter(({ xs, ys }) => isEven(xs) && isEven(ys))
+    .filter(({ points, xs, ys }) => xs.every((x) => ys.every((y) => points.some((point) => point.x === x && point.y === y))))
     .sort((a, b) => b.xs.length * b.ys.length - a.xs.length * a.ys.length);
 }
 
