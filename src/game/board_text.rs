@@ -28,8 +28,10 @@ pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
             Err(_) => {}
         }
     }
-    let rows: Vec<Vec<&str>> =
+    let mut rows: Vec<Vec<&str>> =
         text.split(['\n', '/']).map(words).filter(|row| !row.is_empty()).collect();
+    // A spreadsheet may add rows of blank fields below the board.
+    while rows.len() > 4 && rows.pop_if(|row| row.iter().all(|field| field.is_empty())).is_some() {}
     let cells = rows.concat();
     let lengths: Vec<usize> = cells.iter().map(|word| word.chars().count()).collect();
     if lengths.len() == 1 || lengths == [4; 4] {
@@ -97,7 +99,7 @@ fn without_decoration(text: &str) -> String {
         // A table's rule, unlike a row of four empty cells, has long dashes and something more.
         let is_rule = line.contains("---")
             && line.trim().len() > 4
-            && line.chars().all(|c| "-+|: ".contains(c));
+            && line.chars().all(|c| "-+|:,; ".contains(c));
         if line.trim_start().starts_with("```") || is_rule {
             continue;
         }
@@ -124,10 +126,7 @@ fn words(row: &str) -> Vec<&str> {
         let plain = fields.iter().all(|field| !field.contains(is_separator));
         let is_padded_board = fields.iter().any(|field| field.len() == 16);
         if plain && matches!(fields.len(), 4 | 16) && !is_padded_board {
-            return fields
-                .into_iter()
-                .map(|field| if field.is_empty() { "0" } else { field })
-                .collect();
+            return fields;
         }
     }
     row.split(is_separator).filter(|word| !word.is_empty()).collect()
@@ -175,9 +174,12 @@ fn rank_from_word(word: &str, numbers: Numbers) -> Result<u8, String> {
     if word.chars().all(is_empty_mark) || ["null", "none"].contains(&word.to_lowercase().as_str()) {
         return Ok(0);
     }
-    let whole =
-        word.split_once('.').filter(|(_, fraction)| fraction.bytes().all(|digit| digit == b'0'));
-    let number = whole.map_or(word, |(whole, _)| whole).parse::<u64>().ok();
+    // A spreadsheet may write 2048 as 2048.0 or 2.048E+03.
+    let number = word
+        .parse::<f64>()
+        .ok()
+        .filter(|&number| number >= 0.0 && number.fract() == 0.0)
+        .map(|number| number as u64);
     let digit = word.parse::<char>().ok().and_then(|digit| rank_from_digit(digit).ok());
     let as_rank = number.filter(|&rank| rank <= MAX_RANK.into()).map(|rank| rank as u8).or(digit);
     let shown = word.chars().take(20).collect::<String>().escape_debug().to_string();

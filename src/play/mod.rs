@@ -4,6 +4,8 @@ mod game;
 mod player;
 mod record;
 
-pub use game::{Frame, GameSettings, Tracker, play_game};
+#[cfg(feature = "browser")]
+pub use game::Tracker;
+pub use game::{Frame, GameSettings, play_game};
 pub use player::{Decision, Engine, Player, SearchOptions};
 pub use record::{Record, RecordFile};

@@ -177,7 +177,7 @@ fn text_in_a_table_with_key_up_and_alerts() {
 #[test]
 fn loose_tiles_with_dropped_keys_and_a_reload() {
     let game = &Site::new()
-        .play("show=tiles&drop=4&reload=6", "--max-moves 15")
+        .play("show=tiles&halfway&drop=4&reload=6", "--max-moves 15")
         .failed(0, "the text reader")
         .lines()[0];
     assert!(game["moves"] == 15 && game["end"] == "max_moves", "{game}");

@@ -59,9 +59,17 @@ function start(ranks) {
   if (!ranks) [0, 1].forEach(spawn);
 }
 
+// For a moment, shows a tile half-way between every two rows, as a slide can.
+function drawHalfway() {
+  const tile = (y, x) => `<div class="loose" style="top:${10 + 45 * y}px;left:${10 + 90 * x}px">2</div>`;
+  frame.innerHTML = [0, 1, 2, 3, 4, 5, 6].flatMap((y) => places.map((x) => tile(y, x))).join("");
+  setTimeout(draw, 30);
+}
+
 function update() {
   save();
-  draw();
+  if (options.has("halfway") && game.moves % 5 === 4) drawHalfway();
+  else draw();
 }
 
 function press(event) {

@@ -135,8 +135,12 @@ export function read() {
   /** @type {(lattices: Lattice[], least: number) => number[][] | undefined} */
   const best = (lattices, least) =>
     lattices.map((lattice) => place(lattice, labels)).filter((grid) => merit(grid) >= least).sort((a, b) => merit(b) - merit(a))[0];
-  const grid = best(cellLattices(), 0.5) ?? best(labels.filter(({ value }) => isTile(value)).slice(0, 64).flatMap(frameLattices), 1.5);
+  // Tiles that are exactly half-way look like a finer grid, so a page that has shown 4×4 is held to it.
+  const page = /** @type {{augurSawFourByFour?: boolean}} */ (window);
+  const lattices = cellLattices().filter(({ xs, ys }) => !page.augurSawFourByFour || (xs.length === 4 && ys.length === 4));
+  const grid = best(lattices, 0.5) ?? best(labels.filter(({ value }) => isTile(value)).slice(0, 64).flatMap(frameLattices), 1.5);
   if (!grid) return null;
+  page.augurSawFourByFour = grid.length === 4 && grid[0].length === 4;
   // Some overlays are always in the page, and only fade in.
   const over = pieces.some(({ text, element }) => /^game over\W*$/i.test(text) && element.checkVisibility({ opacityProperty: true }) && coversItself(element));
   return { grid, score: score(pieces), over };
