@@ -96,13 +96,10 @@ impl Drafts {
 
     pub fn add_lines(&mut self, lines: Lines, formula: &Formula, factor: f64) {
         let mut terms = vec![0.0; LINES];
-        for index in 0..4 {
-            if index == 0 || formula.uses(4) {
-                let variables = |line: usize| line_variables(line_ranks(line as u16), index);
-                formula
-                    .for_each_value(LINES, variables, |line, value| terms[line] = factor * value);
-            }
-            for line in lines.numbers().filter(|line| line % 4 == index) {
+        for (case, indexes) in formula.cases(Lines::INDEX, 4) {
+            let variables = |line: usize| line_variables(line_ranks(line as u16), indexes[0]);
+            case.for_each_value(LINES, variables, |line, value| terms[line] = factor * value);
+            for line in lines.numbers().filter(|line| indexes.contains(&(line % 4))) {
                 self.0[line].whole.resize(LINES, 0.0);
                 self.0[line].whole.iter_mut().zip(&terms).for_each(|(entry, term)| *entry += term);
             }

@@ -18,7 +18,7 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
-    pub const DEFAULT_MEMORY_MB: usize = 256;
+    pub const DEFAULT_MEMORY_MB: usize = 160;
 }
 
 impl Default for SearchOptions {

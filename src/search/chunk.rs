@@ -217,12 +217,16 @@ impl Context<'_> {
         let count = self.expand::<false>(batch, scratch);
         (self.evaluate)(&scratch.replies[..count], &mut scratch.values[..count]);
         let masks = &scratch.masks[..batch.blocks() * batch.cells];
+        self.fold(batch, masks, &scratch.values, &mut scratch.sums);
+    }
+
+    fn fold(&self, batch: Batch, masks: &[Masks], values: &[f64; REPLIES], sums: &mut [f64]) {
         self.simd.run(Fold {
-            values: &scratch.values,
+            values,
             masks,
             cells: batch.cells,
             loss: self.rules.turn_loss(),
-            sums: &mut scratch.sums,
+            sums,
         });
     }
 
@@ -289,13 +293,7 @@ impl Context<'_> {
                 {
                     *value = value_at(later, link);
                 }
-                self.simd.run(Fold {
-                    values: &scratch.values,
-                    masks,
-                    cells: batch.cells,
-                    loss: self.rules.turn_loss(),
-                    sums: &mut scratch.sums,
-                });
+                self.fold(batch, masks, &scratch.values, &mut scratch.sums);
                 self.add_sums(batch, &scratch.sums, nodes);
             }
         });

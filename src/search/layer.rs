@@ -1,12 +1,14 @@
 //! The distinct boards of one layer, split by hash into shards that threads fill side by side.
 
+use super::Stop;
 use crate::{game::bitboard::Bits, simd::prefetch};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub const MAX_SHARDS: usize = 8;
 const SHARD_SHIFT: u32 = 29;
 const EMPTY: u32 = u32::MAX;
-const SMALLEST_INDEX: usize = 64;
+/// Items copied or hashed between two looks at the clock.
+const PIECE: usize = 16 * 1024;
 /// Boards whose index slots are fetched together before any is needed.
 const GROUP: usize = 64;
 
@@ -46,6 +48,7 @@ fn shard_of(hash: u64, shards: usize) -> usize {
 
 impl Shard {
     /// Adds those of `boards` that belong to shard `own` of `shards`, and sets their links.
+    /// There must be room for them all.
     pub fn insert(
         &mut self,
         (own, shards): (usize, usize),
@@ -53,11 +56,10 @@ impl Shard {
         chances: &[u64],
         links: &[Link],
     ) {
+        let shift = 64 - self.index.len().trailing_zeros();
         for ((boards, chances), links) in
             boards.chunks(GROUP).zip(chances.chunks(GROUP)).zip(links.chunks(GROUP))
         {
-            self.make_room(self.nodes.len() + boards.len());
-            let shift = 64 - self.index.len().trailing_zeros();
             let (mut wanted, mut count) = ([(0, 0); GROUP], 0);
             for (position, &board) in boards.iter().enumerate() {
                 let hash = hash(board);
@@ -95,17 +97,30 @@ impl Shard {
         }
     }
 
-    /// Makes the index large enough for this many nodes.
-    #[inline]
-    pub fn make_room(&mut self, nodes: usize) {
-        if 2 * nodes > self.index.len() {
-            self.rebuild_index((2 * nodes).next_power_of_two().max(SMALLEST_INDEX));
+    /// Makes room for this many nodes. Growing a large shard takes milliseconds, so it is done in
+    /// pieces and gives up when `is_late`; the shard must then be cleared.
+    pub fn make_room(&mut self, nodes: usize, is_late: &dyn Fn() -> bool) -> Result<(), Stop> {
+        let in_time = || if is_late() { Err(Stop::Time) } else { Ok(()) };
+        in_time()?;
+        if nodes > self.nodes.capacity() {
+            let larger = Vec::with_capacity(nodes.next_power_of_two());
+            for piece in std::mem::replace(&mut self.nodes, larger).chunks(PIECE) {
+                self.nodes.extend_from_slice(piece);
+                in_time()?;
+            }
         }
-    }
-
-    fn rebuild_index(&mut self, slots: usize) {
+        if 2 * nodes <= self.index.len() {
+            return Ok(());
+        }
+        let slots = (2 * nodes).next_power_of_two();
+        if slots > self.index.capacity() {
+            self.index = Vec::with_capacity(slots);
+        }
         self.index.clear();
-        self.index.resize(slots, EMPTY);
+        while self.index.len() < slots {
+            self.index.resize(slots.min(self.index.len() + PIECE), EMPTY);
+            in_time()?;
+        }
         let shift = 64 - slots.trailing_zeros();
         for (place, node) in self.nodes.iter().enumerate() {
             let mut slot = (hash(node.board) >> shift) as usize;
@@ -113,6 +128,10 @@ impl Shard {
                 slot = (slot + 1) & (slots - 1);
             }
             self.index[slot] = place as u32;
+            if place % PIECE == PIECE - 1 {
+                in_time()?;
+            }
         }
+        Ok(())
     }
 }

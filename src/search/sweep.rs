@@ -250,10 +250,12 @@ fn deliver(
         // Threads start at different parcels, so that they do not write to the same links.
         let (first, rest) = parcels.split_at(own * parcels.len() / count);
         for (outbox, plan) in rest.iter().chain(first) {
-            if (job.context.is_late)() {
-                return Err(Stop::Time);
-            }
-            shard.make_room((3 * senders).min(job.memory / 4 / NODE_BYTES) / count);
+            // Layers seldom grow less than this, and starting large saves rebuilding the index.
+            let expected = (2 * senders).min(job.memory / 4 / NODE_BYTES) / count;
+            shard.make_room(
+                expected.max(shard.nodes.len() + outbox.boards.len()),
+                job.context.is_late,
+            )?;
             shard.insert((own, count), &outbox.boards, &outbox.chances, &plan.links);
         }
         Ok(())

@@ -9,17 +9,18 @@ fn face(rank: u8) -> f64 {
 
 /// Tiles that have an equal tile next to them once gaps are closed.
 fn count_merges(line: [u8; 4]) -> usize {
-    let equals_next = |others: &mut dyn Iterator<Item = &u8>, rank: u8| {
-        others.copied().find(|&other| other > 0) == Some(rank)
-    };
-    let has_twin = |&at: &usize| {
-        equals_next(&mut line[..at].iter().rev(), line[at])
-            || equals_next(&mut line[at + 1..].iter(), line[at])
-    };
-    (0..4).filter(has_twin).count()
+    let (mut merges, mut previous, mut run) = (0, 0, 0);
+    for rank in line.into_iter().filter(|&rank| rank > 0) {
+        run = if rank == previous { run + 1 } else { 1 };
+        // The second tile of a run counts for the first too.
+        merges += [0, 0, 2, 1, 1][run];
+        previous = rank;
+    }
+    merges
 }
 
 /// The variables of a `lines` formula.
+#[inline]
 pub fn line_variables(line: [u8; 4], index: usize) -> [f64; 7] {
     let [a, b, c, d] = line.map(f64::from);
     let count = line.iter().filter(|&&rank| rank == 0).count();

@@ -76,6 +76,10 @@ pub enum Lines {
 }
 
 impl Lines {
+    /// The places of `index` and `count` among a `lines` formula's variables.
+    pub const INDEX: usize = 4;
+    pub const COUNT: usize = 5;
+
     /// Rows are lines 0 to 3, and columns 4 to 7.
     pub fn numbers(self) -> std::ops::Range<usize> {
         match self {

@@ -6,7 +6,7 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::lab::influence::{Influence, Sample, Scored};
 use crate::lab::statistics::median;
 use crate::search::DEFAULT_LOSS;
-use crate::strategy::{Component, Terms};
+use crate::strategy::{Component, Lines, Terms};
 use crate::syntax::File;
 use crate::text::compact;
 
@@ -228,8 +228,7 @@ impl Review<'_> {
     fn no_empty_cells(&self) -> Option<Diagnostic> {
         let counts_space = |component: &Component| match &component.terms {
             Terms::EmptyCells(_) => true,
-            // Variable 5 is `count`.
-            Terms::Lines(_, formula) => formula.uses(5),
+            Terms::Lines(_, formula) => formula.uses(Lines::COUNT),
             _ => false,
         };
         if self.components.iter().any(counts_space) {

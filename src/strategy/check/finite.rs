@@ -3,7 +3,9 @@
 use super::Checker;
 use crate::diagnostic::Code;
 use crate::game::{Board, Dice, MAX_RANK, face_value};
-use crate::strategy::{Strategy, Terms, catalog::ComponentSpec, formula::Formula, line_variables};
+use crate::strategy::{
+    Lines, Strategy, Terms, catalog::ComponentSpec, formula::Formula, line_variables,
+};
 use crate::text::compact;
 
 /// Larger terms could overflow when they are added up.
@@ -86,12 +88,13 @@ impl Checker<'_> {
                 })
             }
             Terms::Lines(_, formula) => {
-                let indexes = if formula.uses(4) { 4 } else { 1 };
                 let line = |number: usize| {
                     [3, 2, 1, 0].map(|place| (number / RANKS.pow(place) % RANKS) as u8)
                 };
-                self.check_all(formula, names, indexes * RANKS.pow(4), |number| {
-                    line_variables(line(number), number / RANKS.pow(4))
+                formula.cases(Lines::INDEX, 4).iter().try_for_each(|(_, indexes)| {
+                    self.check_all(formula, names, RANKS.pow(4), |number| {
+                        line_variables(line(number), indexes[0])
+                    })
                 })
             }
         }

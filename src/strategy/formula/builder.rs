@@ -33,6 +33,11 @@ impl Builder {
                 f64::from_bits(z),
             ));
         }
+        if let (Function::If, Node::Number(test)) = (function, self.nodes[padded[0]])
+            && !f64::from_bits(test).is_nan()
+        {
+            return padded[if f64::from_bits(test) != 0.0 { 1 } else { 2 }];
+        }
         let size = operands
             .iter()
             .fold(1_usize, |size, &operand| size.saturating_add(self.sizes[operand]));

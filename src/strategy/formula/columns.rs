@@ -67,6 +67,11 @@ fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
         ($($($path:ident)::+ $(($operator:path))?),*) => {
             match function {
                 $($($path)::+ $(($operator))? => rows.for_each(|(((result, &x), &y), &z)| *result = $($path)::+ $(($operator))?.apply(x, y, z)),)*
+                // Outer loops' variables stay the same throughout a batch.
+                Function::Operator(Operator::Power) if is_uniform(xs) && is_uniform(ys) => {
+                    let power = xs.first().zip(ys.first()).map_or(0.0, |(x, &y)| x.powf(y));
+                    rows.for_each(|(((result, _), _), _)| *result = power);
+                }
                 Function::Operator(Operator::Power) | Function::Log2 | Function::Ln | Function::Exp => {
                     let mut recent = Recent::new(function);
                     rows.for_each(|(((result, &x), &y), _)| *result = recent.apply(x, y));
@@ -85,11 +90,16 @@ fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
         Function::Operator(Operator::AtLeast),
         Function::Operator(Operator::Greater),
         Function::Operator(Operator::Equal),
+        Function::Operator(Operator::And),
         Function::Abs,
         Function::Min,
         Function::Max,
         Function::If
     );
+}
+
+fn is_uniform(column: &[f64]) -> bool {
+    column.iter().fold(true, |same, value| same & (value.to_bits() == column[0].to_bits()))
 }
 
 /// Remembers the results of a costly function, whose inputs are nearly always a few ranks.

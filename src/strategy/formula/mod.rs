@@ -57,6 +57,30 @@ impl Formula {
         self.nodes.len()
     }
 
+    /// The different formulas left when `variable` is 0 to `count - 1`, each with its values.
+    pub fn cases(&self, variable: usize, count: usize) -> Vec<(Self, Vec<usize>)> {
+        let mut cases: Vec<(Self, Vec<usize>)> = Vec::new();
+        for value in 0..count {
+            let mut builder = Builder::default();
+            let argument = |other| {
+                if other == variable {
+                    builder.number(value as f64)
+                } else {
+                    builder.variable(other)
+                }
+            };
+            let arguments: Vec<NodeId> =
+                (0..=self.variables().max().unwrap_or(0)).map(argument).collect();
+            let root = builder.inline(self, &arguments);
+            let case = builder.finish(root, self.span);
+            match cases.iter_mut().find(|(known, _)| known.nodes == case.nodes) {
+                Some((_, values)) => values.push(value),
+                None => cases.push((case, vec![value])),
+            }
+        }
+        cases
+    }
+
     pub fn uses(&self, variable: usize) -> bool {
         self.nodes.contains(&Node::Variable(variable))
     }
