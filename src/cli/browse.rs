@@ -130,7 +130,7 @@ fn play_one(
                 display.pause();
                 note!("{error}.\nClear it in the browser, then press Enter here; Ctrl-C stops.");
                 if !wait_for_enter() {
-                    return Err(error);
+                    return interrupt::check().and(Err(error));
                 }
             }
             Err(error) => return Err(error),

@@ -171,7 +171,7 @@ fn a_store_exported_by_a_module() {
 
 #[test]
 fn text_in_a_table_with_key_up_and_alerts() {
-    Site::new().play_out(&format!("show=text&keyup&alert&{CROWDED}"), "--games 2", "text");
+    Site::new().play_out(&format!("show=text&litter&keyup&alert&{CROWDED}"), "--games 2", "text");
 }
 
 #[test]

@@ -48,8 +48,8 @@ function draw() {
     `<div class="loose tile-${value} tile-position-${x + 1}-${y + 1}" style="top:${10 + 90 * y}px;left:${10 + 90 * x}px">${value}</div>`;
   if (show === "text") frame.innerHTML = `<table>${game.grid.map((row) => `<tr>${row.map((value) => `<td>${value || ""}`).join("")}`).join("")}</table>`;
   if (show === "tiles") frame.innerHTML = game.grid.flatMap((row, y) => row.map((value, x) => (value ? tile(value, y, x) : ""))).join("");
-  document.querySelector(".score-container").textContent = show === "none" ? "" : game.score;
-  document.querySelector(".game-message").classList.toggle("game-over", game.over && storage === "original");
+  document.getElementById("score").textContent = show === "none" ? "" : game.score;
+  document.getElementById("message").classList.toggle("game-over", game.over && storage === "original");
 }
 
 function start(ranks) {
@@ -100,6 +100,13 @@ export const store = storage === "module" && {
   continueAfterWin: () => update((overlay.hidden = true)),
 };
 
+if (options.has("litter")) {
+  // What other games on this host have left behind.
+  const grid = places.map(() => [2, 0, 0, 0]);
+  localStorage.gameState = JSON.stringify({ grid: { cells: grid.map(() => [{ value: 2 }, null, null, null]) } });
+  localStorage.phaser2048_game_state = JSON.stringify({ grid });
+  for (const id of ["score", "message"]) document.getElementById(id).className = "";
+}
 if (show === "none") frame.appendChild(document.createElement("canvas")).onclick = (event) => (hasFocus = event.isTrusted);
 if (storage === "module") overlay.replaceChildren();
 else overlay.firstChild.onclick = () => (overlay.hidden = true);

@@ -2,6 +2,8 @@
 
 /** @returns {Reading | null} */
 export function read() {
+  // Another game on the same host may have left its state behind.
+  if (!document.querySelector("canvas")) return null;
   const state = JSON.parse(localStorage.getItem("phaser2048_game_state") ?? "null");
   // Its `keepPlaying` often stays false after a win, so the overlay is found by the keys it swallows.
   return state?.grid ? { grid: state.grid, score: state.score, over: state.over } : null;

@@ -39,8 +39,16 @@ impl Reader {
             }];
         }
         let known = [
-            ("original", "`gameState` in localStorage", include_str!("original.js")),
-            ("canvas", "`phaser2048_game_state` in localStorage", include_str!("canvas.js")),
+            (
+                "original",
+                "`gameState` in localStorage, with the original's markup",
+                include_str!("original.js"),
+            ),
+            (
+                "canvas",
+                "`phaser2048_game_state` in localStorage, with a canvas",
+                include_str!("canvas.js"),
+            ),
             ("play2048", "a module that exports play2048.co's store", include_str!("play2048.js")),
             ("text", "tiles shown as text in a 4×4 grid", include_str!("text.js")),
         ];

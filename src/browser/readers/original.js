@@ -2,6 +2,8 @@
 
 /** @returns {Reading | null} */
 export function read() {
+  // Another game on the same host may have left its state behind.
+  if (!document.querySelector(".tile-container, .game-message, .score-container")) return null;
   const state = JSON.parse(localStorage.getItem("gameState") ?? "null");
   /** @type {({value: number} | null)[][] | undefined} */
   const columns = state?.grid?.cells;
