@@ -67,14 +67,15 @@ fn read_board(lines: &mut dyn Iterator<Item = String>, numbers: Numbers) -> Opti
         let line = lines.next().filter(|line| !matches!(line.trim(), "q" | "quit"))?;
         text = text + &line + "\n";
         // A whole row makes a board when it is written four times.
-        let is_row = parse_board(&format!("{line}\n").repeat(4), numbers).is_ok();
+        let as_row = parse_board(&format!("{line}\n").repeat(4), numbers);
+        let is_row = as_row.is_ok();
         let is_frame = !line.contains(|c: char| c.is_alphanumeric());
         rows += usize::from(is_row);
         match parse_board(&text, numbers) {
             Ok(board) => return Some(board),
             Err(_) if rows < 4 && (is_row || is_frame) => {}
             Err(why) => {
-                let why = parse_board(&format!("{line}\n").repeat(4), numbers)
+                let why = as_row
                     .err()
                     .filter(|why| why.starts_with("cell"))
                     .map_or(why, |why| why.replace("[0,", &format!("[{rows},")));

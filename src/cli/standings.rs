@@ -40,19 +40,13 @@ pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result
     Ok(())
 }
 
-pub fn interval(summary: &Summary) -> String {
-    summary
-        .ci95
-        .map_or("none".into(), |[low, high]| format!("{} to {}", thousands(low), thousands(high)))
-}
-
 pub fn headline(summary: &Summary) -> String {
     let (mean, median, best) =
         (thousands(summary.mean), thousands(summary.median), thousands(summary.best as f64));
     format!(
         "{}: mean {mean} (95%: {}), median {median}, best {best}",
         counted(summary.games, "game"),
-        interval(summary)
+        summary.interval()
     )
 }
 
@@ -86,7 +80,7 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
         line("", &|summary| summary.strategy.clone()),
         line("games", &|summary| thousands(summary.games as f64)),
         line("mean", &|summary| thousands(summary.mean)),
-        line("95% interval", &interval),
+        line("95% interval", &Summary::interval),
         line("median", &|summary| thousands(summary.median)),
         line("best", &|summary| thousands(summary.best as f64)),
         line("worst", &|summary| {

@@ -7,7 +7,7 @@ use crate::game::{Board, End, parse_board_list};
 use crate::lab::report::{self, Reach};
 use crate::lab::summary::{Summary, Tally};
 use crate::lab::{games::play_all, positions};
-use crate::play::{Engine, SearchOptions};
+use crate::play::{Engine, GameSettings, SearchOptions};
 use crate::text::{compact, thousands};
 use crate::{files, interrupt};
 use anyhow::{Result, anyhow, ensure};
@@ -48,20 +48,22 @@ pub fn run(args: &Args) -> Result<()> {
         &[&args.output.report],
         &args.boards.iter().chain([&args.file]).cloned().collect::<Vec<_>>(),
     )?;
-    let settings = args.game.settings(&args.search)?.describe();
-    let page = match &args.param {
-        Some((name, values)) => {
-            let (values, summaries) = sweep_parameter(args, &source, name, values)?;
-            report::parameter_page(
-                &format!("{}: score against {name}", source.name),
-                &settings,
-                &values,
-                &summaries,
-            )
-        }
-        None => report::budget_page(&source.name, &settings, &sweep_budgets(args, &source)?),
+    let settings = args.game.settings(&args.search)?;
+    let write_report = |page: &dyn Fn(&str) -> Result<String>| match &args.output.report {
+        Some(path) => files::replace(path, page(&settings.describe())?.as_bytes()),
+        None => Ok(()),
     };
-    args.output.report.as_ref().map_or(Ok(()), |path| files::replace(path, page?.as_bytes()))
+    match &args.param {
+        Some((name, values)) => {
+            let (values, summaries) = sweep_parameter(args, &source, settings.game, name, values)?;
+            let title = format!("{}: score against {name}", source.name);
+            write_report(&|settings| report::parameter_page(&title, settings, &values, &summaries))
+        }
+        None => {
+            let reaches = sweep_budgets(args, &source)?;
+            write_report(&|settings| report::budget_page(&source.name, settings, &reaches))
+        }
+    }
 }
 
 fn boards(args: &Args) -> Result<Vec<Board>> {
@@ -119,6 +121,7 @@ fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
 fn sweep_parameter(
     args: &Args,
     source: &Source,
+    game: GameSettings,
     name: &str,
     values: &[f64],
 ) -> Result<(Vec<f64>, Vec<Summary>)> {
@@ -135,19 +138,13 @@ fn sweep_parameter(
     let mut progress =
         output::Progress::new(games.saturating_mul(values.len() as u64), args.output.quiet);
     interrupt::listen()?;
-    play_all(
-        &engines,
-        args.game.settings(&args.search)?.game,
-        fixtures,
-        args.search.threads(),
-        |(value, seed), record| {
-            if record.result.end != End::Interrupted {
-                tallies[value].add(seed, &record.result);
-                progress.advance();
-            }
-            Ok(())
-        },
-    )?;
+    play_all(&engines, game, fixtures, args.search.threads(), |(value, seed), record| {
+        if record.result.end != End::Interrupted {
+            tallies[value].add(seed, &record.result);
+            progress.advance();
+        }
+        Ok(())
+    })?;
     drop(progress);
     let (values, summaries): (Vec<f64>, Vec<Summary>) = values
         .iter()
@@ -160,7 +157,7 @@ fn sweep_parameter(
             compact(value, 9),
             summary.games,
             thousands(summary.mean),
-            standings::interval(summary),
+            summary.interval(),
             thousands(summary.moves_per_second)
         ]);
         if args.output.json {

@@ -2,6 +2,7 @@
 
 use super::statistics::{self, Difference};
 use crate::game::{End, GameResult};
+use crate::text::thousands;
 use serde::Serialize;
 use std::collections::BTreeMap;
 
@@ -151,6 +152,13 @@ pub fn telling_tiles(summaries: &[Summary]) -> Vec<u32> {
 }
 
 impl Summary {
+    /// The mean's 95% interval, as tables show it.
+    pub fn interval(&self) -> String {
+        self.ci95.map_or("none".into(), |[low, high]| {
+            format!("{} to {}", thousands(low), thousands(high))
+        })
+    }
+
     pub fn share(&self, tile: u32) -> f64 {
         self.reached.range(tile..).next().map_or(0.0, |(_, &share)| share)
     }
@@ -158,7 +166,6 @@ impl Summary {
 
 impl Comparison {
     pub fn sentence(&self) -> String {
-        use crate::text::thousands;
         let Difference { mean, ci95, verdict, games_to_settle } = self.difference;
         let signed =
             |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, thousands(number));

@@ -13,8 +13,12 @@ const SPAWN_BYTES: usize = 16;
 const SMALLEST_SHARED_LAYER: usize = 2 * CHUNK;
 /// Chunks for each thread between two rounds of storing their replies.
 const CHUNKS_PER_THREAD: usize = 8;
-/// The most that one chunk's outboxes can hold.
+/// What one chunk's outboxes are taken to need: half of their worst case, as many replies coincide.
 const OUTBOX_BYTES: usize = CHUNK * 15 * 2 * 4 * 16 / 2;
+
+fn counted_bytes(boards: usize, work: &Work) -> usize {
+    boards * NODE_BYTES + work.stored_spawns * SPAWN_BYTES
+}
 
 #[derive(Default)]
 struct Layer {
@@ -104,7 +108,7 @@ impl Sweep {
         self.layers[0].shards[0].nodes.extend_from_slice(roots);
         let (mut work, mut fitting) = (Work::default(), 0);
         for layer in 0..depth.min(frontier) {
-            if self.bytes(&work) <= job.memory / 2 {
+            if counted_bytes(self.layers.iter().map(Layer::len).sum(), &work) <= job.memory / 2 {
                 fitting = layer;
             }
             // One board must be searched however little memory is left.
@@ -140,11 +144,6 @@ impl Sweep {
                 shard.index.clear();
             }
         }
-    }
-
-    fn bytes(&self, work: &Work) -> usize {
-        self.layers.iter().map(Layer::len).sum::<usize>() * NODE_BYTES
-            + work.stored_spawns * SPAWN_BYTES
     }
 
     pub fn reserved_bytes(&self) -> usize {
@@ -191,10 +190,7 @@ impl Sweep {
                         parcels.filter(|(outbox, _)| !outbox.boards.is_empty()).collect();
                     deliver(job, shared, &parcels, &mut later[stride - 1].shards, size)?;
                 }
-                if (stored + later[0].len() + later[1].len()) * NODE_BYTES
-                    + work.stored_spawns * SPAWN_BYTES
-                    > job.memory
-                {
+                if counted_bytes(stored + later[0].len() + later[1].len(), work) > job.memory {
                     return Err(Stop::Memory { frontier: 0 });
                 }
             }

@@ -86,9 +86,7 @@ fn summary_table(summaries: &[Summary]) -> String {
             swatch + &encode_safe(&summary.strategy),
             thousands(summary.games as f64),
             thousands(summary.mean),
-            summary.ci95.map_or("none".into(), |[low, high]| {
-                format!("{} to {}", thousands(low), thousands(high))
-            }),
+            summary.interval(),
             thousands(summary.median),
             thousands(summary.best as f64),
             summary.worst_seed.to_string(),
