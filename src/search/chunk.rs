@@ -1,16 +1,13 @@
 //! The work on a few hundred boards of one layer, which is what a thread takes at a time.
 
-use super::layer::{Link, Node, Shard, value_at};
+use super::layer::{Link, Node, Shard, values_at};
 use super::{Evaluate, Rules, Stop};
 use crate::game::bitboard::{Bits, count_empty, empties};
-use crate::simd::{Expand, Fold, MOST_REPLIES, Masks, Simd, WIDTH};
+use crate::simd::{Expand, Fold, MOST_SPAWNS, Masks, PerReply, Replies, Simd, WIDTH};
 use std::cell::RefCell;
 
 pub const CHUNK: usize = 1024;
-/// Spawns in one batch: few enough for its replies to stay in the first-level cache.
-const SPAWNS: usize = 256;
-const REPLIES: usize = MOST_REPLIES + WIDTH;
-const _: () = assert!(4 * SPAWNS < MOST_REPLIES && CHUNK <= MOST_REPLIES);
+const _: () = assert!(CHUNK <= 4 * MOST_SPAWNS);
 /// Boards are grouped by their number of cells, and by which of their two tiles are searched on.
 const GROUPS: usize = 16 * 4;
 
@@ -49,18 +46,18 @@ impl std::ops::AddAssign for Work {
     }
 }
 
-/// Replies on their way to a later layer, with the bits of their chances.
+/// Replies on their way to a later layer, with their chances if those are kept.
 #[derive(Default)]
 pub struct Outbox {
     pub boards: Vec<Bits>,
-    pub chances: Vec<u64>,
+    pub chances: Vec<f64>,
 }
 
 /// What a chunk needs to get its values from later layers, for the spawns of one tile.
 #[derive(Default)]
 pub struct Plan {
-    /// The number of boards and of cells in each batch.
-    batches: Vec<(u16, u8)>,
+    /// The number of boards, of cells and of replies in each batch.
+    batches: Vec<(u16, u8, u16)>,
     members: Vec<u16>,
     masks: Vec<Masks>,
     pub links: Vec<Link>,
@@ -68,40 +65,39 @@ pub struct Plan {
 
 #[repr(C, align(64))]
 struct Scratch {
-    boards: [Bits; SPAWNS],
-    chances: [f64; SPAWNS],
-    tags: [u64; SPAWNS],
-    sums: [f64; SPAWNS],
-    masks: [Masks; SPAWNS / WIDTH],
-    replies: [Bits; REPLIES],
-    reply_tags: [u64; REPLIES],
-    values: [f64; REPLIES],
+    boards: [Bits; MOST_SPAWNS],
+    /// The bits of each board's chance.
+    chances: [u64; MOST_SPAWNS],
+    /// These and the replies are by tile.
+    sums: [[f64; MOST_SPAWNS]; 2],
+    replies: [Replies; 2],
+    values: PerReply<f64>,
 }
 
 thread_local! {
     static SCRATCH: RefCell<Box<Scratch>> = RefCell::new(Box::new(Scratch {
-        boards: [0; SPAWNS],
-        chances: [0.0; SPAWNS],
-        tags: [0; SPAWNS],
-        sums: [0.0; SPAWNS],
-        masks: [Masks::default(); SPAWNS / WIDTH],
-        replies: [0; REPLIES],
-        reply_tags: [0; REPLIES],
-        values: [0.0; REPLIES],
+        boards: [0; _],
+        chances: [0; _],
+        sums: [[0.0; _]; 2],
+        replies: Default::default(),
+        values: [0.0; _],
     }));
 }
 
-/// Boards of one group, and one tile to spawn on them.
+/// Boards of one group.
 #[derive(Clone, Copy)]
 struct Batch<'a> {
     members: &'a [u16],
     cells: usize,
-    tile: usize,
 }
 
 impl Batch<'_> {
     fn blocks(self) -> usize {
         self.members.len().div_ceil(WIDTH)
+    }
+
+    fn masks(self) -> usize {
+        self.blocks() * self.cells
     }
 }
 
@@ -130,8 +126,11 @@ impl Context<'_> {
             let mut work = Work { met_horizon, ..Work::default() };
             for group in (4..GROUPS).filter(|&group| ends[group] > ends[group - 1]) {
                 let cells = group / 4;
+                let shares = self.shares[cells];
+                let tried = shares.map(|share| share > 0.0);
+                let stored = [0, 1].map(|tile| tried[tile] && group >> tile & 1 == 1);
                 for members in order[ends[group - 1].into()..ends[group].into()]
-                    .chunks(SPAWNS / cells / WIDTH * WIDTH)
+                    .chunks(MOST_SPAWNS / cells / WIDTH * WIDTH)
                 {
                     if (self.is_late)() {
                         return Err(Stop::Time);
@@ -139,34 +138,44 @@ impl Context<'_> {
                     for ((&member, board), chance) in
                         members.iter().zip(&mut scratch.boards).zip(&mut scratch.chances)
                     {
-                        let node = &mut nodes[usize::from(member)];
-                        (*board, *chance) = (node.board, std::mem::take(&mut node.number));
+                        let node = nodes[usize::from(member)];
+                        (*board, *chance) = (node.board, node.number.to_bits());
                     }
-                    for tile in (0..2).filter(|&tile| self.shares[cells][tile] > 0.0) {
-                        let (batch, spawns) =
-                            (Batch { members, cells, tile }, members.len() * cells);
-                        work.nodes += spawns as u64 * if plies == 1 { 1 } else { 4 };
-                        if group >> tile & 1 == 1 {
+                    let (batch, spawns) = (Batch { members, cells }, members.len() * cells);
+                    if plies > 1 {
+                        self.expand(batch, stored, scratch);
+                    }
+                    for tile in 0..2 {
+                        work.nodes += (usize::from(tried[tile]) * spawns) as u64
+                            * if plies == 1 { 1 } else { 4 };
+                        if stored[tile] {
                             work.stored_spawns += spawns;
-                            self.store_replies(
-                                batch,
-                                scratch,
-                                &mut plans[tile],
-                                &mut outboxes[tile],
-                            );
-                            continue;
+                            let replies = &scratch.replies[tile];
+                            outboxes[tile]
+                                .add(replies, self.needs_chances().then_some(shares[tile]));
+                            plans[tile].add(batch, replies);
                         }
-                        if plies == 1 {
-                            self.score_spawns(batch, scratch)
+                        if stored[tile] || !tried[tile] {
+                            scratch.sums[tile][..members.len()].fill(0.0);
+                        } else if plies == 1 {
+                            self.score_spawns(batch, tile, scratch);
                         } else {
-                            self.score_replies(batch, scratch)
+                            self.score_replies(batch, tile, scratch);
                         }
-                        self.add_sums(batch, &scratch.sums, nodes);
+                    }
+                    let [twos, fours] = &scratch.sums;
+                    for ((&member, two), four) in members.iter().zip(twos).zip(fours) {
+                        nodes[usize::from(member)].number = two * shares[0] + four * shares[1];
                     }
                 }
             }
             Ok(work)
         })
+    }
+
+    /// Only `probability` looks at chances. Without it they stay 0.
+    fn needs_chances(&self) -> bool {
+        self.rules.pruning.probability > 0.0
     }
 
     /// Each node's group, and whether any line of play meets the horizon.
@@ -187,8 +196,9 @@ impl Context<'_> {
 
     /// Gives boards that score too little their score as their value, and group 0, which has no work.
     fn settle_hopeless(&self, nodes: &mut [Node], groups: &mut [u8], scratch: &mut Scratch) {
-        scratch.replies.iter_mut().zip(&*nodes).for_each(|(board, node)| *board = node.board);
-        (self.evaluate)(&scratch.replies[..nodes.len()], &mut scratch.values[..nodes.len()]);
+        let boards = &mut scratch.replies[0].boards[..nodes.len()];
+        boards.iter_mut().zip(&*nodes).for_each(|(board, node)| *board = node.board);
+        (self.evaluate)(boards, &mut scratch.values[..nodes.len()]);
         for ((node, group), &score) in nodes.iter_mut().zip(groups).zip(&scratch.values) {
             let settled = (score.to_bits(), 0);
             let (number, new_group) = std::hint::select_unpredictable(
@@ -200,27 +210,24 @@ impl Context<'_> {
         }
     }
 
-    fn expand<const TAGGED: bool>(&self, batch: Batch, scratch: &mut Scratch) -> usize {
-        self.simd.run(Expand::<TAGGED> {
+    fn expand(&self, batch: Batch, stored: [bool; 2], scratch: &mut Scratch) {
+        self.simd.run(Expand {
             boards: &scratch.boards[..batch.blocks() * WIDTH],
             count: batch.members.len(),
             cells: batch.cells,
-            rank: batch.tile as u8 + 1,
+            tags: &scratch.chances,
+            tagged: stored.map(|stored| stored && self.needs_chances()),
             replies: &mut scratch.replies,
-            masks: &mut scratch.masks,
-            tags: &scratch.tags,
-            reply_tags: &mut scratch.reply_tags,
         })
     }
 
-    fn score_replies(&self, batch: Batch, scratch: &mut Scratch) {
-        let count = self.expand::<false>(batch, scratch);
-        (self.evaluate)(&scratch.replies[..count], &mut scratch.values[..count]);
-        let masks = &scratch.masks[..batch.blocks() * batch.cells];
-        self.fold(batch, masks, &scratch.values, &mut scratch.sums);
+    fn score_replies(&self, batch: Batch, tile: usize, scratch: &mut Scratch) {
+        let Replies { boards, masks, len, .. } = &scratch.replies[tile];
+        (self.evaluate)(&boards[..*len], &mut scratch.values[..*len]);
+        self.fold(batch, &masks[..batch.masks()], &scratch.values, &mut scratch.sums[tile]);
     }
 
-    fn fold(&self, batch: Batch, masks: &[Masks], values: &[f64; REPLIES], sums: &mut [f64]) {
+    fn fold(&self, batch: Batch, masks: &[Masks], values: &PerReply<f64>, sums: &mut [f64]) {
         self.simd.run(Fold {
             values,
             masks,
@@ -231,49 +238,20 @@ impl Context<'_> {
     }
 
     /// An even depth ends on a spawn.
-    fn score_spawns(&self, batch: Batch, scratch: &mut Scratch) {
+    fn score_spawns(&self, batch: Batch, tile: usize, scratch: &mut Scratch) {
         let count = batch.members.len() * batch.cells;
-        for (spawned, &board) in
-            scratch.replies[..count].chunks_exact_mut(batch.cells).zip(&scratch.boards)
-        {
+        let (spawned, values) =
+            (&mut scratch.replies[0].boards[..count], &mut scratch.values[..count]);
+        for (spawned, &board) in spawned.chunks_exact_mut(batch.cells).zip(&scratch.boards) {
             let mut free = empties(board);
             for slot in spawned {
-                *slot = board | (free & free.wrapping_neg()) << batch.tile;
+                *slot = board | (free & free.wrapping_neg()) << tile;
                 free &= free.wrapping_sub(1);
             }
         }
-        (self.evaluate)(&scratch.replies[..count], &mut scratch.values[..count]);
-        for (sum, values) in
-            scratch.sums.iter_mut().zip(scratch.values[..count].chunks_exact(batch.cells))
-        {
+        (self.evaluate)(spawned, values);
+        for (sum, values) in scratch.sums[tile].iter_mut().zip(values.chunks_exact(batch.cells)) {
             *sum = values.iter().sum();
-        }
-    }
-
-    fn store_replies(
-        &self,
-        batch: Batch,
-        scratch: &mut Scratch,
-        plan: &mut Plan,
-        outbox: &mut Outbox,
-    ) {
-        let share = self.shares[batch.cells][batch.tile];
-        for (tag, chance) in scratch.tags.iter_mut().zip(&scratch.chances[..batch.members.len()]) {
-            *tag = (chance * share).to_bits();
-        }
-        let count = self.expand::<true>(batch, scratch);
-        outbox.boards.extend_from_slice(&scratch.replies[..count]);
-        outbox.chances.extend_from_slice(&scratch.reply_tags[..count]);
-        plan.batches.push((batch.members.len() as u16, batch.cells as u8));
-        plan.members.extend_from_slice(batch.members);
-        plan.masks.extend_from_slice(&scratch.masks[..batch.blocks() * batch.cells]);
-        plan.links.resize_with(outbox.boards.len(), Link::default);
-    }
-
-    fn add_sums(&self, batch: Batch, sums: &[f64], nodes: &mut [Node]) {
-        let share = self.shares[batch.cells][batch.tile];
-        for (&member, sum) in batch.members.iter().zip(sums) {
-            nodes[usize::from(member)].number += sum * share;
         }
     }
 
@@ -282,19 +260,16 @@ impl Context<'_> {
         let (mut members, mut masks, mut links) =
             (&plan.members[..], &plan.masks[..], &plan.links[..]);
         SCRATCH.with_borrow_mut(|scratch| {
-            for &(count, cells) in &plan.batches {
+            for &(count, cells, replies) in &plan.batches {
                 let batch =
-                    Batch { members: take(&mut members, count.into()), cells: cells.into(), tile };
-                let masks = take(&mut masks, batch.blocks() * batch.cells);
-                for (value, link) in scratch
-                    .values
-                    .iter_mut()
-                    .zip(take(&mut links, masks.iter().map(Masks::written).sum()))
-                {
-                    *value = value_at(later, link);
+                    Batch { members: take(&mut members, count.into()), cells: cells.into() };
+                let masks = take(&mut masks, batch.masks());
+                values_at(later, take(&mut links, replies.into()), &mut scratch.values);
+                self.fold(batch, masks, &scratch.values, &mut scratch.sums[tile]);
+                let share = self.shares[batch.cells][tile];
+                for (&member, sum) in batch.members.iter().zip(&scratch.sums[tile]) {
+                    nodes[usize::from(member)].number += sum * share;
                 }
-                self.fold(batch, masks, &scratch.values, &mut scratch.sums);
-                self.add_sums(batch, &scratch.sums, nodes);
             }
         });
     }
@@ -323,7 +298,26 @@ fn take<'a, T>(items: &mut &'a [T], count: usize) -> &'a [T] {
     taken
 }
 
+impl Outbox {
+    /// `share` turns a board's chance into its replies', if chances are kept.
+    fn add(&mut self, replies: &Replies, share: Option<f64>) {
+        self.boards.extend_from_slice(&replies.boards[..replies.len]);
+        if let Some(share) = share {
+            self.chances.extend(
+                replies.tags[..replies.len].iter().map(|&bits| f64::from_bits(bits) * share),
+            );
+        }
+    }
+}
+
 impl Plan {
+    fn add(&mut self, batch: Batch, replies: &Replies) {
+        self.batches.push((batch.members.len() as u16, batch.cells as u8, replies.len as u16));
+        self.members.extend_from_slice(batch.members);
+        self.masks.extend_from_slice(&replies.masks[..batch.masks()]);
+        self.links.resize_with(self.links.len() + replies.len, Link::default);
+    }
+
     fn clear(&mut self) {
         self.batches.clear();
         self.members.clear();

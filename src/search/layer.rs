@@ -1,16 +1,14 @@
 //! The distinct boards of one layer, split by hash into shards that threads fill side by side.
 
 use super::Stop;
-use crate::{game::bitboard::Bits, simd::prefetch};
+use super::index::{Bucket, GROUP, Index, buckets_for, hash};
+use crate::game::bitboard::Bits;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 pub const MAX_SHARDS: usize = 8;
 const SHARD_SHIFT: u32 = 29;
-const EMPTY: u32 = u32::MAX;
 /// Items copied or hashed between two looks at the clock.
 const PIECE: usize = 16 * 1024;
-/// Boards whose index slots are fetched together before any is needed.
-const GROUP: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Node {
@@ -26,75 +24,74 @@ pub type Link = AtomicU32;
 #[repr(align(128))] // Threads must not share a cache line.
 pub struct Shard {
     pub nodes: Vec<Node>,
-    /// An open-addressed table of places in `nodes`, at most half full.
-    pub index: Vec<u32>,
+    pub index: Vec<Bucket>,
 }
 
-pub fn value_at(shards: &[Shard], link: &Link) -> f64 {
-    let link = link.load(Relaxed);
-    shards[(link >> SHARD_SHIFT) as usize].nodes[(link & ((1 << SHARD_SHIFT) - 1)) as usize].number
+pub fn values_at(shards: &[Shard], links: &[Link], values: &mut [f64]) {
+    let links =
+        values.iter_mut().zip(links).map(|(value, link)| (value, link.load(Relaxed) as usize));
+    match shards {
+        [only] => links.for_each(|(value, link)| *value = only.nodes[link].number),
+        _ => links.for_each(|(value, link)| {
+            *value = shards[link >> SHARD_SHIFT].nodes[link & ((1 << SHARD_SHIFT) - 1)].number
+        }),
+    }
 }
 
-/// The top bits choose a slot, and the bits below them a shard.
 #[inline(always)]
-fn hash(board: Bits) -> u64 {
-    (board ^ board >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-}
-
-#[inline(always)]
-fn shard_of(hash: u64, shards: usize) -> usize {
-    ((hash >> 24 & 0xff) as usize * shards) >> 8
+fn shard_of(board: Bits, shards: usize) -> usize {
+    (usize::from((hash(board) >> 14) as u8) * shards) >> 8
 }
 
 impl Shard {
     /// Adds those of `boards` that belong to shard `own` of `shards`, and sets their links.
-    /// There must be room for them all.
+    /// There must be room for them all. `chances` is empty if they are not kept.
     pub fn insert(
         &mut self,
         (own, shards): (usize, usize),
         boards: &[Bits],
-        chances: &[u64],
+        chances: &[f64],
         links: &[Link],
     ) {
-        let shift = 64 - self.index.len().trailing_zeros();
-        for ((boards, chances), links) in
-            boards.chunks(GROUP).zip(chances.chunks(GROUP)).zip(links.chunks(GROUP))
-        {
-            let (mut wanted, mut count) = ([(0, 0); GROUP], 0);
-            for (position, &board) in boards.iter().enumerate() {
-                let hash = hash(board);
-                wanted[count % GROUP] = (position as u32, (hash >> shift) as u32);
-                count += usize::from(shard_of(hash, shards) == own);
+        let mut places = [0; GROUP];
+        if shards == 1 {
+            let mut chances = chances.chunks(GROUP);
+            for (boards, links) in boards.chunks(GROUP).zip(links.chunks(GROUP)) {
+                self.add(boards, chances.next().unwrap_or_default(), &mut places);
+                links.iter().zip(&places).for_each(|(link, &place)| link.store(place, Relaxed));
             }
-            for &(_, slot) in &wanted[..count] {
-                prefetch(&self.index[slot as usize]);
-            }
-            // With a spare node at the end for an empty slot to point at, a new board and a known
-            // one take the same steps, and no branch has to guess which it is.
-            let mut length = self.nodes.len();
-            self.nodes.resize(length + count, Node { board: 0, number: 0.0 });
-            let (index, nodes) = (&mut self.index[..], &mut self.nodes[..]);
-            for &(_, slot) in &wanted[..count] {
-                prefetch(&nodes[(index[slot as usize] as usize).min(length)]);
-            }
-            for &(position, slot) in &wanted[..count] {
-                let (position, mut slot) = (position as usize, slot as usize);
-                let board = boards[position];
-                nodes[length].board = board;
-                let mut place = (index[slot] as usize).min(length);
-                while nodes[place].board != board {
-                    slot = (slot + 1) & (index.len() - 1);
-                    place = (index[slot] as usize).min(length);
-                }
-                index[slot] = place as u32;
-                length += usize::from(place == length);
-                // The bits of positive numbers sort as the numbers do.
-                nodes[place].number =
-                    f64::from_bits(chances[position].max(nodes[place].number.to_bits()));
-                links[position].store((own as u32) << SHARD_SHIFT | place as u32, Relaxed);
-            }
-            self.nodes.truncate(length);
+            return;
         }
+        let (mut positions, mut own_boards, mut own_chances) =
+            ([0; GROUP], [0; GROUP], [0.0; GROUP]);
+        for (group, boards) in boards.chunks(GROUP).enumerate() {
+            let mut count = 0;
+            for (position, &board) in (group * GROUP..).zip(boards) {
+                (positions[count % GROUP], own_boards[count % GROUP]) = (position, board);
+                count += usize::from(shard_of(board, shards) == own);
+            }
+            let kept = &mut own_chances[..count.min(chances.len())];
+            kept.iter_mut()
+                .zip(&positions)
+                .for_each(|(chance, &position)| *chance = chances[position]);
+            self.add(&own_boards[..count], kept, &mut places);
+            for (&position, place) in positions[..count].iter().zip(&places) {
+                links[position].store((own as u32) << SHARD_SHIFT | place, Relaxed);
+            }
+        }
+    }
+
+    #[inline(never)] // On its own, its loops keep everything in registers.
+    fn add(&mut self, boards: &[Bits], chances: &[f64], places: &mut [u32; GROUP]) {
+        let length = self.nodes.len();
+        self.nodes.resize(length + boards.len(), Node { board: 0, number: 0.0 });
+        let nodes = &mut self.nodes[..];
+        let length = Index::new(&mut self.index).find_or_add_all(nodes, length, boards, places);
+        for (&place, &chance) in places.iter().zip(chances) {
+            let known = &mut nodes[place as usize].number;
+            *known = if *known > chance { *known } else { chance };
+        }
+        self.nodes.truncate(length);
     }
 
     /// Makes room for this many nodes. Growing a large shard takes milliseconds, so it is done in
@@ -109,28 +106,21 @@ impl Shard {
                 in_time()?;
             }
         }
-        if 2 * nodes <= self.index.len() {
+        let buckets = buckets_for(nodes);
+        if buckets <= self.index.len() {
             return Ok(());
         }
-        let slots = (2 * nodes).next_power_of_two();
-        if slots > self.index.capacity() {
-            self.index = Vec::with_capacity(slots);
+        if buckets > self.index.capacity() {
+            self.index = Vec::with_capacity(buckets);
         }
         self.index.clear();
-        while self.index.len() < slots {
-            self.index.resize(slots.min(self.index.len() + PIECE), EMPTY);
+        while self.index.len() < buckets {
+            self.index.resize(buckets.min(self.index.len() + PIECE), Bucket::default());
             in_time()?;
         }
-        let shift = 64 - slots.trailing_zeros();
-        for (place, node) in self.nodes.iter().enumerate() {
-            let mut slot = (hash(node.board) >> shift) as usize;
-            while self.index[slot] != EMPTY {
-                slot = (slot + 1) & (slots - 1);
-            }
-            self.index[slot] = place as u32;
-            if place % PIECE == PIECE - 1 {
-                in_time()?;
-            }
+        for (number, piece) in self.nodes.chunks(PIECE).enumerate() {
+            Index::new(&mut self.index).enter(piece, number * PIECE);
+            in_time()?;
         }
         Ok(())
     }

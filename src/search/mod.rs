@@ -7,6 +7,7 @@
 
 mod chunk;
 mod deepen;
+mod index;
 mod layer;
 mod memory;
 mod rules;

@@ -2,6 +2,7 @@
 
 use super::Stop;
 use super::chunk::{CHUNK, Context, Outbox, Plan, Work};
+use super::index::Bucket;
 use super::layer::{MAX_SHARDS, Node, Shard};
 use rayon::{ThreadPool, prelude::*};
 
@@ -150,7 +151,10 @@ impl Sweep {
         let shards = self.layers.iter().flat_map(|layer| &layer.shards);
         let plans = self.layers.iter().flat_map(|layer| &layer.plans).flatten();
         shards
-            .map(|shard| size_of::<Node>() * shard.nodes.capacity() + 4 * shard.index.capacity())
+            .map(|shard| {
+                size_of::<Node>() * shard.nodes.capacity()
+                    + size_of::<Bucket>() * shard.index.capacity()
+            })
             .sum::<usize>()
             + plans.map(Plan::reserved_bytes).sum::<usize>()
     }

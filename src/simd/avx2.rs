@@ -1,7 +1,7 @@
 //! AVX2, with eight lanes as two registers. Every `unsafe` block here relies on `Avx2::detect`
 //! having found it, and each load and store stays inside the array that it is given.
 
-use super::lanes::{Kernel, Lanes, Mask, WIDTH};
+use super::lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
 use super::planes::{MERGED, Planes, slide_both_ways};
 use crate::game::bitboard::{Bits, TRANSPOSE_MASKS};
 use std::arch::x86_64::*;
@@ -17,17 +17,35 @@ macro_rules! halves {
     }};
 }
 
+/// Applies an intrinsic of one vector to both halves.
+macro_rules! each_half {
+    (|$half:ident| $result:expr, $x:expr) => {{
+        let [low, high] = $x;
+        unsafe {
+            [
+                {
+                    let $half = low;
+                    $result
+                },
+                {
+                    let $half = high;
+                    $result
+                },
+            ]
+        }
+    }};
+}
+
 /// For each mask of four lanes, as pairs of 32-bit words.
 #[repr(align(32))]
 struct Shuffles {
     compress: [[i32; 8]; 16],
+    /// A chosen lane has its sign bit set, so an entry also serves to blend.
     expand: [[i32; 8]; 16],
-    chosen: [[i32; 8]; 16],
 }
 
 static SHUFFLES: Shuffles = {
-    let mut shuffles =
-        Shuffles { compress: [[0; 8]; 16], expand: [[0; 8]; 16], chosen: [[0; 8]; 16] };
+    let mut shuffles = Shuffles { compress: [[0; 8]; 16], expand: [[0; 8]; 16] };
     let mut at = 0;
     while at < 16 * 8 {
         let (mask, word) = (at / 8, at % 8);
@@ -35,21 +53,27 @@ static SHUFFLES: Shuffles = {
             let packed =
                 2 * (mask & ((1_usize << (word / 2)) - 1)).count_ones() as usize + word % 2;
             shuffles.compress[mask][packed] = word as i32;
-            shuffles.expand[mask][word] = packed as i32;
-            shuffles.chosen[mask][word] = -1;
+            shuffles.expand[mask][word] = packed as i32 | i32::MIN;
         }
         at += 1;
     }
     shuffles
 };
 
+/// Multiplying by this copies a line to all four lines of a board.
+const EVERY_LINE: Bits = 0x0001_0001_0001_0001;
+
 impl Avx2 {
     pub fn detect() -> Option<Self> {
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("popcnt")).then_some(Self(()))
+        let found = is_x86_feature_detected!("avx2")
+            && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
+            && is_x86_feature_detected!("popcnt");
+        found.then_some(Self(()))
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2,popcnt")]
+        #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
         fn with_features<K: Kernel>(lanes: Avx2, kernel: K) -> K::Output {
             kernel.run(lanes)
         }
@@ -57,13 +81,19 @@ impl Avx2 {
     }
 
     inlined! {
-        fn look_up(self, table: &[[i32; 8]; 16], mask: Mask) -> [__m256i; 2] {
-            let (low, high) = (&table[usize::from(mask & 15)], &table[usize::from(mask >> 4)]);
-            unsafe { [_mm256_loadu_si256(low.as_ptr().cast()), _mm256_loadu_si256(high.as_ptr().cast())] }
+        /// The entry for the `nth` four bits of `mask`, and how many of them are set.
+        fn look_up(self, table: &[[i32; 8]; 16], mask: u32, nth: usize) -> (__m256i, usize) {
+            let offset = mask.rotate_right((4 * nth as u32 + 27) % 32) & 15 << 5;
+            (unsafe { _mm256_load_si256(table.as_ptr().byte_add(offset as usize).cast()) }, offset.count_ones() as usize)
         }
-        fn swap_bits(self, x: [__m256i; 2], mask: Bits, distance: u32) -> [__m256i; 2] {
-            let differing = self.and(self.xor(x, self.shift_down(x, distance)), self.splat(mask));
-            self.xor(self.xor(x, differing), self.shift_up(differing, distance))
+        /// Each board's bytes, from the places that the bytes of `order` name.
+        fn shuffle(self, x: [__m256i; 2], order: u64) -> [__m256i; 2] {
+            let order = bytemuck::cast([[order, order | 0x0808_0808_0808_0808]; 2]);
+            halves!(_mm256_shuffle_epi8, x, [order; 2])
+        }
+        /// One line of each board, in all four of its lines.
+        fn repeat_line(self, x: [__m256i; 2], line: u64) -> [__m256i; 2] {
+            self.shuffle(x, (0x0100 + 0x0202 * line) * EVERY_LINE)
         }
         /// Eight boards slid left and right.
         fn slide(self, [x, y]: [__m256i; 2]) -> [[__m256i; 2]; 2] {
@@ -81,6 +111,16 @@ impl Avx2 {
         fn join(self, [a, b, c, d]: [__m256i; 4]) -> [__m256i; 2] {
             let [ab, cd] = self.xor([a, c], self.shift_up([b, d], 4));
             unsafe { [_mm256_unpacklo_epi8(ab, cd), _mm256_unpackhi_epi8(ab, cd)] }
+        }
+        /// `x`, with one of `lines` in the row that is not among `other_rows`.
+        fn with_row(self, x: [__m256i; 2], other_rows: [__m256i; 2], lines: [__m256i; 2], line: u64) -> [__m256i; 2] {
+            let row = self.repeat_line(lines, line);
+            unsafe { [_mm256_blendv_epi8(row[0], x[0], other_rows[0]), _mm256_blendv_epi8(row[1], x[1], other_rows[1])] }
+        }
+        /// `x`, with one of `lines` in the empty column whose cells' lowest bits are `column`.
+        fn with_column(self, x: [__m256i; 2], column: [__m256i; 2], lines: [__m256i; 2], line: u64) -> [__m256i; 2] {
+            let on_top = halves!(_mm256_mullo_epi16, self.repeat_line(lines, line), self.splat(0x0001_0010_0100_1000));
+            self.xor(x, halves!(_mm256_mullo_epi16, each_half!(|half| _mm256_srli_epi16::<12>(half), on_top), column))
         }
     }
 }
@@ -121,29 +161,80 @@ impl Lanes for Avx2 {
             unsafe { (_mm256_movemask_pd(_mm256_castsi256_pd(low)) | _mm256_movemask_pd(_mm256_castsi256_pd(high)) << 4) as Mask }
         }
         fn transpose(self, x: Self::Boards) -> Self::Boards {
-            self.swap_bits(self.swap_bits(x, TRANSPOSE_MASKS[0], 12), TRANSPOSE_MASKS[1], 24)
+            let differing = self.and(self.xor(x, self.shift_down(x, 12)), self.splat(TRANSPOSE_MASKS[0]));
+            self.shuffle(self.xor(self.xor(x, differing), self.shift_up(differing, 12)), 0x0703_0501_0602_0400)
         }
-        fn slides(self, x: Self::Boards) -> [Self::Boards; 4] {
+        fn slides(self, x: Self::Boards) -> Ways<Self::Boards> {
             let ([left, right], [up, down]) = (self.slide(x), self.slide(self.transpose(x)));
             [left, right, self.transpose(up), self.transpose(down)]
         }
-        fn compress(self, x: Self::Boards, chosen: Mask, packed: &mut [Bits; WIDTH]) {
-            let [low, high] = halves!(_mm256_permutevar8x32_epi32, x, self.look_up(&SHUFFLES.compress, chosen));
+        /// A spawn changes one row and one column. With both tiles that makes four lines, which
+        /// are slid as if they were one board.
+        fn spawn_slides(self, x: Self::Boards, slid: &Ways<Self::Boards>, spawn: Self::Boards) -> [Ways<Self::Boards>; 2] {
+            let other_rows = halves!(_mm256_cmpeq_epi16, spawn, self.splat(0));
+            let row_start = halves!(_mm256_sad_epu8, halves!(_mm256_andnot_si256, other_rows, self.splat(0x0030_0020_0010_0000)), self.splat(0));
+            let in_row = halves!(_mm256_srlv_epi64, spawn, row_start);
+            // As a float, a single bit has its position in the exponent.
+            let exponent = each_half!(|half| _mm256_srli_epi32::<21>(_mm256_castps_si256(_mm256_cvtepi32_ps(half))), in_row);
+            let column_start = halves!(_mm256_sub_epi64, exponent, self.splat(4 * 127));
+            let row = halves!(_mm256_srlv_epi64, x, row_start);
+            let column = self.shift_up(halves!(_mm256_srlv_epi64, self.transpose(x), column_start), 16);
+            let lines = unsafe { [_mm256_blend_epi16::<0x22>(row[0], column[0]), _mm256_blend_epi16::<0x22>(row[1], column[1])] };
+            let twos = self.xor(in_row, halves!(_mm256_sllv_epi64, self.splat(1 << 16), self.shift_down(row_start, 2)));
+            let lines = self.xor(self.xor(self.shuffle(lines, 0x0302_0100_0302_0100), twos), self.shift_up(twos, 33));
+            let [forwards, backwards] = self.slide(lines);
+
+            let column = self.repeat_line(in_row, 0);
+            let cells = halves!(_mm256_mullo_epi16, column, self.splat(15 * EVERY_LINE));
+            let (up, down) = (halves!(_mm256_andnot_si256, cells, slid[2]), halves!(_mm256_andnot_si256, cells, slid[3]));
+            let mut replies = [*slid; 2];
+            for (replies, line) in replies.iter_mut().zip([0, 2]) {
+                *replies = [
+                    self.with_row(slid[0], other_rows, forwards, line),
+                    self.with_row(slid[1], other_rows, backwards, line),
+                    self.with_column(up, column, forwards, line + 1),
+                    self.with_column(down, column, backwards, line + 1),
+                ];
+            }
+            replies
+        }
+        fn unmoved(self, slid: Ways<Self::Boards>, x: Self::Boards) -> WayMasks {
+            let mut ways = [x[0]; 4];
+            for (way, slid) in ways.iter_mut().zip(slid) {
+                let [low, high] = halves!(_mm256_cmpeq_epi64, slid, x);
+                *way = unsafe { _mm256_packs_epi32(low, high) };
+            }
             unsafe {
-                _mm256_storeu_si256(packed.as_mut_ptr().cast(), low);
-                _mm256_storeu_si256(packed[(chosen & 15).count_ones() as usize..].as_mut_ptr().cast(), high);
+                let bytes = _mm256_packs_epi16(_mm256_packs_epi32(ways[0], ways[1]), _mm256_packs_epi32(ways[2], ways[3]));
+                // Packing leaves lanes 0, 1, 4 and 5 in one half of the register.
+                let order: [[u8; 16]; 2] = [[0, 1, 8, 9, 2, 3, 10, 11, 4, 5, 12, 13, 6, 7, 14, 15]; 2];
+                _mm256_movemask_epi8(_mm256_shuffle_epi8(_mm256_permute4x64_epi64::<0b11_01_10_00>(bytes), bytemuck::cast(order))) as WayMasks
+            }
+        }
+        fn compress(self, x: Ways<Self::Boards>, chosen: WayMasks, packed: &mut Packed<Bits>) {
+            let mut next = 0;
+            for (nth, &half) in x.as_flattened().iter().enumerate() {
+                let (order, count) = self.look_up(&SHUFFLES.compress, chosen, nth);
+                unsafe { _mm256_storeu_si256(packed.as_mut_ptr().add(next).cast(), _mm256_permutevar8x32_epi32(half, order)) };
+                next += count;
             }
         }
 
         fn splat_value(self, value: f64) -> Self::Values { unsafe { [_mm256_set1_pd(value); 2] } }
-        fn expand(self, packed: &[f64; WIDTH], chosen: Mask, others: Self::Values) -> Self::Values {
-            let rest = &packed[(chosen & 15).count_ones() as usize..];
-            let packed = unsafe { [_mm256_loadu_si256(packed.as_ptr().cast()), _mm256_loadu_si256(rest.as_ptr().cast())] };
-            let [low, high] = halves!(_mm256_permutevar8x32_epi32, packed, self.look_up(&SHUFFLES.expand, chosen));
-            self.select(chosen, unsafe { [_mm256_castsi256_pd(low), _mm256_castsi256_pd(high)] }, others)
+        fn expand(self, packed: &Packed<f64>, chosen: WayMasks, mut others: Ways<Self::Values>) -> Ways<Self::Values> {
+            let mut next = 0;
+            for (nth, half) in others.as_flattened_mut().iter_mut().enumerate() {
+                let (order, count) = self.look_up(&SHUFFLES.expand, chosen, nth);
+                unsafe {
+                    let spread = _mm256_permutevar8x32_epi32(_mm256_loadu_si256(packed.as_ptr().add(next).cast()), order);
+                    *half = _mm256_blendv_pd(*half, _mm256_castsi256_pd(spread), _mm256_castsi256_pd(order));
+                }
+                next += count;
+            }
+            others
         }
         fn select(self, chosen: Mask, yes: Self::Values, no: Self::Values) -> Self::Values {
-            let [low, high] = self.look_up(&SHUFFLES.chosen, chosen);
+            let (low, high) = (self.look_up(&SHUFFLES.expand, chosen.into(), 0).0, self.look_up(&SHUFFLES.expand, chosen.into(), 1).0);
             unsafe { [_mm256_blendv_pd(no[0], yes[0], _mm256_castsi256_pd(low)), _mm256_blendv_pd(no[1], yes[1], _mm256_castsi256_pd(high))] }
         }
         fn max(self, x: Self::Values, y: Self::Values) -> Self::Values { halves!(_mm256_max_pd, x, y) }

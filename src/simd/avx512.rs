@@ -1,7 +1,7 @@
 //! AVX-512 F, BW, DQ and VBMI. Every `unsafe` block here relies on `Avx512::detect` having found them, and
 //! each load and store covers exactly the array that it is given.
 
-use super::lanes::{Kernel, Lanes, Mask, WIDTH};
+use super::lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
 use super::planes::{MERGED, Planes, slide_both_ways};
 use crate::game::bitboard::Bits;
 use std::arch::x86_64::*;
@@ -93,13 +93,22 @@ impl Lanes for Avx512 {
             [left, right, up, down]
         }
         // Compressing straight to memory is very slow on AMD processors.
-        fn compress(self, x: __m512i, chosen: Mask, packed: &mut [Bits; WIDTH]) {
-            self.store_boards(unsafe { _mm512_maskz_compress_epi64(chosen, x) }, packed)
+        fn compress(self, x: Ways<__m512i>, chosen: WayMasks, packed: &mut Packed<Bits>) {
+            let mut next = 0;
+            for (x, chosen) in x.into_iter().zip(chosen.to_le_bytes()) {
+                unsafe { _mm512_storeu_si512(packed[next..][..WIDTH].as_mut_ptr().cast(), _mm512_maskz_compress_epi64(chosen, x)) };
+                next += chosen.count_ones() as usize;
+            }
         }
 
         fn splat_value(self, value: f64) -> __m512d { unsafe { _mm512_set1_pd(value) } }
-        fn expand(self, packed: &[f64; WIDTH], chosen: Mask, others: __m512d) -> __m512d {
-            unsafe { _mm512_mask_expand_pd(others, chosen, _mm512_loadu_pd(packed.as_ptr())) }
+        fn expand(self, packed: &Packed<f64>, chosen: WayMasks, mut others: Ways<__m512d>) -> Ways<__m512d> {
+            let mut next = 0;
+            for (values, chosen) in others.iter_mut().zip(chosen.to_le_bytes()) {
+                *values = unsafe { _mm512_mask_expand_pd(*values, chosen, _mm512_loadu_pd(packed[next..][..WIDTH].as_ptr())) };
+                next += chosen.count_ones() as usize;
+            }
+            others
         }
         fn select(self, chosen: Mask, yes: __m512d, no: __m512d) -> __m512d { unsafe { _mm512_mask_blend_pd(chosen, no, yes) } }
         fn max(self, x: __m512d, y: __m512d) -> __m512d { unsafe { _mm512_max_pd(x, y) } }

@@ -7,6 +7,15 @@ pub const WIDTH: usize = 8;
 /// One bit for each lane.
 pub type Mask = u8;
 
+/// One item for each direction: left, right, up, down.
+pub type Ways<T> = [T; 4];
+
+/// A `Mask` for each direction, left's in the lowest byte.
+pub type WayMasks = u32;
+
+/// Room for every lane of every direction.
+pub type Packed<T> = [T; 4 * WIDTH];
+
 /// A loop that can be compiled for each instruction set.
 pub trait Kernel {
     type Output;
@@ -30,14 +39,34 @@ pub trait Lanes: Copy {
     fn shift_down(self, x: Self::Boards, bits: u32) -> Self::Boards;
     fn equal(self, x: Self::Boards, y: Self::Boards) -> Mask;
     fn transpose(self, x: Self::Boards) -> Self::Boards;
-    /// The boards slid left, right, up and down.
-    fn slides(self, x: Self::Boards) -> [Self::Boards; 4];
+    fn slides(self, x: Self::Boards) -> Ways<Self::Boards>;
+    /// The slides of `x` with a 2, and with a 4, in the cell whose lowest bit is `spawn`. `_slid`
+    /// is `slides(x)`, for an instruction set that gains from sliding only the lines that change.
+    #[inline(always)]
+    fn spawn_slides(
+        self,
+        x: Self::Boards,
+        _slid: &Ways<Self::Boards>,
+        spawn: Self::Boards,
+    ) -> [Ways<Self::Boards>; 2] {
+        [self.slides(self.xor(x, spawn)), self.slides(self.xor(x, self.shift_up(spawn, 1)))]
+    }
+    #[inline(always)]
+    fn unmoved(self, [left, right, up, down]: Ways<Self::Boards>, x: Self::Boards) -> WayMasks {
+        let (left, right) = (self.equal(left, x), self.equal(right, x));
+        WayMasks::from_le_bytes([left, right, self.equal(up, x), self.equal(down, x)])
+    }
     /// Writes the chosen lanes side by side, and anything after them.
-    fn compress(self, x: Self::Boards, chosen: Mask, packed: &mut [Bits; WIDTH]);
+    fn compress(self, x: Ways<Self::Boards>, chosen: WayMasks, packed: &mut Packed<Bits>);
 
     fn splat_value(self, value: f64) -> Self::Values;
     /// The reverse of `compress`, with `others` in the lanes that are not chosen.
-    fn expand(self, packed: &[f64; WIDTH], chosen: Mask, others: Self::Values) -> Self::Values;
+    fn expand(
+        self,
+        packed: &Packed<f64>,
+        chosen: WayMasks,
+        others: Ways<Self::Values>,
+    ) -> Ways<Self::Values>;
     fn select(self, chosen: Mask, yes: Self::Values, no: Self::Values) -> Self::Values;
     /// `x` if it is greater, else `y`.
     fn max(self, x: Self::Values, y: Self::Values) -> Self::Values;

@@ -1,8 +1,8 @@
 //! Plain Rust for any processor. It slides by row tables.
 
-use super::lanes::{Lanes, Mask, WIDTH};
+use super::lanes::{Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
 use crate::game::bitboard::{Bits, ROWS, RowTables, transpose};
-use std::{array::from_fn, hint::select_unpredictable};
+use std::array::from_fn;
 
 #[derive(Clone, Copy)]
 pub struct Portable(&'static RowTables);
@@ -11,10 +11,6 @@ impl Portable {
     pub fn new() -> Self {
         Self(&ROWS)
     }
-}
-
-fn has(mask: Mask, lane: usize) -> bool {
-    mask >> lane & 1 == 1
 }
 
 impl Lanes for Portable {
@@ -42,20 +38,19 @@ impl Lanes for Portable {
             }
             [slid[0], slid[1], self.transpose(slid[2]), self.transpose(slid[3])]
         }
-        fn compress(self, x: Self::Boards, chosen: Mask, packed: &mut [Bits; WIDTH]) {
+        fn compress(self, x: Ways<Self::Boards>, chosen: WayMasks, packed: &mut Packed<Bits>) {
             let mut next = 0;
-            for (lane, board) in x.into_iter().enumerate() {
-                packed[next] = board;
-                next += usize::from(has(chosen, lane));
+            for (lane, &board) in x.as_flattened().iter().enumerate() {
+                packed[next % (4 * WIDTH)] = board;
+                next += (chosen >> lane & 1) as usize;
             }
         }
 
         fn splat_value(self, value: f64) -> Self::Values { [value; WIDTH] }
-        fn expand(self, packed: &[f64; WIDTH], chosen: Mask, mut others: Self::Values) -> Self::Values {
-            let mut next = 0;
-            for (lane, value) in others.iter_mut().enumerate() {
-                *value = f64::from_bits(select_unpredictable(has(chosen, lane), packed[next].to_bits(), value.to_bits()));
-                next += usize::from(has(chosen, lane));
+        fn expand(self, packed: &Packed<f64>, mut chosen: WayMasks, mut others: Ways<Self::Values>) -> Ways<Self::Values> {
+            for &value in &packed[..chosen.count_ones() as usize] {
+                others.as_flattened_mut()[chosen.trailing_zeros() as usize % (4 * WIDTH)] = value;
+                chosen &= chosen - 1;
             }
             others
         }

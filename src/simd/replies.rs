@@ -3,106 +3,119 @@
 //! Spawns in neighbouring empty cells of a line slide to the same board. Such a reply is written
 //! once, and its value is copied.
 
-use super::lanes::{Kernel, Lanes, Mask, WIDTH};
+use super::lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks};
 use crate::game::bitboard::{Bits, CELL_BITS};
 
-/// Where the replies to one spawn on each of eight boards are. Directions: left, right, up, down.
+/// Where the replies to one spawn on each of eight boards are.
 #[derive(Clone, Copy, Default)]
 pub struct Masks {
     /// The reply is the next one in the list.
-    written: [Mask; 4],
+    written: WayMasks,
     /// The reply is the same as for the empty cell to the left (left, right) or above (up, down).
-    copied: [Mask; 4],
+    copied: WayMasks,
     /// The cell above was the last spawn, or the one before, and so on.
     above: [Mask; 4],
 }
 
 impl Masks {
-    /// How many replies were written.
-    pub fn written(&self) -> usize {
-        u32::from_le_bytes(self.written).count_ones() as usize
+    #[inline(always)]
+    fn written(&self) -> usize {
+        self.written.count_ones() as usize
     }
 }
 
-/// An `Expand` must have fewer replies than this. A power of two, so that masking an index proves
-/// it in bounds.
-pub const MOST_REPLIES: usize = 2048;
+/// Spawns of one tile in an `Expand`: few enough for their replies to stay in the first-level cache.
+pub const MOST_SPAWNS: usize = 256;
 
-/// An item for each reply, and room for a vector to overhang.
-type PerReply<T> = [T; MOST_REPLIES + WIDTH];
+/// An item for each reply.
+pub type PerReply<T> = [T; 4 * MOST_SPAWNS];
 
-/// Lists the replies to a tile of `rank` in each of the first `cells` empty cells of each board.
-/// Gives the number of replies.
-pub struct Expand<'a, const TAGGED: bool> {
+/// The replies to the spawns of one tile.
+#[repr(C, align(64))]
+pub struct Replies {
+    pub boards: PerReply<Bits>,
+    /// Each reply has the tag of the board that it came from, if that was asked for.
+    pub tags: PerReply<u64>,
+    /// One for each cell of every `WIDTH` boards.
+    pub masks: [Masks; MOST_SPAWNS / WIDTH],
+    pub len: usize,
+}
+
+impl Default for Replies {
+    fn default() -> Self {
+        let masks = [Masks::default(); _];
+        Self { boards: [0; _], tags: [0; _], masks, len: 0 }
+    }
+}
+
+/// Lists the replies to a 2 and to a 4 in each of the first `cells` empty cells of each board.
+pub struct Expand<'a> {
     /// Padded to a multiple of `WIDTH`.
     pub boards: &'a [Bits],
     pub count: usize,
     pub cells: usize,
-    pub rank: u8,
-    pub replies: &'a mut PerReply<Bits>,
-    /// `cells` for every `WIDTH` boards.
-    pub masks: &'a mut [Masks],
-    /// A word for each board. If `TAGGED`, each reply gets its board's.
+    /// A word for each board, and the tiles whose replies get it.
     pub tags: &'a [u64],
-    pub reply_tags: &'a mut PerReply<u64>,
+    pub tagged: [bool; 2],
+    pub replies: &'a mut [Replies; 2],
 }
 
-impl<const TAGGED: bool> Kernel for Expand<'_, TAGGED> {
-    type Output = usize;
+impl Kernel for Expand<'_> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) -> usize {
-        let (mut length, mut masks) = (0, self.masks.iter_mut());
+    fn run<L: Lanes>(self, lanes: L) {
+        const HORIZONTAL: u64 = 0x0000_0101_0000_0101;
+        const VERTICAL: u64 = HORIZONTAL << 16;
+        let (mut lengths, mut place) = ([0; 2], 0);
+        // For each earlier spawn on the same boards: the cell below it, and its legal replies.
+        let (mut below, mut were_legal) = ([lanes.splat(0); 16], [0; 16]);
         let blocks = self.boards.as_chunks().0.iter().zip(self.tags.as_chunks().0);
         for (block, (boards, tags)) in blocks.enumerate() {
-            // The masks of the four directions are handled together, a byte each.
-            let live =
-                (0xff_u32 >> (WIDTH - (self.count - block * WIDTH).min(WIDTH))) * 0x0101_0101;
-            let (boards, tags) = (lanes.load(boards), lanes.load(tags));
-            let mut empties = empty_cells(lanes, boards);
-            // For the last four spawns, latest first: the cell below each, and its legal replies.
-            let (mut below, mut were_legal) = ([lanes.splat(0); 4], [0_u32; 4]);
+            // The masks of both tiles and all directions are handled together, a byte each.
+            let live = (0xff_u64 >> (WIDTH - (self.count - block * WIDTH).min(WIDTH)))
+                * (HORIZONTAL | VERTICAL);
+            let boards = lanes.load(boards);
+            let (slid, mut empties) = (lanes.slides(boards), empty_cells(lanes, boards));
             let mut next_in_row = lanes.splat(0);
-            for (nth, masks) in masks.by_ref().take(self.cells).enumerate() {
+            for nth in 0..self.cells.min(16) {
                 let spawn = lanes.and(empties, lanes.negate(empties));
                 empties = lanes.xor(empties, spawn);
-                let board = lanes.xor(boards, lanes.shift_up(spawn, u32::from(self.rank) - 1));
-                let replies = lanes.slides(board);
+                let replies = lanes.spawn_slides(boards, &slid, spawn);
+                let two = lanes.unmoved(replies[0], lanes.xor(boards, spawn));
+                let four = lanes.unmoved(replies[1], lanes.xor(boards, lanes.shift_up(spawn, 1)));
+                let legal = live & !(u64::from(two) | u64::from(four) << 32);
 
                 // Where the neighbouring spawn's reply is legal, and so has a value to copy.
-                let (mut known, mut above) = (0, [0; 4]);
+                let (mut known, mut above) = (0, 0);
                 if nth > 0 {
-                    known = (u32::from(lanes.equal(next_in_row, spawn)) * 0x0101) & were_legal[0];
+                    known = (u64::from(lanes.equal(next_in_row, spawn)) * HORIZONTAL)
+                        & were_legal[nth - 1];
                 }
-                for back in 0..4 {
-                    if back < nth {
-                        above[back] = lanes.equal(below[back], spawn);
-                        known |= (u32::from(above[back]) * 0x0101_0000) & were_legal[back];
+                for back in 0..nth.min(4) {
+                    let is_above = lanes.equal(below[nth - 1 - back], spawn);
+                    above |= u32::from(is_above) << (8 * back);
+                    known |= (u64::from(is_above) * VERTICAL) & were_legal[nth - 1 - back];
+                }
+                for (tile, list) in self.replies.iter_mut().enumerate() {
+                    let written = ((legal & !known) >> (32 * tile)) as WayMasks;
+                    let copied = ((legal & known) >> (32 * tile)) as WayMasks;
+                    list.masks[place] = Masks { written, copied, above: above.to_le_bytes() };
+                    let length = &mut lengths[tile];
+                    lanes.compress(replies[tile], written, window_mut(&mut list.boards, *length));
+                    if self.tagged[tile] {
+                        let tags = [lanes.load(tags); 4];
+                        lanes.compress(tags, written, window_mut(&mut list.tags, *length));
                     }
-                }
-                let mut legal = live;
-                for (way, &reply) in replies.iter().enumerate() {
-                    legal &= !(u32::from(lanes.equal(reply, board)) << (8 * way));
-                }
-                *masks = Masks {
-                    written: (legal & !known).to_le_bytes(),
-                    copied: (legal & known).to_le_bytes(),
-                    above,
-                };
-                for (&reply, written) in replies.iter().zip(masks.written) {
-                    lanes.compress(reply, written, window_mut(self.replies, length));
-                    if TAGGED {
-                        lanes.compress(tags, written, window_mut(self.reply_tags, length));
-                    }
-                    length += written.count_ones() as usize;
+                    *length += written.count_ones() as usize;
                 }
                 next_in_row =
                     lanes.and(lanes.shift_up(spawn, 4), lanes.splat(0x1110_1110_1110_1110));
-                below = [lanes.shift_up(spawn, 16), below[0], below[1], below[2]];
-                were_legal = [legal, were_legal[0], were_legal[1], were_legal[2]];
+                (below[nth], were_legal[nth]) = (lanes.shift_up(spawn, 16), legal);
+                place += 1;
             }
         }
-        length
+        [self.replies[0].len, self.replies[1].len] = lengths;
     }
 }
 
@@ -111,7 +124,7 @@ impl<const TAGGED: bool> Kernel for Expand<'_, TAGGED> {
 pub struct Loss {
     /// With no legal move.
     pub value: f64,
-    /// At least.
+    /// At least. Either `value`, or minus infinity.
     pub floor: f64,
 }
 
@@ -137,26 +150,30 @@ impl Kernel for Fold<'_> {
             self.sums.as_chunks_mut::<WIDTH>().0.iter_mut().zip(self.masks.chunks_exact(self.cells))
         {
             let mut sum = lanes.splat_value(0.0);
-            let mut horizontal = [floor; 2];
+            let mut last = [floor; 2];
             for (nth, masks) in masks.iter().enumerate().take(16) {
-                let (mut values, mut can_move) = ([floor; 4], 0);
-                for (way, value) in values.iter_mut().enumerate() {
-                    *value = lanes.expand(window(self.values, used), masks.written[way], floor);
-                    used += masks.written[way].count_ones() as usize;
-                    can_move |= masks.written[way] | masks.copied[way];
+                let (mut copies, copied) = ([floor; 4], masks.copied.to_le_bytes());
+                if nth > 0 {
+                    copies[0] = lanes.select(copied[0], last[0], floor);
+                    copies[1] = lanes.select(copied[1], last[1], floor);
+                    for (above, earlier) in masks.above.into_iter().zip((0..nth).rev()) {
+                        let [up, down] = vertical[earlier];
+                        copies[2] = lanes.select(above & copied[2], up, copies[2]);
+                        copies[3] = lanes.select(above & copied[3], down, copies[3]);
+                    }
                 }
-                let [left, right, mut up, mut down] = values;
-                horizontal = [
-                    lanes.select(masks.copied[0], horizontal[0], left),
-                    lanes.select(masks.copied[1], horizontal[1], right),
-                ];
-                for (above, earlier) in masks.above.into_iter().zip((0..nth).rev()) {
-                    up = lanes.select(above & masks.copied[2], vertical[earlier][0], up);
-                    down = lanes.select(above & masks.copied[3], vertical[earlier][1], down);
+                let [left, right, up, down] =
+                    lanes.expand(window(self.values, used), masks.written, copies);
+                used += masks.written();
+                (last, vertical[nth]) = ([left, right], [up, down]);
+                let mut best = lanes.max(lanes.max(left, right), lanes.max(up, down));
+                if self.loss.floor == self.loss.value {
+                    best = lanes.max(best, floor);
+                } else {
+                    let legal = (masks.written | masks.copied).to_le_bytes();
+                    best = lanes.select(legal[0] | legal[1] | legal[2] | legal[3], best, loss);
                 }
-                vertical[nth] = [up, down];
-                let best = lanes.max(lanes.max(horizontal[0], horizontal[1]), lanes.max(up, down));
-                sum = lanes.add(sum, lanes.select(can_move, lanes.max(best, floor), loss));
+                sum = lanes.add(sum, best);
             }
             lanes.store(sum, sums);
         }
@@ -164,13 +181,13 @@ impl Kernel for Fold<'_> {
 }
 
 #[inline(always)]
-fn window<T>(items: &PerReply<T>, start: usize) -> &[T; WIDTH] {
-    items[start % MOST_REPLIES..][..WIDTH].try_into().expect("the range is WIDTH long")
+fn window<T>(items: &PerReply<T>, start: usize) -> &Packed<T> {
+    items[start..].first_chunk().expect("a spawn has at most four replies")
 }
 
 #[inline(always)]
-fn window_mut<T>(items: &mut PerReply<T>, start: usize) -> &mut [T; WIDTH] {
-    (&mut items[start % MOST_REPLIES..][..WIDTH]).try_into().expect("the range is WIDTH long")
+fn window_mut<T>(items: &mut PerReply<T>, start: usize) -> &mut Packed<T> {
+    items[start..].first_chunk_mut().expect("a spawn has at most four replies")
 }
 
 #[inline(always)]

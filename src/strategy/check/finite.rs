@@ -17,6 +17,22 @@ fn is_usable(value: f64) -> bool {
     value.abs() <= LARGEST_TERM
 }
 
+/// The first input that gives an unusable value, with that value.
+fn first_unusable<const N: usize>(
+    formula: &Formula,
+    count: usize,
+    input: impl Fn(usize) -> [f64; N],
+) -> Option<([f64; N], f64)> {
+    let mut found = None;
+    // A batch is a line's last two cells.
+    formula.for_each_in_batches(count, RANKS * RANKS, &input, |number, value| {
+        if !is_usable(value) {
+            found.get_or_insert((input(number), value));
+        }
+    });
+    found
+}
+
 /// Every tile as `value`, `rank` and each choice of a third variable.
 fn tiles(thirds: impl Iterator<Item = f64>) -> impl Iterator<Item = [f64; 3]> {
     thirds.flat_map(|third| {
@@ -83,18 +99,20 @@ impl Checker<'_> {
                 // 24 pairs of neighbours, whose differences are even.
                 let steps = 12 * face_value(MAX_RANK) as usize;
                 let stride = if formula.linear().rest.is_none() { steps } else { 1 };
-                self.check_all(formula, names, steps / stride + 1, |step| {
-                    [0.0 - (2 * step * stride) as f64]
-                })
+                let input = |step: usize| [0.0 - (2 * step * stride) as f64];
+                self.report_unusable(
+                    formula,
+                    names,
+                    first_unusable(formula, steps / stride + 1, input),
+                )
             }
             Terms::Lines(_, formula) => {
                 let line = |number: usize| {
                     [3, 2, 1, 0].map(|place| (number / RANKS.pow(place) % RANKS) as u8)
                 };
-                formula.cases(Lines::INDEX, 4).iter().try_for_each(|(_, indexes)| {
-                    self.check_all(formula, names, RANKS.pow(4), |number| {
-                        line_variables(line(number), indexes[0])
-                    })
+                formula.cases(Lines::INDEX, 4).iter().try_for_each(|(case, indexes)| {
+                    let input = |number| line_variables(line(number), indexes[0]);
+                    self.report_unusable(formula, names, first_unusable(case, RANKS.pow(4), input))
                 })
             }
         }
@@ -107,25 +125,21 @@ impl Checker<'_> {
         inputs: impl IntoIterator<Item = [f64; N]>,
     ) -> Option<()> {
         let inputs: Vec<[f64; N]> = inputs.into_iter().collect();
-        self.check_all(formula, names, inputs.len(), |number| inputs[number])
+        self.report_unusable(
+            formula,
+            names,
+            first_unusable(formula, inputs.len(), |number| inputs[number]),
+        )
     }
 
-    fn check_all<const N: usize>(
+    fn report_unusable<const N: usize>(
         &mut self,
         formula: &Formula,
         names: &[&str],
-        count: usize,
-        input: impl Fn(usize) -> [f64; N],
+        found: Option<([f64; N], f64)>,
     ) -> Option<()> {
-        let mut first_bad = None;
-        formula.for_each_value(count, &input, |number, value| {
-            if !is_usable(value) {
-                first_bad.get_or_insert((number, value));
-            }
-        });
-        first_bad.map_or(Some(()), |(number, value)| {
-            self.not_finite(formula, value, &assignments(formula, names, &input(number)))
-        })
+        let Some((input, value)) = found else { return Some(()) };
+        self.not_finite(formula, value, &assignments(formula, names, &input))
     }
 
     /// SCORE's inputs cannot be listed, so it is tried on boards from empty to full and from small

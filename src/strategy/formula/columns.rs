@@ -41,23 +41,71 @@ impl Formula {
         &self,
         count: usize,
         input: impl Fn(usize) -> [f64; N],
+        visit: impl FnMut(usize, f64),
+    ) {
+        self.for_each_in_batches(count, 256, input, visit);
+    }
+
+    /// The same, and quickest when the inputs come from nested loops whose inner ones take `batch`
+    /// steps: parts of only inner variables are computed once, and of only outer ones once a batch.
+    pub fn for_each_in_batches<const N: usize>(
+        &self,
+        count: usize,
+        batch: usize,
+        input: impl Fn(usize) -> [f64; N],
         mut visit: impl FnMut(usize, f64),
     ) {
-        const BATCH: usize = 256;
-        let (mut registers, mut inputs) = (Registers::default(), Vec::with_capacity(BATCH));
-        for start in (0..count).step_by(BATCH) {
+        let batch = batch.min(count).max(1);
+        let mut registers = vec![0.0; self.nodes.len() * batch];
+        let mut states = vec![Column::default(); self.nodes.len()];
+        let mut inputs = Vec::with_capacity(batch);
+        for start in (0..count).step_by(batch) {
             inputs.clear();
-            inputs.extend((start..count.min(start + BATCH)).map(&input));
-            let fill = |variable: usize, column: &mut [f64]| {
-                column.iter_mut().zip(&inputs).for_each(|(slot, input)| *slot = input[variable]);
-            };
-            for (offset, &value) in
-                self.values(inputs.len(), &mut registers, fill).iter().enumerate()
-            {
-                visit(start + offset, value);
+            inputs.extend((start..start + batch).map(|number| input(number.min(count - 1))));
+            for (id, node) in self.nodes.iter().enumerate() {
+                let (earlier, rest) = registers.split_at_mut(id * batch);
+                let column = &mut rest[..batch];
+                states[id] = match *node {
+                    Node::Number(bits) => {
+                        if start == 0 {
+                            column.fill(f64::from_bits(bits));
+                        }
+                        Column { is_new: start == 0, is_uniform: true }
+                    }
+                    Node::Variable(variable) => {
+                        let mut is_new = start == 0;
+                        for (slot, input) in column.iter_mut().zip(&inputs) {
+                            is_new |= slot.to_bits() != input[variable].to_bits();
+                            *slot = input[variable];
+                        }
+                        Column { is_new, is_uniform: is_uniform(column) }
+                    }
+                    Node::Apply(function, operands) => {
+                        let is_new = operands.iter().any(|&operand| states[operand].is_new);
+                        let is_uniform = operands.iter().all(|&operand| states[operand].is_uniform);
+                        let [xs, ys, zs] =
+                            operands.map(|operand| &earlier[operand * batch..][..batch]);
+                        match (is_new, is_uniform) {
+                            (false, _) => {}
+                            (true, true) => column.fill(function.apply(xs[0], ys[0], zs[0])),
+                            (true, false) => apply(function, [xs, ys, zs], column),
+                        }
+                        Column { is_new, is_uniform }
+                    }
+                };
             }
+            let values = &registers[registers.len() - batch..];
+            (start..count).zip(values).for_each(|(number, &value)| visit(number, value));
         }
     }
+}
+
+/// What is known of one operation's values in a batch.
+#[derive(Clone, Copy, Default)]
+struct Column {
+    /// They may differ from those of the batch before.
+    is_new: bool,
+    is_uniform: bool,
 }
 
 fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
@@ -67,11 +115,6 @@ fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
         ($($($path:ident)::+ $(($operator:path))?),*) => {
             match function {
                 $($($path)::+ $(($operator))? => rows.for_each(|(((result, &x), &y), &z)| *result = $($path)::+ $(($operator))?.apply(x, y, z)),)*
-                // Outer loops' variables stay the same throughout a batch.
-                Function::Operator(Operator::Power) if is_uniform(xs) && is_uniform(ys) => {
-                    let power = xs.first().zip(ys.first()).map_or(0.0, |(x, &y)| x.powf(y));
-                    rows.for_each(|(((result, _), _), _)| *result = power);
-                }
                 Function::Operator(Operator::Power) | Function::Log2 | Function::Ln | Function::Exp => {
                     let mut recent = Recent::new(function);
                     rows.for_each(|(((result, &x), &y), _)| *result = recent.apply(x, y));
@@ -90,6 +133,7 @@ fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
         Function::Operator(Operator::AtLeast),
         Function::Operator(Operator::Greater),
         Function::Operator(Operator::Equal),
+        Function::Operator(Operator::Unequal),
         Function::Operator(Operator::And),
         Function::Abs,
         Function::Min,
