@@ -1,7 +1,7 @@
 //! Sums over rows and columns, as one table of 65,536 entries for each line.
 
-use crate::game::bitboard::{Bits, line_ranks};
-use crate::strategy::{Lines, formula::Formula, line_variables};
+use crate::game::bitboard::Bits;
+use crate::strategy::{Lines, formula::Formula};
 use std::sync::Arc;
 
 const LINES: usize = 1 << 16;
@@ -95,13 +95,15 @@ impl Drafts {
     }
 
     pub fn add_lines(&mut self, lines: Lines, formula: &Formula, factor: f64) {
-        let mut terms = vec![0.0; LINES];
         for (case, indexes) in formula.cases(Lines::INDEX, 4) {
-            let variables = |line: usize| line_variables(line_ranks(line as u16), indexes[0]);
-            case.for_each_value(LINES, variables, |line, value| terms[line] = factor * value);
+            let terms = case.over_lines(16, indexes[0]);
             for line in lines.numbers().filter(|line| indexes.contains(&(line % 4))) {
                 self.0[line].whole.resize(LINES, 0.0);
-                self.0[line].whole.iter_mut().zip(&terms).for_each(|(entry, term)| *entry += term);
+                self.0[line]
+                    .whole
+                    .iter_mut()
+                    .zip(&terms)
+                    .for_each(|(entry, term)| *entry += factor * term);
             }
         }
     }

@@ -1,30 +1,10 @@
 //! Scores an exact board straight from the language's definition. Search uses tables instead.
 
-use super::{Lines, Strategy, Terms, formula::Formula};
+use super::{Lines, Strategy, Terms, formula::Formula, lines::line_variables};
 use crate::game::{Board, face_value};
 
 fn face(rank: u8) -> f64 {
     face_value(rank).into()
-}
-
-/// Tiles that have an equal tile next to them once gaps are closed.
-fn count_merges(line: [u8; 4]) -> usize {
-    let (mut merges, mut previous, mut run) = (0, 0, 0);
-    for rank in line.into_iter().filter(|&rank| rank > 0) {
-        run = if rank == previous { run + 1 } else { 1 };
-        // The second tile of a run counts for the first too.
-        merges += [0, 0, 2, 1, 1][run];
-        previous = rank;
-    }
-    merges
-}
-
-/// The variables of a `lines` formula.
-#[inline]
-pub fn line_variables(line: [u8; 4], index: usize) -> [f64; 7] {
-    let [a, b, c, d] = line.map(f64::from);
-    let count = line.iter().filter(|&&rank| rank == 0).count();
-    [a, b, c, d, index as f64, count as f64, count_merges(line) as f64]
 }
 
 impl Formula {

@@ -4,6 +4,7 @@ pub mod catalog;
 mod check;
 pub mod formula;
 mod interpret;
+mod lines;
 mod model;
 mod multiplier;
 pub mod shipped;
@@ -11,6 +12,5 @@ pub mod shipped;
 mod tests;
 
 pub use check::{Checked, MAX_DIAGNOSTICS, check, parse_pruning};
-pub use interpret::line_variables;
 pub use model::{Component, Lines, Parameter, Score, SearchSettings, Strategy, Terms};
 pub use multiplier::Multiplier;

@@ -3,9 +3,8 @@
 use super::Checker;
 use crate::diagnostic::Code;
 use crate::game::{Board, Dice, MAX_RANK, face_value};
-use crate::strategy::{
-    Lines, Strategy, Terms, catalog::ComponentSpec, formula::Formula, line_variables,
-};
+use crate::strategy::lines::{line_variables, numbered_line};
+use crate::strategy::{Lines, Strategy, Terms, catalog::ComponentSpec, formula::Formula};
 use crate::text::compact;
 
 /// Larger terms could overflow when they are added up.
@@ -15,22 +14,6 @@ const SCORE_SAMPLES: usize = 200;
 
 fn is_usable(value: f64) -> bool {
     value.abs() <= LARGEST_TERM
-}
-
-/// The first input that gives an unusable value, with that value.
-fn first_unusable<const N: usize>(
-    formula: &Formula,
-    count: usize,
-    input: impl Fn(usize) -> [f64; N],
-) -> Option<([f64; N], f64)> {
-    let mut found = None;
-    // A batch is a line's last two cells.
-    formula.for_each_in_batches(count, RANKS * RANKS, &input, |number, value| {
-        if !is_usable(value) {
-            found.get_or_insert((input(number), value));
-        }
-    });
-    found
 }
 
 /// Every tile as `value`, `rank` and each choice of a third variable.
@@ -99,20 +82,18 @@ impl Checker<'_> {
                 // 24 pairs of neighbours, whose differences are even.
                 let steps = 12 * face_value(MAX_RANK) as usize;
                 let stride = if formula.linear().rest.is_none() { steps } else { 1 };
-                let input = |step: usize| [0.0 - (2 * step * stride) as f64];
-                self.report_unusable(
-                    formula,
-                    names,
-                    first_unusable(formula, steps / stride + 1, input),
-                )
+                self.check_all(formula, names, steps / stride + 1, |step| {
+                    [0.0 - (2 * step * stride) as f64]
+                })
             }
             Terms::Lines(_, formula) => {
-                let line = |number: usize| {
-                    [3, 2, 1, 0].map(|place| (number / RANKS.pow(place) % RANKS) as u8)
-                };
                 formula.cases(Lines::INDEX, 4).iter().try_for_each(|(case, indexes)| {
-                    let input = |number| line_variables(line(number), indexes[0]);
-                    self.report_unusable(formula, names, first_unusable(case, RANKS.pow(4), input))
+                    let values = case.over_lines(RANKS, indexes[0]);
+                    let Some(number) = values.iter().position(|&value| !is_usable(value)) else {
+                        return Some(());
+                    };
+                    let inputs = line_variables(numbered_line(number, RANKS), indexes[0]);
+                    self.not_finite(formula, values[number], &assignments(formula, names, &inputs))
                 })
             }
         }
@@ -125,21 +106,25 @@ impl Checker<'_> {
         inputs: impl IntoIterator<Item = [f64; N]>,
     ) -> Option<()> {
         let inputs: Vec<[f64; N]> = inputs.into_iter().collect();
-        self.report_unusable(
-            formula,
-            names,
-            first_unusable(formula, inputs.len(), |number| inputs[number]),
-        )
+        self.check_all(formula, names, inputs.len(), |number| inputs[number])
     }
 
-    fn report_unusable<const N: usize>(
+    fn check_all<const N: usize>(
         &mut self,
         formula: &Formula,
         names: &[&str],
-        found: Option<([f64; N], f64)>,
+        count: usize,
+        input: impl Fn(usize) -> [f64; N],
     ) -> Option<()> {
-        let Some((input, value)) = found else { return Some(()) };
-        self.not_finite(formula, value, &assignments(formula, names, &input))
+        let mut first_bad = None;
+        formula.for_each_value(count, &input, |number, value| {
+            if !is_usable(value) {
+                first_bad.get_or_insert((number, value));
+            }
+        });
+        first_bad.map_or(Some(()), |(number, value)| {
+            self.not_finite(formula, value, &assignments(formula, names, &input(number)))
+        })
     }
 
     /// SCORE's inputs cannot be listed, so it is tried on boards from empty to full and from small

@@ -41,71 +41,78 @@ impl Formula {
         &self,
         count: usize,
         input: impl Fn(usize) -> [f64; N],
-        visit: impl FnMut(usize, f64),
-    ) {
-        self.for_each_in_batches(count, 256, input, visit);
-    }
-
-    /// The same, and quickest when the inputs come from nested loops whose inner ones take `batch`
-    /// steps: parts of only inner variables are computed once, and of only outer ones once a batch.
-    pub fn for_each_in_batches<const N: usize>(
-        &self,
-        count: usize,
-        batch: usize,
-        input: impl Fn(usize) -> [f64; N],
         mut visit: impl FnMut(usize, f64),
     ) {
-        let batch = batch.min(count).max(1);
-        let mut registers = vec![0.0; self.nodes.len() * batch];
-        let mut states = vec![Column::default(); self.nodes.len()];
-        let mut inputs = Vec::with_capacity(batch);
-        for start in (0..count).step_by(batch) {
+        const BATCH: usize = 256;
+        let (mut registers, mut inputs) = (Registers::default(), Vec::with_capacity(BATCH));
+        for start in (0..count).step_by(BATCH) {
             inputs.clear();
-            inputs.extend((start..start + batch).map(|number| input(number.min(count - 1))));
-            for (id, node) in self.nodes.iter().enumerate() {
-                let (earlier, rest) = registers.split_at_mut(id * batch);
-                let column = &mut rest[..batch];
-                states[id] = match *node {
-                    Node::Number(bits) => {
-                        if start == 0 {
-                            column.fill(f64::from_bits(bits));
-                        }
-                        Column { is_new: start == 0, is_uniform: true }
-                    }
-                    Node::Variable(variable) => {
-                        let mut is_new = start == 0;
-                        for (slot, input) in column.iter_mut().zip(&inputs) {
-                            is_new |= slot.to_bits() != input[variable].to_bits();
-                            *slot = input[variable];
-                        }
-                        Column { is_new, is_uniform: is_uniform(column) }
-                    }
-                    Node::Apply(function, operands) => {
-                        let is_new = operands.iter().any(|&operand| states[operand].is_new);
-                        let is_uniform = operands.iter().all(|&operand| states[operand].is_uniform);
-                        let [xs, ys, zs] =
-                            operands.map(|operand| &earlier[operand * batch..][..batch]);
-                        match (is_new, is_uniform) {
-                            (false, _) => {}
-                            (true, true) => column.fill(function.apply(xs[0], ys[0], zs[0])),
-                            (true, false) => apply(function, [xs, ys, zs], column),
-                        }
-                        Column { is_new, is_uniform }
-                    }
-                };
+            inputs.extend((start..count.min(start + BATCH)).map(&input));
+            let fill = |variable: usize, column: &mut [f64]| {
+                column.iter_mut().zip(&inputs).for_each(|(slot, input)| *slot = input[variable]);
+            };
+            for (offset, &value) in
+                self.values(inputs.len(), &mut registers, fill).iter().enumerate()
+            {
+                visit(start + offset, value);
             }
-            let values = &registers[registers.len() - batch..];
-            (start..count).zip(values).for_each(|(number, &value)| visit(number, value));
         }
+    }
+
+    /// The values over a grid of `[rows, width]` inputs, row by row. `fill(variable, row, inputs)`
+    /// writes one variable's inputs. A part of the formula that is the same in every row is
+    /// computed once, and one that is the same throughout a row once for each row.
+    pub fn over_grid(
+        &self,
+        [rows, width]: [usize; 2],
+        variation: impl Fn(usize) -> Variation,
+        fill: impl Fn(usize, usize, &mut [f64]),
+    ) -> Vec<f64> {
+        let mut variations: Vec<Variation> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            variations.push(match *node {
+                Node::Number(_) => Variation::default(),
+                Node::Variable(variable) => variation(variable),
+                Node::Apply(_, operands) => Variation {
+                    by_row: operands.iter().any(|&operand| variations[operand].by_row),
+                    in_row: operands.iter().any(|&operand| variations[operand].in_row),
+                },
+            });
+        }
+        let mut registers = vec![0.0; self.nodes.len() * width];
+        let mut values = Vec::with_capacity(rows * width);
+        for row in 0..rows {
+            let nodes = self.nodes.iter().zip(&variations).enumerate();
+            for (id, (node, variation)) in
+                nodes.filter(|(_, (_, varies))| row == 0 || varies.by_row)
+            {
+                let (earlier, rest) = registers.split_at_mut(id * width);
+                let results = &mut rest[..width];
+                match *node {
+                    Node::Number(bits) => results.fill(f64::from_bits(bits)),
+                    Node::Variable(variable) => fill(variable, row, results),
+                    Node::Apply(function, operands) => {
+                        let [xs, ys, zs] =
+                            operands.map(|operand| &earlier[operand * width..][..width]);
+                        if variation.in_row {
+                            apply(function, [xs, ys, zs], results);
+                        } else {
+                            results.fill(function.apply(xs[0], ys[0], zs[0]));
+                        }
+                    }
+                }
+            }
+            values.extend_from_slice(&registers[registers.len() - width..]);
+        }
+        values
     }
 }
 
-/// What is known of one operation's values in a batch.
+/// Where in a grid a quantity changes.
 #[derive(Clone, Copy, Default)]
-struct Column {
-    /// They may differ from those of the batch before.
-    is_new: bool,
-    is_uniform: bool,
+pub struct Variation {
+    pub by_row: bool,
+    pub in_row: bool,
 }
 
 fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
@@ -140,10 +147,6 @@ fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
         Function::Max,
         Function::If
     );
-}
-
-fn is_uniform(column: &[f64]) -> bool {
-    column.iter().fold(true, |same, value| same & (value.to_bits() == column[0].to_bits()))
 }
 
 /// Remembers the results of a costly function, whose inputs are nearly always a few ranks.

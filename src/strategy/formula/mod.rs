@@ -7,7 +7,7 @@ mod linear;
 mod meval_backend;
 
 pub use builder::{Builder, NodeId};
-pub use columns::Registers;
+pub use columns::{Registers, Variation};
 pub use function::{FUNCTIONS, Function};
 
 use crate::diagnostic::Span;
