@@ -1,6 +1,8 @@
 //! `augur hint` without a board: advice for a game that is played elsewhere.
 
-use crate::game::{Board, Direction, Numbers, Position, Spawn, Step, parse_board, rank_of};
+use crate::game::{
+    Board, Direction, Numbers, Position, Spawn, Step, has_four_cells, parse_board, rank_of,
+};
 use crate::text::{decode, printable};
 use anyhow::{Result, ensure};
 use std::io::{self, BufRead, IsTerminal};
@@ -66,19 +68,16 @@ fn read_board(lines: &mut dyn Iterator<Item = String>, numbers: Numbers) -> Opti
         prompt("board> ");
         let line = lines.next().filter(|line| !matches!(line.trim(), "q" | "quit"))?;
         text = text + &line + "\n";
-        // A whole row makes a board when it is written four times.
-        let as_row = parse_board(&format!("{line}\n").repeat(4), numbers);
-        let is_row = as_row.is_ok();
+        // Repeating a row fills the board, and leaves a mistake in it at its own place.
+        let filled = parse_board(&(text.clone() + &format!("{line}\n").repeat(3 - rows)), numbers);
+        let is_row = has_four_cells(&line);
         let is_frame = !line.contains(|c: char| c.is_alphanumeric());
         rows += usize::from(is_row);
         match parse_board(&text, numbers) {
             Ok(board) => return Some(board),
-            Err(_) if rows < 4 && (is_row || is_frame) => {}
+            Err(_) if rows < 4 && if is_row { filled.is_ok() } else { is_frame } => {}
             Err(why) => {
-                let why = as_row
-                    .err()
-                    .filter(|why| why.starts_with("cell"))
-                    .map_or(why, |why| why.replace("[0,", &format!("[{rows},")));
+                let why = filled.err().filter(|_| is_row).unwrap_or(why);
                 note!("{why}; type the board again");
                 (text, rows) = (String::new(), 0);
             }

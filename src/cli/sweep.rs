@@ -86,11 +86,11 @@ fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
     if !args.output.json {
         say!("{:>11}  {:>10}  {:>14}", "budget (ms)", "mean depth", "mean nodes")?;
     }
+    let engine = Engine::new(strategy, args.search.options(), super::simd()?);
     let mut reaches = Vec::new();
     for &time in &args.budgets {
         let options = SearchOptions { time: Some(time), ..args.search.options() };
-        let mut player =
-            Engine::new(strategy.clone(), options, super::simd()?).player(args.search.threads())?;
+        let mut player = engine.clone().with(options).player(args.search.threads())?;
         let mut reach =
             Reach { budget_ms: time.as_nanos() as f64 / 1e6, mean_depth: 0.0, mean_nodes: 0.0 };
         for &board in &boards {

@@ -1,6 +1,6 @@
 //! A board in 64 bits: four bits a cell, cell 0 lowest, so each row is 16 bits.
 
-use super::{Board, Direction, slide_line};
+use super::{Board, slide_line};
 use std::{array, sync::LazyLock};
 
 pub type Bits = u64;
@@ -36,16 +36,6 @@ impl RowTables {
     #[inline(always)]
     pub fn right(&self, board: Bits) -> Bits {
         map_rows(&self.right, board)
-    }
-
-    /// The board after a move; unchanged if the move is illegal.
-    pub fn slide(&self, board: Bits, direction: Direction) -> Bits {
-        match direction {
-            Direction::Up => transpose(self.left(transpose(board))),
-            Direction::Right => self.right(board),
-            Direction::Down => transpose(self.right(transpose(board))),
-            Direction::Left => self.left(board),
-        }
     }
 }
 

@@ -50,6 +50,14 @@ pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
     from_cells(&cells, |word| rank_from_word(word, numbers))
 }
 
+/// Whether a line is as long as a row, whatever its cells hold.
+pub fn has_four_cells(line: &str) -> bool {
+    match words(&without_decoration(line).replace('\n', ""))[..] {
+        [digits] => digits.chars().count() == 4,
+        ref cells => cells.len() == 4,
+    }
+}
+
 /// One board a line with its line number, skipping blank lines and `#` comments.
 pub fn parse_board_list(
     text: &str,

@@ -13,7 +13,7 @@ mod tests;
 pub use board::{Board, MAX_RANK, face_value, rank_of, slide_line};
 #[cfg(feature = "browser")]
 pub use board_text::board_from_json;
-pub use board_text::{Numbers, parse_board, parse_board_list};
+pub use board_text::{Numbers, has_four_cells, parse_board, parse_board_list};
 pub use direction::Direction;
 pub use outcome::{End, GameResult, Limits, Position, Step};
 pub use spawn::{Dice, FOUR_CHANCE, Spawn};

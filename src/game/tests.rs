@@ -31,12 +31,11 @@ fn bitboards_agree_with_exact_boards() {
     for _ in 0..5000 {
         let board = random_board(&mut dice, 14);
         let (bits, images) = (pack(board), board.images());
-        for direction in Direction::ALL {
-            assert_eq!(
-                unpack(ROWS.slide(bits, direction)),
-                board.slide(direction).map_or(board, |(after, _)| after)
-            );
-        }
+        assert_eq!(
+            [ROWS.left(bits), ROWS.right(bits)].map(unpack),
+            [Direction::Left, Direction::Right]
+                .map(|way| board.slide(way).map_or(board, |(after, _)| after))
+        );
         assert_eq!(
             [mirror(bits), flip(bits), transpose(bits)].map(unpack),
             [images[1], images[2], images[4]]

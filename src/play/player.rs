@@ -2,7 +2,7 @@ use crate::eval::Evaluator;
 use crate::game::{Board, Direction};
 use crate::search::{Analysis, Budget, MAX_DEPTH, Outlook, Pruning, Searcher, Target};
 use crate::simd::Simd;
-use crate::strategy::{Strategy, formula::Formula};
+use crate::strategy::{SearchSettings, Strategy, formula::Formula};
 use anyhow::{Context, Result, bail};
 use std::{sync::Arc, time::Duration};
 
@@ -37,15 +37,23 @@ impl Default for SearchOptions {
 /// A compiled strategy. Any number of players can share it.
 #[derive(Clone)]
 pub struct Engine {
-    strategy: Arc<Strategy>,
+    search: SearchSettings,
+    fallback_order: [Direction; 4],
     evaluator: Arc<Evaluator>,
     simd: Simd,
     memory_mb: usize,
 }
 
 impl Engine {
-    pub fn new(mut strategy: Strategy, options: SearchOptions, simd: Simd) -> Self {
-        let search = &mut strategy.search;
+    pub fn new(strategy: Strategy, options: SearchOptions, simd: Simd) -> Self {
+        let evaluator = Arc::new(Evaluator::new(&strategy, simd));
+        let (search, fallback_order) = (strategy.search, strategy.fallback_order);
+        Self { search, fallback_order, evaluator, simd, memory_mb: options.memory_mb }.with(options)
+    }
+
+    /// The same tables, with changes to the search.
+    pub fn with(mut self, options: SearchOptions) -> Self {
+        let search = &mut self.search;
         // Any budget on the command line replaces all of the file's.
         if options.depth.is_some() || options.time.is_some() || options.nodes.is_some() {
             search.max_depth = Formula::number(options.depth.unwrap_or(MAX_DEPTH).into());
@@ -54,14 +62,12 @@ impl Engine {
         }
         search.rules.pruning = options.pruning.unwrap_or(search.rules.pruning);
         search.rules.four_chance = options.four_chance.unwrap_or(search.rules.four_chance);
-        let evaluator = Arc::new(Evaluator::new(&strategy, simd));
-        Self { strategy: Arc::new(strategy), evaluator, simd, memory_mb: options.memory_mb }
+        Self { memory_mb: options.memory_mb, ..self }
     }
 
     /// A player that uses this many threads for each move.
     pub fn player(&self, threads: usize) -> Result<Player> {
-        let searcher =
-            Searcher::new(self.strategy.search.rules, self.simd, threads, self.memory_mb << 20);
+        let searcher = Searcher::new(self.search.rules, self.simd, threads, self.memory_mb << 20);
         Ok(Player {
             engine: self.clone(),
             searcher: searcher.context("cannot start the search's threads")?,
@@ -84,8 +90,7 @@ pub struct Decision {
 impl Player {
     /// The value of every move, and the best one.
     pub fn analyse(&mut self, board: Board) -> Result<Decision> {
-        let Engine { strategy, evaluator, .. } = &self.engine;
-        let search = &strategy.search;
+        let Engine { search, fallback_order, evaluator, .. } = &self.engine;
         let (distinct, count) = (board.distinct().into(), board.empty_cells().count() as f64);
         let target = |outlook: Outlook| {
             let situation =
@@ -98,25 +103,19 @@ impl Player {
                 drop: search.max_drop.as_ref().map(value),
             }
         };
-        let is_adaptive = search
-            .max_drop
-            .iter()
-            .chain([&search.max_depth])
-            .flat_map(Formula::variables)
-            .any(|variable| variable >= 3);
         let analysis = self.searcher.analyse(
             board,
             &evaluator.evaluate,
-            &Budget { time: search.max_time, target: &target, is_adaptive },
+            &Budget { time: search.max_time, target: &target, is_adaptive: search.is_adaptive() },
         );
         if let Some(board) = evaluator.fault() {
             bail!(
                 "the SCORE formula gives no finite number on the board {board}; `augur eval` shows its components there"
             );
         }
-        let legal = strategy
-            .fallback_order
-            .into_iter()
+        let legal = fallback_order
+            .iter()
+            .copied()
             .filter_map(|direction| Some((direction, analysis.values[direction as usize]?)));
         let best = legal.reduce(|best, other| if other.1 > best.1 { other } else { best });
         Ok(Decision { best: best.map(|(direction, _)| direction), analysis })

@@ -8,6 +8,8 @@ use std::hint::select_unpredictable;
 /// Boards that are looked up together, so that their memory is fetched before any is needed.
 pub const GROUP: usize = 128;
 
+const MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
+
 /// Four slots, filled from the first. A slot is 0, or a node's place below a tag from its hash.
 #[derive(Clone, Copy, Default)]
 #[repr(align(16))]
@@ -16,7 +18,7 @@ pub struct Bucket([u32; 4]);
 /// The top bits choose a bucket, and lower ones a tag and a shard.
 #[inline(always)]
 pub fn hash(board: Bits) -> u64 {
-    (board ^ board >> 29).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    (board ^ board >> 29).wrapping_mul(MULTIPLIER)
 }
 
 pub fn buckets_for(nodes: usize) -> usize {
@@ -119,6 +121,50 @@ impl<'a> Index<'a> {
                 }
                 bucket = (bucket + 1) & (self.buckets.len() - 1);
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Dice;
+
+    fn board_with_hash(wanted: u64) -> Bits {
+        // Newton's method doubles the correct bits of the inverse at each step.
+        let inverse = (0..6)
+            .fold(1_u64, |x, _| x.wrapping_mul(2_u64.wrapping_sub(MULTIPLIER.wrapping_mul(x))));
+        let mixed = wanted.wrapping_mul(inverse);
+        let board = mixed ^ mixed >> 29 ^ mixed >> 58;
+        assert_eq!(hash(board), wanted);
+        board
+    }
+
+    #[test]
+    fn boards_with_the_same_bucket_and_tag_keep_their_own_places() {
+        let mut dice = Dice::new(1, 0.1);
+        // The last bucket is among them, so that probing wraps around.
+        let mut draw = || {
+            board_with_hash(
+                [1 << 63, u64::MAX << 10, 1 << 40][dice.below(3)] | dice.below(70) as u64,
+            )
+        };
+        let mut nodes = vec![Node { board: 0, number: 0.0 }; 3 * GROUP];
+        let (mut length, mut seen) = (0, std::collections::HashSet::new());
+        let mut buckets = vec![Bucket::default(); buckets_for(nodes.len())];
+        for round in 0..8 {
+            let mut index = Index::new(&mut buckets);
+            if round == 2 {
+                index.buckets.fill(Bucket::default());
+                index.enter(&nodes[..length], 0);
+            }
+            let (boards, mut places): ([Bits; GROUP], _) =
+                (std::array::from_fn(|_| draw()), [0; GROUP]);
+            length = index.find_or_add_all(&mut nodes, length, &boards, &mut places);
+            seen.extend(boards);
+            assert_eq!(places.map(|place| nodes[place as usize].board), boards);
+            assert!(places.iter().all(|&place| (place as usize) < length));
+            assert_eq!(length, seen.len());
         }
     }
 }

@@ -22,6 +22,18 @@ pub struct SearchSettings {
     pub rules: Rules,
 }
 
+impl SearchSettings {
+    /// The places of `margin` and `outlook` among these formulas' variables.
+    pub const MARGIN: usize = 3;
+    pub const OUTLOOK: usize = 4;
+
+    /// The depth or the drop depends on what the last step found.
+    pub fn is_adaptive(&self) -> bool {
+        let mut formulas = self.max_drop.iter().chain([&self.max_depth]);
+        formulas.any(|formula| formula.uses(Self::MARGIN) || formula.uses(Self::OUTLOOK))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Score {
     /// Its variables are the components, by position. It holds the unlabelled ones too.

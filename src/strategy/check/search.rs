@@ -33,8 +33,9 @@ fn situations(formula: &Formula) -> Vec<[f64; 5]> {
     for max_rank in 1..=MAX_RANK {
         for distinct in 1..=max_rank.min(16) {
             for count in 0..=16 - distinct {
-                for &margin in spread(3, &[0.0, 1.0, 1e30]) {
-                    let outlooks = spread(4, &[0.0, -1.0, 1.0, -1e30, 1e30]).iter();
+                for &margin in spread(SearchSettings::MARGIN, &[0.0, 1.0, 1e30]) {
+                    let outlooks =
+                        spread(SearchSettings::OUTLOOK, &[0.0, -1.0, 1.0, -1e30, 1e30]).iter();
                     situations.extend(outlooks.map(|&outlook| {
                         [distinct.into(), count.into(), max_rank.into(), margin, outlook]
                     }));
