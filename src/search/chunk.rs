@@ -1,6 +1,7 @@
 //! The work on a few hundred boards of one layer, which is what a thread takes at a time.
 
-use super::layer::{Link, Node, Shard, values_at};
+use super::layer::{Node, Shard, values_at};
+use super::plan::{Batch, Outbox, Plan};
 use super::{Evaluate, Rules, Stop};
 use crate::game::bitboard::{Bits, count_empty, empties};
 use crate::simd::{Expand, Fold, MOST_SPAWNS, Masks, PerReply, Replies, Simd, WIDTH};
@@ -46,23 +47,6 @@ impl std::ops::AddAssign for Work {
     }
 }
 
-/// Replies on their way to a later layer, with their chances if those are kept.
-#[derive(Default)]
-pub struct Outbox {
-    pub boards: Vec<Bits>,
-    pub chances: Vec<f64>,
-}
-
-/// What a chunk needs to get its values from later layers, for the spawns of one tile.
-#[derive(Default)]
-pub struct Plan {
-    /// The number of boards, of cells and of replies in each batch.
-    batches: Vec<(u16, u8, u16)>,
-    members: Vec<u16>,
-    masks: Vec<Masks>,
-    pub links: Vec<Link>,
-}
-
 #[repr(C, align(64))]
 struct Scratch {
     boards: [Bits; MOST_SPAWNS],
@@ -82,23 +66,6 @@ thread_local! {
         replies: Default::default(),
         values: [0.0; _],
     }));
-}
-
-/// Boards of one group.
-#[derive(Clone, Copy)]
-struct Batch<'a> {
-    members: &'a [u16],
-    cells: usize,
-}
-
-impl Batch<'_> {
-    fn blocks(self) -> usize {
-        self.members.len().div_ceil(WIDTH)
-    }
-
-    fn masks(self) -> usize {
-        self.blocks() * self.cells
-    }
 }
 
 impl Context<'_> {
@@ -257,14 +224,9 @@ impl Context<'_> {
 
     /// Adds the rest of the nodes' values for one tile, from the layer that its replies went to.
     pub fn collect(&self, nodes: &mut [Node], tile: usize, plan: &Plan, later: &[Shard]) {
-        let (mut members, mut masks, mut links) =
-            (&plan.members[..], &plan.masks[..], &plan.links[..]);
         SCRATCH.with_borrow_mut(|scratch| {
-            for &(count, cells, replies) in &plan.batches {
-                let batch =
-                    Batch { members: take(&mut members, count.into()), cells: cells.into() };
-                let masks = take(&mut masks, batch.masks());
-                values_at(later, take(&mut links, replies.into()), &mut scratch.values);
+            for (batch, masks, links) in plan.batches() {
+                values_at(later, links, &mut scratch.values);
                 self.fold(batch, masks, &scratch.values, &mut scratch.sums[tile]);
                 let share = self.shares[batch.cells][tile];
                 for (&member, sum) in batch.members.iter().zip(&scratch.sums[tile]) {
@@ -290,44 +252,4 @@ fn sort_places(groups: &[u8], order: &mut [u16; CHUNK]) -> [u16; GROUPS] {
         *end += 1;
     }
     ends
-}
-
-fn take<'a, T>(items: &mut &'a [T], count: usize) -> &'a [T] {
-    let taken;
-    (taken, *items) = items.split_at(count);
-    taken
-}
-
-impl Outbox {
-    /// `share` turns a board's chance into its replies', if chances are kept.
-    fn add(&mut self, replies: &Replies, share: Option<f64>) {
-        self.boards.extend_from_slice(&replies.boards[..replies.len]);
-        if let Some(share) = share {
-            self.chances.extend(
-                replies.tags[..replies.len].iter().map(|&bits| f64::from_bits(bits) * share),
-            );
-        }
-    }
-}
-
-impl Plan {
-    fn add(&mut self, batch: Batch, replies: &Replies) {
-        self.batches.push((batch.members.len() as u16, batch.cells as u8, replies.len as u16));
-        self.members.extend_from_slice(batch.members);
-        self.masks.extend_from_slice(&replies.masks[..batch.masks()]);
-        self.links.resize_with(self.links.len() + replies.len, Link::default);
-    }
-
-    fn clear(&mut self) {
-        self.batches.clear();
-        self.members.clear();
-        self.masks.clear();
-        self.links.clear();
-    }
-
-    pub fn reserved_bytes(&self) -> usize {
-        2 * self.members.capacity()
-            + size_of::<Masks>() * self.masks.capacity()
-            + 4 * self.links.capacity()
-    }
 }

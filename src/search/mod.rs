@@ -10,6 +10,7 @@ mod deepen;
 mod index;
 mod layer;
 mod memory;
+mod plan;
 mod rules;
 mod sweep;
 #[cfg(test)]

@@ -1,9 +1,10 @@
 //! One pass forwards and backwards over the layers.
 
 use super::Stop;
-use super::chunk::{CHUNK, Context, Outbox, Plan, Work};
+use super::chunk::{CHUNK, Context, Work};
 use super::index::Bucket;
 use super::layer::{MAX_SHARDS, Node, Shard};
+use super::plan::{Outbox, Plan};
 use rayon::{ThreadPool, prelude::*};
 
 /// What a stored board and a stored spawn are taken to need. Memory is judged by these counts, not

@@ -17,25 +17,6 @@ macro_rules! halves {
     }};
 }
 
-/// Applies an intrinsic of one vector to both halves.
-macro_rules! each_half {
-    (|$half:ident| $result:expr, $x:expr) => {{
-        let [low, high] = $x;
-        unsafe {
-            [
-                {
-                    let $half = low;
-                    $result
-                },
-                {
-                    let $half = high;
-                    $result
-                },
-            ]
-        }
-    }};
-}
-
 /// For each mask of four lanes, as pairs of 32-bit words.
 #[repr(align(32))]
 struct Shuffles {
@@ -120,7 +101,8 @@ impl Avx2 {
         /// `x`, with one of `lines` in the empty column whose cells' lowest bits are `column`.
         fn with_column(self, x: [__m256i; 2], column: [__m256i; 2], lines: [__m256i; 2], line: u64) -> [__m256i; 2] {
             let on_top = halves!(_mm256_mullo_epi16, self.repeat_line(lines, line), self.splat(0x0001_0010_0100_1000));
-            self.xor(x, halves!(_mm256_mullo_epi16, each_half!(|half| _mm256_srli_epi16::<12>(half), on_top), column))
+            let cells = unsafe { [_mm256_srli_epi16::<12>(on_top[0]), _mm256_srli_epi16::<12>(on_top[1])] };
+            self.xor(x, halves!(_mm256_mullo_epi16, cells, column))
         }
     }
 }
@@ -175,8 +157,8 @@ impl Lanes for Avx2 {
             let row_start = halves!(_mm256_sad_epu8, halves!(_mm256_andnot_si256, other_rows, self.splat(0x0030_0020_0010_0000)), self.splat(0));
             let in_row = halves!(_mm256_srlv_epi64, spawn, row_start);
             // As a float, a single bit has its position in the exponent.
-            let exponent = each_half!(|half| _mm256_srli_epi32::<21>(_mm256_castps_si256(_mm256_cvtepi32_ps(half))), in_row);
-            let column_start = halves!(_mm256_sub_epi64, exponent, self.splat(4 * 127));
+            let float = unsafe { [_mm256_castps_si256(_mm256_cvtepi32_ps(in_row[0])), _mm256_castps_si256(_mm256_cvtepi32_ps(in_row[1]))] };
+            let column_start = halves!(_mm256_sub_epi64, self.shift_down(float, 23 - 2), self.splat(4 * 127));
             let row = halves!(_mm256_srlv_epi64, x, row_start);
             let column = self.shift_up(halves!(_mm256_srlv_epi64, self.transpose(x), column_start), 16);
             let lines = unsafe { [_mm256_blend_epi16::<0x22>(row[0], column[0]), _mm256_blend_epi16::<0x22>(row[1], column[1])] };

@@ -19,9 +19,11 @@ mod lanes;
 mod planes;
 mod portable;
 mod replies;
+mod slots;
 
 pub use lanes::WIDTH;
 pub use replies::{Expand, Fold, Loss, MOST_SPAWNS, Masks, PerReply, Replies};
+pub use slots::zero_or_matching;
 
 use crate::game::bitboard::Bits;
 use lanes::{Kernel, Lanes};
@@ -118,20 +120,4 @@ pub fn prefetch<T>(_items: &[T], _at: usize) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(_items.as_ptr().wrapping_add(_at).cast());
     }
-}
-
-/// One bit for each of four words that is 0, or equals `wanted` in the bits of `mask`.
-#[inline(always)]
-pub fn zero_or_matching(words: &[u32; 4], mask: u32, wanted: u32) -> u32 {
-    // SAFETY: every x86-64 processor has SSE2.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::*;
-        let (words, splat) = (bytemuck::cast(*words), |word: u32| _mm_set1_epi32(word as i32));
-        let matching = _mm_cmpeq_epi32(_mm_and_si128(words, splat(mask)), splat(wanted));
-        let found = _mm_or_si128(matching, _mm_cmpeq_epi32(words, splat(0)));
-        _mm_movemask_ps(_mm_castsi128_ps(found)) as u32
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    words.iter().rfold(0, |found, &word| found << 1 | u32::from(word == 0 || word & mask == wanted))
 }
