@@ -120,8 +120,19 @@ impl Session {
     }
 }
 
-/// Tabs that mention 2048 are looked at first, and one of them is taken even if no reader fits yet.
+/// Looks more than once, because the game's tab may still be loading.
 fn find_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Tab> {
+    match poll(GAME_PATIENCE, || look_for_game_tab(connection, readers))? {
+        Some(tab) => Ok(tab),
+        None => bail!(
+            "none of the browser's {} tabs shows a 2048 game; open one, and try again",
+            connection.tabs()?.len()
+        ),
+    }
+}
+
+/// Tabs that mention 2048 are looked at first, and one of them is taken even if no reader fits yet.
+fn look_for_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Option<Tab>> {
     let (named, others): (Vec<_>, Vec<_>) = connection
         .tabs()?
         .into_iter()
@@ -132,15 +143,12 @@ fn find_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Tab>
         hasty.patience = GLANCE;
         let mut readings = readers.iter().map_while(|reader| reader.read(&hasty).ok());
         if readings.any(|reading| reading.board.is_some()) {
-            return Ok(tab);
+            return Ok(Some(tab));
         }
     }
     match (&named[..], &others[..]) {
-        ([target, ..], _) | ([], [target]) => Tab::attach(connection, &target.target_id),
-        _ => bail!(
-            "none of the browser's {} tabs shows a 2048 game; open one, and try again",
-            others.len()
-        ),
+        ([target, ..], _) | ([], [target]) => Tab::attach(connection, &target.target_id).map(Some),
+        _ => Ok(None),
     }
 }
 

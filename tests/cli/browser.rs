@@ -314,11 +314,16 @@ fn attach_works_with_the_printed_command_and_leaves_the_browser_open() {
         .stderr(Stdio::null());
     let _browser = UsersBrowser(shell.spawn().unwrap());
     wait_until(|| std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
-    let opened =
-        devtools(port, &format!("PUT /json/new?http://{}/game.html?show=text", site.address));
+    let open =
+        |page: &str| devtools(port, &format!("PUT /json/new?http://{}/{page}", site.address));
+    open("prose");
+    // The game turns up only after the search for it has begun.
+    let early = desk.start(&format!("{attach} --max-moves 20"));
+    std::thread::sleep(std::time::Duration::from_millis(700));
+    let opened = open("game.html?show=text");
     let tab = opened.lines().last().unwrap().split('"').nth(3).unwrap();
 
-    let first = desk.run(&format!("{attach} --max-moves 20")).succeeded().lines().remove(0);
+    let first = finish(early).succeeded().lines().remove(0);
     let second = desk.run(&format!("{attach} --max-moves 0")).succeeded().lines().remove(0);
     assert_eq!((&second["board"], &second["score"]), (&first["board"], &first["score"]));
 
