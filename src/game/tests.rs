@@ -31,10 +31,10 @@ fn bitboards_agree_with_exact_boards() {
     for _ in 0..5000 {
         let board = random_board(&mut dice, 14);
         let (bits, images) = (pack(board), board.images());
+        let [up, down] = [ROWS.left(transpose(bits)), ROWS.right(transpose(bits))].map(transpose);
         assert_eq!(
-            [ROWS.left(bits), ROWS.right(bits)].map(unpack),
-            [Direction::Left, Direction::Right]
-                .map(|way| board.slide(way).map_or(board, |(after, _)| after))
+            [up, ROWS.right(bits), down, ROWS.left(bits)].map(unpack),
+            Direction::ALL.map(|way| board.slide(way).map_or(board, |(after, _)| after))
         );
         assert_eq!(
             [mirror(bits), flip(bits), transpose(bits)].map(unpack),
