@@ -11,6 +11,8 @@ use std::{env, fs, time::Duration};
 use tempfile::TempDir;
 
 const START_PATIENCE: Duration = Duration::from_secs(20);
+/// Chromium's socket lies 46 bytes below its temporary folder, and such a path ends at 103 or 107.
+const LONGEST_SOCKET_FOLDER: usize = 56;
 const INSTALL_HELP: &str = "\
 no Chrome or Chromium was found. Install one, or name it with --chrome PATH:
   Debian:  sudo apt install chromium
@@ -95,6 +97,10 @@ impl Chrome {
             .args(loopback_only.then_some(LOOPBACK_ONLY));
         command.arg(format!("--user-data-dir={}", profile.path().display())).arg("about:blank");
         command.env("BREAKPAD_DUMP_LOCATION", profile.path());
+        // Killing Chromium can strand a temporary file, so those go into the profile.
+        if profile.path().as_os_str().len() <= LONGEST_SOCKET_FOLDER {
+            command.env("TMPDIR", profile.path());
+        }
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log_path)?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
