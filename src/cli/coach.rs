@@ -69,15 +69,15 @@ fn read_board(lines: &mut dyn Iterator<Item = String>, numbers: Numbers) -> Opti
         let line = lines.next().filter(|line| !matches!(line.trim(), "q" | "quit"))?;
         text = text + &line + "\n";
         // Repeating a row fills the board, and leaves a mistake in it at its own place.
-        let filled = parse_board(&(text.clone() + &format!("{line}\n").repeat(3 - rows)), numbers);
-        let is_row = has_four_cells(&line);
+        let as_row = has_four_cells(&line)
+            .then(|| parse_board(&(text.clone() + &format!("{line}\n").repeat(3 - rows)), numbers));
         let is_frame = !line.contains(|c: char| c.is_alphanumeric());
-        rows += usize::from(is_row);
+        rows += usize::from(as_row.is_some());
         match parse_board(&text, numbers) {
             Ok(board) => return Some(board),
-            Err(_) if rows < 4 && if is_row { filled.is_ok() } else { is_frame } => {}
+            Err(_) if rows < 4 && as_row.as_ref().map_or(is_frame, Result::is_ok) => {}
             Err(why) => {
-                let why = filled.err().filter(|_| is_row).unwrap_or(why);
+                let why = as_row.and_then(Result::err).unwrap_or(why);
                 note!("{why}; type the board again");
                 (text, rows) = (String::new(), 0);
             }

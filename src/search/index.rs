@@ -46,6 +46,19 @@ impl<'a> Index<'a> {
         ((hash >> self.shift) as u32, (hash >> 10) as u32 & self.tag_bits | 1 << 31)
     }
 
+    /// The first slot from `bucket` on that is free, or equals `wanted` in the bits of `mask`.
+    #[inline(always)]
+    fn first_slot(&mut self, bucket: u32, mask: u32, wanted: u32) -> &mut u32 {
+        let mut bucket = bucket as usize;
+        loop {
+            let candidates = zero_or_matching(&self.buckets[bucket].0, mask, wanted);
+            if candidates != 0 {
+                return &mut self.buckets[bucket].0[candidates.trailing_zeros() as usize % 4];
+            }
+            bucket = (bucket + 1) & (self.buckets.len() - 1);
+        }
+    }
+
     /// Gives each of at most `GROUP` boards its place, and puts new ones in `nodes` from `length`
     /// on. Returns the new length.
     #[inline(always)]
@@ -64,14 +77,7 @@ impl<'a> Index<'a> {
         // A matching tag is trusted at first, and a new board takes the same steps as a known
         // one, so nothing waits for a node and no branch has to guess.
         for ((place, &(bucket, tag)), &board) in places.iter_mut().zip(&keys).zip(boards) {
-            let mut bucket = bucket as usize;
-            let slot = loop {
-                let candidates = zero_or_matching(&self.buckets[bucket].0, self.tag_bits, tag);
-                if candidates != 0 {
-                    break &mut self.buckets[bucket].0[candidates.trailing_zeros() as usize % 4];
-                }
-                bucket = (bucket + 1) & (self.buckets.len() - 1);
-            };
+            let slot = self.first_slot(bucket, self.tag_bits, tag);
             let is_new = *slot == 0;
             *place = select_unpredictable(is_new, length as u32, *slot ^ tag);
             *slot = tag | *place;
@@ -111,16 +117,8 @@ impl<'a> Index<'a> {
             if let Some(ahead) = nodes.get(place - start + 16) {
                 prefetch(self.buckets, self.key(ahead.board).0 as usize);
             }
-            let (first, tag) = self.key(node.board);
-            let mut bucket = first as usize;
-            loop {
-                let free = zero_or_matching(&self.buckets[bucket].0, u32::MAX, 0);
-                if free != 0 {
-                    self.buckets[bucket].0[free.trailing_zeros() as usize % 4] = tag | place as u32;
-                    break;
-                }
-                bucket = (bucket + 1) & (self.buckets.len() - 1);
-            }
+            let (bucket, tag) = self.key(node.board);
+            *self.first_slot(bucket, u32::MAX, 0) = tag | place as u32;
         }
     }
 }

@@ -21,10 +21,7 @@ pub struct Pruning {
 
 impl Rules {
     pub(super) fn turn_loss(&self) -> Loss {
-        Loss {
-            value: self.loss.unwrap_or(DEFAULT_LOSS),
-            floor: self.loss.unwrap_or(f64::NEG_INFINITY),
-        }
+        Loss { value: self.loss.unwrap_or(DEFAULT_LOSS), is_floor: self.loss.is_some() }
     }
 
     /// How many layers ahead the replies to a 2 and to a 4 belong.

@@ -17,13 +17,6 @@ pub struct Masks {
     above: [Mask; 4],
 }
 
-impl Masks {
-    #[inline(always)]
-    fn written(&self) -> usize {
-        self.written.count_ones() as usize
-    }
-}
-
 /// Spawns of one tile in an `Expand`: few enough for their replies to stay in the first-level cache.
 pub const MOST_SPAWNS: usize = 256;
 
@@ -124,8 +117,8 @@ impl Kernel for Expand<'_> {
 pub struct Loss {
     /// With no legal move.
     pub value: f64,
-    /// At least. Either `value`, or minus infinity.
-    pub floor: f64,
+    /// A turn with legal moves is worth at least that too.
+    pub is_floor: bool,
 }
 
 /// For each board of an `Expand`, adds up the best reply's value over its spawns.
@@ -142,8 +135,8 @@ impl Kernel for Fold<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let (floor, loss) =
-            (lanes.splat_value(self.loss.floor), lanes.splat_value(self.loss.value));
+        let loss = lanes.splat_value(self.loss.value);
+        let floor = if self.loss.is_floor { loss } else { lanes.splat_value(f64::NEG_INFINITY) };
         let mut used = 0;
         let mut vertical = [[floor; 2]; 16];
         for (sums, masks) in
@@ -164,10 +157,10 @@ impl Kernel for Fold<'_> {
                 }
                 let [left, right, up, down] =
                     lanes.expand(window(self.values, used), masks.written, copies);
-                used += masks.written();
+                used += masks.written.count_ones() as usize;
                 (last, vertical[nth]) = ([left, right], [up, down]);
                 let mut best = lanes.max(lanes.max(left, right), lanes.max(up, down));
-                if self.loss.floor == self.loss.value {
+                if self.loss.is_floor {
                     best = lanes.max(best, floor);
                 } else {
                     let legal = (masks.written | masks.copied).to_le_bytes();

@@ -20,20 +20,37 @@ impl Formula {
         if registers.0.len() < size {
             registers.0.resize(size, 0.0);
         }
-        for (id, node) in self.nodes.iter().enumerate() {
-            let (earlier, rest) = registers.0.split_at_mut(id * count);
-            let column = &mut rest[..count];
-            match *node {
-                Node::Number(bits) => column.fill(f64::from_bits(bits)),
-                Node::Variable(variable) => fill(variable, column),
-                Node::Apply(function, operands) => apply(
-                    function,
-                    operands.map(|operand| &earlier[operand * count..][..count]),
-                    column,
-                ),
-            }
+        for id in 0..self.nodes.len() {
+            self.compute(id, &mut registers.0, count, false, &mut fill);
         }
         &registers.0[size - count..size]
+    }
+
+    /// Fills one operation's `width` registers from those before them. `is_uniform` says that its
+    /// inputs are all alike.
+    #[inline(always)]
+    fn compute(
+        &self,
+        id: usize,
+        registers: &mut [f64],
+        width: usize,
+        is_uniform: bool,
+        fill: impl FnOnce(usize, &mut [f64]),
+    ) {
+        let (earlier, rest) = registers.split_at_mut(id * width);
+        let results = &mut rest[..width];
+        match self.nodes[id] {
+            Node::Number(bits) => results.fill(f64::from_bits(bits)),
+            Node::Variable(variable) => fill(variable, results),
+            Node::Apply(function, operands) => {
+                let [xs, ys, zs] = operands.map(|operand| &earlier[operand * width..][..width]);
+                if is_uniform {
+                    results.fill(function.apply(xs[0], ys[0], zs[0]));
+                } else {
+                    apply(function, [xs, ys, zs], results);
+                }
+            }
+        }
     }
 
     /// Calls `visit(i, value)` for the inputs `input(i)`, `i` from 0 to `count - 1`.
@@ -82,24 +99,10 @@ impl Formula {
         let mut registers = vec![0.0; self.nodes.len() * width];
         let mut values = Vec::with_capacity(rows * width);
         for row in 0..rows {
-            let nodes = self.nodes.iter().zip(&variations).enumerate();
-            for (id, (node, variation)) in
-                nodes.filter(|(_, (_, varies))| row == 0 || varies.by_row)
-            {
-                let (earlier, rest) = registers.split_at_mut(id * width);
-                let results = &mut rest[..width];
-                match *node {
-                    Node::Number(bits) => results.fill(f64::from_bits(bits)),
-                    Node::Variable(variable) => fill(variable, row, results),
-                    Node::Apply(function, operands) => {
-                        let [xs, ys, zs] =
-                            operands.map(|operand| &earlier[operand * width..][..width]);
-                        if variation.in_row {
-                            apply(function, [xs, ys, zs], results);
-                        } else {
-                            results.fill(function.apply(xs[0], ys[0], zs[0]));
-                        }
-                    }
+            for (id, variation) in variations.iter().enumerate() {
+                if row == 0 || variation.by_row {
+                    let fill = |variable, inputs: &mut [f64]| fill(variable, row, inputs);
+                    self.compute(id, &mut registers, width, !variation.in_row, fill);
                 }
             }
             values.extend_from_slice(&registers[registers.len() - width..]);
