@@ -3,7 +3,7 @@ use crate::game::{Board, Direction};
 use crate::search::{Analysis, Budget, MAX_DEPTH, Outlook, Pruning, Searcher, Target};
 use crate::simd::Simd;
 use crate::strategy::{SearchSettings, Strategy, formula::Formula};
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use std::{sync::Arc, time::Duration};
 
 /// What the command line changes about a strategy's SEARCH block.
@@ -68,10 +68,7 @@ impl Engine {
     /// A player that uses this many threads for each move.
     pub fn player(&self, threads: usize) -> Result<Player> {
         let searcher = Searcher::new(self.search.rules, self.simd, threads, self.memory_mb << 20);
-        Ok(Player {
-            engine: self.clone(),
-            searcher: searcher.context("cannot start the search's threads")?,
-        })
+        Ok(Player { engine: self.clone(), searcher: searcher? })
     }
 }
 

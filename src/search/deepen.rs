@@ -1,12 +1,14 @@
 //! The root of the search: one value for each move, deepened step by step within a budget.
 
-use super::chunk::{Context, Work, shares};
-use super::layer::Node;
-use super::sweep::{Job, Sweep};
-use super::{Evaluate, Rules, Stop, memory};
+use super::memory::{self, Shares};
+use super::odds::{CERTAIN, Spawns};
+use super::step::Context;
+use super::store::Store;
+use super::sweep::{Job, Node, Sweep};
+use super::{Evaluate, Rules};
 use crate::game::{Board, bitboard, squeeze};
 use crate::{interrupt, simd::Simd};
-use rayon::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use anyhow::{Context as _, Result};
 use std::time::{Duration, Instant};
 
 /// How far to deepen.
@@ -56,30 +58,22 @@ impl Analysis {
 pub struct Searcher {
     rules: Rules,
     simd: Simd,
-    memory: usize,
-    pool: Option<ThreadPool>,
+    spawns: Spawns,
+    memory: Shares,
     sweep: Sweep,
 }
 
 impl Searcher {
-    pub fn new(
-        rules: Rules,
-        simd: Simd,
-        threads: usize,
-        memory_cap: usize,
-    ) -> Result<Self, ThreadPoolBuildError> {
+    pub fn new(rules: Rules, simd: Simd, threads: usize, memory_cap: usize) -> Result<Self> {
         // The first move's clock must not pay for the row tables.
         std::sync::LazyLock::force(&bitboard::ROWS);
-        let pool = (threads > 1)
-            .then(|| ThreadPoolBuilder::new().num_threads(threads).build())
-            .transpose()?;
-        Ok(Self {
-            rules,
-            simd,
-            memory: memory::layer_share(memory_cap),
-            pool,
-            sweep: Sweep::default(),
-        })
+        let memory = Shares::of(memory_cap);
+        // Twice the room leaves plenty for blocks that are not full.
+        let store =
+            Store::new(2 * memory.room).context("the system has too little memory for a search")?;
+        let sweep = Sweep::new(store, threads.min(memory.most_threads))
+            .context("cannot start the search's threads")?;
+        Ok(Self { rules, simd, spawns: Spawns::new(rules), memory, sweep })
     }
 
     /// Ctrl-C ends the search as the deadline does: with the last step that finished.
@@ -103,7 +97,6 @@ impl Searcher {
         let is_late = || {
             interrupt::requested() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
         };
-        let shares = shares(self.rules.four_chance);
         let first_best = analysis.top_two().0;
         let mut pace = Pace::default();
         while !boards.is_empty() {
@@ -127,36 +120,31 @@ impl Searcher {
                 target.depth
             };
             let mut roots: Vec<Node> =
-                boards.iter().map(|&board| Node { board, number: 1.0 }).collect();
-            let least_score = first_best - target.drop.unwrap_or(f64::INFINITY);
+                boards.iter().map(|&board| Node { board, odds: CERTAIN, value: 0.0 }).collect();
             let context = Context {
                 evaluate,
                 simd: self.simd,
                 rules: self.rules,
+                spawns: &self.spawns,
                 is_late: &is_late,
-                shares,
-                least_score,
+                least_score: first_best - target.drop.unwrap_or(f64::INFINITY),
                 plies: depth - 1,
             };
-            let job = Job {
-                context: &context,
-                pool: self.pool.as_ref(),
-                plies: depth - 1,
-                memory: self.memory,
-            };
+            let job = Job { context: &context, plies: depth - 1, room: self.memory.room };
             let step_start = Instant::now();
-            let step: Result<Work, Stop> = memory::solve(&mut self.sweep, job, &mut roots);
+            let step = memory::solve(&mut self.sweep, job, &mut roots);
             let Ok(work) = step else { break };
             pace.record(step_start.elapsed(), work.nodes);
             directions
                 .iter()
                 .zip(roots)
-                .for_each(|(&direction, root)| analysis.values[direction] = Some(root.number));
+                .for_each(|(&direction, root)| analysis.values[direction] = Some(root.value));
             (analysis.depth, analysis.nodes) = (depth, analysis.nodes + work.nodes);
             if !work.met_horizon && !budget.is_adaptive {
                 break;
             }
         }
+        self.sweep.rest(self.memory.kept_bytes);
         analysis
     }
 }

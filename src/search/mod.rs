@@ -5,16 +5,21 @@
 //! others form later layers. Going backwards, values are filled in. No value depends on the order
 //! of visits, so threads and instruction sets cannot change a result.
 
-mod chunk;
+mod crew;
 mod deepen;
-mod index;
-mod layer;
+mod distinct;
+mod groups;
 mod memory;
+mod odds;
+mod outbox;
 mod plan;
 mod rules;
+mod step;
+mod store;
 mod sweep;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 pub use deepen::{Analysis, Budget, Outlook, Searcher, Target};
 pub use rules::{DEFAULT_LOSS, Pruning, Rules};
@@ -34,4 +39,13 @@ enum Stop {
     Memory {
         frontier: usize,
     },
+}
+
+impl Stop {
+    /// Out of memory, from code that does not know the layers.
+    const FULL: Self = Self::Memory { frontier: 0 };
+
+    fn with_frontier(self, frontier: usize) -> Self {
+        if self == Self::Time { self } else { Self::Memory { frontier } }
+    }
 }

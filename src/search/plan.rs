@@ -1,84 +1,82 @@
-//! What a chunk leaves behind going forwards: replies to store, and how to find their values again.
+//! What a thread leaves behind going forwards, to find the values of its stored replies again.
 
-use super::layer::Link;
-use crate::game::bitboard::Bits;
+use super::groups::Batch;
+use super::store::Place;
 use crate::simd::{Masks, Replies, WIDTH};
 
-/// Boards of one group.
 #[derive(Clone, Copy)]
-pub struct Batch<'a> {
-    pub members: &'a [u16],
+struct Header {
+    boards: u16,
+    replies: u16,
+    cells: u8,
+    tile: u8,
+}
+
+/// The stored replies to one tile on a batch of boards.
+pub struct Entry<'a> {
     pub cells: usize,
+    pub tile: usize,
+    pub places: &'a [Place],
+    pub masks: &'a [Masks],
+    pub links: &'a [Place],
 }
 
-impl Batch<'_> {
-    pub fn blocks(self) -> usize {
-        self.members.len().div_ceil(WIDTH)
-    }
-
-    pub fn masks(self) -> usize {
-        self.blocks() * self.cells
-    }
-}
-
-/// Replies on their way to a later layer, with their chances if those are kept.
-#[derive(Default)]
-pub struct Outbox {
-    pub boards: Vec<Bits>,
-    pub chances: Vec<f64>,
-}
-
-/// What a chunk needs to get its values from later layers, for the spawns of one tile.
+/// A stack of entries.
 #[derive(Default)]
 pub struct Plan {
-    /// The number of boards, of cells and of replies in each batch.
-    batches: Vec<(u16, u8, u16)>,
-    members: Vec<u16>,
+    headers: Vec<Header>,
+    places: Vec<Place>,
     masks: Vec<Masks>,
-    pub links: Vec<Link>,
+    links: Vec<Place>,
 }
 
-impl Outbox {
-    /// `share` turns a board's chance into its replies', if chances are kept.
-    pub fn add(&mut self, replies: &Replies, share: Option<f64>) {
-        self.boards.extend_from_slice(&replies.boards[..replies.len]);
-        if let Some(share) = share {
-            self.chances.extend(
-                replies.tags[..replies.len].iter().map(|&bits| f64::from_bits(bits) * share),
-            );
-        }
-    }
-}
+/// The height of a plan.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Mark([usize; 4]);
 
 impl Plan {
-    pub fn add(&mut self, batch: Batch, replies: &Replies) {
-        self.batches.push((batch.members.len() as u16, batch.cells as u8, replies.len as u16));
-        self.members.extend_from_slice(batch.members);
-        self.masks.extend_from_slice(&replies.masks[..batch.masks()]);
-        self.links.resize_with(self.links.len() + replies.len, Link::default);
+    pub fn push(&mut self, batch: Batch, tile: usize, replies: &Replies, links: &[Place]) {
+        let boards = batch.places.len();
+        self.headers.push(Header {
+            boards: boards as u16,
+            replies: links.len() as u16,
+            cells: batch.cells as u8,
+            tile: tile as u8,
+        });
+        self.places.extend_from_slice(batch.places);
+        self.masks.extend_from_slice(&replies.masks[..boards.div_ceil(WIDTH) * batch.cells]);
+        self.links.extend_from_slice(links);
     }
 
-    /// Each batch with its masks and the links to its replies.
-    pub fn batches(&self) -> impl Iterator<Item = (Batch<'_>, &[Masks], &[Link])> {
-        let (mut members, mut masks, mut links) =
-            (&self.members[..], &self.masks[..], &self.links[..]);
-        self.batches.iter().map(move |&(count, cells, replies)| {
-            let batch = Batch { members: take(&mut members, count.into()), cells: cells.into() };
-            (batch, take(&mut masks, batch.masks()), take(&mut links, replies.into()))
+    pub fn mark(&self) -> Mark {
+        Mark([self.headers.len(), self.places.len(), self.masks.len(), self.links.len()])
+    }
+
+    pub fn since(&self, Mark(mark): Mark) -> impl Iterator<Item = Entry<'_>> {
+        let (mut places, mut masks, mut links) =
+            (&self.places[mark[1]..], &self.masks[mark[2]..], &self.links[mark[3]..]);
+        self.headers[mark[0]..].iter().map(move |header| {
+            let (boards, cells) = (usize::from(header.boards), usize::from(header.cells));
+            Entry {
+                cells,
+                tile: header.tile.into(),
+                places: take(&mut places, boards),
+                masks: take(&mut masks, boards.div_ceil(WIDTH) * cells),
+                links: take(&mut links, header.replies.into()),
+            }
         })
     }
 
-    pub fn clear(&mut self) {
-        self.batches.clear();
-        self.members.clear();
-        self.masks.clear();
-        self.links.clear();
+    pub fn truncate(&mut self, Mark(mark): Mark) {
+        self.headers.truncate(mark[0]);
+        self.places.truncate(mark[1]);
+        self.masks.truncate(mark[2]);
+        self.links.truncate(mark[3]);
     }
 
     pub fn reserved_bytes(&self) -> usize {
-        2 * self.members.capacity()
+        size_of::<Place>() * (self.places.capacity() + self.links.capacity())
             + size_of::<Masks>() * self.masks.capacity()
-            + 4 * self.links.capacity()
     }
 }
 

@@ -1,264 +1,244 @@
 //! One pass forwards and backwards over the layers.
 
 use super::Stop;
-use super::chunk::{CHUNK, Context, Work};
-use super::index::Bucket;
-use super::layer::{MAX_SHARDS, Node, Shard};
-use super::plan::{Outbox, Plan};
-use rayon::{ThreadPool, prelude::*};
+use super::crew::Crew;
+use super::odds::Odds;
+use super::outbox::Outbox;
+use super::step::Context;
+use super::store::{Place, Store};
+use super::worker::{Layer, Work, Worker};
+use crate::game::bitboard::Bits;
+use rayon::ThreadPoolBuildError;
+use std::mem::{replace, swap, take};
+use std::sync::atomic::Ordering::Relaxed;
 
-/// What a stored board and a stored spawn are taken to need. Memory is judged by these counts, not
-/// by the allocator, so that the same searches fit for any number of threads.
-const NODE_BYTES: usize = 24;
-const SPAWN_BYTES: usize = 16;
-/// A smaller layer is not worth waking the threads for.
-const SMALLEST_SHARED_LAYER: usize = 2 * CHUNK;
-/// Chunks for each thread between two rounds of storing their replies.
-const CHUNKS_PER_THREAD: usize = 8;
-/// What one chunk's outboxes are taken to need: half of their worst case, as many replies coincide.
-const OUTBOX_BYTES: usize = CHUNK * 15 * 2 * 4 * 16 / 2;
+/// Replies in a layer from which later layers get many buckets, and the threads are woken for them.
+const SMALLEST_SPLITTING_LAYER: usize = 100;
+/// A smaller layer is not worth sharing between threads.
+const SMALLEST_SHARED_LAYER: usize = 500;
 
-fn counted_bytes(boards: usize, work: &Work) -> usize {
-    boards * NODE_BYTES + work.stored_spawns * SPAWN_BYTES
-}
-
-#[derive(Default)]
-struct Layer {
-    shards: Vec<Shard>,
-    /// For each chunk, and for each tile.
-    plans: Vec<[Plan; 2]>,
-}
-
-impl Layer {
-    fn len(&self) -> usize {
-        self.shards.iter().map(|shard| shard.nodes.len()).sum()
-    }
-
-    fn chunks(&mut self) -> Vec<(&mut [Node], &mut [Plan; 2])> {
-        let count = self.shards.iter().map(|shard| shard.nodes.len().div_ceil(CHUNK)).sum();
-        self.plans.resize_with(self.plans.len().max(count), Default::default);
-        self.shards
-            .iter_mut()
-            .flat_map(|shard| shard.nodes.chunks_mut(CHUNK))
-            .zip(&mut self.plans)
-            .collect()
-    }
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub board: Bits,
+    pub odds: Odds,
+    pub value: f64,
 }
 
 /// One search of some boards.
 #[derive(Clone, Copy)]
 pub struct Job<'a> {
     pub context: &'a Context<'a>,
-    pub pool: Option<&'a ThreadPool>,
-    /// Plies left after the boards.
+    /// What the boards have left.
     pub plies: u32,
-    pub memory: usize,
+    /// The most replies that it may store.
+    pub room: usize,
 }
 
 impl Job<'_> {
-    pub fn plies_at(&self, layer: usize) -> u32 {
+    fn plies_at(self, layer: usize) -> u32 {
         self.plies.saturating_sub(2 * layer as u32)
     }
-
-    /// Runs `task`, on the pool if a layer of this size gains from it, and tells it which.
-    fn share<T: Send>(&self, size: usize, task: impl FnOnce(bool) -> T + Send) -> T {
-        match self.pool.filter(|_| size >= SMALLEST_SHARED_LAYER) {
-            Some(pool) => pool.install(|| task(true)),
-            None => task(false),
-        }
-    }
 }
 
-fn try_each<T: Send>(
-    shared: bool,
-    items: &mut [T],
-    task: impl Fn(usize, &mut T) -> Result<(), Stop> + Sync,
-) -> Result<(), Stop> {
-    if shared {
-        items
-            .par_iter_mut()
-            .with_max_len(1)
-            .enumerate()
-            .try_for_each(|(number, item)| task(number, item))
-    } else {
-        items.iter_mut().enumerate().try_for_each(|(number, item)| task(number, item))
-    }
-}
+/// Fills in the values of boards that have this many plies left.
+type Beyond<'a> = dyn Fn(&mut Sweep, &mut [Node], u32) -> Result<Work, Stop> + 'a;
 
-/// Turns the chances of boards with this many plies left into their values.
-type Beyond<'a> = dyn FnMut(&mut [Node], u32) -> Result<Work, Stop> + 'a;
-
-/// The layers and buffers, which are kept from one search to the next.
-#[derive(Default)]
+/// The threads and buffers, which are kept from one search to the next. The store and the plans are
+/// stacks, so one pass can run inside another.
 pub struct Sweep {
-    layers: Vec<Layer>,
-    outboxes: Vec<[Outbox; 2]>,
+    store: Store,
+    workers: Vec<Worker>,
+    crew: Option<Crew>,
+    /// The layer being searched, from each worker.
+    current: Vec<Outbox>,
 }
 
 impl Sweep {
-    /// Turns the chance of each of `roots` into its value. The layers from `frontier` on are not
-    /// stored whole: `beyond` searches their boards.
+    pub fn new(store: Store, threads: usize) -> Result<Self, ThreadPoolBuildError> {
+        let crew = (threads > 1).then(|| Crew::new(threads - 1)).transpose()?;
+        let workers = (0..threads).map(|_| Worker::new()).collect();
+        Ok(Self {
+            store,
+            workers,
+            crew,
+            current: (0..threads).map(|_| Outbox::default()).collect(),
+        })
+    }
+
+    /// Lets the threads sleep, and frees the plans if they hold more than `bytes`.
+    pub fn rest(&mut self, bytes: usize) {
+        self.crew.iter_mut().for_each(Crew::rest);
+        let plans = self.workers.iter().map(|worker| worker.batcher.plan.reserved_bytes());
+        if plans.sum::<usize>() > bytes {
+            self.workers.iter_mut().for_each(|worker| worker.batcher.plan = Default::default());
+        }
+    }
+
+    /// Fills in the values of `roots`. The boards of the layers from `frontier` on go to `beyond`.
     pub fn run(
         &mut self,
         job: Job,
         roots: &mut [Node],
         frontier: usize,
-        beyond: &mut Beyond,
+        beyond: &Beyond,
     ) -> Result<Work, Stop> {
-        let depth = job.plies.div_ceil(2) as usize;
-        self.reset(job, depth);
-        self.layers[0].shards[0].nodes.extend_from_slice(roots);
-        let (mut work, mut fitting) = (Work::default(), 0);
-        for layer in 0..depth.min(frontier) {
-            if counted_bytes(self.layers.iter().map(Layer::len).sum(), &work) <= job.memory / 2 {
-                fitting = layer;
+        let (top, marks) = (*self.store.top.get_mut(), self.workers[0].marks.len());
+        let result = self.pass(job, roots, frontier, beyond);
+        *self.store.top.get_mut() = top;
+        for worker in &mut self.workers {
+            if let Some(mark) = worker.marks.drain(marks..).next() {
+                worker.batcher.plan.truncate(mark);
+            }
+            worker.batcher.slab = 0..0;
+            worker.batcher.outboxes.iter_mut().for_each(Outbox::clear);
+        }
+        result
+    }
+
+    fn pass(
+        &mut self,
+        job: Job,
+        roots: &mut [Node],
+        frontier: usize,
+        beyond: &Beyond,
+    ) -> Result<Work, Stop> {
+        let links = self.send_roots(job.context, roots)?;
+        let (mut work, mut sizes, mut stored, mut fitting) = (Work::default(), vec![], 0, 0);
+        while sizes.len() < frontier && self.waiting(0) + self.waiting(1) > 0 {
+            let taken = stored + self.waiting(0) + self.waiting(1);
+            if taken <= job.room / 2 {
+                fitting = sizes.len();
             }
             // One board must be searched however little memory is left.
-            let memory = if layer == 0 && roots.len() == 1 { usize::MAX } else { job.memory };
-            match self.forwards(Job { memory, ..job }, layer, &mut work) {
-                Err(Stop::Memory { .. }) => return Err(Stop::Memory { frontier: fitting }),
-                other => other?,
-            }
+            let is_forced = sizes.is_empty() && roots.len() == 1;
+            let room = if is_forced { isize::MAX } else { job.room as isize - taken as isize };
+            let size = self.next_layer();
+            let outcome = self.forwards(job.context, job.plies_at(sizes.len()), size, room);
+            work += outcome.map_err(|stop| stop.with_frontier(fitting))?;
+            sizes.push(size);
+            stored += size;
         }
-        for layer in frontier.min(depth)..depth {
-            work += self.hand_over(layer, |nodes| beyond(nodes, job.plies_at(layer)))?;
+        if sizes.len() == frontier {
+            work += self.hand_over(job, frontier, beyond)?;
         }
-        for layer in (0..depth.min(frontier)).rev() {
-            self.backwards(job, layer)?;
+        for size in sizes.into_iter().rev() {
+            let slots = self.store.slots();
+            let crew = self.crew.as_ref().filter(|_| size >= SMALLEST_SHARED_LAYER);
+            on_each(crew, &mut self.workers, |worker| worker.backwards(job.context, slots))?;
         }
-        roots.copy_from_slice(&self.layers[0].shards[0].nodes);
+        for (root, link) in roots.iter_mut().zip(links) {
+            root.value = self.store.slots().reply_value(link);
+        }
         Ok(work)
     }
 
-    fn reset(&mut self, job: Job, depth: usize) {
-        let threads = job.pool.map_or(1, ThreadPool::current_num_threads);
-        let chunks_at_once = if threads == 1 { 1 } else { threads * CHUNKS_PER_THREAD };
-        self.outboxes.resize_with(
-            chunks_at_once.min(job.memory / 4 / OUTBOX_BYTES).max(1),
-            Default::default,
-        );
-        // Two more than are searched, so that every layer has somewhere to send replies.
-        self.layers.resize_with(self.layers.len().max(depth + 2), Layer::default);
-        for layer in &mut self.layers {
-            layer.shards.resize_with(threads.min(MAX_SHARDS), Shard::default);
-            for shard in &mut layer.shards {
-                shard.nodes.clear();
-                shard.index.clear();
+    fn send_roots(&mut self, context: &Context, roots: &[Node]) -> Result<Vec<Place>, Stop> {
+        self.split_if_empty(0, roots.len() >= SMALLEST_SHARED_LAYER);
+        let (batcher, mut links) = (&mut self.workers[0].batcher, vec![0; roots.len()]);
+        let boards: Vec<Bits> = roots.iter().map(|root| root.board).collect();
+        let odds = roots.iter().map(|root| root.odds);
+        batcher.outboxes[0].send(
+            (&self.store, &mut batcher.slab),
+            context.simd,
+            &boards,
+            odds,
+            &mut links,
+        )?;
+        Ok(links)
+    }
+
+    /// The replies that have been sent to the next layer (0), or to the one after it (1).
+    fn waiting(&self, ahead: usize) -> usize {
+        self.workers.iter().map(|worker| worker.batcher.outboxes[ahead].len).sum()
+    }
+
+    fn split_if_empty(&mut self, ahead: usize, is_split: bool) {
+        if self.waiting(ahead) == 0 {
+            for worker in &mut self.workers {
+                worker.batcher.outboxes[ahead].is_split = is_split;
             }
         }
     }
 
-    pub fn reserved_bytes(&self) -> usize {
-        let shards = self.layers.iter().flat_map(|layer| &layer.shards);
-        let plans = self.layers.iter().flat_map(|layer| &layer.plans).flatten();
-        shards
-            .map(|shard| {
-                size_of::<Node>() * shard.nodes.capacity()
-                    + size_of::<Bucket>() * shard.index.capacity()
-            })
-            .sum::<usize>()
-            + plans.map(Plan::reserved_bytes).sum::<usize>()
-    }
-
-    fn forwards(&mut self, job: Job, number: usize, work: &mut Work) -> Result<(), Stop> {
-        let (earlier, later) = self.layers.split_at_mut(number + 1);
-        let stored: usize = earlier.iter().map(Layer::len).sum();
-        let (layer, outboxes, context) = (&mut earlier[number], &mut self.outboxes, job.context);
-        let size = layer.len();
-        // This layer is complete, so its index can serve the next one that is started.
-        for (done, next) in
-            layer.shards.iter_mut().zip(&mut later[context.rules.strides()[1] - 1].shards)
-        {
-            if done.index.capacity() > next.index.capacity() && next.nodes.is_empty() {
-                next.index = std::mem::take(&mut done.index);
-                next.index.clear();
-            }
+    /// Makes the next layer the current one, and gives its size.
+    fn next_layer(&mut self) -> usize {
+        let size = self.waiting(0);
+        for (worker, current) in self.workers.iter_mut().zip(&mut self.current) {
+            let [next, later] = &mut worker.batcher.outboxes;
+            current.clear();
+            swap(current, next);
+            swap(next, later);
         }
-        job.share(size, |shared| {
-            for chunks in layer.chunks().chunks_mut(outboxes.len()) {
-                let mut round: Vec<_> = chunks
-                    .iter_mut()
-                    .zip(&mut *outboxes)
-                    .map(|(chunk, outboxes)| (chunk, outboxes, Work::default()))
-                    .collect();
-                try_each(shared, &mut round, |_, ((nodes, plans), outboxes, work)| {
-                    context
-                        .advance(nodes, job.plies_at(number), plans, outboxes)
-                        .map(|done| *work = done)
-                })?;
-                round.iter().for_each(|&(.., done)| *work += done);
-                for (tile, stride) in context.rules.strides().into_iter().enumerate() {
-                    let parcels = round
-                        .iter()
-                        .map(|((_, plans), outboxes, _)| (&outboxes[tile], &plans[tile]));
-                    let parcels: Vec<_> =
-                        parcels.filter(|(outbox, _)| !outbox.boards.is_empty()).collect();
-                    deliver(job, shared, &parcels, &mut later[stride - 1].shards, size)?;
-                }
-                if counted_bytes(stored + later[0].len() + later[1].len(), work) > job.memory {
-                    return Err(Stop::Memory { frontier: 0 });
-                }
-            }
-            Ok(())
-        })
+        size
     }
 
-    /// Lets `search` fill in a layer's values. Its boards are sorted, so that how `search` splits
-    /// them up does not depend on the threads.
-    fn hand_over(
+    fn forwards(
         &mut self,
-        number: usize,
-        search: impl FnOnce(&mut [Node]) -> Result<Work, Stop>,
+        context: &Context,
+        plies: u32,
+        size: usize,
+        room: isize,
     ) -> Result<Work, Stop> {
-        let shards = &mut self.layers[number].shards;
-        shards.iter_mut().for_each(|shard| shard.index = Vec::new());
-        let mut sorted: Vec<Node> = shards.iter().flat_map(|shard| &shard.nodes).copied().collect();
-        sorted.sort_unstable_by_key(|node| node.board);
-        let work = search(&mut sorted)?;
-        for node in shards.iter_mut().flat_map(|shard| &mut shard.nodes) {
-            node.number = sorted[sorted.partition_point(|other| other.board < node.board)].number;
+        let is_splitting = size >= SMALLEST_SPLITTING_LAYER;
+        (0..2).for_each(|ahead| self.split_if_empty(ahead, is_splitting));
+        self.crew.iter_mut().filter(|_| is_splitting).for_each(Crew::wake);
+        self.workers.iter_mut().for_each(|worker| worker.marks.push(worker.batcher.plan.mark()));
+        let (store, outboxes) = (&self.store, &self.current[..]);
+        let layer =
+            Layer { context, store, outboxes, plies, next_bucket: 0.into(), room: room.into() };
+        let is_shared = outboxes[0].is_split && size >= SMALLEST_SHARED_LAYER;
+        let crew = self.crew.as_ref().filter(|_| is_shared);
+        let outcome = on_each(crew, &mut self.workers, |worker| {
+            // A worker that stops leaves no buckets for the others.
+            worker
+                .forwards(&layer)
+                .inspect_err(|_| layer.next_bucket.store(usize::MAX / 2, Relaxed))
+        });
+        let mut work = Work::default();
+        self.workers.iter_mut().for_each(|worker| work += take(&mut worker.batcher.work));
+        outcome.map(|()| work)
+    }
+
+    /// Lets `beyond` search the boards of the next two layers.
+    fn hand_over(&mut self, job: Job, frontier: usize, beyond: &Beyond) -> Result<Work, Stop> {
+        let mut work = Work::default();
+        let layers = [self.take_layer(job.context)?, self.take_layer(job.context)?];
+        for (layer, (places, mut nodes)) in (frontier..).zip(layers) {
+            work += beyond(self, &mut nodes, job.plies_at(layer))?;
+            for (place, node) in places.into_iter().zip(nodes) {
+                self.store.slots().settle(place, node.value);
+            }
         }
         Ok(work)
     }
 
-    fn backwards(&mut self, job: Job, number: usize) -> Result<(), Stop> {
-        let (earlier, later) = self.layers.split_at_mut(number + 1);
-        let (layer, context) = (&mut earlier[number], job.context);
-        if job.plies_at(number) <= 2 {
-            return Ok(());
+    /// The next layer's distinct boards. Each bucket is sorted, so that the order does not depend on
+    /// the threads.
+    fn take_layer(&mut self, context: &Context) -> Result<(Vec<Place>, Vec<Node>), Stop> {
+        self.next_layer();
+        let (slots, distinct) = (self.store.slots(), &mut self.workers[0].distinct);
+        let (mut places, mut nodes) = (Vec::new(), Vec::new());
+        for bucket in 0..self.current[0].buckets() {
+            if (context.is_late)() {
+                return Err(Stop::Time);
+            }
+            let start = places.len();
+            places.extend(distinct.find(slots, &self.current, bucket, context.is_late)?);
+            places[start..].sort_by_cached_key(|&place| slots.board(place));
+            let node =
+                |&place| Node { board: slots.board(place), odds: slots.note(place), value: 0.0 };
+            nodes.extend(places[start..].iter().map(node));
         }
-        job.share(layer.len(), |shared| {
-            try_each(shared, &mut layer.chunks(), |_, (nodes, plans)| {
-                for (tile, stride) in context.rules.strides().into_iter().enumerate() {
-                    context.collect(nodes, tile, &plans[tile], &later[stride - 1].shards);
-                }
-                if (context.is_late)() { Err(Stop::Time) } else { Ok(()) }
-            })
-        })
+        Ok((places, nodes))
     }
 }
 
-/// Stores replies in their layer, one thread to a shard. They come from a layer of `senders` boards.
-fn deliver(
-    job: Job,
-    shared: bool,
-    parcels: &[(&Outbox, &Plan)],
-    shards: &mut [Shard],
-    senders: usize,
+fn on_each(
+    crew: Option<&Crew>,
+    workers: &mut [Worker],
+    task: impl Fn(&mut Worker) -> Result<(), Stop> + Sync,
 ) -> Result<(), Stop> {
-    let count = shards.len();
-    try_each(shared && !parcels.is_empty(), shards, |own, shard| {
-        // Threads start at different parcels, so that they do not write to the same links.
-        let (first, rest) = parcels.split_at(own * parcels.len() / count);
-        for (outbox, plan) in rest.iter().chain(first) {
-            // Layers seldom grow less than this, and starting large saves rebuilding the index.
-            let expected = (2 * senders).min(job.memory / 4 / NODE_BYTES) / count;
-            shard.make_room(
-                expected.max(shard.nodes.len() + outbox.boards.len()),
-                job.context.is_late,
-            )?;
-            shard.insert((own, count), &outbox.boards, &outbox.chances, &plan.links);
-        }
-        Ok(())
-    })
+    let Some(crew) = crew else { return workers.iter_mut().try_for_each(task) };
+    crew.for_each(workers, |worker| worker.outcome = task(worker));
+    workers.iter_mut().try_for_each(|worker| replace(&mut worker.outcome, Ok(())))
 }

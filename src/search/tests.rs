@@ -3,6 +3,8 @@ use crate::game::{Board, Dice, Direction, Spawn, bitboard};
 use crate::simd::Simd;
 use crate::testing::{board, random_board};
 use std::collections::HashMap;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::time::Duration;
 
 /// Any fixed function of the board will do; this one has no pattern for a fault to hide in.
 fn score(board: Board) -> f64 {
@@ -89,6 +91,8 @@ const UNPRUNED: Rules = Rules {
     four_chance: 0.1,
 };
 const AMPLE: usize = 1 << 30;
+/// The least that allows two threads.
+const SMALL: usize = 4 << 20;
 
 fn search(searcher: &mut Searcher, board: Board, target: Target) -> Analysis {
     let evaluate = |boards: &[Bits], scores: &mut [f64]| {
@@ -149,6 +153,45 @@ fn every_pruning_equals_a_plain_search_with_the_same_rule() {
 }
 
 #[test]
+fn a_chance_that_equals_the_cutoff_is_searched() {
+    // Each first move leaves two empty cells, so each tile in each has a chance of a quarter.
+    let values = |probability| {
+        let pruning = Pruning { probability, ..UNPRUNED.pruning };
+        let rules = Rules { pruning, four_chance: 0.5, loss: None };
+        let mut searcher = Searcher::new(rules, Simd::Scalar, 1, AMPLE).unwrap();
+        search(&mut searcher, board("a98756789abc1200"), to_depth(5)).values
+    };
+    assert_eq!(values(0.25), values(0.0));
+    assert_ne!(values(0.25), values(0.250_001));
+}
+
+#[test]
+fn a_search_that_runs_out_of_time_leaves_nothing_behind() {
+    let start = board("b986341122002000");
+    let fresh = |memory| Searcher::new(UNPRUNED, Simd::Scalar, 2, memory).unwrap();
+    for memory in [AMPLE, SMALL] {
+        let (mut used, expected) = (fresh(memory), search(&mut fresh(memory), start, to_depth(7)));
+        for stall_at in [3, 30, 300] {
+            // The clock runs out in the middle of a step, once this many batches have been scored.
+            let (calls, time) = (AtomicU32::new(0), Duration::from_millis(50));
+            let evaluate = |_: &[Bits], scores: &mut [f64]| {
+                scores.fill(0.0);
+                if calls.fetch_add(1, Relaxed) == stall_at {
+                    std::thread::sleep(time);
+                }
+            };
+            let target = &|_| to_depth(MAX_DEPTH);
+            used.analyse(
+                start,
+                &evaluate,
+                &Budget { time: Some(time), target, is_adaptive: false },
+            );
+            assert_eq!(search(&mut used, start, to_depth(7)), expected);
+        }
+    }
+}
+
+#[test]
 fn threads_and_instruction_sets_change_nothing() {
     let cut = Rules {
         pruning: Pruning { probability: 1e-4, tile_sum: true, top_3_cells: false },
@@ -158,7 +201,8 @@ fn threads_and_instruction_sets_change_nothing() {
         (UNPRUNED, "a100910093002432", 9, AMPLE),
         (UNPRUNED, "ff10ee0012001000", 8, AMPLE),
         (cut, "c331b42152002100", 13, AMPLE),
-        (cut, "c331b42152002100", 11, 1 << 20),
+        (cut, "0000010000200000", 7, AMPLE),
+        (cut, "c331b42152002100", 17, SMALL),
     ] {
         let run = |simd, threads| {
             search(
@@ -168,6 +212,11 @@ fn threads_and_instruction_sets_change_nothing() {
             )
         };
         let expected = run(Simd::Scalar, 1);
+        if memory == SMALL {
+            let mut ample = Searcher::new(rules, Simd::Scalar, 1, AMPLE).unwrap();
+            let whole = search(&mut ample, board(text), to_depth(depth));
+            assert_ne!(whole.nodes, expected.nodes, "the small cap was never reached");
+        }
         for (simd, threads) in
             Simd::available().into_iter().flat_map(|simd| [1, 2, 8].map(|threads| (simd, threads)))
         {

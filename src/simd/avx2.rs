@@ -215,8 +215,10 @@ impl Lanes for Avx2 {
             }
             others
         }
-        fn select(self, chosen: Mask, yes: Self::Values, no: Self::Values) -> Self::Values {
-            let (low, high) = (self.look_up(&SHUFFLES.expand, chosen.into(), 0).0, self.look_up(&SHUFFLES.expand, chosen.into(), 1).0);
+        fn select(self, masks: WayMasks, nth: u32, yes: Self::Values, no: Self::Values) -> Self::Values {
+            // Each lane's bit is shifted to its sign.
+            let shifts: [Bits; WIDTH] = std::array::from_fn(|lane| 63 - Bits::from(8 * nth) - lane as Bits);
+            let [low, high] = halves!(_mm256_sllv_epi64, self.splat(masks.into()), self.load(&shifts));
             unsafe { [_mm256_blendv_pd(no[0], yes[0], _mm256_castsi256_pd(low)), _mm256_blendv_pd(no[1], yes[1], _mm256_castsi256_pd(high))] }
         }
         fn max(self, x: Self::Values, y: Self::Values) -> Self::Values { halves!(_mm256_max_pd, x, y) }

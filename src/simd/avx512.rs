@@ -110,7 +110,9 @@ impl Lanes for Avx512 {
             }
             others
         }
-        fn select(self, chosen: Mask, yes: __m512d, no: __m512d) -> __m512d { unsafe { _mm512_mask_blend_pd(chosen, no, yes) } }
+        fn select(self, masks: WayMasks, nth: u32, yes: __m512d, no: __m512d) -> __m512d {
+            unsafe { _mm512_mask_blend_pd((masks >> (8 * nth)) as Mask, no, yes) }
+        }
         fn max(self, x: __m512d, y: __m512d) -> __m512d { unsafe { _mm512_max_pd(x, y) } }
         fn add(self, x: __m512d, y: __m512d) -> __m512d { unsafe { _mm512_add_pd(x, y) } }
         fn store(self, x: __m512d, values: &mut [f64; WIDTH]) { unsafe { _mm512_storeu_pd(values.as_mut_ptr(), x) } }

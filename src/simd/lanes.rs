@@ -67,7 +67,9 @@ pub trait Lanes: Copy {
         chosen: WayMasks,
         others: Ways<Self::Values>,
     ) -> Ways<Self::Values>;
-    fn select(self, chosen: Mask, yes: Self::Values, no: Self::Values) -> Self::Values;
+    /// `yes` in the lanes of the `nth` mask of `masks`.
+    fn select(self, masks: WayMasks, nth: u32, yes: Self::Values, no: Self::Values)
+    -> Self::Values;
     /// `x` if it is greater, else `y`.
     fn max(self, x: Self::Values, y: Self::Values) -> Self::Values;
     fn add(self, x: Self::Values, y: Self::Values) -> Self::Values;

@@ -19,11 +19,9 @@ mod lanes;
 mod planes;
 mod portable;
 mod replies;
-mod slots;
 
 pub use lanes::WIDTH;
 pub use replies::{Expand, Fold, Loss, MOST_SPAWNS, Masks, PerReply, Replies};
-pub use slots::zero_or_matching;
 
 use crate::game::bitboard::Bits;
 use lanes::{Kernel, Lanes};
@@ -89,6 +87,18 @@ impl Simd {
     }
 }
 
+/// A plain loop, for the compiler to vectorise. The closure must be `#[inline(always)]`.
+pub struct Plain<F>(pub F);
+
+impl<T, F: FnMut() -> T> Kernel for Plain<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, _: L) -> T {
+        self.0()
+    }
+}
+
 /// Writes the transpose of each of `boards`.
 pub struct Transpose<'a> {
     pub boards: &'a [Bits],
@@ -119,5 +129,16 @@ pub fn prefetch<T>(_items: &[T], _at: usize) {
     unsafe {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(_items.as_ptr().wrapping_add(_at).cast());
+    }
+}
+
+/// The same for an item that is about to change, which takes it from other cores' caches.
+#[inline(always)]
+pub fn prefetch_for_writing<T>(_items: &[T], _at: usize) {
+    // SAFETY: as above; the few x86-64 processors without this instruction skip it.
+    #[cfg(target_arch = "x86_64")]
+    unsafe {
+        let item = _items.as_ptr().wrapping_add(_at);
+        std::arch::asm!("prefetchw [{}]", in(reg) item, options(readonly, nostack, preserves_flags));
     }
 }

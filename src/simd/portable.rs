@@ -54,8 +54,8 @@ impl Lanes for Portable {
             }
             others
         }
-        fn select(self, chosen: Mask, yes: Self::Values, no: Self::Values) -> Self::Values {
-            let lanes = &LANE_MASKS[usize::from(chosen)];
+        fn select(self, masks: WayMasks, nth: u32, yes: Self::Values, no: Self::Values) -> Self::Values {
+            let lanes = &LANE_MASKS[usize::from((masks >> (8 * nth)) as Mask)];
             from_fn(|lane| f64::from_bits(yes[lane].to_bits() & lanes[lane] | no[lane].to_bits() & !lanes[lane]))
         }
         fn max(self, x: Self::Values, y: Self::Values) -> Self::Values {

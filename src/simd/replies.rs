@@ -3,7 +3,7 @@
 //! Spawns in neighbouring empty cells of a line slide to the same board. Such a reply is written
 //! once, and its value is copied.
 
-use super::lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks};
+use super::lanes::{Kernel, Lanes, Packed, WIDTH, WayMasks};
 use crate::game::bitboard::{Bits, CELL_BITS};
 
 /// Where the replies to one spawn on each of eight boards are.
@@ -14,11 +14,11 @@ pub struct Masks {
     /// The reply is the same as for the empty cell to the left (left, right) or above (up, down).
     copied: WayMasks,
     /// The cell above was the last spawn, or the one before, and so on.
-    above: [Mask; 4],
+    above: WayMasks,
 }
 
 /// Spawns of one tile in an `Expand`: few enough for their replies to stay in the first-level cache.
-pub const MOST_SPAWNS: usize = 256;
+pub const MOST_SPAWNS: usize = 1024;
 
 /// An item for each reply.
 pub type PerReply<T> = [T; 4 * MOST_SPAWNS];
@@ -93,7 +93,7 @@ impl Kernel for Expand<'_> {
                 for (tile, list) in self.replies.iter_mut().enumerate() {
                     let written = ((legal & !known) >> (32 * tile)) as WayMasks;
                     let copied = ((legal & known) >> (32 * tile)) as WayMasks;
-                    list.masks[place] = Masks { written, copied, above: above.to_le_bytes() };
+                    list.masks[place] = Masks { written, copied, above };
                     let length = &mut lengths[tile];
                     lanes.compress(replies[tile], written, window_mut(&mut list.boards, *length));
                     if self.tagged[tile] {
@@ -145,30 +145,31 @@ impl Kernel for Fold<'_> {
             let mut sum = lanes.splat_value(0.0);
             let mut last = [floor; 2];
             for (nth, masks) in masks.iter().enumerate().take(16) {
-                let (mut copies, copied) = ([floor; 4], masks.copied.to_le_bytes());
+                let mut copies = [floor; 4];
                 if nth > 0 {
-                    copies[0] = lanes.select(copied[0], last[0], floor);
-                    copies[1] = lanes.select(copied[1], last[1], floor);
-                    for (above, earlier) in masks.above.into_iter().zip((0..nth).rev()) {
-                        let [up, down] = vertical[earlier];
-                        copies[2] = lanes.select(above & copied[2], up, copies[2]);
-                        copies[3] = lanes.select(above & copied[3], down, copies[3]);
+                    let (above, [mut up, mut down]) = (masks.above, [floor; 2]);
+                    for (back, earlier) in (0..4).zip((0..nth).rev()) {
+                        up = lanes.select(above, back, vertical[earlier][0], up);
+                        down = lanes.select(above, back, vertical[earlier][1], down);
                     }
+                    // A tile below an empty cell can always move up.
+                    copies = [
+                        lanes.select(masks.copied, 0, last[0], floor),
+                        lanes.select(masks.copied, 1, last[1], floor),
+                        up,
+                        lanes.select(masks.copied, 3, down, floor),
+                    ];
                 }
                 let [left, right, up, down] =
                     lanes.expand(window(self.values, used), masks.written, copies);
                 used += masks.written.count_ones() as usize;
                 (last, vertical[nth]) = ([left, right], [up, down]);
-                let mut best = lanes.max(lanes.max(left, right), lanes.max(up, down));
-                if self.loss.is_floor {
-                    best = lanes.max(best, floor);
-                } else {
-                    let legal = (masks.written | masks.copied).to_le_bytes();
-                    best = lanes.select(legal[0] | legal[1] | legal[2] | legal[3], best, loss);
-                }
-                sum = lanes.add(sum, best);
+                let best = lanes.max(lanes.max(left, right), lanes.max(up, down));
+                sum = lanes.add(sum, lanes.max(best, floor));
             }
-            lanes.store(sum, sums);
+            // Only a board with one empty cell can be left without a move.
+            let legal = masks[0].written.to_le_bytes().into_iter().fold(0, |any, way| any | way);
+            lanes.store(lanes.select(legal.into(), 0, sum, loss), sums);
         }
     }
 }
