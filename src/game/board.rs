@@ -1,6 +1,6 @@
 use super::{Direction, Numbers, Spawn, parse_board};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{array, fmt};
+use std::{array, fmt, hint::select_unpredictable};
 
 /// The rank of 131072, the largest tile that 16 cells can build.
 pub const MAX_RANK: u8 = 17;
@@ -18,27 +18,42 @@ pub fn rank_of(value: u64) -> Option<u8> {
     (0..=MAX_RANK).find(|&rank| u64::from(face_value(rank)) == value)
 }
 
-/// Slides a line towards its first cell, and gives the points scored.
+/// Slides a line towards its first cell, and gives the points scored. It has no branches, because
+/// a game's lines are too varied for a processor to foresee them.
+#[inline]
 pub fn slide_line(line: [u8; 4]) -> ([u8; 4], u32) {
-    let (mut slid, mut filled, mut points) = ([0; 4], 0, 0);
-    let mut can_merge = false;
-    for rank in line.into_iter().filter(|&rank| rank > 0) {
-        if can_merge && slid[filled - 1] == rank && rank < MAX_RANK {
-            slid[filled - 1] += 1;
-            points += face_value(rank + 1);
-            can_merge = false;
-        } else {
-            slid[filled] = rank;
-            filled += 1;
-            can_merge = true;
-        }
+    let rank = |cells: u32, at: u32| (cells >> (8 * at)) as u8;
+    let without = |cells: u32, at: u32| {
+        let later = u32::MAX << (8 * at);
+        cells & !later | cells >> 8 & later
+    };
+    let (mut cells, mut points) = (u32::from_le_bytes(line), 0);
+    for at in [2, 1, 0] {
+        cells = select_unpredictable(rank(cells, at) == 0, without(cells, at), cells);
     }
-    (slid, points)
+    for at in [0, 1, 2] {
+        let first = rank(cells, at);
+        let merges = (first == rank(cells, at + 1)) & (1..MAX_RANK).contains(&first);
+        cells = select_unpredictable(merges, without(cells, at) + (1 << (8 * at)), cells);
+        points += (2 * u32::from(merges)) << first;
+    }
+    (cells.to_le_bytes(), points)
 }
 
 impl Board {
     /// The board after a move and the points scored, or `None` if nothing moves.
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
+        // Each direction gets code of its own, in which the cells are constants.
+        match direction {
+            Direction::Up => self.slide_lines(Direction::Up),
+            Direction::Right => self.slide_lines(Direction::Right),
+            Direction::Down => self.slide_lines(Direction::Down),
+            Direction::Left => self.slide_lines(Direction::Left),
+        }
+    }
+
+    #[inline(always)]
+    fn slide_lines(self, direction: Direction) -> Option<(Self, u32)> {
         let (mut after, mut points) = (self, 0);
         for line in 0..4 {
             let cells = direction.line_cells(line);

@@ -3,23 +3,29 @@ use super::*;
 use crate::testing::{board, random_board};
 
 /// Closes the gaps, merges neighbours from the wall outwards, and pads.
-fn obvious_slide(line: [u8; 4]) -> [u8; 4] {
+fn obvious_slide(line: [u8; 4]) -> ([u8; 4], u32) {
     let mut tiles: Vec<u8> = line.into_iter().filter(|&rank| rank > 0).collect();
+    let mut points = 0;
     for at in 0..3 {
-        if at + 1 < tiles.len() && tiles[at] == tiles[at + 1] {
+        if at + 1 < tiles.len() && tiles[at] == tiles[at + 1] && tiles[at] < MAX_RANK {
             tiles[at] += 1;
+            points += face_value(tiles[at]);
             tiles.remove(at + 1);
         }
     }
     tiles.resize(4, 0);
-    tiles.try_into().unwrap()
+    (tiles.try_into().unwrap(), points)
 }
 
 #[test]
-fn every_row_slides_as_the_obvious_twin_does() {
+fn every_line_slides_as_the_obvious_twin_does() {
+    let ranks = u32::from(MAX_RANK) + 1;
+    for number in 0..ranks.pow(4) {
+        let line = [0, 1, 2, 3].map(|cell| (number / ranks.pow(cell) % ranks) as u8);
+        assert_eq!(slide_line(line), obvious_slide(line));
+    }
     for row in 0..=u16::MAX {
-        let expected = obvious_slide(line_ranks(row));
-        assert_eq!(slide_line(line_ranks(row)).0, expected);
+        let expected = obvious_slide(line_ranks(row)).0;
         assert_eq!(line_ranks(ROWS.left(row.into()) as u16), expected.map(|rank| rank.min(15)));
         assert_eq!(ROWS.right(mirror(row.into())), mirror(ROWS.left(row.into())));
     }
