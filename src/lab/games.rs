@@ -1,7 +1,7 @@
 //! Many games at once, one to a thread.
 
 use crate::interrupt;
-use crate::play::{Engine, GameSettings, Record, play_game};
+use crate::play::{Engine, GameSettings, Player, Record, play_game};
 use anyhow::{Context, Result};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
@@ -54,10 +54,42 @@ pub fn play_all(
     threads: usize,
     mut finished: impl FnMut(Fixture, Record) -> Result<()>,
 ) -> Result<()> {
+    // Players are used again, because setting up a search's memory is a large part of a short game.
+    let idle = Mutex::new(Vec::<Player>::new());
     let play = |(engine, seed): Fixture, failed: &AtomicBool| {
-        let record =
-            play_game(&mut engines[engine].player(1)?, seed, settings, |_| !failed.load(Relaxed))?;
+        let spare = idle.lock().ok().and_then(|mut idle| idle.pop());
+        let mut player = spare.map_or_else(|| engines[engine].player(1), Ok)?;
+        player.switch_to(&engines[engine]);
+        let record = play_game(&mut player, seed, settings, |_| !failed.load(Relaxed))?;
+        if let Ok(mut idle) = idle.lock() {
+            idle.push(player);
+        }
         Ok(((engine, seed), record))
     };
     in_parallel(fixtures, threads, play, |(fixture, record)| finished(fixture, record))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{play::SearchOptions, simd::Simd, testing::strategy};
+
+    #[test]
+    fn a_player_that_changes_strategy_plays_as_a_new_one_does() {
+        let engines = [
+            "SEARCH { max_time: none\n max_depth: 5\n pruning: probability(0.1) } COMPONENT lines { formula: count }",
+            "SEARCH { max_time: none\n max_depth: 5\n four_chance: 0.9 } COMPONENT lines { formula: a * b }",
+        ]
+        .map(|text| Engine::new(strategy(text), SearchOptions::default(), Simd::Scalar));
+        let (settings, mut games) = (GameSettings::default(), 0);
+        let fixtures = [(0, 1), (1, 1), (0, 2)].into_iter();
+        let check = |(engine, seed): Fixture, record: Record| {
+            let fresh = play_game(&mut engines[engine].player(1)?, seed, settings, |_| true)?;
+            assert_eq!(record.steps, fresh.steps);
+            games += 1;
+            Ok(())
+        };
+        play_all(&engines, settings, fixtures, 1, check).unwrap();
+        assert_eq!(games, 3);
+    }
 }

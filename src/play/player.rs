@@ -85,6 +85,12 @@ pub struct Decision {
 }
 
 impl Player {
+    /// Plays by another strategy from now on, with the same threads and memory.
+    pub fn switch_to(&mut self, engine: &Engine) {
+        self.searcher.set_rules(engine.search.rules);
+        self.engine = engine.clone();
+    }
+
     /// The value of every move, and the best one.
     pub fn analyse(&mut self, board: Board) -> Result<Decision> {
         let Engine { search, fallback_order, evaluator, .. } = &self.engine;

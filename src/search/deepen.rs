@@ -76,6 +76,10 @@ impl Searcher {
         Ok(Self { rules, simd, spawns: Spawns::new(rules), memory, sweep })
     }
 
+    pub fn set_rules(&mut self, rules: Rules) {
+        (self.rules, self.spawns) = (rules, Spawns::new(rules));
+    }
+
     /// Ctrl-C ends the search as the deadline does: with the last step that finished.
     pub fn analyse(&mut self, board: Board, evaluate: &Evaluate, budget: &Budget) -> Analysis {
         let start = Instant::now();
