@@ -202,7 +202,10 @@ fn threads_and_instruction_sets_change_nothing() {
         (UNPRUNED, "ff10ee0012001000", 8, AMPLE),
         (cut, "c331b42152002100", 13, AMPLE),
         (cut, "0000010000200000", 7, AMPLE),
+        (cut, "c331b42152002100", 11, 1 << 20),
         (cut, "c331b42152002100", 17, SMALL),
+        // A cap that allows all eight threads.
+        (UNPRUNED, "a100910093002432", 11, 4 * SMALL),
     ] {
         let run = |simd, threads| {
             search(
@@ -212,7 +215,7 @@ fn threads_and_instruction_sets_change_nothing() {
             )
         };
         let expected = run(Simd::Scalar, 1);
-        if memory == SMALL {
+        if memory < AMPLE {
             let mut ample = Searcher::new(rules, Simd::Scalar, 1, AMPLE).unwrap();
             let whole = search(&mut ample, board(text), to_depth(depth));
             assert_ne!(whole.nodes, expected.nodes, "the small cap was never reached");
