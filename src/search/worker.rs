@@ -109,7 +109,8 @@ impl Worker {
     /// Completes the values of this worker's boards in the latest layer.
     pub fn backwards(&mut self, context: &Context, slots: Slots) -> Result<(), Stop> {
         let Batcher { plan, scratch, .. } = &mut self.batcher;
-        let mark = self.marks.pop().expect("the layer was gone through forwards");
+        // The mark stays until the end, so that a search that stops here still frees these entries.
+        let mark = *self.marks.last().expect("the layer was gone through forwards");
         let mut entries = plan.since(mark).peekable();
         while let Some(entry) = entries.next() {
             if let Some(next) = entries.peek() {
@@ -123,6 +124,7 @@ impl Worker {
         }
         drop(entries);
         plan.truncate(mark);
+        self.marks.pop();
         Ok(())
     }
 }
