@@ -1,10 +1,9 @@
 //! Boards that wait for others of their kind, so that all lanes of a vector have the same work.
 
-use super::odds::Odds;
 use super::step::Context;
 use super::store::{Place, Slots};
-use crate::game::bitboard::{Bits, empties};
-use crate::simd::{MOST_SPAWNS, Plain, WIDTH};
+use crate::game::bitboard::{Bits, count_empty};
+use crate::simd::{MOST_SPAWNS, WIDTH};
 
 /// Four times the number of cells tried, plus a bit for each tile that passes the cutoff.
 pub type Group = usize;
@@ -55,30 +54,21 @@ impl Groups {
         context: &Context,
     ) -> Option<Group> {
         let most_cells = if context.rules.pruning.top_3_cells { 3 } else { 15 };
-        let kinds: [(Group, [Odds; 2]); 16] = std::array::from_fn(|empty| {
-            (4 * empty.min(most_cells), context.spawns.costs[empty.min(most_cells)])
-        });
-        context.simd.run(Plain(
-            #[inline(always)]
-            move || {
-                let (mut rest, slots, kinds) = (places.iter(), slots.checked(), kinds);
-                let full = loop {
-                    let Some(&place) = rest.next() else { break None };
-                    let (board, odds) = (slots.board(place), slots.note(place));
-                    let (first, [two, four]) = kinds[empties(board).count_ones() as usize % 16];
-                    let group =
-                        (first + usize::from(odds >= two) + 2 * usize::from(odds >= four)) % GROUPS;
-                    let end = self.ends[group];
-                    (self.places[end], self.boards[end], self.ends[group]) =
-                        (place, board, end + 1);
-                    if end + 1 == STARTS[group + 1] {
-                        break Some(group);
-                    }
-                };
-                *places = rest.as_slice();
-                full
-            },
-        ))
+        let (mut rest, slots, costs) = (places.iter(), slots.checked(), &context.spawns.costs);
+        let full = loop {
+            let Some(&place) = rest.next() else { break None };
+            let (board, odds) = (slots.board(place), slots.note(place));
+            let cells = count_empty(board).min(most_cells);
+            let [two, four] = costs[cells];
+            let group = 4 * cells + usize::from(odds >= two) + 2 * usize::from(odds >= four);
+            let end = self.ends[group];
+            (self.places[end], self.boards[end], self.ends[group]) = (place, board, end + 1);
+            if end + 1 == STARTS[group + 1] {
+                break Some(group);
+            }
+        };
+        *places = rest.as_slice();
+        full
     }
 
     pub fn take(&mut self, group: Group) -> Batch<'_> {

@@ -8,7 +8,7 @@ use crate::game::bitboard::Bits;
 use crate::simd::{Plain, Simd};
 use std::ops::Range;
 
-pub const MOST_BUCKETS: usize = 32;
+const MOST_BUCKETS: usize = 32;
 
 /// It leaves out the low bit of each rank, so that a bucket's boards are alike and use the same
 /// table entries.

@@ -31,7 +31,7 @@ pub struct Plan {
 }
 
 /// The height of a plan.
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Clone, Copy)]
 pub struct Mark([usize; 4]);
 
 impl Plan {

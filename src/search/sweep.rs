@@ -103,9 +103,9 @@ impl Sweep {
         beyond: &Beyond,
     ) -> Result<Work, Stop> {
         let links = self.send_roots(job.context, roots)?;
-        let (mut work, mut sizes, mut stored, mut fitting) = (Work::default(), vec![], 0, 0);
+        let (mut work, mut sizes, mut fitting) = (Work::default(), vec![], 0);
         while sizes.len() < frontier && self.waiting(0) + self.waiting(1) > 0 {
-            let taken = stored + self.waiting(0) + self.waiting(1);
+            let taken = sizes.iter().sum::<usize>() + self.waiting(0) + self.waiting(1);
             if taken <= job.room / 2 {
                 fitting = sizes.len();
             }
@@ -116,7 +116,6 @@ impl Sweep {
             let outcome = self.forwards(job.context, job.plies_at(sizes.len()), size, room);
             work += outcome.map_err(|stop| stop.with_frontier(fitting))?;
             sizes.push(size);
-            stored += size;
         }
         if sizes.len() == frontier {
             work += self.hand_over(job, frontier, beyond)?;

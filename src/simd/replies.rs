@@ -17,7 +17,7 @@ pub struct Masks {
     above: WayMasks,
 }
 
-/// Spawns of one tile in an `Expand`: few enough for their replies to stay in the first-level cache.
+/// Spawns of one tile in an `Expand`: few enough for their replies to stay in the second-level cache.
 pub const MOST_SPAWNS: usize = 1024;
 
 /// An item for each reply.
