@@ -16,20 +16,38 @@ const MOVES: usize = 60;
 fn main() -> Result<ExitCode> {
     let site = common::arguments().pop().map_or(Site::Bundled, Site::Url);
     let session = Session::open(
-        &Options { site, headless: true, chrome: None, read_js: None, loopback_only: true },
+        &Options {
+            site,
+            headless: true,
+            chrome: None,
+            read_js: None,
+            loopback_only: true,
+        },
         &|_| {},
     )?;
     let mut table = Table::new(&session)?;
-    let mut player =
-        engine(text_of("snake"), SearchOptions { depth: Some(1), ..SearchOptions::default() })
-            .player(1)?;
+    let mut player = engine(
+        text_of("snake"),
+        SearchOptions {
+            depth: Some(1),
+            ..SearchOptions::default()
+        },
+    )
+    .player(1)?;
     let (mut bare, mut played) = (0.0, 0.0);
     for _ in 0..ROUNDS {
         let (outcome, seconds) = timed(|| {
-            Direction::ALL.into_iter().cycle().take(MOVES).try_for_each(|direction| {
-                session.tab.press(direction)?;
-                session.tab.run("", "localStorage.getItem('gameState')").map(drop)
-            })
+            Direction::ALL
+                .into_iter()
+                .cycle()
+                .take(MOVES)
+                .try_for_each(|direction| {
+                    session.tab.press(direction)?;
+                    session
+                        .tab
+                        .run("", "localStorage.getItem('gameState')")
+                        .map(drop)
+                })
         });
         outcome?;
         bare += seconds;
@@ -40,7 +58,10 @@ fn main() -> Result<ExitCode> {
         };
         let (outcome, seconds) = timed(|| {
             (0..MOVES).try_fold(start, |position, _| {
-                let direction = player.choose(position.board)?.best.context("the game was lost")?;
+                let direction = player
+                    .choose(position.board)?
+                    .best
+                    .context("the game was lost")?;
                 position
                     .after(table.play(position, direction)?.context("the game ended")?)
                     .map_err(anyhow::Error::msg)
@@ -51,8 +72,16 @@ fn main() -> Result<ExitCode> {
         table.restart(None)?;
     }
     let moves = (ROUNDS * MOVES) as f64;
-    println!("bare loop: {:.0} moves a second; augur: {:.0}", moves / bare, moves / played);
+    println!(
+        "bare loop: {:.0} moves a second; augur: {:.0}",
+        moves / bare,
+        moves / played
+    );
     let mut targets = Targets::default();
-    targets.at_least("augur's rate, % of the bare loop's", 100.0 * bare / played, 50.0);
+    targets.at_least(
+        "augur's rate, % of the bare loop's",
+        100.0 * bare / played,
+        50.0,
+    );
     Ok(targets.exit_code())
 }

@@ -42,17 +42,26 @@ fn peak_megabytes(arguments: &str) -> f64 {
 }
 
 fn loading(targets: &mut Targets) -> Result<()> {
-    let load =
-        |file: &str| milliseconds(&format!("hint {file} 1100000000000000 --depth 1 --threads 1"));
+    let load = |file: &str| {
+        milliseconds(&format!(
+            "hint {file} 1100000000000000 --depth 1 --threads 1"
+        ))
+    };
     for (name, text) in SHIPPED {
         targets.at_most(
             &format!("ms to start, load and compile {name}"),
             load(name),
-            if text.contains("COMPONENT lines") { 150.0 } else { 50.0 },
+            if text.contains("COMPONENT lines") {
+                150.0
+            } else {
+                50.0
+            },
         );
     }
-    let slowest =
-        SHIPPED.iter().map(|(name, _)| milliseconds(&format!("check {name}"))).fold(0.0, f64::max);
+    let slowest = SHIPPED
+        .iter()
+        .map(|(name, _)| milliseconds(&format!("check {name}")))
+        .fold(0.0, f64::max);
     targets.at_most("ms to check the slowest shipped strategy", slowest, 300.0);
 
     let folder = tempfile::tempdir()?;
@@ -76,8 +85,9 @@ fn loading(targets: &mut Targets) -> Result<()> {
         load(&components(100)?) / load(&components(10)?),
         10.0,
     );
-    let doubling: String =
-        (1..400).map(|level| format!("f{level}(x): f{0}(x) + f{0}(x + 1)\n", level - 1)).collect();
+    let doubling: String = (1..400)
+        .map(|level| format!("f{level}(x): f{0}(x) + f{0}(x + 1)\n", level - 1))
+        .collect();
     let refused = [
         file("large", "// padding\n".repeat(5_000_000))?,
         file("deep", format!("SEARCH {{ loss: {} }}", "(".repeat(250_000)))?,
@@ -87,12 +97,18 @@ fn loading(targets: &mut Targets) -> Result<()> {
     .map(|path| format!("check {path}"));
     targets.at_most(
         "ms to refuse a file past a limit, at worst",
-        refused.iter().map(|check| milliseconds(check)).fold(0.0, f64::max),
+        refused
+            .iter()
+            .map(|check| milliseconds(check))
+            .fold(0.0, f64::max),
         1000.0,
     );
     targets.at_most(
         "MB to refuse it, at worst",
-        refused.iter().map(|check| peak_megabytes(check)).fold(0.0, f64::max),
+        refused
+            .iter()
+            .map(|check| peak_megabytes(check))
+            .fold(0.0, f64::max),
         200.0,
     );
     Ok(())
@@ -108,7 +124,9 @@ fn deadlines(targets: &mut Targets) -> Result<()> {
         for name in ["snake", "macroxue", "ovolve"] {
             let mut player = engine(text_of(name), options).player(threads)?;
             for board in
-                positions::for_speed().into_iter().step_by(if budget > 1.0 { 8 } else { 1 })
+                positions::for_speed()
+                    .into_iter()
+                    .step_by(if budget > 1.0 { 8 } else { 1 })
             {
                 slowest = slowest.max(1e3 * timed(|| player.analyse(board)).1);
             }
@@ -124,18 +142,29 @@ fn deadlines(targets: &mut Targets) -> Result<()> {
 
 fn memory(targets: &mut Targets) -> Result<()> {
     let game = |name: &str| {
-        peak_megabytes(&format!("run {name} --seed 1 --board dcba678953210000 --max-moves 150"))
+        peak_megabytes(&format!(
+            "run {name} --seed 1 --board dcba678953210000 --max-moves 150"
+        ))
     };
     targets.at_most(
         "MB for the hungriest shipped strategy, late in a game",
-        SHIPPED.iter().map(|(name, _)| game(name)).fold(0.0, f64::max),
+        SHIPPED
+            .iter()
+            .map(|(name, _)| game(name))
+            .fold(0.0, f64::max),
         100.0,
     );
     let search = |flags: &str| {
-        peak_megabytes(&format!("hint nneonneo a100910093002432 --pruning none {flags}"))
+        peak_megabytes(&format!(
+            "hint nneonneo a100910093002432 --pruning none {flags}"
+        ))
     };
     let idle = search("--depth 3");
-    for (cap, flags) in [(8.0, "--depth 13"), (32.0, "--depth 13"), (32.0, "--budget-ms 2000")] {
+    for (cap, flags) in [
+        (8.0, "--depth 13"),
+        (32.0, "--depth 13"),
+        (32.0, "--budget-ms 2000"),
+    ] {
         targets.at_most(
             &format!("MB of search with --memory-mb {cap} {flags}"),
             search(&format!("--memory-mb {cap} {flags}")) - idle,

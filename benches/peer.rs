@@ -11,8 +11,12 @@ use std::io::{Read, Seek};
 use std::{ffi::c_void, fs::File, process::ExitCode};
 
 /// The peer's numbering of moves.
-const PEER_MOVES: [Direction; 4] =
-    [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+const PEER_MOVES: [Direction; 4] = [
+    Direction::Up,
+    Direction::Down,
+    Direction::Left,
+    Direction::Right,
+];
 /// Choices are judged by an unpruned search where the depth is at most this.
 const AFFORDABLE_DEPTH: u32 = 15;
 
@@ -29,21 +33,32 @@ impl Peer {
         // SAFETY: the user vouches for the library, and the signatures are those of its header.
         let library = unsafe { libloading::Library::new(path) }.expect("the peer's library loads");
         unsafe {
-            library.get::<unsafe extern "C" fn()>(b"init_tables").expect("it has init_tables")()
+            library
+                .get::<unsafe extern "C" fn()>(b"init_tables")
+                .expect("it has init_tables")()
         };
-        Self { path: path.into(), library, seconds: 0.0, simulated_moves: 0.0, choices: Vec::new() }
+        Self {
+            path: path.into(),
+            library,
+            seconds: 0.0,
+            simulated_moves: 0.0,
+            choices: Vec::new(),
+        }
     }
 
     /// The peer prints its count of moves, so its stdout goes to `log` meanwhile.
     fn decide(&mut self, board: Board, log: &mut File) -> std::io::Result<()> {
         // SAFETY: as in `load`; `fflush(NULL)` is the C library's.
         let score = unsafe {
-            self.library.get::<unsafe extern "C" fn(u64, i32) -> f32>(b"score_toplevel_move")
+            self.library
+                .get::<unsafe extern "C" fn(u64, i32) -> f32>(b"score_toplevel_move")
         }
         .expect("it has score_toplevel_move");
-        let flush =
-            unsafe { self.library.get::<unsafe extern "C" fn(*mut c_void) -> i32>(b"fflush") }
-                .expect("it links the C library");
+        let flush = unsafe {
+            self.library
+                .get::<unsafe extern "C" fn(*mut c_void) -> i32>(b"fflush")
+        }
+        .expect("it links the C library");
         let stdout = rustix::io::dup(std::io::stdout())?;
         let start = log.stream_position()?;
         rustix::stdio::dup2_stdout(&*log)?;
@@ -60,8 +75,13 @@ impl Peer {
             .sum::<f64>();
         self.seconds += seconds;
         self.choices.push(
-            PEER_MOVES
-                [(1..4).fold(0, |best, way| if values[way] > values[best] { way } else { best })],
+            PEER_MOVES[(1..4).fold(0, |best, way| {
+                if values[way] > values[best] {
+                    way
+                } else {
+                    best
+                }
+            })],
         );
         Ok(())
     }
@@ -78,7 +98,9 @@ impl Contender {
     fn new(name: &'static str, text: &str, options: SearchOptions, threads: usize) -> Self {
         Self {
             name,
-            player: engine(text, options).player(threads).expect("threads start"),
+            player: engine(text, options)
+                .player(threads)
+                .expect("threads start"),
             seconds: 0.0,
             nodes: 0.0,
         }
@@ -90,12 +112,21 @@ impl Contender {
 }
 
 fn main() -> anyhow::Result<ExitCode> {
-    let mut peers: Vec<Peer> = common::arguments().iter().map(|path| Peer::load(path)).collect();
+    let mut peers: Vec<Peer> = common::arguments()
+        .iter()
+        .map(|path| Peer::load(path))
+        .collect();
     let (own, budget) = (
         SearchOptions::default(),
-        SearchOptions { nodes: Some(500_000), ..SearchOptions::default() },
+        SearchOptions {
+            nodes: Some(500_000),
+            ..SearchOptions::default()
+        },
     );
-    let unpruned = SearchOptions { pruning: Some(Pruning::default()), ..own };
+    let unpruned = SearchOptions {
+        pruning: Some(Pruning::default()),
+        ..own
+    };
     let mut contenders = [
         Contender::new("nneonneo.strat, 1 thread", text_of("nneonneo"), own, 1),
         Contender::new("nneonneo.strat, 2 threads", text_of("nneonneo"), own, 2),
@@ -109,7 +140,10 @@ fn main() -> anyhow::Result<ExitCode> {
         Contender::new(
             "snake.strat, --nodes 5e5 --pruning none",
             text_of("snake"),
-            SearchOptions { pruning: unpruned.pruning, ..budget },
+            SearchOptions {
+                pruning: unpruned.pruning,
+                ..budget
+            },
             1,
         ),
     ];
@@ -117,7 +151,9 @@ fn main() -> anyhow::Result<ExitCode> {
         (positions::for_speed(), tempfile::tempfile()?, Vec::new());
     // All take turns on each position, so that a machine whose speed drifts treats them alike.
     for &board in &boards {
-        peers.iter_mut().try_for_each(|peer| peer.decide(board, &mut log))?;
+        peers
+            .iter_mut()
+            .try_for_each(|peer| peer.decide(board, &mut log))?;
         for (number, contender) in contenders.iter_mut().enumerate() {
             let (decision, seconds) = timed(|| contender.player.analyse(board));
             let decision = decision?;
@@ -127,7 +163,11 @@ fn main() -> anyhow::Result<ExitCode> {
         }
     }
 
-    println!("{} positions, {}", boards.len(), Simd::from_environment().map_or("", Simd::name));
+    println!(
+        "{} positions, {}",
+        boards.len(),
+        Simd::from_environment().map_or("", Simd::name)
+    );
     let print = |name: &str, seconds: f64, nodes: f64| {
         println!(
             "{name:<48} {:>8.1} ms a decision {:>7.1}M nodes/s",
@@ -138,7 +178,9 @@ fn main() -> anyhow::Result<ExitCode> {
     contenders
         .iter()
         .for_each(|contender| print(contender.name, contender.seconds, contender.nodes));
-    peers.iter().for_each(|peer| print(&peer.path, peer.seconds, peer.simulated_moves));
+    peers
+        .iter()
+        .for_each(|peer| print(&peer.path, peer.seconds, peer.simulated_moves));
     let [one, two, snake, worst, exhaustive] = &contenders;
     let mut targets = Targets::default();
     targets.at_least(
@@ -152,12 +194,22 @@ fn main() -> anyhow::Result<ExitCode> {
         25.0,
     );
 
-    let mut judge =
-        engine(text_of("nneonneo"), SearchOptions { memory_mb: 4096, ..unpruned }).player(2)?;
+    let mut judge = engine(
+        text_of("nneonneo"),
+        SearchOptions {
+            memory_mb: 4096,
+            ..unpruned
+        },
+    )
+    .player(2)?;
     for peer in &peers {
         println!("\nagainst {}", peer.path);
         targets.at_least("times faster on 1 thread", peer.seconds / one.seconds, 10.0);
-        targets.at_least("times faster on 2 threads", peer.seconds / two.seconds, 16.0);
+        targets.at_least(
+            "times faster on 2 threads",
+            peer.seconds / two.seconds,
+            16.0,
+        );
         targets.at_least(
             "times as many simulated moves a second, with no pruning",
             exhaustive.rate() * peer.seconds / peer.simulated_moves,
@@ -165,7 +217,9 @@ fn main() -> anyhow::Result<ExitCode> {
         );
         let (mut differing, mut widest_gap, mut judged, mut given_up) = (0, 0.0_f64, 0, [0.0; 2]);
         for ((&board, decision), &theirs) in boards.iter().zip(&decisions).zip(&peer.choices) {
-            let Some(ours) = decision.best.filter(|&ours| ours != theirs) else { continue };
+            let Some(ours) = decision.best.filter(|&ours| ours != theirs) else {
+                continue;
+            };
             let values = |values: [Option<f64>; 4]| {
                 [ours, theirs].map(|direction| values[direction as usize].unwrap_or(0.0))
             };
@@ -174,7 +228,10 @@ fn main() -> anyhow::Result<ExitCode> {
             if decision.analysis.depth <= AFFORDABLE_DEPTH {
                 let exact = judge.analyse(board)?.analysis.values;
                 let top = exact.into_iter().flatten().fold(0.0, f64::max);
-                given_up.iter_mut().zip(values(exact)).for_each(|(sum, value)| *sum += top - value);
+                given_up
+                    .iter_mut()
+                    .zip(values(exact))
+                    .for_each(|(sum, value)| *sum += top - value);
                 judged += 1;
             }
         }

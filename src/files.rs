@@ -9,18 +9,26 @@ use std::{fs, io};
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
         let existing = fs::metadata(path).ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
+        if existing
+            .as_ref()
+            .is_some_and(|existing| !existing.is_file())
+        {
             return fs::write(path, content);
         }
         // Through a link, replace the file and keep the link.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let mut draft = tempfile::Builder::new()
-            .make_in(path.parent().unwrap_or(&path), |draft| fs::File::create_new(draft))?;
+            .make_in(path.parent().unwrap_or(&path), |draft| {
+                fs::File::create_new(draft)
+            })?;
         draft.as_file_mut().write_all(content)?;
         if let Some(existing) = existing {
             draft.as_file().set_permissions(existing.permissions())?;
         }
-        draft.persist(&path).map(drop).map_err(|failure| failure.error)
+        draft
+            .persist(&path)
+            .map(drop)
+            .map_err(|failure| failure.error)
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }
@@ -35,6 +43,10 @@ pub fn check_writable(path: &Path) -> Result<()> {
 }
 
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
-    let resolve = |path: &Path| fs::canonicalize(path).or_else(|_| std::path::absolute(path)).ok();
+    let resolve = |path: &Path| {
+        fs::canonicalize(path)
+            .or_else(|_| std::path::absolute(path))
+            .ok()
+    };
     resolve(first).is_some_and(|first| Some(first) == resolve(second))
 }

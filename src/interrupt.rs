@@ -40,7 +40,11 @@ impl std::fmt::Display for Interrupted {
 /// Fails after a signal, to unwind a wait.
 #[cfg(feature = "browser")]
 pub fn check() -> anyhow::Result<()> {
-    if requested() { Err(anyhow::Error::msg(Interrupted)) } else { Ok(()) }
+    if requested() {
+        Err(anyhow::Error::msg(Interrupted))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn is_cause_of(error: &anyhow::Error) -> bool {

@@ -9,7 +9,9 @@ pub fn board(text: &str) -> Board {
 
 pub fn strategy(text: &str) -> Strategy {
     let checked = check(text, &[]);
-    checked.strategy.unwrap_or_else(|| panic!("{text}\n{:#?}", checked.diagnostics))
+    checked
+        .strategy
+        .unwrap_or_else(|| panic!("{text}\n{:#?}", checked.diagnostics))
 }
 
 /// From nearly empty to full, with many equal neighbours or with few.
@@ -17,7 +19,11 @@ pub fn random_board(dice: &mut Dice, top_rank: usize) -> Board {
     let (holes, span) = (dice.below(12), 1 + dice.below(top_rank));
     let lowest = dice.below(2) * dice.below(top_rank - span + 1);
     let mut board = Board(std::array::from_fn(|_| {
-        if dice.below(16) < holes { 0 } else { (1 + lowest + dice.below(span)) as u8 }
+        if dice.below(16) < holes {
+            0
+        } else {
+            (1 + lowest + dice.below(span)) as u8
+        }
     }));
     board.0[dice.below(16)] = 1;
     board
@@ -61,8 +67,11 @@ fn random_formula(dice: &mut Dice, variables: &[&str], depth: usize, steps: bool
         "floor(X / 3)",
         "sign(X - Y)",
     ];
-    let shape =
-        if steps && dice.below(3) == 0 { pick(dice, &stepped) } else { pick(dice, &smooth) };
+    let shape = if steps && dice.below(3) == 0 {
+        pick(dice, &stepped)
+    } else {
+        pick(dice, &smooth)
+    };
     let [x, y] = [(); 2].map(|()| {
         let depth = dice.below(depth);
         format!("({})", random_formula(dice, variables, depth, steps))
@@ -93,13 +102,17 @@ pub fn random_strategy(dice: &mut Dice) -> String {
                         .collect();
                     format!(
                         "{:?}",
-                        cells.iter().map(|cell| [cell / 4, cell % 4]).collect::<Vec<_>>()
+                        cells
+                            .iter()
+                            .map(|cell| [cell / 4, cell % 4])
+                            .collect::<Vec<_>>()
                     )
                 }
-                "weights" => {
-                    format!("{:?}", [(); 4].map(|()| [(); 4].map(|()| dice.below(9) as i32 - 2)))
-                        .replace('6', "gain")
-                }
+                "weights" => format!(
+                    "{:?}",
+                    [(); 4].map(|()| [(); 4].map(|()| dice.below(9) as i32 - 2))
+                )
+                .replace('6', "gain"),
                 "over" => pick(dice, &["rows", "columns", "all"]).into(),
                 _ => random_formula(dice, key.variables, 3, true),
             };
@@ -107,11 +120,19 @@ pub fn random_strategy(dice: &mut Dice) -> String {
         }
         text += "}\n";
     }
-    text += &format!("SCORE {{\n  symmetry: {}\n", pick(dice, &["none", "none", "best"]));
+    text += &format!(
+        "SCORE {{\n  symmetry: {}\n",
+        pick(dice, &["none", "none", "best"])
+    );
     if !labels.is_empty() && dice.below(4) > 0 {
         text += &format!(
             "  formula: {}\n",
-            random_formula(dice, &labels.iter().map(String::as_str).collect::<Vec<_>>(), 3, false)
+            random_formula(
+                dice,
+                &labels.iter().map(String::as_str).collect::<Vec<_>>(),
+                3,
+                false
+            )
         );
     }
     text + "}\n"

@@ -14,8 +14,15 @@ pub struct Flavour {
 pub fn decode(bytes: &[u8]) -> (String, Flavour) {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
     let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
-    let newline = ["\r\n", "\r"].into_iter().find(|&end| text.contains(end)).unwrap_or("\n");
-    let flavour = Flavour { encoding, byte_order_mark: mark > 0, newline };
+    let newline = ["\r\n", "\r"]
+        .into_iter()
+        .find(|&end| text.contains(end))
+        .unwrap_or("\n");
+    let flavour = Flavour {
+        encoding,
+        byte_order_mark: mark > 0,
+        newline,
+    };
     (text.replace("\r\n", "\n").replace('\r', "\n"), flavour)
 }
 
@@ -45,7 +52,11 @@ impl Flavour {
 /// Makes text from outside safe to print: control characters are shown, not obeyed.
 pub fn printable(text: &str) -> String {
     let show = |c: char| {
-        if c.is_control() && c != '\n' { c.escape_debug().collect() } else { String::from(c) }
+        if c.is_control() && c != '\n' {
+            c.escape_debug().collect()
+        } else {
+            String::from(c)
+        }
     };
     text.chars().map(show).collect()
 }
@@ -65,7 +76,9 @@ pub fn thousands(number: f64) -> String {
 
 /// A number as an author would type it, to at most `digits` significant digits.
 pub fn compact(number: f64, digits: usize) -> String {
-    let rounded: f64 = format!("{number:.*e}", digits - 1).parse().unwrap_or(number);
+    let rounded: f64 = format!("{number:.*e}", digits - 1)
+        .parse()
+        .unwrap_or(number);
     if rounded == 0.0 {
         "0".into()
     } else if (1e-4..1e7).contains(&rounded.abs()) {
@@ -77,5 +90,9 @@ pub fn compact(number: f64, digits: usize) -> String {
 
 /// "1 game", "2 games".
 pub fn counted(count: usize, noun: &str) -> String {
-    format!("{} {noun}{}", thousands(count as f64), if count == 1 { "" } else { "s" })
+    format!(
+        "{} {noun}{}",
+        thousands(count as f64),
+        if count == 1 { "" } else { "s" }
+    )
 }

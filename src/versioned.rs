@@ -18,8 +18,12 @@ struct Header {
 }
 
 pub fn to_line(format: &str, version: u32, content: &impl Serialize) -> String {
-    serde_json::to_string(&Envelope { format: format.into(), version, content })
-        .expect("stored types are plain data")
+    serde_json::to_string(&Envelope {
+        format: format.into(),
+        version,
+        content,
+    })
+    .expect("stored types are plain data")
 }
 
 pub fn from_line<T: DeserializeOwned>(format: &str, version: u32, line: &str) -> Result<T> {
@@ -31,7 +35,10 @@ pub fn from_line<T: DeserializeOwned>(format: &str, version: u32, line: &str) ->
         ),
     };
     let header: Header = serde_json::from_str(line).map_err(explain)?;
-    ensure!(header.format.as_deref() == Some(format), "it is not in the {format} format");
+    ensure!(
+        header.format.as_deref() == Some(format),
+        "it is not in the {format} format"
+    );
     let found = header.version.unwrap_or(0);
     ensure!(
         found == version,

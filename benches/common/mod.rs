@@ -7,7 +7,10 @@ use std::time::Instant;
 
 /// The command line, without the flag that cargo adds.
 pub fn arguments() -> Vec<String> {
-    std::env::args().skip(1).filter(|argument| argument != "--bench").collect()
+    std::env::args()
+        .skip(1)
+        .filter(|argument| argument != "--bench")
+        .collect()
 }
 
 pub fn text_of(name: &str) -> &'static str {
@@ -16,7 +19,11 @@ pub fn text_of(name: &str) -> &'static str {
 
 pub fn engine(text: &str, options: SearchOptions) -> Engine {
     let simd = Simd::from_environment().expect("AUGUR_SIMD is usable");
-    Engine::new(check(text, &[]).strategy.expect("a valid strategy"), options, simd)
+    Engine::new(
+        check(text, &[]).strategy.expect("a valid strategy"),
+        options,
+        simd,
+    )
 }
 
 /// The result, and the seconds that it took.
@@ -32,11 +39,21 @@ pub struct Targets {
 
 impl Targets {
     pub fn at_least(&mut self, what: &str, measured: f64, target: f64) {
-        self.print(what, measured, &format!("at least {target}"), measured >= target);
+        self.print(
+            what,
+            measured,
+            &format!("at least {target}"),
+            measured >= target,
+        );
     }
 
     pub fn at_most(&mut self, what: &str, measured: f64, target: f64) {
-        self.print(what, measured, &format!("at most {target}"), measured <= target);
+        self.print(
+            what,
+            measured,
+            &format!("at most {target}"),
+            measured <= target,
+        );
     }
 
     fn print(&mut self, what: &str, measured: f64, target: &str, is_met: bool) {
@@ -48,6 +65,10 @@ impl Targets {
     }
 
     pub fn exit_code(&self) -> ExitCode {
-        if self.missed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        if self.missed == 0 {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
     }
 }

@@ -11,10 +11,17 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         render(diagnostic, "fuzzed", &text, false);
         apply_edits(&text, &diagnostic.fix);
     }
-    let Some(strategy) = checked.strategy else { return };
+    let Some(strategy) = checked.strategy else {
+        return;
+    };
     let formatted = format(&text).expect("a valid file can be formatted");
     assert_eq!(format(&formatted).as_ref(), Ok(&formatted));
     let board = Board([9, 8, 3, 1, 4, 4, 2, 0, 4, 1, 0, 0, 1, 0, 0, 2]);
-    let after = check(&formatted, &[]).strategy.expect("formatting keeps a file valid");
-    assert_eq!(after.breakdown(board).total.to_bits(), strategy.breakdown(board).total.to_bits());
+    let after = check(&formatted, &[])
+        .strategy
+        .expect("formatting keeps a file valid");
+    assert_eq!(
+        after.breakdown(board).total.to_bits(),
+        strategy.breakdown(board).total.to_bits()
+    );
 });

@@ -57,7 +57,9 @@ pub fn has_display() -> bool {
 /// Chromium refuses to start as root with its sandbox on. Everyone else keeps it.
 fn sandbox_flag() -> Option<&'static str> {
     #[cfg(unix)]
-    return rustix::process::geteuid().is_root().then_some("--no-sandbox");
+    return rustix::process::geteuid()
+        .is_root()
+        .then_some("--no-sandbox");
     #[cfg(not(unix))]
     None
 }
@@ -65,8 +67,10 @@ fn sandbox_flag() -> Option<&'static str> {
 /// A command that starts a browser for `--attach`. Chrome opens no port on its default profile.
 pub fn attachable_command(chosen: Option<&Path>, port: &str) -> String {
     let program = find(chosen).map_or("chromium".into(), |path| path.display().to_string());
-    let (port, profile) =
-        (format!("--remote-debugging-port={port}"), "--user-data-dir=\"$HOME/augur-browser\"");
+    let (port, profile) = (
+        format!("--remote-debugging-port={port}"),
+        "--user-data-dir=\"$HOME/augur-browser\"",
+    );
     let words = [
         Some(&*shell_words::quote(&program)),
         Some(&port),
@@ -95,19 +99,28 @@ impl Chrome {
             .args(sandbox_flag())
             .args(headless.then_some("--headless"))
             .args(loopback_only.then_some(LOOPBACK_ONLY));
-        command.arg(format!("--user-data-dir={}", profile.path().display())).arg("about:blank");
+        command
+            .arg(format!("--user-data-dir={}", profile.path().display()))
+            .arg("about:blank");
         command.env("BREAKPAD_DUMP_LOCATION", profile.path());
         // Killing Chromium can strand a temporary file, so those go into the profile.
         if profile.path().as_os_str().len() <= LONGEST_SOCKET_FOLDER {
             command.env("TMPDIR", profile.path());
         }
-        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(fs::File::create(&log_path)?);
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::null())
+            .stderr(fs::File::create(&log_path)?);
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);
         let process = command
             .spawn()
             .with_context(|| format!("cannot start the browser {}", program.display()))?;
-        let mut chrome = Self { process, profile, address: String::new() };
+        let mut chrome = Self {
+            process,
+            profile,
+            address: String::new(),
+        };
         let address = poll(START_PATIENCE, || {
             let has_ended = !chrome.is_running();
             let log = String::from_utf8_lossy(&fs::read(&log_path)?).into_owned();

@@ -39,15 +39,20 @@ fn wait<T>(
 impl Connection {
     /// Dropping the connection leaves the browser running.
     pub fn open(address: &str) -> Result<Self> {
-        let runtime =
-            tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build()?;
+        let runtime = tokio::runtime::Builder::new_multi_thread()
+            .worker_threads(1)
+            .enable_all()
+            .build()?;
         let config = HandlerConfig {
             ignore_https_errors: false,
             viewport: None,
             ..HandlerConfig::default()
         };
-        let Some(connected) =
-            wait(&runtime, CALL_PATIENCE, Browser::connect_with_config(address, config))?
+        let Some(connected) = wait(
+            &runtime,
+            CALL_PATIENCE,
+            Browser::connect_with_config(address, config),
+        )?
         else {
             bail!("it does not answer")
         };
@@ -56,7 +61,11 @@ impl Connection {
         let handler = runtime.spawn(async move {
             while !matches!(events.next().await, None | Some(Err(CdpError::Ws(_)))) {}
         });
-        Ok(Self { browser, handler, runtime })
+        Ok(Self {
+            browser,
+            handler,
+            runtime,
+        })
     }
 
     pub fn is_open(&self) -> bool {
@@ -104,8 +113,13 @@ impl Connection {
     }
 
     pub fn tabs(&self) -> Result<Vec<TargetInfo>> {
-        let targets =
-            self.call(self.browser.execute(GetTargetsParams::default()))?.result.target_infos;
-        Ok(targets.into_iter().filter(|target| target.r#type == "page").collect())
+        let targets = self
+            .call(self.browser.execute(GetTargetsParams::default()))?
+            .result
+            .target_infos;
+        Ok(targets
+            .into_iter()
+            .filter(|target| target.r#type == "page")
+            .collect())
     }
 }

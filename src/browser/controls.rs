@@ -27,7 +27,10 @@ pub struct Nudger {
 
 impl Nudger {
     pub fn new() -> Self {
-        Self { last: Instant::now(), keys: Direction::ALL.into_iter() }
+        Self {
+            last: Instant::now(),
+            keys: Direction::ALL.into_iter(),
+        }
     }
 
     pub fn nudge(&mut self, tab: &Tab) -> Result<()> {

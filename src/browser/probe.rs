@@ -27,8 +27,10 @@ pub fn probe(session: &Session) -> Result<Probe> {
     probe.ok = problem.is_none();
     probe.problem = problem.map(|problem| format!("{problem:#}"));
     let keys = session.tab.run("", "Object.keys(localStorage).sort().slice(0, 100).map((key) => key.slice(0, 80).toWellFormed())")?;
-    let keys: Vec<String> =
-        keys.ok().and_then(|keys| serde_json::from_value(keys).ok()).unwrap_or_default();
+    let keys: Vec<String> = keys
+        .ok()
+        .and_then(|keys| serde_json::from_value(keys).ok())
+        .unwrap_or_default();
     probe.storage_keys = keys.iter().map(|key| printable(key)).collect();
     Ok(probe)
 }
@@ -38,19 +40,37 @@ fn examine(session: &Session, probe: &mut Probe) -> Result<()> {
     probe.reader = Some(table.reader.name);
     let reading = table.steady_reading()?;
     (probe.board, probe.score) = (reading.board, reading.score);
-    let Some(mut board) = reading.board.filter(|board| !reading.over && !board.is_lost()) else {
+    let Some(mut board) = reading
+        .board
+        .filter(|board| !reading.over && !board.is_lost())
+    else {
         anyhow::bail!("the game is over, so the keys cannot be tried");
     };
     controls::keep_playing(&session.tab, &table.reader)?;
     // Which of the board's 8 images moves the way that the keys say.
     let mut images: Vec<usize> = (0..8).collect();
-    for key in [Direction::Left, Direction::Up, Direction::Right, Direction::Down].repeat(2) {
+    for key in [
+        Direction::Left,
+        Direction::Up,
+        Direction::Right,
+        Direction::Down,
+    ]
+    .repeat(2)
+    {
         session.tab.press(key)?;
-        let changed = || Ok(table.reader.read(&session.tab)?.board.filter(|&now| now != board));
+        let changed = || {
+            Ok(table
+                .reader
+                .read(&session.tab)?
+                .board
+                .filter(|&now| now != board))
+        };
         if poll(Duration::from_millis(600), changed)?.is_some() {
             probe.input = true;
-            let (before, after) =
-                (board.images(), table.steady_reading()?.board.unwrap_or(board).images());
+            let (before, after) = (
+                board.images(),
+                table.steady_reading()?.board.unwrap_or(board).images(),
+            );
             images.retain(|&image| {
                 before[image]
                     .slide(key)
@@ -70,11 +90,14 @@ fn examine(session: &Session, probe: &mut Probe) -> Result<()> {
         "turned half round",
         "columns, not rows",
     ];
-    let orientation = images
-        .first()
-        .map_or("unknown", |&image| names.get(image).unwrap_or(&"turned or mirrored"));
+    let orientation = images.first().map_or("unknown", |&image| {
+        names.get(image).unwrap_or(&"turned or mirrored")
+    });
     probe.orientation = Some(orientation.into());
-    anyhow::ensure!(!images.is_empty(), "the page's moves do not follow the rules of 2048");
+    anyhow::ensure!(
+        !images.is_empty(),
+        "the page's moves do not follow the rules of 2048"
+    );
     anyhow::ensure!(
         images[0] == 0,
         "the grid is {orientation}; give --read-js an expression that yields rows from the top"

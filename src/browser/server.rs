@@ -26,15 +26,22 @@ impl Server {
             for request in requests.incoming_requests() {
                 let file = FILES.iter().find(|(path, ..)| *path == request.url());
                 let (status, kind, body) = file
-                    .map_or((404, "text/plain", "not found"), |&(_, kind, body)| (200, kind, body));
+                    .map_or((404, "text/plain", "not found"), |&(_, kind, body)| {
+                        (200, kind, body)
+                    });
                 let header = Header::from_bytes("Content-Type", format!("{kind}; charset=utf-8"))
                     .expect("the header is ASCII");
                 _ = request.respond(
-                    Response::from_data(body).with_status_code(status).with_header(header),
+                    Response::from_data(body)
+                        .with_status_code(status)
+                        .with_header(header),
                 );
             }
         });
-        Ok(Self { url: format!("http://{}/", listener.server_addr()), listener })
+        Ok(Self {
+            url: format!("http://{}/", listener.server_addr()),
+            listener,
+        })
     }
 }
 
@@ -54,9 +61,12 @@ mod tests {
         let server = Server::start().unwrap();
         let address = server.listener.server_addr().to_ip().unwrap();
         assert!(address.ip().is_loopback());
-        for (path, status) in
-            [("/", "200"), ("/game.js", "200"), ("/Cargo.toml", "404"), ("/../Cargo.toml", "404")]
-        {
+        for (path, status) in [
+            ("/", "200"),
+            ("/game.js", "200"),
+            ("/Cargo.toml", "404"),
+            ("/../Cargo.toml", "404"),
+        ] {
             let mut stream = std::net::TcpStream::connect(address).unwrap();
             write!(stream, "GET {path} HTTP/1.0\r\n\r\n").unwrap();
             let mut reply = String::new();

@@ -55,8 +55,11 @@ impl Session {
         if !is_visible && !options.headless {
             tell("there is no display, so the browser runs headless");
         }
-        let chrome =
-            Chrome::launch(&program, !is_visible, options.loopback_only || server.is_some())?;
+        let chrome = Chrome::launch(
+            &program,
+            !is_visible,
+            options.loopback_only || server.is_some(),
+        )?;
         let connection =
             Rc::new(Connection::open(&chrome.address).context("cannot reach the browser")?);
         let blank = poll(GAME_PATIENCE, || Ok(connection.tabs()?.pop()))?
@@ -64,7 +67,14 @@ impl Session {
         let tab = Tab::attach(&connection, &blank.target_id)?;
         tab.close_dialogs()?;
         tab.visit(&url)?;
-        Ok(Self { tab, connection, chrome: Some(chrome), _server: server, readers, is_visible })
+        Ok(Self {
+            tab,
+            connection,
+            chrome: Some(chrome),
+            _server: server,
+            readers,
+            is_visible,
+        })
     }
 
     fn attach(given: &str, options: &Options, readers: Vec<Reader>) -> Result<Self> {
@@ -80,8 +90,17 @@ impl Session {
         })?);
         let tab = find_game_tab(&connection, &readers)?;
         tab.close_dialogs()?;
-        let is_visible = !connection.call(connection.browser.user_agent())?.contains("Headless");
-        Ok(Self { tab, connection, chrome: None, _server: None, readers, is_visible })
+        let is_visible = !connection
+            .call(connection.browser.user_agent())?
+            .contains("Headless");
+        Ok(Self {
+            tab,
+            connection,
+            chrome: None,
+            _server: None,
+            readers,
+            is_visible,
+        })
     }
 
     /// Waits for a game, and gives the first reader that sees it.
@@ -138,7 +157,9 @@ fn look_for_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<
         .into_iter()
         .partition(|tab| tab.title.contains("2048") || tab.url.contains("2048"));
     for target in named.iter().chain(&others) {
-        let Ok(tab) = Tab::attach(connection, &target.target_id) else { continue };
+        let Ok(tab) = Tab::attach(connection, &target.target_id) else {
+            continue;
+        };
         let mut hasty = tab.clone();
         hasty.patience = GLANCE;
         let mut readings = readers.iter().map_while(|reader| reader.read(&hasty).ok());
@@ -154,14 +175,20 @@ fn look_for_game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<
 
 /// People leave out the scheme, or give a file's path.
 fn complete_url(given: &str) -> String {
-    let is_local = ["localhost", "127.", "[::1]"].iter().any(|host| given.starts_with(host));
+    let is_local = ["localhost", "127.", "[::1]"]
+        .iter()
+        .any(|host| given.starts_with(host));
     match std::fs::canonicalize(given) {
         _ if given.contains("://") || given.starts_with("data:") || given.starts_with("about:") => {
             given.into()
         }
         Ok(path) => format!(
             "file://{}",
-            path.display().to_string().replace('%', "%25").replace('#', "%23").replace('?', "%3F")
+            path.display()
+                .to_string()
+                .replace('%', "%25")
+                .replace('#', "%23")
+                .replace('?', "%3F")
         ),
         Err(_) => format!("{}://{given}", if is_local { "http" } else { "https" }),
     }

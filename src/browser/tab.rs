@@ -49,8 +49,9 @@ impl Tab {
 
     /// From now on, an `alert()` is closed as it opens: it would block every other call.
     pub fn close_dialogs(&self) -> Result<()> {
-        let mut openings =
-            self.connection.call(self.page.event_listener::<EventJavascriptDialogOpening>())?;
+        let mut openings = self
+            .connection
+            .call(self.page.event_listener::<EventJavascriptDialogOpening>())?;
         let (page, dialogs) = (self.page.clone(), self.dialogs.clone());
         self.connection.runtime.spawn(async move {
             while openings.next().await.is_some() {
@@ -66,13 +67,19 @@ impl Tab {
     }
 
     pub fn visit(&self, url: &str) -> Result<()> {
-        let outcome = self.connection.try_call(LOAD_PATIENCE, self.page.goto(url))?;
+        let outcome = self
+            .connection
+            .try_call(LOAD_PATIENCE, self.page.goto(url))?;
         if let Some(Err(error)) = &outcome {
             bail!("cannot load {url}: {}", printable(&error.to_string()));
         }
         // A page whose adverts never finish loading can still be played.
         let hasty = Self {
-            patience: if outcome.is_some() { self.patience } else { Duration::from_secs(1) },
+            patience: if outcome.is_some() {
+                self.patience
+            } else {
+                Duration::from_secs(1)
+            },
             ..self.clone()
         };
         let status = hasty.run("", "location.href === 'about:blank' ? null : performance.getEntriesByType('navigation')[0]?.responseStatus ?? 0");
@@ -84,7 +91,9 @@ impl Tab {
         );
         status
             .filter(|&status| status >= 400)
-            .map_or(Ok(()), |status| Err(anyhow!("cannot load {url}: HTTP status {status}")))
+            .map_or(Ok(()), |status| {
+                Err(anyhow!("cannot load {url}: HTTP status {status}"))
+            })
     }
 
     /// Evaluates `expression` in the scope of `module`, one of our script files.
@@ -98,17 +107,24 @@ impl Tab {
             return_by_value: Some(true),
             ..EvaluateParams::new(script)
         };
-        let reply = match self.connection.try_call(self.patience, self.page.execute(call))? {
+        let reply = match self
+            .connection
+            .try_call(self.patience, self.page.execute(call))?
+        {
             Some(Err(CdpError::Chrome(error)))
-                if ["context", "navigated"].iter().any(|word| error.message.contains(word)) =>
+                if ["context", "navigated"]
+                    .iter()
+                    .any(|word| error.message.contains(word)) =>
             {
                 return Ok(Err("the page is loading".into()));
             }
             outcome => self.connection.explain(outcome)?.result,
         };
         if let Some(thrown) = reply.exception_details {
-            let description =
-                thrown.exception.and_then(|exception| exception.description).unwrap_or(thrown.text);
+            let description = thrown
+                .exception
+                .and_then(|exception| exception.description)
+                .unwrap_or(thrown.text);
             return Ok(Err(printable(
                 &description
                     .lines()
@@ -119,7 +135,12 @@ impl Tab {
                     .collect::<String>(),
             )));
         }
-        let json = reply.result.value.as_ref().and_then(Value::as_str).unwrap_or("null");
+        let json = reply
+            .result
+            .value
+            .as_ref()
+            .and_then(Value::as_str)
+            .unwrap_or("null");
         serde_json::from_str(json)
             .map(Ok)
             .map_err(|_| anyhow!("the page's answer is too large, or is not plain data"))
@@ -127,9 +148,12 @@ impl Tab {
 
     /// Pages differ in whether they listen to down or up, and read `key`, `code` or `which`.
     pub fn press(&self, direction: Direction) -> Result<()> {
-        let (name, number) =
-            [("ArrowUp", 38), ("ArrowRight", 39), ("ArrowDown", 40), ("ArrowLeft", 37)]
-                [direction as usize];
+        let (name, number) = [
+            ("ArrowUp", 38),
+            ("ArrowRight", 39),
+            ("ArrowDown", 40),
+            ("ArrowLeft", 37),
+        ][direction as usize];
         let send = |kind| {
             let event = DispatchKeyEventParams::new(kind);
             self.page.execute(DispatchKeyEventParams {
@@ -149,7 +173,9 @@ impl Tab {
     }
 
     pub fn click(&self, x: f64, y: f64) -> Result<()> {
-        self.connection.call(self.page.click(Point::new(x, y))).map(drop)
+        self.connection
+            .call(self.page.click(Point::new(x, y)))
+            .map(drop)
     }
 
     /// A tab in the background draws no frames.

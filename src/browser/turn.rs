@@ -66,7 +66,11 @@ impl Table {
     /// The board and score to start from. A new game is started if the page still has the one that
     /// ended on `finished`, or one that was over when we came.
     pub fn next_game(&mut self, finished: Option<Board>) -> Result<(Board, u64)> {
-        let shown = if finished.is_some() { self.read()? } else { self.steady_reading()? };
+        let shown = if finished.is_some() {
+            self.read()?
+        } else {
+            self.steady_reading()?
+        };
         let is_unplayed = |board: Board| {
             !board.is_lost()
                 && finished.is_none_or(|finished| {
@@ -77,7 +81,10 @@ impl Table {
             self.restart(shown.board)?;
         }
         let reading = self.steady_reading()?;
-        Ok((reading.board.context("the page shows no board")?, reading.score.unwrap_or(0)))
+        Ok((
+            reading.board.context("the page shows no board")?,
+            reading.score.unwrap_or(0),
+        ))
     }
 
     /// What the page shows once two reads a little apart agree.
@@ -100,7 +107,10 @@ impl Table {
 
     /// Plays a legal move. Gives what happened, or `None` if the game ended without it.
     pub fn play(&mut self, position: Position, direction: Direction) -> Result<Option<Step>> {
-        let (slid, points) = position.board.slide(direction).context("the move is not legal")?;
+        let (slid, points) = position
+            .board
+            .slide(direction)
+            .context("the move is not legal")?;
         if self.is_won {
             controls::keep_playing(&self.tab, &self.reader)?;
         }
@@ -217,7 +227,9 @@ impl Table {
         let follows_stale = |board: Board| {
             stale.is_some_and(|stale| {
                 stale == board
-                    || stale.moves().any(|(_, slid)| Spawn::between(slid, board).is_some())
+                    || stale
+                        .moves()
+                        .any(|(_, slid)| Spawn::between(slid, board).is_some())
             })
         };
         let mut nudger = controls::Nudger::new();
@@ -239,7 +251,10 @@ impl Table {
 /// A new tile that would end the game, the likelier first.
 fn losing_spawn(slid: Board) -> Option<Spawn> {
     let cell = slid.empty_cells().next()?;
-    [1, 2].map(|rank| Spawn { cell, rank }).into_iter().find(|&spawn| slid.with(spawn).is_lost())
+    [1, 2]
+        .map(|rank| Spawn { cell, rank })
+        .into_iter()
+        .find(|&spawn| slid.with(spawn).is_lost())
 }
 
 #[derive(Default)]
@@ -247,7 +262,11 @@ struct Watch(Option<(Reading, Instant)>);
 
 impl Watch {
     fn unchanged_for(&mut self, reading: Reading) -> Duration {
-        self.0.take_if(|(last, _)| (last.board, last.over) != (reading.board, reading.over));
-        self.0.get_or_insert_with(|| (reading, Instant::now())).1.elapsed()
+        self.0
+            .take_if(|(last, _)| (last.board, last.over) != (reading.board, reading.over));
+        self.0
+            .get_or_insert_with(|| (reading, Instant::now()))
+            .1
+            .elapsed()
     }
 }

@@ -65,8 +65,9 @@ struct Flags {
 }
 
 fn shard(text: &str) -> Result<(u64, u64), String> {
-    let parts =
-        text.split_once('/').and_then(|(own, all)| Some((own.parse().ok()?, all.parse().ok()?)));
+    let parts = text
+        .split_once('/')
+        .and_then(|(own, all)| Some((own.parse().ok()?, all.parse().ok()?)));
     parts
         .filter(|&(own, all)| (1..=all).contains(&own))
         .ok_or_else(|| "expected I/N with I from 1 to N, such as 2/8".into())
@@ -81,13 +82,26 @@ pub fn compare(args: &CompareArgs) -> Result<()> {
 }
 
 fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
-    let sources: Vec<Source> =
-        files.iter().map(|file| Source::open(file)).collect::<Result<_>>()?;
-    let engines: Vec<Engine> =
-        sources.iter().map(|source| flags.search.engine(source)).collect::<Result<_>>()?;
+    let sources: Vec<Source> = files
+        .iter()
+        .map(|file| Source::open(file))
+        .collect::<Result<_>>()?;
+    let engines: Vec<Engine> = sources
+        .iter()
+        .map(|source| flags.search.engine(source))
+        .collect::<Result<_>>()?;
     let settings = flags.game.settings(&flags.search)?;
-    let (SeedFlags { games, seed: first_seed }, (shard, shards)) = (flags.seeds, flags.shard);
-    ensure!(shard <= games, "shard {shard}/{shards} has no games: there are only {games}");
+    let (
+        SeedFlags {
+            games,
+            seed: first_seed,
+        },
+        (shard, shards),
+    ) = (flags.seeds, flags.shard);
+    ensure!(
+        shard <= games,
+        "shard {shard}/{shards} has no games: there are only {games}"
+    );
     standings::check_outputs(
         &[&flags.out, &flags.csv, &flags.record, &flags.output.report],
         files,
@@ -103,7 +117,10 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
     };
     let runs: Vec<Run> = sources.iter().enumerate().map(run).collect();
 
-    let mut tallies: Vec<Tally> = sources.iter().map(|source| Tally::new(&source.name)).collect();
+    let mut tallies: Vec<Tally> = sources
+        .iter()
+        .map(|source| Tally::new(&source.name))
+        .collect();
     let mut csv = flags.csv.as_deref().map(CsvFile::new);
     let mut count = |tallies: &mut [Tally], slot: usize, seed: u64, result: &GameResult| {
         let index = seed.wrapping_sub(first_seed);
@@ -131,11 +148,14 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
     }
 
     // The strategies take turns, so that a machine whose speed drifts treats them alike.
-    let seeds =
-        (shard - 1..games).step_by(shards as usize).map(|game| first_seed.wrapping_add(game));
+    let seeds = (shard - 1..games)
+        .step_by(shards as usize)
+        .map(|game| first_seed.wrapping_add(game));
     let fixtures = seeds.flat_map(|seed| (0..files.len()).map(move |slot| (slot, seed)));
     let fixtures = fixtures.filter(|(slot, seed)| earlier[*slot].binary_search(seed).is_err());
-    let total = (games - shard + 1).div_ceil(shards).saturating_mul(files.len() as u64);
+    let total = (games - shard + 1)
+        .div_ceil(shards)
+        .saturating_mul(files.len() as u64);
     let mut progress = output::Progress::new(total - resumed as u64, flags.output.quiet);
     let mut records = flags.record.as_deref().map(RecordFile::new);
     interrupt::listen()?;
@@ -150,10 +170,19 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
             }
             progress.advance();
             let counted = count(&mut tallies, slot, seed, &record.result);
-            out.iter_mut().try_for_each(|out| out.append(&runs[slot], record.result))?;
-            records.iter_mut().try_for_each(|records| records.append(&record)).and(counted)
+            out.iter_mut()
+                .try_for_each(|out| out.append(&runs[slot], record.result))?;
+            records
+                .iter_mut()
+                .try_for_each(|records| records.append(&record))
+                .and(counted)
         },
     );
     drop(progress);
-    played.and(standings::publish(&tallies, files.len() > 1, &settings.describe(), &flags.output))
+    played.and(standings::publish(
+        &tallies,
+        files.len() > 1,
+        &settings.describe(),
+        &flags.output,
+    ))
 }

@@ -42,7 +42,11 @@ impl PageFlags {
             .map(Site::Attach)
             .or(self.url.clone().map(Site::Url))
             .unwrap_or(Site::Bundled);
-        let Self { headless, loopback_only, .. } = *self;
+        let Self {
+            headless,
+            loopback_only,
+            ..
+        } = *self;
         let options = Options {
             site,
             headless,
@@ -117,13 +121,18 @@ fn play_one(
     loop {
         display.show(&tracker.frame);
         let position = tracker.frame.position;
-        if let Some(end) = limits.end_of(position).or(table.is_over.then_some(End::Lost)) {
+        if let Some(end) = limits
+            .end_of(position)
+            .or(table.is_over.then_some(End::Lost))
+        {
             if let Some(score) = table.other_score(position)? {
                 tracker.step(Step::Jump(position.board, score))?;
             }
             return Ok(end);
         }
-        let Some(direction) = tracker.choose(player)? else { return Ok(End::Interrupted) };
+        let Some(direction) = tracker.choose(player)? else {
+            return Ok(End::Interrupted);
+        };
         match table.play(position, direction) {
             Ok(step) => step.map_or(Ok(()), |step| tracker.step(step))?,
             Err(error) if can_ask && error.is::<Stuck>() => {
@@ -140,8 +149,11 @@ fn play_one(
 
 /// Reads on another thread, because a read cannot be interrupted.
 fn wait_for_enter() -> bool {
-    let reading =
-        thread::spawn(|| io::stdin().read_line(&mut String::new()).is_ok_and(|bytes| bytes > 0));
+    let reading = thread::spawn(|| {
+        io::stdin()
+            .read_line(&mut String::new())
+            .is_ok_and(|bytes| bytes > 0)
+    });
     while !reading.is_finished() && !interrupt::requested() {
         interrupt::sleep(Duration::from_millis(50));
     }

@@ -43,10 +43,16 @@ pub fn run(args: &Args) -> Result<()> {
         args.files
             .iter()
             .zip(contents)
-            .try_fold(true, |ok, (file, content)| anyhow::Ok(check(args, file, content)? && ok))
+            .try_fold(true, |ok, (file, content)| {
+                anyhow::Ok(check(args, file, content)? && ok)
+            })
     };
     if !args.watch {
-        return if check_all(&read())? { Ok(()) } else { Err(Reported.into()) };
+        return if check_all(&read())? {
+            Ok(())
+        } else {
+            Err(Reported.into())
+        };
     }
     if args.files.iter().any(|file| file.as_path() == "-") {
         return Err(super::usage_error("--watch cannot watch stdin"));
@@ -80,13 +86,18 @@ fn check(args: &Args, file: &Path, content: &Content) -> Result<bool> {
         Err(unreadable) => ("", vec![(**unreadable).clone()]),
     };
     let count = |severity| {
-        diagnostics.iter().filter(|diagnostic| diagnostic.code.severity() == severity).count()
+        diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.code.severity() == severity)
+            .count()
     };
     let ok = count(Severity::Error) == 0 && !(args.deny_warnings && count(Severity::Warning) > 0);
     let name = file.display().to_string();
     if args.json {
-        let diagnostics: Vec<Value> =
-            diagnostics.iter().map(|diagnostic| as_json(diagnostic, text)).collect();
+        let diagnostics: Vec<Value> = diagnostics
+            .iter()
+            .map(|diagnostic| as_json(diagnostic, text))
+            .collect();
         return output::json(&json!({"path": name, "ok": ok, "diagnostics": diagnostics}))
             .map(|()| ok);
     }
@@ -94,16 +105,24 @@ fn check(args: &Args, file: &Path, content: &Content) -> Result<bool> {
     let found = [Severity::Error, Severity::Warning, Severity::Note]
         .into_iter()
         .filter(|&severity| count(severity) > 0);
-    let found: String =
-        found.map(|severity| format!(", {}", counted(count(severity), severity.name()))).collect();
-    say!("{}: {}{found}", printable(&name), if ok { "ok" } else { "failed" }).map(|()| ok)
+    let found: String = found
+        .map(|severity| format!(", {}", counted(count(severity), severity.name())))
+        .collect();
+    say!(
+        "{}: {}{found}",
+        printable(&name),
+        if ok { "ok" } else { "failed" }
+    )
+    .map(|()| ok)
 }
 
 fn as_json(diagnostic: &Diagnostic, text: &str) -> Value {
     let (line, column) = line_and_column(text, diagnostic.span.start);
     let edit = |edit: &crate::diagnostic::Edit| {
-        let ((line, column), (end_line, end_column)) =
-            (line_and_column(text, edit.span.start), line_and_column(text, edit.span.end));
+        let ((line, column), (end_line, end_column)) = (
+            line_and_column(text, edit.span.start),
+            line_and_column(text, edit.span.end),
+        );
         json!({"line": line, "column": column, "end_line": end_line, "end_column": end_column, "text": edit.text})
     };
     json!({

@@ -29,8 +29,11 @@ pub fn run(
     numbers: Numbers,
     advise: &mut dyn FnMut(Board) -> Result<Option<Direction>>,
 ) -> Result<()> {
-    let mut lines =
-        io::stdin().lock().split(b'\n').map_while(Result::ok).map(|line| decode(&line).0);
+    let mut lines = io::stdin()
+        .lock()
+        .split(b'\n')
+        .map_while(Result::ok)
+        .map(|line| decode(&line).0);
     let first = read_board(&mut lines, numbers);
     ensure!(first.is_some(), "no board was given");
     let mut history: Vec<Board> = first.into_iter().collect();
@@ -39,7 +42,9 @@ pub fn run(
         let advised = advise(board)?;
         loop {
             prompt("> ");
-            let Some(line) = lines.next() else { return Ok(()) };
+            let Some(line) = lines.next() else {
+                return Ok(());
+            };
             match interpret(&line, board, advised) {
                 Ok(Reply::Board(next)) => break history.push(next),
                 Ok(Reply::Undo) if history.len() > 1 => break history.truncate(history.len() - 1),
@@ -66,11 +71,17 @@ fn read_board(lines: &mut dyn Iterator<Item = String>, numbers: Numbers) -> Opti
     let (mut text, mut rows) = (String::new(), 0);
     loop {
         prompt("board> ");
-        let line = lines.next().filter(|line| !matches!(line.trim(), "q" | "quit"))?;
+        let line = lines
+            .next()
+            .filter(|line| !matches!(line.trim(), "q" | "quit"))?;
         text = text + &line + "\n";
         // Repeating a row fills the board, and leaves a mistake in it at its own place.
-        let as_row = has_four_cells(&line)
-            .then(|| parse_board(&(text.clone() + &format!("{line}\n").repeat(3 - rows)), numbers));
+        let as_row = has_four_cells(&line).then(|| {
+            parse_board(
+                &(text.clone() + &format!("{line}\n").repeat(3 - rows)),
+                numbers,
+            )
+        });
         let is_frame = !line.contains(|c: char| c.is_alphanumeric());
         rows += usize::from(as_row.is_some());
         match parse_board(&text, numbers) {
@@ -117,7 +128,14 @@ fn interpret(line: &str, board: Board, advised: Option<Direction>) -> Result<Rep
         direction.ok_or("there is no legal move; `undo` or `set` corrects the board")?,
         spawn,
     );
-    Ok(Reply::Board(Position { board, ..Position::default() }.after(step)?.board))
+    Ok(Reply::Board(
+        Position {
+            board,
+            ..Position::default()
+        }
+        .after(step)?
+        .board,
+    ))
 }
 
 fn tile(row: &str, column: &str, value: &str) -> Result<Spawn, String> {
@@ -127,7 +145,13 @@ fn tile(row: &str, column: &str, value: &str) -> Result<Spawn, String> {
             .filter(|&place: &usize| place < 4)
             .ok_or_else(|| format!("`{word}` is not a row or column: they are 0 to 3"))
     };
-    let rank =
-        value.parse().ok().and_then(rank_of).ok_or_else(|| format!("`{value}` is not a tile"))?;
-    Ok(Spawn { cell: 4 * place(row)? + place(column)?, rank })
+    let rank = value
+        .parse()
+        .ok()
+        .and_then(rank_of)
+        .ok_or_else(|| format!("`{value}` is not a tile"))?;
+    Ok(Spawn {
+        cell: 4 * place(row)? + place(column)?,
+        rank,
+    })
 }

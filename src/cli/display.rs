@@ -13,8 +13,9 @@ use std::time::{Duration, Instant};
 const REDRAW_INTERVAL: Duration = Duration::from_millis(33);
 const LINE_INTERVAL: Duration = Duration::from_secs(2);
 /// From the 256-colour palette, by rank.
-const TILE_COLOURS: [u8; 18] =
-    [0, 255, 230, 216, 209, 203, 196, 228, 227, 226, 220, 214, 120, 84, 87, 75, 141, 213];
+const TILE_COLOURS: [u8; 18] = [
+    0, 255, 230, 216, 209, 203, 196, 228, 227, 226, 220, 214, 120, 84, 87, 75, 141, 213,
+];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Tiles {
@@ -61,9 +62,13 @@ impl DisplayFlags {
             End::UntilTile => "stopped at --until-tile",
             End::Interrupted => "interrupted",
         };
-        let seed = result.seed.map_or(String::new(), |seed| format!(", seed {seed}"));
-        let (score, moves) =
-            (thousands(result.score as f64), counted(result.moves as usize, "move"));
+        let seed = result
+            .seed
+            .map_or(String::new(), |seed| format!(", seed {seed}"));
+        let (score, moves) = (
+            thousands(result.score as f64),
+            counted(result.moves as usize, "move"),
+        );
         say!(
             "score {score}, largest tile {}, {moves} in {:.2} s: {end} (board {}{seed})",
             result.max_tile,
@@ -84,7 +89,11 @@ pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
         let label = format!("{label:^8}");
         let background = Color::AnsiValue(TILE_COLOURS[usize::from(rank)]);
         if colour && rank > 0 {
-            label.with(Color::AnsiValue(16)).on(background).bold().to_string()
+            label
+                .with(Color::AnsiValue(16))
+                .on(background)
+                .bold()
+                .to_string()
         } else {
             label
         }
@@ -115,17 +124,31 @@ pub struct Display<'a> {
 
 impl<'a> Display<'a> {
     pub fn new(flags: &'a DisplayFlags) -> Self {
-        Self { flags, live: flags.is_live(), frame: None, shown: None, lines_drawn: 0 }
+        Self {
+            flags,
+            live: flags.is_live(),
+            frame: None,
+            shown: None,
+            lines_drawn: 0,
+        }
     }
 
     pub fn show(&mut self, frame: &Frame) {
         self.frame = Some(*frame);
-        let interval = if self.live { REDRAW_INTERVAL } else { LINE_INTERVAL };
+        let interval = if self.live {
+            REDRAW_INTERVAL
+        } else {
+            LINE_INTERVAL
+        };
         if !self.flags.quiet && self.shown.is_none_or(|shown| shown.elapsed() >= interval) {
             if self.live {
                 _ = self.redraw(frame);
             } else {
-                note!("{}  {}", frame.position.board, status(frame).join("  ").trim_end());
+                note!(
+                    "{}  {}",
+                    frame.position.board,
+                    status(frame).join("  ").trim_end()
+                );
             }
             self.shown = Some(Instant::now());
         }
@@ -146,7 +169,11 @@ impl<'a> Display<'a> {
     fn redraw(&mut self, frame: &Frame) -> io::Result<()> {
         let text = format!(
             "{}\n{}",
-            draw_board(frame.position.board, self.flags.tiles, can_colour(&io::stderr())),
+            draw_board(
+                frame.position.board,
+                self.flags.tiles,
+                can_colour(&io::stderr())
+            ),
             status(frame).join("\n")
         );
         let mut bytes = Vec::new();
@@ -180,8 +207,10 @@ fn status(frame: &Frame) -> [String; 2] {
     let search = match frame.depth {
         0 => String::new(),
         depth => {
-            let (moves, nodes) =
-                (position.moves as f64 / seconds, frame.nodes as f64 / seconds / 1e6);
+            let (moves, nodes) = (
+                position.moves as f64 / seconds,
+                frame.nodes as f64 / seconds / 1e6,
+            );
             format!(
                 "{}  {} moves/s  {}M nodes/s",
                 output::depth(depth),

@@ -46,7 +46,11 @@ pub fn run(args: &Args) -> Result<()> {
                 .collect::<Vec<_>>()
                 .join(", ")
         };
-        ensure!(breakdown.total.is_finite(), "{board} has no finite score, with {}", scores());
+        ensure!(
+            breakdown.total.is_finite(),
+            "{board} has no finite score, with {}",
+            scores()
+        );
         if args.json {
             let components: Vec<_> = parts()
                 .map(|(name, line, score)| json!({"name": name, "line": line, "score": score}))
@@ -58,7 +62,11 @@ pub fn run(args: &Args) -> Result<()> {
         let mut rows = vec![row!["component", "line", "score"]];
         rows.extend(parts().map(|(name, line, score)| row![name, line, compact(score, 12)]));
         rows.push(row![
-            if strategy.score.formula.is_some() { "total, by SCORE" } else { "total" },
+            if strategy.score.formula.is_some() {
+                "total, by SCORE"
+            } else {
+                "total"
+            },
             "",
             compact(breakdown.total, 12)
         ]);

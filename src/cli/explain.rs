@@ -28,13 +28,17 @@ pub fn run(args: &Args) -> Result<()> {
     let source = Source::open(&args.file)?;
     let strategy = source.strategy(&args.parameters.set)?;
     let (sample, places) = (Sample::new(&strategy), cell_preferences(&strategy));
-    let parts = strategy.components.iter().enumerate().map(|(position, part)| {
-        (
-            part.name(),
-            line_and_column(&source.text, part.header.start).0,
-            sample.influence(position),
-        )
-    });
+    let parts = strategy
+        .components
+        .iter()
+        .enumerate()
+        .map(|(position, part)| {
+            (
+                part.name(),
+                line_and_column(&source.text, part.header.start).0,
+                sample.influence(position),
+            )
+        });
     if args.json {
         let components = parts.map(|(name, line, own)| json!({"name": name, "line": line, "differs": own.differs, "spread": own.spread, "decides": own.decides}));
         return output::json(
@@ -42,11 +46,26 @@ pub fn run(args: &Args) -> Result<()> {
         );
     }
     let percent = |share: f64| format!("{:.1}%", 100.0 * share);
-    let mut rows = vec![row!["component", "line", "differs in", "by about", "decides"]];
+    let mut rows = vec![row![
+        "component",
+        "line",
+        "differs in",
+        "by about",
+        "decides"
+    ]];
     rows.extend(parts.map(|(name, line, own)| {
-        row![name, line, percent(own.differs), compact(own.spread, 2), percent(own.decides)]
+        row![
+            name,
+            line,
+            percent(own.differs),
+            compact(own.spread, 2),
+            percent(own.decides)
+        ]
     }));
-    say!("One move ahead, in {} positions from real games:\n", sample.len())?;
+    say!(
+        "One move ahead, in {} positions from real games:\n",
+        sample.len()
+    )?;
     output::table(&rows)?;
     say!("\nA component decides a move if removing it changes the choice.\n")?;
     if places == [1; 16] {

@@ -47,7 +47,13 @@ pub struct SearchFlags {
 
 impl SearchFlags {
     pub fn options(&self) -> SearchOptions {
-        let Self { depth, nodes, pruning, four_chance, .. } = *self;
+        let Self {
+            depth,
+            nodes,
+            pruning,
+            four_chance,
+            ..
+        } = *self;
         SearchOptions {
             depth,
             time: self.budget_ms,
@@ -66,7 +72,11 @@ impl SearchFlags {
     }
 
     pub fn engine(&self, source: &Source) -> Result<Engine> {
-        Ok(Engine::new(source.strategy(&self.parameters.set)?, self.options(), super::simd()?))
+        Ok(Engine::new(
+            source.strategy(&self.parameters.set)?,
+            self.options(),
+            super::simd()?,
+        ))
     }
 }
 
@@ -89,16 +99,32 @@ pub struct GameFlags {
 
 impl GameFlags {
     pub fn settings(&self, search: &SearchFlags) -> Result<Settings> {
-        let board = self.board.as_ref().map(|board| parse_board(board, input::numbers(self.ranks)));
-        let board = board.transpose().map_err(Error::msg).context("bad --board")?;
+        let board = self
+            .board
+            .as_ref()
+            .map(|board| parse_board(board, input::numbers(self.ranks)));
+        let board = board
+            .transpose()
+            .map_err(Error::msg)
+            .context("bad --board")?;
         ensure!(
             board.is_none_or(|board| board.max_rank() > 0),
             "bad --board: it has no tiles, so there is no legal move"
         );
-        let limits = Limits { max_moves: self.max_moves, until_tile: self.until_tile };
-        let game =
-            GameSettings { board, four_chance: search.four_chance.unwrap_or(FOUR_CHANCE), limits };
-        Ok(Settings::new(search.options(), game, &search.parameters.set))
+        let limits = Limits {
+            max_moves: self.max_moves,
+            until_tile: self.until_tile,
+        };
+        let game = GameSettings {
+            board,
+            four_chance: search.four_chance.unwrap_or(FOUR_CHANCE),
+            limits,
+        };
+        Ok(Settings::new(
+            search.options(),
+            game,
+            &search.parameters.set,
+        ))
     }
 }
 
@@ -134,7 +160,10 @@ pub fn chance(text: &str) -> Result<f64, String> {
 }
 
 fn tile(text: &str) -> Result<u32, String> {
-    let tile = text.parse::<u32>().ok().filter(|&tile| tile > 0 && rank_of(tile.into()).is_some());
+    let tile = text
+        .parse::<u32>()
+        .ok()
+        .filter(|&tile| tile > 0 && rank_of(tile.into()).is_some());
     tile.ok_or_else(|| "expected a tile: a power of two from 2 to 131072".into())
 }
 

@@ -27,11 +27,14 @@ pub fn run(args: &Args) -> Result<()> {
             "the coach reads moves from stdin, so the strategy cannot come from there",
         ));
     }
-    let mut player =
-        args.search.engine(&Source::open(&args.file)?)?.player(args.search.threads())?;
+    let mut player = args
+        .search
+        .engine(&Source::open(&args.file)?)?
+        .player(args.search.threads())?;
     let mut advise = |board| advise(&mut player, board, args.json);
     if args.boards.is_given() {
-        args.boards.for_each(&args.file, args.json, |board| advise(board).map(drop))
+        args.boards
+            .for_each(&args.file, args.json, |board| advise(board).map(drop))
     } else {
         coach::run(args.boards.numbers(), &mut advise)
     }
@@ -44,8 +47,9 @@ fn advise(player: &mut Player, board: Board, json: bool) -> Result<Option<Direct
     let (analysis, micros) = (decision.analysis, start.elapsed().as_micros() as u64);
     let values = Direction::ALL.into_iter().zip(analysis.values);
     if json {
-        let values: Map<String, Value> =
-            values.map(|(direction, value)| (direction.name().into(), value.into())).collect();
+        let values: Map<String, Value> = values
+            .map(|(direction, value)| (direction.name().into(), value.into()))
+            .collect();
         let best = decision.best.map(Direction::name);
         output::json(
             &json!({"board": board, "best": best, "depth": analysis.depth, "values": values, "nodes": analysis.nodes, "micros": micros}),
@@ -53,8 +57,9 @@ fn advise(player: &mut Player, board: Board, json: bool) -> Result<Option<Direct
         return Ok(decision.best);
     }
     say!("{}\n", board.grid())?;
-    let Some((best, top)) =
-        decision.best.and_then(|best| Some((best, analysis.values[best as usize]?)))
+    let Some((best, top)) = decision
+        .best
+        .and_then(|best| Some((best, analysis.values[best as usize]?)))
     else {
         return say!("no legal move\n").map(|()| None);
     };
@@ -63,7 +68,11 @@ fn advise(player: &mut Player, board: Board, json: bool) -> Result<Option<Direct
         Some(value) => row![
             direction,
             compact(value, 12),
-            if direction == best { "best".into() } else { compact(top - value, 3) }
+            if direction == best {
+                "best".into()
+            } else {
+                compact(top - value, 3)
+            }
         ],
         None => row![direction, "illegal"],
     }));

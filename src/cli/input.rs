@@ -15,17 +15,30 @@ const MAX_LIST_BYTES: usize = 256 << 20;
 
 /// Reads at most one byte more than `limit`. `-` is stdin.
 fn read_bytes(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let source: Box<dyn Read> =
-        if path == "-" { Box::new(io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
+    let source: Box<dyn Read> = if path == "-" {
+        Box::new(io::stdin())
+    } else {
+        Box::new(std::fs::File::open(path)?)
+    };
     let mut bytes = Vec::new();
     source.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
 pub fn read_text(path: &Path) -> Result<String> {
-    let too_large =
-        || format!("{} is larger than the limit of {} MB", path.display(), MAX_LIST_BYTES >> 20);
-    ensure!(!path.metadata().is_ok_and(|file| file.len() > MAX_LIST_BYTES as u64), too_large());
+    let too_large = || {
+        format!(
+            "{} is larger than the limit of {} MB",
+            path.display(),
+            MAX_LIST_BYTES >> 20
+        )
+    };
+    ensure!(
+        !path
+            .metadata()
+            .is_ok_and(|file| file.len() > MAX_LIST_BYTES as u64),
+        too_large()
+    );
     let bytes = read_bytes(path, MAX_LIST_BYTES)
         .with_context(|| format!("cannot read {}", path.display()))?;
     ensure!(bytes.len() <= MAX_LIST_BYTES, too_large());
@@ -48,8 +61,10 @@ impl Source {
         let name = file.display().to_string();
         let shipped = shipped::text_of(&name).filter(|_| !file.is_file());
         // UTF-16 with CRLF takes up to four bytes for one; the parser applies the real limit.
-        let bytes = shipped
-            .map_or_else(|| read_bytes(file, 4 * MAX_FILE_BYTES + 8), |text| Ok(text.into()));
+        let bytes = shipped.map_or_else(
+            || read_bytes(file, 4 * MAX_FILE_BYTES + 8),
+            |text| Ok(text.into()),
+        );
         let (text, flavour) = text::decode(&bytes.map_err(|error| unreadable(file, &error))?);
         Ok(Self {
             name,
@@ -98,7 +113,12 @@ pub fn show(name: &str, text: &str, diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         note!(
             "{}\n",
-            render(diagnostic, &printable(name), text, output::can_colour(&io::stderr()))
+            render(
+                diagnostic,
+                &printable(name),
+                text,
+                output::can_colour(&io::stderr())
+            )
         );
     }
 }
@@ -125,11 +145,19 @@ fn not_a_flag(text: &str) -> Result<String, &'static str> {
         && text.len() > 1
         && text.len() != 16
         && !text.contains(|c: char| c.is_ascii_digit());
-    if is_flag { Err("there is no such flag") } else { Ok(text.into()) }
+    if is_flag {
+        Err("there is no such flag")
+    } else {
+        Ok(text.into())
+    }
 }
 
 pub fn numbers(ranks: bool) -> Numbers {
-    if ranks { Numbers::Ranks } else { Numbers::FaceValues }
+    if ranks {
+        Numbers::Ranks
+    } else {
+        Numbers::FaceValues
+    }
 }
 
 impl BoardArgs {
@@ -148,8 +176,12 @@ impl BoardArgs {
         json: bool,
         mut visit: impl FnMut(Board) -> Result<()>,
     ) -> Result<()> {
-        let typed: Vec<&str> =
-            self.board.iter().chain(&self.more_cells).map(String::as_str).collect();
+        let typed: Vec<&str> = self
+            .board
+            .iter()
+            .chain(&self.more_cells)
+            .map(String::as_str)
+            .collect();
         let reads_stdin = typed == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
         if reads_stdin && strategy_file == "-" {
             return Err(super::usage_error(
@@ -157,9 +189,15 @@ impl BoardArgs {
             ));
         }
         let Some(path) = &self.boards else {
-            let text = if reads_stdin { read_text(Path::new("-"))? } else { typed.join(" ") };
+            let text = if reads_stdin {
+                read_text(Path::new("-"))?
+            } else {
+                typed.join(" ")
+            };
             return visit(
-                parse_board(&text, self.numbers()).map_err(Error::msg).context("bad board")?,
+                parse_board(&text, self.numbers())
+                    .map_err(Error::msg)
+                    .context("bad board")?,
             );
         };
         let (mut all_good, mut any) = (true, false);
@@ -176,6 +214,10 @@ impl BoardArgs {
             all_good = false;
         }
         ensure!(any, "{} has no boards", path.display());
-        if all_good { Ok(()) } else { Err(Reported.into()) }
+        if all_good {
+            Ok(())
+        } else {
+            Err(Reported.into())
+        }
     }
 }

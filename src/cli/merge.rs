@@ -20,9 +20,19 @@ pub struct Args {
 }
 
 fn some_seeds(seeds: impl Iterator<Item = u64>) -> String {
-    let mut named: Vec<String> = seeds.take(SEEDS_NAMED + 1).map(|seed| seed.to_string()).collect();
-    named.iter_mut().skip(SEEDS_NAMED).for_each(|more| *more = "…".into());
-    format!("{} {}", if named.len() == 1 { "seed" } else { "seeds" }, named.join(", "))
+    let mut named: Vec<String> = seeds
+        .take(SEEDS_NAMED + 1)
+        .map(|seed| seed.to_string())
+        .collect();
+    named
+        .iter_mut()
+        .skip(SEEDS_NAMED)
+        .for_each(|more| *more = "…".into());
+    format!(
+        "{} {}",
+        if named.len() == 1 { "seed" } else { "seeds" },
+        named.join(", ")
+    )
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -30,7 +40,8 @@ pub fn run(args: &Args) -> Result<()> {
     let (mut merged, mut csv) = (Merged::default(), args.csv.as_deref().map(CsvFile::new));
     for path in &args.results {
         merged.add_file(path, |strategy, game| {
-            csv.iter_mut().try_for_each(|csv| csv.append(strategy, game))
+            csv.iter_mut()
+                .try_for_each(|csv| csv.append(strategy, game))
         })?;
     }
     for place in &merged.cut_off {
@@ -52,6 +63,15 @@ pub fn run(args: &Args) -> Result<()> {
             some_seeds(seeds)
         );
     }
-    standings::publish(&merged.tallies(), run.slots > 1, &run.settings.describe(), &args.output)?;
-    if missing > 0 || !merged.cut_off.is_empty() { Err(Reported.into()) } else { Ok(()) }
+    standings::publish(
+        &merged.tallies(),
+        run.slots > 1,
+        &run.settings.describe(),
+        &args.output,
+    )?;
+    if missing > 0 || !merged.cut_off.is_empty() {
+        Err(Reported.into())
+    } else {
+        Ok(())
+    }
 }

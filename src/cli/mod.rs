@@ -32,7 +32,11 @@ use std::{io, process::ExitCode};
 
 /// Write a 2048 strategy as a small text file; then play it, check it, compare it and tune it.
 #[derive(Parser)]
-#[command(name = "augur", arg_required_else_help = true, args_conflicts_with_subcommands = true)]
+#[command(
+    name = "augur",
+    arg_required_else_help = true,
+    args_conflicts_with_subcommands = true
+)]
 #[command(after_help = "Start with `augur run snake`, then `augur new mine`.")]
 struct Cli {
     #[command(subcommand)]
@@ -97,7 +101,9 @@ pub fn main() -> ExitCode {
 }
 
 fn dispatch(cli: Cli) -> Result<()> {
-    let Some(command) = cli.command else { return version(cli.verbose) };
+    let Some(command) = cli.command else {
+        return version(cli.verbose);
+    };
     match command {
         Command::Run(args) => run::run(&args),
         Command::Check(args) => check::run(&args),
@@ -141,7 +147,9 @@ fn simd() -> Result<Simd> {
 
 /// Flags that do not go together, in a way that clap cannot express.
 fn usage_error(message: &str) -> Error {
-    Cli::command().error(ErrorKind::ArgumentConflict, message).into()
+    Cli::command()
+        .error(ErrorKind::ArgumentConflict, message)
+        .into()
 }
 
 /// Prints an error, and gives the exit code.

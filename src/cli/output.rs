@@ -56,15 +56,26 @@ pub fn table(rows: &[Vec<String>]) -> Result<()> {
             .max()
             .unwrap_or(0)
     };
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
+        .map(width)
+        .collect();
     for row in rows {
         let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
-            if column == 0 { format!("{cell:<width$}") } else { format!("  {cell:>width$}") }
+            if column == 0 {
+                format!("{cell:<width$}")
+            } else {
+                format!("  {cell:>width$}")
+            }
         };
         say!(
             "{}",
             crate::text::printable(
-                row.iter().zip(&widths).enumerate().map(pad).collect::<String>().trim_end()
+                row.iter()
+                    .zip(&widths)
+                    .enumerate()
+                    .map(pad)
+                    .collect::<String>()
+                    .trim_end()
             )
         )?;
     }
@@ -96,7 +107,11 @@ impl Progress {
         } else {
             bar.enable_steady_tick(Duration::from_millis(500));
         }
-        Self { bar, quiet, last_line: Instant::now() }
+        Self {
+            bar,
+            quiet,
+            last_line: Instant::now(),
+        }
     }
 
     pub fn advance(&mut self) {
@@ -120,5 +135,8 @@ impl Progress {
 
 /// "depth 7 (4 moves)".
 pub fn depth(plies: u32) -> String {
-    format!("depth {plies} ({})", crate::text::counted(plies.div_ceil(2) as usize, "move"))
+    format!(
+        "depth {plies} ({})",
+        crate::text::counted(plies.div_ceil(2) as usize, "move")
+    )
 }

@@ -13,7 +13,10 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     interrupt::listen()?;
-    let probe = args.page.open().and_then(|session| browser::probe(&session));
+    let probe = args
+        .page
+        .open()
+        .and_then(|session| browser::probe(&session));
     let probe = probe.unwrap_or_else(|error| browser::Probe {
         problem: Some(format!("{error:#}")),
         ..Default::default()
@@ -26,10 +29,22 @@ pub fn run(args: &Args) -> Result<()> {
             say!("board:        {board}\n{}", board.grid())?;
             say!(
                 "score:        {}",
-                probe.score.map_or("not shown".into(), |score| score.to_string())
+                probe
+                    .score
+                    .map_or("not shown".into(), |score| score.to_string())
             )?;
-            say!("keys:         {}", if probe.input { "accepted" } else { "not accepted" })?;
-            say!("orientation:  {}", probe.orientation.as_deref().unwrap_or("unknown"))?;
+            say!(
+                "keys:         {}",
+                if probe.input {
+                    "accepted"
+                } else {
+                    "not accepted"
+                }
+            )?;
+            say!(
+                "orientation:  {}",
+                probe.orientation.as_deref().unwrap_or("unknown")
+            )?;
         }
         say!(
             "storage keys: {}",
@@ -40,5 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
             }
         )?;
     }
-    probe.problem.map_or(Ok(()), |problem| Err(Error::msg(problem)))
+    probe
+        .problem
+        .map_or(Ok(()), |problem| Err(Error::msg(problem)))
 }

@@ -15,16 +15,27 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let text = read_text(&args.record)?;
-    ensure!(!text.trim().is_empty(), "{} has no games", args.record.display());
+    ensure!(
+        !text.trim().is_empty(),
+        "{} has no games",
+        args.record.display()
+    );
     interrupt::listen()?;
-    for (number, line) in (1_usize..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty())
+    for (number, line) in (1_usize..)
+        .zip(text.lines())
+        .filter(|(_, line)| !line.trim().is_empty())
     {
         let record = Record::from_line(line)
             .with_context(|| format!("{}, line {number}", args.record.display()))?;
         if args.display.is_watched() {
             let mut display = Display::new(&args.display);
             let positions = record.positions().take_while(|_| !interrupt::requested());
-            positions.for_each(|position| display.show(&Frame { position, ..Frame::default() }));
+            positions.for_each(|position| {
+                display.show(&Frame {
+                    position,
+                    ..Frame::default()
+                })
+            });
         }
         if interrupt::requested() {
             break;

@@ -41,7 +41,11 @@ pub fn run(args: &Args) -> Result<()> {
     let settings = args.game.settings(&args.search)?.game;
     standings::check_outputs(&[&args.record], std::slice::from_ref(&args.file))?;
     let records = args.record.as_deref().map(RecordFile::new);
-    let mut results = Results { flags: &args.display, records, tally: Tally::new(&source.name) };
+    let mut results = Results {
+        flags: &args.display,
+        records,
+        tally: Tally::new(&source.name),
+    };
     interrupt::listen()?;
     #[cfg(feature = "browser")]
     if args.browser.browser {
@@ -63,7 +67,9 @@ fn play_built_in(
     settings: GameSettings,
     results: &mut Results,
 ) -> Result<()> {
-    let first_seed = args.seed.unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let first_seed = args
+        .seed
+        .unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
     let seeds = (0..args.games).map(|game| first_seed.wrapping_add(game));
     if args.games == 1 || args.display.is_watched() {
         let mut player = engine.player(args.search.threads())?;
@@ -109,17 +115,26 @@ pub struct Results<'a> {
 
 impl Results<'_> {
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        let saved = self.records.as_mut().map_or(Ok(()), |records| records.append(record));
+        let saved = self
+            .records
+            .as_mut()
+            .map_or(Ok(()), |records| records.append(record));
         if record.result.end != End::Interrupted {
-            self.tally
-                .add(record.result.seed.unwrap_or(self.tally.len() as u64 + 1), &record.result);
+            self.tally.add(
+                record.result.seed.unwrap_or(self.tally.len() as u64 + 1),
+                &record.result,
+            );
         }
         let printed = self.flags.print_result(&record.result);
         saved.and(printed)
     }
 
     fn print_summary(&self) -> Result<()> {
-        match self.tally.summary().filter(|summary| summary.games > 1 && !self.flags.json) {
+        match self
+            .tally
+            .summary()
+            .filter(|summary| summary.games > 1 && !self.flags.json)
+        {
             Some(summary) => say!("{}", standings::headline(&summary)),
             None => Ok(()),
         }

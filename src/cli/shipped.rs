@@ -37,20 +37,36 @@ pub fn list(args: &ListArgs) -> Result<()> {
 pub fn show(args: &ShowArgs) -> Result<()> {
     let names = || SHIPPED.iter().map(|&(name, _)| name);
     let text = text_of(&args.name).ok_or_else(|| match closest(&args.name, names()) {
-        Some(meant) => anyhow!("no strategy is called `{}`; did you mean `{meant}`?", args.name),
+        Some(meant) => anyhow!(
+            "no strategy is called `{}`; did you mean `{meant}`?",
+            args.name
+        ),
         None => {
-            anyhow!("no strategy is called `{}`; there are {}", args.name, quoted_list(names()))
+            anyhow!(
+                "no strategy is called `{}`; there are {}",
+                args.name,
+                quoted_list(names())
+            )
         }
     })?;
     say!("{}", text.trim_end())
 }
 
 pub fn new(args: &NewArgs) -> Result<()> {
-    let has_extension = args.name.extension().is_some_and(|extension| extension == "strat");
-    let path =
-        if has_extension { args.name.clone() } else { args.name.with_added_extension("strat") };
+    let has_extension = args
+        .name
+        .extension()
+        .is_some_and(|extension| extension == "strat");
+    let path = if has_extension {
+        args.name.clone()
+    } else {
+        args.name.with_added_extension("strat")
+    };
     let written = File::create_new(&path).and_then(|mut file| file.write_all(STARTER.as_bytes()));
     written.with_context(|| format!("cannot create {}", path.display()))?;
     let name = path.display().to_string();
-    say!("Wrote {name}. Watch it play with `augur run {}`.", shell_words::quote(&name))
+    say!(
+        "Wrote {name}. Watch it play with `augur run {}`.",
+        shell_words::quote(&name)
+    )
 }

@@ -26,8 +26,11 @@ pub struct ReportFlags {
 /// Fails before any game is played if an output cannot be written, or would overwrite an input or
 /// another output.
 pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result<()> {
-    let mut taken: Vec<&Path> =
-        inputs.iter().map(PathBuf::as_path).filter(|input| input.is_file()).collect();
+    let mut taken: Vec<&Path> = inputs
+        .iter()
+        .map(PathBuf::as_path)
+        .filter(|input| input.is_file())
+        .collect();
     for output in outputs.iter().copied().flatten() {
         ensure!(
             !taken.iter().any(|other| files::is_same_file(other, output)),
@@ -41,8 +44,11 @@ pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result
 }
 
 pub fn headline(summary: &Summary) -> String {
-    let (mean, median, best) =
-        (thousands(summary.mean), thousands(summary.median), thousands(summary.best as f64));
+    let (mean, median, best) = (
+        thousands(summary.mean),
+        thousands(summary.median),
+        thousands(summary.best as f64),
+    );
     format!(
         "{}: mean {mean} (95%: {}), median {median}, best {best}",
         counted(summary.games, "game"),
@@ -74,7 +80,10 @@ pub fn publish(
 
 pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
     let line = |label: &str, cell: &dyn Fn(&Summary) -> String| {
-        [label.to_string()].into_iter().chain(summaries.iter().map(cell)).collect::<Vec<_>>()
+        [label.to_string()]
+            .into_iter()
+            .chain(summaries.iter().map(cell))
+            .collect::<Vec<_>>()
     };
     let mut rows = vec![
         line("", &|summary| summary.strategy.clone()),
@@ -84,7 +93,11 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
         line("median", &|summary| thousands(summary.median)),
         line("best", &|summary| thousands(summary.best as f64)),
         line("worst", &|summary| {
-            format!("{} (seed {})", thousands(summary.worst as f64), summary.worst_seed)
+            format!(
+                "{} (seed {})",
+                thousands(summary.worst as f64),
+                summary.worst_seed
+            )
         }),
     ];
     for tile in telling_tiles(summaries) {
@@ -93,12 +106,20 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
                 .reached_ci95
                 .get(&tile)
                 .map(|[low, high]| format!(" ({:.0} to {:.0})", 100.0 * low, 100.0 * high));
-            format!("{:.1}%{}", 100.0 * summary.share(tile), ends.unwrap_or_default())
+            format!(
+                "{:.1}%{}",
+                100.0 * summary.share(tile),
+                ends.unwrap_or_default()
+            )
         }));
     }
-    rows.push(line("moves a second", &|summary| thousands(summary.moves_per_second)));
+    rows.push(line("moves a second", &|summary| {
+        thousands(summary.moves_per_second)
+    }));
     if summaries.iter().any(|summary| summary.cut_short > 0) {
-        rows.push(line("cut short by a limit", &|summary| counted(summary.cut_short, "game")));
+        rows.push(line("cut short by a limit", &|summary| {
+            counted(summary.cut_short, "game")
+        }));
     }
     output::table(&rows)?;
     comparisons(tallies)

@@ -39,14 +39,22 @@ pub struct Args {
 
 fn parameter_values(text: &str) -> Result<(String, Vec<f64>), String> {
     let (name, values) = text.split_once('=').ok_or("expected NAME=1,2,3")?;
-    Ok((name.trim().into(), values.split(',').map(number).collect::<Result<_, _>>()?))
+    Ok((
+        name.trim().into(),
+        values.split(',').map(number).collect::<Result<_, _>>()?,
+    ))
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let source = Source::open(&args.file)?;
     standings::check_outputs(
         &[&args.output.report],
-        &args.boards.iter().chain([&args.file]).cloned().collect::<Vec<_>>(),
+        &args
+            .boards
+            .iter()
+            .chain([&args.file])
+            .cloned()
+            .collect::<Vec<_>>(),
     )?;
     let settings = args.game.settings(&args.search)?;
     let write_report = |page: &dyn Fn(&str) -> Result<String>| match &args.output.report {
@@ -67,7 +75,9 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn boards(args: &Args) -> Result<Vec<Board>> {
-    let Some(path) = &args.boards else { return Ok(positions::for_sweeps()) };
+    let Some(path) = &args.boards else {
+        return Ok(positions::for_sweeps());
+    };
     let text = input::read_text(path)?;
     let boards = parse_board_list(&text, input::numbers(args.game.ranks));
     let boards: Vec<Board> = boards
@@ -79,20 +89,33 @@ fn boards(args: &Args) -> Result<Vec<Board>> {
 
 fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
     if args.search.options().time.is_some() {
-        return Err(super::usage_error("a sweep takes its times from --budgets, not --budget-ms"));
+        return Err(super::usage_error(
+            "a sweep takes its times from --budgets, not --budget-ms",
+        ));
     }
     let (strategy, boards) = (source.strategy(&args.search.parameters.set)?, boards(args)?);
     interrupt::listen()?;
     if !args.output.json {
-        say!("{:>11}  {:>10}  {:>14}", "budget (ms)", "mean depth", "mean nodes")?;
+        say!(
+            "{:>11}  {:>10}  {:>14}",
+            "budget (ms)",
+            "mean depth",
+            "mean nodes"
+        )?;
     }
     let engine = Engine::new(strategy, args.search.options(), super::simd()?);
     let mut reaches = Vec::new();
     for &time in &args.budgets {
-        let options = SearchOptions { time: Some(time), ..args.search.options() };
+        let options = SearchOptions {
+            time: Some(time),
+            ..args.search.options()
+        };
         let mut player = engine.clone().with(options).player(args.search.threads())?;
-        let mut reach =
-            Reach { budget_ms: time.as_nanos() as f64 / 1e6, mean_depth: 0.0, mean_nodes: 0.0 };
+        let mut reach = Reach {
+            budget_ms: time.as_nanos() as f64 / 1e6,
+            mean_depth: 0.0,
+            mean_nodes: 0.0,
+        };
         for &board in &boards {
             let analysis = player.analyse(board)?.analysis;
             reach.mean_depth += f64::from(analysis.depth);
@@ -127,31 +150,49 @@ fn sweep_parameter(
 ) -> Result<(Vec<f64>, Vec<Summary>)> {
     let engine = |&value: &f64| {
         let overrides = [&args.search.parameters.set[..], &[(name.into(), value)]].concat();
-        Ok(Engine::new(source.strategy(&overrides)?, args.search.options(), super::simd()?))
+        Ok(Engine::new(
+            source.strategy(&overrides)?,
+            args.search.options(),
+            super::simd()?,
+        ))
     };
     let engines: Vec<Engine> = values.iter().map(engine).collect::<Result<_>>()?;
-    let mut tallies: Vec<Tally> =
-        values.iter().map(|&value| Tally::new(&format!("{name}={}", compact(value, 9)))).collect();
+    let mut tallies: Vec<Tally> = values
+        .iter()
+        .map(|&value| Tally::new(&format!("{name}={}", compact(value, 9))))
+        .collect();
     let SeedFlags { games, seed } = args.seeds;
     let fixtures = (0..games)
         .flat_map(|game| (0..values.len()).map(move |value| (value, seed.wrapping_add(game))));
     let mut progress =
         output::Progress::new(games.saturating_mul(values.len() as u64), args.output.quiet);
     interrupt::listen()?;
-    play_all(&engines, game, fixtures, args.search.threads(), |(value, seed), record| {
-        if record.result.end != End::Interrupted {
-            tallies[value].add(seed, &record.result);
-            progress.advance();
-        }
-        Ok(())
-    })?;
+    play_all(
+        &engines,
+        game,
+        fixtures,
+        args.search.threads(),
+        |(value, seed), record| {
+            if record.result.end != End::Interrupted {
+                tallies[value].add(seed, &record.result);
+                progress.advance();
+            }
+            Ok(())
+        },
+    )?;
     drop(progress);
     let (values, summaries): (Vec<f64>, Vec<Summary>) = values
         .iter()
         .zip(&tallies)
         .filter_map(|(&value, tally)| Some((value, tally.summary()?)))
         .unzip();
-    let mut rows = vec![row![name, "games", "mean", "95% interval", "moves a second"]];
+    let mut rows = vec![row![
+        name,
+        "games",
+        "mean",
+        "95% interval",
+        "moves a second"
+    ]];
     for (&value, summary) in values.iter().zip(&summaries) {
         rows.push(row![
             compact(value, 9),

@@ -75,10 +75,14 @@ pub fn run(args: &Args) -> Result<()> {
     let out = output_path(args, &source)?;
     let checkpoint_path = out.with_added_extension("checkpoint");
     // The text holds the values of --set.
-    let settings =
-        Settings::new(args.search.options(), args.game.settings(&args.search)?.game, &[]);
-    let population =
-        args.population.map_or_else(|| default_population(knobs.names().len()), usize::from);
+    let settings = Settings::new(
+        args.search.options(),
+        args.game.settings(&args.search)?.game,
+        &[],
+    );
+    let population = args
+        .population
+        .map_or_else(|| default_population(knobs.names().len()), usize::from);
     ensure!(args.step > 0.0, "--step must be above 0");
     let setup = Setup {
         hash: hash(&text),
@@ -98,12 +102,24 @@ pub fn run(args: &Args) -> Result<()> {
         threads: args.search.threads(),
         runner,
     };
-    let mut tuner =
-        Tuner { knobs: &knobs, referee: &referee, checkpoint, checkpoint_path: &checkpoint_path };
+    let mut tuner = Tuner {
+        knobs: &knobs,
+        referee: &referee,
+        checkpoint,
+        checkpoint_path: &checkpoint_path,
+    };
 
     interrupt::listen()?;
-    let Some(Outcome { point, tuned, mut tallies }) = tune(args, &mut tuner, text)? else {
-        note!("stopped; the same command with --resume goes on from {}", checkpoint_path.display());
+    let Some(Outcome {
+        point,
+        tuned,
+        mut tallies,
+    }) = tune(args, &mut tuner, text)?
+    else {
+        note!(
+            "stopped; the same command with --resume goes on from {}",
+            checkpoint_path.display()
+        );
         return Ok(());
     };
     files::replace(&out, &source.flavour.encode(&tuned))?;
@@ -122,7 +138,10 @@ fn knobs(args: &Args, source: &Source) -> Result<(String, Knobs)> {
         .into_iter()
         .filter(|parameter| fixed.iter().any(|(name, _)| *name == parameter.name));
     let edits: Vec<Edit> = parameters
-        .map(|parameter| Edit { span: parameter.span, text: compact(parameter.value, 17) })
+        .map(|parameter| Edit {
+            span: parameter.span,
+            text: compact(parameter.value, 17),
+        })
         .collect();
     let text = apply_edits(&source.text, &edits);
     let strategy = check(&text, &[])
@@ -170,7 +189,10 @@ fn open_checkpoint(path: &Path, setup: Setup, resume: bool) -> Result<Checkpoint
     if resume {
         let checkpoint = Checkpoint::load(path)?;
         checkpoint.check_matches(&setup).context("cannot resume")?;
-        return Ok(Checkpoint { finished: false, ..checkpoint });
+        return Ok(Checkpoint {
+            finished: false,
+            ..checkpoint
+        });
     }
     let holds_work =
         |old: Checkpoint| !old.finished && old.generations.len() + old.unfinished.len() > 0;
@@ -183,13 +205,14 @@ fn open_checkpoint(path: &Path, setup: Setup, resume: bool) -> Result<Checkpoint
 }
 
 fn runner(args: &Args, population: usize) -> Result<Option<Runner>> {
-    let Some(launcher) = &args.runner else { return Ok(None) };
+    let Some(launcher) = &args.runner else {
+        return Ok(None);
+    };
     let mut command = shell_words::split(launcher).context("cannot read --runner")?;
-    command.push(
-        args.remote_augur
-            .clone()
-            .map_or_else(|| std::env::current_exe().map(|path| path.display().to_string()), Ok)?,
-    );
+    command.push(args.remote_augur.clone().map_or_else(
+        || std::env::current_exe().map(|path| path.display().to_string()),
+        Ok,
+    )?);
     Ok(Some(Runner {
         command,
         jobs: args.jobs.map_or(population, usize::from),
@@ -217,8 +240,10 @@ fn tune(args: &Args, tuner: &mut Tuner, original: String) -> Result<Option<Outco
         let Some(scores) = tuner.next_generation(&mut || progress.advance())? else {
             return Ok(None);
         };
-        let (middle, best) =
-            (thousands(median(&scores)), thousands(scores.iter().copied().fold(0.0, f64::max)));
+        let (middle, best) = (
+            thousands(median(&scores)),
+            thousands(scores.iter().copied().fold(0.0, f64::max)),
+        );
         progress.note(&format!(
             "generation {generation} of {}: median {middle}, best {best}",
             args.generations
@@ -232,8 +257,14 @@ fn tune(args: &Args, tuner: &mut Tuner, original: String) -> Result<Option<Outco
             mistake.message
         );
     }
-    let tallies = tuner.test(&[original, tuned.clone()], test_games, &mut || progress.advance())?;
-    Ok(tallies.map(|tallies| Outcome { point, tuned, tallies }))
+    let tallies = tuner.test(&[original, tuned.clone()], test_games, &mut || {
+        progress.advance()
+    })?;
+    Ok(tallies.map(|tallies| Outcome {
+        point,
+        tuned,
+        tallies,
+    }))
 }
 
 fn print_outcome(
@@ -243,21 +274,28 @@ fn print_outcome(
     out: &Path,
 ) -> Result<()> {
     let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
-    let comparison = tallies[0].compare(&tallies[1]).context("the test played no games")?;
+    let comparison = tallies[0]
+        .compare(&tallies[1])
+        .context("the test played no games")?;
     if comparison.difference.verdict != Verdict::Better {
         note!(
             "warning: no gain was shown on unseen seeds; keep the original, or tune with more --games and --generations"
         );
     }
     if args.json {
-        let params: Map<String, Value> =
-            values.iter().map(|&(name, _, value)| (name.into(), value.into())).collect();
+        let params: Map<String, Value> = values
+            .iter()
+            .map(|&(name, _, value)| (name.into(), value.into()))
+            .collect();
         return output::json(
             &json!({"params": params, "before": summaries[0], "after": summaries[1], "difference": comparison, "out": out.display().to_string()}),
         );
     }
-    let mut rows =
-        vec![row![if args.auto { "multiplier" } else { "parameter" }, "before", "after"]];
+    let mut rows = vec![row![
+        if args.auto { "multiplier" } else { "parameter" },
+        "before",
+        "after"
+    ]];
     rows.extend(
         values
             .iter()

@@ -105,7 +105,10 @@ impl Diagnostic {
     }
 
     pub fn fix(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.fix.push(Edit { span, text: text.into() });
+        self.fix.push(Edit {
+            span,
+            text: text.into(),
+        });
         self
     }
 }

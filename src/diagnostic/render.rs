@@ -8,7 +8,10 @@ const LONGEST_PATCHED_LINE: usize = 200;
 pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     let before = &text[..offset];
     let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-    (before.matches('\n').count() + 1, before[line_start..].chars().count() + 1)
+    (
+        before.matches('\n').count() + 1,
+        before[line_start..].chars().count() + 1,
+    )
 }
 
 /// Draws a diagnostic as rustc would.
@@ -27,7 +30,9 @@ pub fn render(diagnostic: &Diagnostic, path: &str, text: &str, colour: bool) -> 
     if let Some((span, label)) = diagnostic.related {
         excerpt = excerpt.annotation(AnnotationKind::Context.span(range(span)).label(label));
     }
-    let title = level.primary_title(&diagnostic.message).id(diagnostic.code.name());
+    let title = level
+        .primary_title(&diagnostic.message)
+        .id(diagnostic.code.name());
     let problem = Group::with_title(title).element(excerpt);
     let help = crate::text::printable(&diagnostic.help);
     let report = if diagnostic.fix.is_empty()
@@ -35,7 +40,10 @@ pub fn render(diagnostic: &Diagnostic, path: &str, text: &str, colour: bool) -> 
     {
         vec![problem.element(Level::HELP.message(&help))]
     } else {
-        let patches = diagnostic.fix.iter().map(|edit| Patch::new(range(edit.span), &edit.text));
+        let patches = diagnostic
+            .fix
+            .iter()
+            .map(|edit| Patch::new(range(edit.span), &edit.text));
         vec![
             problem,
             Level::HELP
@@ -43,5 +51,10 @@ pub fn render(diagnostic: &Diagnostic, path: &str, text: &str, colour: bool) -> 
                 .element(Snippet::source(text).path(path).patches(patches)),
         ]
     };
-    if colour { Renderer::styled() } else { Renderer::plain() }.render(&report)
+    if colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    }
+    .render(&report)
 }

@@ -1,7 +1,12 @@
 /// The candidate that `word` is most likely a slip for.
 pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let simplify =
-        |name: &str| name.chars().take(64).filter(|&c| c != '_').collect::<String>().to_lowercase();
+    let simplify = |name: &str| {
+        name.chars()
+            .take(64)
+            .filter(|&c| c != '_')
+            .collect::<String>()
+            .to_lowercase()
+    };
     let word = simplify(word);
     let distance = |candidate: &str| {
         let candidate = simplify(candidate);
@@ -14,9 +19,12 @@ pub fn closest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
             is_part.then_some(100 + edits)
         }
     };
-    let scored =
-        candidates.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
-    scored.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+    let scored = candidates
+        .into_iter()
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)));
+    scored
+        .min_by_key(|&(distance, _)| distance)
+        .map(|(_, candidate)| candidate)
 }
 
 /// "`a`, `b` and `c`".

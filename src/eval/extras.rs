@@ -26,7 +26,11 @@ fn line_table<T: std::fmt::Debug>(entry: impl Fn([u8; 4]) -> T) -> Box<[T; 1 << 
 }
 
 pub fn roughness(x: u8, y: u8) -> u32 {
-    if x > 0 && y > 0 { (1_u32 << x).abs_diff(1 << y) } else { 0 }
+    if x > 0 && y > 0 {
+        (1_u32 << x).abs_diff(1 << y)
+    } else {
+        0
+    }
 }
 
 static HALF_ROUGHNESS: LazyLock<Box<[u16; 1 << 16]>> = LazyLock::new(|| {
@@ -91,12 +95,16 @@ impl Extra {
                 let ways = |board| {
                     usize::from(rows.left(board) != board) + usize::from(rows.right(board) != board)
                 };
-                each(boards, scores, |board, transposed| terms[ways(board) + ways(transposed)]);
+                each(boards, scores, |board, transposed| {
+                    terms[ways(board) + ways(transposed)]
+                });
             }
             Self::Smoothness(terms) => {
                 let table = &**HALF_ROUGHNESS;
                 let half = |board| look_up(table, board).into_iter().sum::<usize>();
-                each(boards, scores, |board, transposed| terms[half(board) + half(transposed)]);
+                each(boards, scores, |board, transposed| {
+                    terms[half(board) + half(transposed)]
+                });
             }
             Self::DoubleMatch(terms) => each(boards, scores, |board, _| {
                 const HAVE_BOTH_NEIGHBOURS: Bits = CELL_BITS & 0x0000_0fff_0fff_0fff;

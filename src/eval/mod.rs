@@ -34,7 +34,10 @@ impl Evaluator {
                 }
             });
         };
-        Self { evaluate: Box::new(evaluate), fault }
+        Self {
+            evaluate: Box::new(evaluate),
+            fault,
+        }
     }
 
     /// A board on which SCORE gave no finite number, if there has been one. Checking cannot rule
@@ -74,11 +77,17 @@ impl Scorer {
         let terms = |component: usize| &strategy.components[component].terms;
         let all = 0..strategy.components.len();
         let (linear, curved) = match strategy.score.formula.as_ref().map(Formula::linear) {
-            None => (compiler.sum(0.0, all.map(|component| (terms(component), 1.0))), None),
+            None => (
+                compiler.sum(0.0, all.map(|component| (terms(component), 1.0))),
+                None,
+            ),
             Some(split) => {
                 let linear = compiler.sum(
                     split.constant,
-                    split.factors.iter().map(|&(component, factor)| (terms(component), factor)),
+                    split
+                        .factors
+                        .iter()
+                        .map(|&(component, factor)| (terms(component), factor)),
                 );
                 let curved = split.rest.map(|rest| {
                     let sums = all
@@ -94,7 +103,14 @@ impl Scorer {
         };
         let (has_formula, best_image) =
             (strategy.score.formula.is_some(), strategy.score.best_image);
-        Self { simd, linear, curved, has_formula, best_image, fault: Arc::default() }
+        Self {
+            simd,
+            linear,
+            curved,
+            has_formula,
+            best_image,
+            fault: Arc::default(),
+        }
     }
 
     fn score(&self, boards: &[Bits], scores: &mut [f64], buffers: &mut Buffers) {
@@ -109,7 +125,10 @@ impl Scorer {
         scores.fill(f64::NEG_INFINITY);
         // Mirroring and flipping by turns visits four images; their transposes are the other four.
         for turn in 0..4 {
-            self.simd.run(Transpose { boards: image, transposed });
+            self.simd.run(Transpose {
+                boards: image,
+                transposed,
+            });
             for (rows, columns) in [(&*image, &*transposed), (&*transposed, &*image)] {
                 self.score_image(rows, columns, image_scores, registers);
                 scores
@@ -118,8 +137,11 @@ impl Scorer {
                     .for_each(|(best, &score)| *best = if score > *best { score } else { *best });
             }
             image.iter_mut().for_each(|board| {
-                *board =
-                    if turn % 2 == 0 { bitboard::mirror(*board) } else { bitboard::flip(*board) }
+                *board = if turn % 2 == 0 {
+                    bitboard::mirror(*board)
+                } else {
+                    bitboard::flip(*board)
+                }
             });
         }
     }
@@ -134,13 +156,20 @@ impl Scorer {
         self.linear.score(boards, transposed, scores);
         if let Some((formula, sums)) = &self.curved {
             let rest = formula.values(boards.len(), registers, |component, column| {
-                sums[component].iter().for_each(|sum| sum.score(boards, transposed, column));
+                sums[component]
+                    .iter()
+                    .for_each(|sum| sum.score(boards, transposed, column));
             });
-            scores.iter_mut().zip(rest).for_each(|(score, rest)| *score += rest);
+            scores
+                .iter_mut()
+                .zip(rest)
+                .for_each(|(score, rest)| *score += rest);
         }
         if self.has_formula {
-            for (score, &board) in
-                scores.iter_mut().zip(boards).filter(|(score, _)| !score.is_finite())
+            for (score, &board) in scores
+                .iter_mut()
+                .zip(boards)
+                .filter(|(score, _)| !score.is_finite())
             {
                 self.fault.get_or_init(|| board);
                 *score = 0.0;

@@ -40,8 +40,13 @@ impl Draft {
                 *entry += terms[line >> (4 * first) & 15][line >> (4 * second) & 15];
             }
         }
-        table.iter_mut().zip(&self.whole).for_each(|(entry, term)| *entry += term);
-        Arc::<[f64]>::from(table).try_into().expect("one entry for each line")
+        table
+            .iter_mut()
+            .zip(&self.whole)
+            .for_each(|(entry, term)| *entry += term);
+        Arc::<[f64]>::from(table)
+            .try_into()
+            .expect("one entry for each line")
     }
 }
 
@@ -60,7 +65,10 @@ impl Drafts {
     /// and column tables equal.
     pub fn add_every_cell(&mut self, term: impl Fn(u8) -> f64) {
         for terms in self.0.iter_mut().flat_map(|draft| &mut draft.cells) {
-            terms.iter_mut().enumerate().for_each(|(rank, entry)| *entry += term(rank as u8) / 2.0);
+            terms
+                .iter_mut()
+                .enumerate()
+                .for_each(|(rank, entry)| *entry += term(rank as u8) / 2.0);
         }
     }
 
@@ -71,15 +79,24 @@ impl Drafts {
             () if first % 4 == second % 4 => (4 + first % 4, [first / 4, second / 4]),
             () => return false,
         };
-        let (pairs, sorted) =
-            (&mut self.0[line].pairs, [places[0].min(places[1]), places[0].max(places[1])]);
-        let position = pairs.iter().position(|(known, _)| *known == sorted).unwrap_or_else(|| {
-            pairs.push((sorted, PairTerms::default()));
-            pairs.len() - 1
-        });
+        let (pairs, sorted) = (
+            &mut self.0[line].pairs,
+            [places[0].min(places[1]), places[0].max(places[1])],
+        );
+        let position = pairs
+            .iter()
+            .position(|(known, _)| *known == sorted)
+            .unwrap_or_else(|| {
+                pairs.push((sorted, PairTerms::default()));
+                pairs.len() - 1
+            });
         for (x, row) in pairs[position].1.iter_mut().enumerate() {
             row.iter_mut().enumerate().for_each(|(y, entry)| {
-                *entry += if places == sorted { terms[x][y] } else { terms[y][x] }
+                *entry += if places == sorted {
+                    terms[x][y]
+                } else {
+                    terms[y][x]
+                }
             });
         }
         true
@@ -117,29 +134,41 @@ impl TableStore {
     pub fn finish(&mut self, drafts: &Drafts) -> LineTables {
         let mut tables: Vec<Table> = Vec::new();
         let mut axis = |drafts: &[Draft], all: &[Draft]| {
-            drafts.iter().any(|draft| *draft != Draft::default()).then(|| {
-                std::array::from_fn(|line| {
-                    let twin =
-                        all.iter().zip(&tables).find(|(earlier, _)| **earlier == drafts[line]);
-                    let table = twin.map_or_else(
-                        || self.share(drafts[line].fill()),
-                        |(_, table)| table.clone(),
-                    );
-                    tables.push(table.clone());
-                    table
+            drafts
+                .iter()
+                .any(|draft| *draft != Draft::default())
+                .then(|| {
+                    std::array::from_fn(|line| {
+                        let twin = all
+                            .iter()
+                            .zip(&tables)
+                            .find(|(earlier, _)| **earlier == drafts[line]);
+                        let table = twin.map_or_else(
+                            || self.share(drafts[line].fill()),
+                            |(_, table)| table.clone(),
+                        );
+                        tables.push(table.clone());
+                        table
+                    })
                 })
-            })
         };
         let rows = axis(&drafts.0[..4], &drafts.0);
-        let columns = axis(&drafts.0[4..], &drafts.0[if rows.is_some() { 0 } else { 4 }..]);
+        let columns = axis(
+            &drafts.0[4..],
+            &drafts.0[if rows.is_some() { 0 } else { 4 }..],
+        );
         LineTables { rows, columns }
     }
 
     fn share(&mut self, table: Table) -> Table {
-        self.0.iter().find(|&known| *known == table).cloned().unwrap_or_else(|| {
-            self.0.push(table.clone());
-            table
-        })
+        self.0
+            .iter()
+            .find(|&known| *known == table)
+            .cloned()
+            .unwrap_or_else(|| {
+                self.0.push(table.clone());
+                table
+            })
     }
 
     #[cfg(test)]
@@ -156,8 +185,14 @@ pub struct LineTables {
 impl LineTables {
     /// Plain loads, because vector gathers measure slower.
     pub fn score(&self, boards: &[Bits], transposed: &[Bits], scores: &mut [f64]) {
-        let inputs = scores.iter_mut().zip(halves(boards)).zip(halves(transposed));
-        match (self.rows.as_ref().map(borrow), self.columns.as_ref().map(borrow)) {
+        let inputs = scores
+            .iter_mut()
+            .zip(halves(boards))
+            .zip(halves(transposed));
+        match (
+            self.rows.as_ref().map(borrow),
+            self.columns.as_ref().map(borrow),
+        ) {
             (Some(rows), Some(columns)) => inputs.for_each(|((score, board), other)| {
                 *score = add(add(-0.0, rows, board), columns, other)
             }),
@@ -184,8 +219,11 @@ fn halves(boards: &[Bits]) -> &[[u32; 2]] {
 /// One chain of additions, which the compiler leaves alone: paired up in vectors they are slower.
 #[inline(always)]
 fn add(sum: f64, tables: [&[f64; LINES]; 4], &[first, second]: &[u32; 2]) -> f64 {
-    let (top, bottom) =
-        if cfg!(target_endian = "little") { (first, second) } else { (second, first) };
+    let (top, bottom) = if cfg!(target_endian = "little") {
+        (first, second)
+    } else {
+        (second, first)
+    };
     let entry = |line: usize, bits: u32| tables[line][usize::from(bits as u16)];
     sum + entry(0, top) + entry(1, top >> 16) + entry(2, bottom) + entry(3, bottom >> 16)
 }

@@ -6,7 +6,11 @@ use crate::testing::{board, random_board, random_strategy, strategy};
 fn compiled_scores(evaluator: &Evaluator, boards: &[Board]) -> Vec<f64> {
     let mut scores = vec![0.0; boards.len()];
     (evaluator.evaluate)(
-        &boards.iter().copied().map(bitboard::pack).collect::<Vec<_>>(),
+        &boards
+            .iter()
+            .copied()
+            .map(bitboard::pack)
+            .collect::<Vec<_>>(),
         &mut scores,
     );
     scores
@@ -16,8 +20,10 @@ fn compiled_scores(evaluator: &Evaluator, boards: &[Board]) -> Vec<f64> {
 fn compiled_scores_equal_interpreted_ones() {
     let mut dice = Dice::new(1, 0.1);
     let random: Vec<String> = (0..120).map(|_| random_strategy(&mut dice)).collect();
-    for text in
-        random.iter().map(String::as_str).chain(shipped::SHIPPED.iter().map(|&(_, text)| text))
+    for text in random
+        .iter()
+        .map(String::as_str)
+        .chain(shipped::SHIPPED.iter().map(|&(_, text)| text))
     {
         let strategy = strategy(text);
         let boards: Vec<Board> = (0..30).map(|_| random_board(&mut dice, 15)).collect();
@@ -27,7 +33,9 @@ fn compiled_scores_equal_interpreted_ones() {
             let scale = expected
                 .components
                 .iter()
-                .fold(expected.total.abs().max(1.0), |scale, term| scale.max(term.abs()));
+                .fold(expected.total.abs().max(1.0), |scale, term| {
+                    scale.max(term.abs())
+                });
             assert!(
                 (score - expected.total).abs() <= 1e-9 * scale,
                 "{board}: {score} against {}\n{text}",
@@ -55,9 +63,17 @@ fn best_symmetry_gives_all_eight_images_one_score() {
 #[test]
 fn equal_tables_are_shared() {
     for (name, tables) in [("nneonneo", 1), ("macroxue", 1), ("snake", 7)] {
-        let (strategy, mut compiler) =
-            (strategy(shipped::text_of(name).unwrap()), Compiler::default());
-        compiler.sum(0.0, strategy.components.iter().map(|component| (&component.terms, 1.0)));
+        let (strategy, mut compiler) = (
+            strategy(shipped::text_of(name).unwrap()),
+            Compiler::default(),
+        );
+        compiler.sum(
+            0.0,
+            strategy
+                .components
+                .iter()
+                .map(|component| (&component.terms, 1.0)),
+        );
         assert_eq!(compiler.store.len(), tables, "{name}");
     }
 }
@@ -66,6 +82,9 @@ fn equal_tables_are_shared() {
 fn a_score_that_checking_missed_is_a_fault() {
     let text = "SEARCH {} COMPONENT max_tile as top { formula: max_rank } SCORE { formula: 1 / (top - 15) }";
     let evaluator = Evaluator::new(&strategy(text), Simd::Scalar);
-    compiled_scores(&evaluator, &[board("e100000000000000"), board("f100000000000000")]);
+    compiled_scores(
+        &evaluator,
+        &[board("e100000000000000"), board("f100000000000000")],
+    );
     assert_eq!(evaluator.fault(), Some(board("f100000000000000")));
 }

@@ -17,14 +17,19 @@ pub struct RowTables {
 pub static ROWS: LazyLock<RowTables> = LazyLock::new(|| {
     let left = |row: u16| {
         let slid = slide_line(line_ranks(row)).0;
-        slid.iter().rev().fold(0, |row, &rank| row << 4 | u16::from(rank.min(15)))
+        slid.iter()
+            .rev()
+            .fold(0, |row, &rank| row << 4 | u16::from(rank.min(15)))
     };
     let reverse = |row: u16| mirror(row.into()) as u16;
     let table = |slide: &dyn Fn(u16) -> u16| {
         let rows: Box<[u16]> = (0..=u16::MAX).map(slide).collect();
         rows.try_into().expect("one entry for each row")
     };
-    RowTables { left: table(&left), right: table(&|row| reverse(left(reverse(row)))) }
+    RowTables {
+        left: table(&left),
+        right: table(&|row| reverse(left(reverse(row)))),
+    }
 });
 
 impl RowTables {
@@ -51,7 +56,11 @@ pub fn line_ranks(line: u16) -> [u8; 4] {
 
 /// Packs a board; ranks above 15 become 15.
 pub fn pack(board: Board) -> Bits {
-    board.0.iter().rev().fold(0, |bits, &rank| bits << 4 | Bits::from(rank.min(15)))
+    board
+        .0
+        .iter()
+        .rev()
+        .fold(0, |bits, &rank| bits << 4 | Bits::from(rank.min(15)))
 }
 
 pub fn unpack(bits: Bits) -> Board {
@@ -81,13 +90,21 @@ pub const TRANSPOSE_MASKS: [Bits; 2] = [0x0000_f0f0_0000_f0f0, 0x0000_0000_ff00_
 
 #[inline(always)]
 pub fn transpose(bits: Bits) -> Bits {
-    swap_bits(swap_bits(bits, TRANSPOSE_MASKS[0], 12), TRANSPOSE_MASKS[1], 24)
+    swap_bits(
+        swap_bits(bits, TRANSPOSE_MASKS[0], 12),
+        TRANSPOSE_MASKS[1],
+        24,
+    )
 }
 
 /// Swaps left and right.
 #[inline(always)]
 pub fn mirror(bits: Bits) -> Bits {
-    swap_bits(swap_bits(bits, 0x0f0f_0f0f_0f0f_0f0f, 4), 0x00ff_00ff_00ff_00ff, 8)
+    swap_bits(
+        swap_bits(bits, 0x0f0f_0f0f_0f0f_0f0f, 4),
+        0x00ff_00ff_00ff_00ff,
+        8,
+    )
 }
 
 /// Swaps top and bottom.

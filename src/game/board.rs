@@ -68,7 +68,9 @@ impl Board {
 
     /// Each legal move with the board that it leaves.
     pub fn moves(self) -> impl Iterator<Item = (Direction, Self)> {
-        Direction::ALL.into_iter().filter_map(move |way| Some((way, self.slide(way)?.0)))
+        Direction::ALL
+            .into_iter()
+            .filter_map(move |way| Some((way, self.slide(way)?.0)))
     }
 
     pub fn is_lost(self) -> bool {
@@ -98,7 +100,12 @@ impl Board {
 
     /// How many different tile values there are.
     pub fn distinct(self) -> u32 {
-        (self.0.into_iter().fold(0_u32, |seen, rank| seen | 1 << rank) >> 1).count_ones()
+        (self
+            .0
+            .into_iter()
+            .fold(0_u32, |seen, rank| seen | 1 << rank)
+            >> 1)
+            .count_ones()
     }
 
     /// The 8 rotations and mirrors, the board itself first.
@@ -106,7 +113,11 @@ impl Board {
         array::from_fn(|image| {
             Self(array::from_fn(|cell| {
                 let cell = cell ^ [0, 3, 12, 15][image % 4];
-                self.0[if image < 4 { cell } else { cell % 4 * 4 + cell / 4 }]
+                self.0[if image < 4 {
+                    cell
+                } else {
+                    cell % 4 * 4 + cell / 4
+                }]
             }))
         })
     }
@@ -117,7 +128,10 @@ impl Board {
             0 => format!("{:>7}", "."),
             _ => format!("{:>7}", face_value(rank)),
         };
-        let rows = self.0.chunks(4).map(|row| row.iter().map(cell).collect::<String>());
+        let rows = self
+            .0
+            .chunks(4)
+            .map(|row| row.iter().map(cell).collect::<String>());
         rows.collect::<Vec<_>>().join("\n")
     }
 }

@@ -15,7 +15,10 @@ pub enum Numbers {
 
 pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
     if text.len() > MAX_BOARD_BYTES {
-        return Err(format!("a board is at most {} KB of text", MAX_BOARD_BYTES / 1024));
+        return Err(format!(
+            "a board is at most {} KB of text",
+            MAX_BOARD_BYTES / 1024
+        ));
     }
     let text = without_decoration(text);
     if text.trim_start().starts_with(['[', '{']) {
@@ -28,19 +31,32 @@ pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
             Err(_) => {}
         }
     }
-    let mut rows: Vec<Vec<&str>> =
-        text.split(['\n', '/']).map(words).filter(|row| !row.is_empty()).collect();
+    let mut rows: Vec<Vec<&str>> = text
+        .split(['\n', '/'])
+        .map(words)
+        .filter(|row| !row.is_empty())
+        .collect();
     // A spreadsheet may add rows of blank fields below the board.
-    while rows.len() > 4 && rows.pop_if(|row| row.iter().all(|field| field.is_empty())).is_some() {}
+    while rows.len() > 4
+        && rows
+            .pop_if(|row| row.iter().all(|field| field.is_empty()))
+            .is_some()
+    {}
     let cells = rows.concat();
     let lengths: Vec<usize> = cells.iter().map(|word| word.chars().count()).collect();
     if lengths.len() == 1 || lengths == [4; 4] {
         let mut digits: Vec<char> = cells.concat().chars().collect();
         // `-` or `_` may separate rows, as well as mark an empty cell.
         if digits.len() == 19
-            && [4, 9, 14].iter().all(|&between| !digits[between].is_alphanumeric())
+            && [4, 9, 14]
+                .iter()
+                .all(|&between| !digits[between].is_alphanumeric())
         {
-            digits = digits.chunks(5).flat_map(|row| &row[..4]).copied().collect();
+            digits = digits
+                .chunks(5)
+                .flat_map(|row| &row[..4])
+                .copied()
+                .collect();
         }
         return from_cells(&digits, |&digit| rank_from_digit(digit));
     }
@@ -83,8 +99,10 @@ pub fn board_from_json(json: &Value, numbers: Numbers) -> Result<Board, String> 
     };
     match json {
         Value::Array(items) if items.iter().any(Value::is_array) => {
-            let rows: Vec<&[Value]> =
-                items.iter().map(|row| row.as_array().map_or(&[][..], Vec::as_slice)).collect();
+            let rows: Vec<&[Value]> = items
+                .iter()
+                .map(|row| row.as_array().map_or(&[][..], Vec::as_slice))
+                .collect();
             check_shape(&rows.iter().map(|row| row.len()).collect::<Vec<_>>())?;
             from_cells(&rows.into_iter().flatten().collect::<Vec<_>>(), cell)
         }
@@ -129,7 +147,11 @@ fn words(row: &str) -> Vec<&str> {
     };
     // A spreadsheet leaves empty cells blank between its separators.
     for separator in ['\t', ',', ';', '|'] {
-        let inner = if separator == '|' { row.trim().trim_matches('|') } else { row };
+        let inner = if separator == '|' {
+            row.trim().trim_matches('|')
+        } else {
+            row
+        };
         let fields: Vec<&str> = inner.split(separator).map(str::trim).collect();
         let plain = fields.iter().all(|field| !field.contains(is_separator));
         let is_padded_board = fields.iter().any(|field| field.len() == 16);
@@ -137,7 +159,9 @@ fn words(row: &str) -> Vec<&str> {
             return fields;
         }
     }
-    row.split(is_separator).filter(|word| !word.is_empty()).collect()
+    row.split(is_separator)
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 fn check_shape(row_lengths: &[usize]) -> Result<(), String> {
@@ -174,7 +198,10 @@ fn rank_from_digit(digit: char) -> Result<u8, String> {
     match digit.to_digit(u32::from(MAX_RANK) + 1) {
         Some(rank) => Ok(rank as u8),
         None if is_empty_mark(digit) => Ok(0),
-        None => Err(format!("`{}` is not a rank (0 to 9, then a to h)", digit.escape_debug())),
+        None => Err(format!(
+            "`{}` is not a rank (0 to 9, then a to h)",
+            digit.escape_debug()
+        )),
     }
 }
 
@@ -188,15 +215,30 @@ fn rank_from_word(word: &str, numbers: Numbers) -> Result<u8, String> {
         .ok()
         .filter(|&number| number >= 0.0 && number.fract() == 0.0)
         .map(|number| number as u64);
-    let digit = word.parse::<char>().ok().and_then(|digit| rank_from_digit(digit).ok());
-    let as_rank = number.filter(|&rank| rank <= MAX_RANK.into()).map(|rank| rank as u8).or(digit);
-    let shown = word.chars().take(20).collect::<String>().escape_debug().to_string();
+    let digit = word
+        .parse::<char>()
+        .ok()
+        .and_then(|digit| rank_from_digit(digit).ok());
+    let as_rank = number
+        .filter(|&rank| rank <= MAX_RANK.into())
+        .map(|rank| rank as u8)
+        .or(digit);
+    let shown = word
+        .chars()
+        .take(20)
+        .collect::<String>()
+        .escape_debug()
+        .to_string();
     match numbers {
         Numbers::Ranks => {
             as_rank.ok_or_else(|| format!("`{shown}` is not a rank (0 to {MAX_RANK})"))
         }
         Numbers::FaceValues => number.and_then(rank_of).ok_or_else(|| {
-            let hint = if as_rank.is_some() { "; if these are ranks, add --ranks" } else { "" };
+            let hint = if as_rank.is_some() {
+                "; if these are ranks, add --ranks"
+            } else {
+                ""
+            };
             format!(
                 "`{shown}` is not a tile (a power of two from 2 to {}){hint}",
                 face_value(MAX_RANK)

@@ -21,11 +21,15 @@ impl Direction {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.name().eq_ignore_ascii_case(name))
+        Self::ALL
+            .into_iter()
+            .find(|direction| direction.name().eq_ignore_ascii_case(name))
     }
 
     pub fn from_letter(letter: char) -> Option<Self> {
-        Self::ALL.into_iter().find(|direction| direction.letter() == letter.to_ascii_lowercase())
+        Self::ALL
+            .into_iter()
+            .find(|direction| direction.letter() == letter.to_ascii_lowercase())
     }
 
     /// The cells of one line, starting at the wall that its tiles slide to.

@@ -22,16 +22,26 @@ impl Position {
     /// The position after a step, or why the step breaks the rules.
     pub fn after(self, step: Step) -> Result<Self, String> {
         match step {
-            Step::Jump(board, score) => Ok(Self { board, score, ..self }),
+            Step::Jump(board, score) => Ok(Self {
+                board,
+                score,
+                ..self
+            }),
             Step::Move(direction, spawn) => {
                 let (slid, points) = (self.board.slide(direction))
                     .ok_or_else(|| format!("{direction} is not a legal move on {}", self.board))?;
                 if slid.0[spawn.cell] != 0 {
                     let (row, column) = (spawn.cell / 4, spawn.cell % 4);
-                    return Err(format!("the new tile's cell [{row},{column}] is taken on {slid}"));
+                    return Err(format!(
+                        "the new tile's cell [{row},{column}] is taken on {slid}"
+                    ));
                 }
                 let score = self.score.saturating_add(points.into());
-                Ok(Self { board: slid.with(spawn), score, moves: self.moves + 1 })
+                Ok(Self {
+                    board: slid.with(spawn),
+                    score,
+                    moves: self.moves + 1,
+                })
             }
         }
     }
@@ -55,12 +65,17 @@ pub struct Limits {
 
 impl Limits {
     pub fn end_of(self, position: Position) -> Option<End> {
-        if self.until_tile.is_some_and(|tile| position.board.max_tile() >= tile) {
+        if self
+            .until_tile
+            .is_some_and(|tile| position.board.max_tile() >= tile)
+        {
             Some(End::UntilTile)
         } else if position.board.is_lost() {
             Some(End::Lost)
         } else {
-            self.max_moves.is_some_and(|most| position.moves >= most).then_some(End::MaxMoves)
+            self.max_moves
+                .is_some_and(|most| position.moves >= most)
+                .then_some(End::MaxMoves)
         }
     }
 }

@@ -16,7 +16,10 @@ impl Spawn {
     /// The one new tile that turns `before` into `after`, if that is all that differs.
     pub fn between(before: Board, after: Board) -> Option<Self> {
         let cell = before.empty_cells().find(|&cell| after.0[cell] != 0)?;
-        let spawn = Self { cell, rank: after.0[cell] };
+        let spawn = Self {
+            cell,
+            rank: after.0[cell],
+        };
         (spawn.rank <= 2 && before.with(spawn) == after).then_some(spawn)
     }
 }
@@ -29,7 +32,10 @@ pub struct Dice {
 
 impl Dice {
     pub fn new(seed: u64, four_chance: f64) -> Self {
-        Self { generator: Xoshiro256PlusPlus::seed_from_u64(seed), four_chance }
+        Self {
+            generator: Xoshiro256PlusPlus::seed_from_u64(seed),
+            four_chance,
+        }
     }
 
     /// A number from 0 to `count - 1`.
@@ -42,7 +48,10 @@ impl Dice {
         let nth = self.below(board.empty_cells().count());
         let fraction = (self.generator.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
         let rank = if fraction < self.four_chance { 2 } else { 1 };
-        Some(Spawn { cell: board.empty_cells().nth(nth)?, rank })
+        Some(Spawn {
+            cell: board.empty_cells().nth(nth)?,
+            rank,
+        })
     }
 
     /// The two tiles that a game starts with.

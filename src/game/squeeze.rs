@@ -8,9 +8,15 @@ use super::Board;
 pub fn squeeze(mut board: Board) -> Board {
     while board.tile_sum() >= 1 << 16 {
         // Ranks 1 and 2 stay free for spawns.
-        let unused = (3..board.max_rank()).rev().find(|rank| !board.0.contains(rank));
+        let unused = (3..board.max_rank())
+            .rev()
+            .find(|rank| !board.0.contains(rank));
         let Some(unused) = unused else { break };
-        board.0.iter_mut().filter(|rank| **rank > unused).for_each(|rank| *rank -= 1);
+        board
+            .0
+            .iter_mut()
+            .filter(|rank| **rank > unused)
+            .for_each(|rank| *rank -= 1);
     }
     board
 }

@@ -26,8 +26,14 @@ fn every_line_slides_as_the_obvious_twin_does() {
     }
     for row in 0..=u16::MAX {
         let expected = obvious_slide(line_ranks(row)).0;
-        assert_eq!(line_ranks(ROWS.left(row.into()) as u16), expected.map(|rank| rank.min(15)));
-        assert_eq!(ROWS.right(mirror(row.into())), mirror(ROWS.left(row.into())));
+        assert_eq!(
+            line_ranks(ROWS.left(row.into()) as u16),
+            expected.map(|rank| rank.min(15))
+        );
+        assert_eq!(
+            ROWS.right(mirror(row.into())),
+            mirror(ROWS.left(row.into()))
+        );
     }
 }
 
@@ -52,7 +58,12 @@ fn bitboards_agree_with_exact_boards() {
 
 #[test]
 fn legal_moves_of_crowded_boards() {
-    let legal = |text| board(text).moves().map(|(direction, _)| direction).collect::<Vec<_>>();
+    let legal = |text| {
+        board(text)
+            .moves()
+            .map(|(direction, _)| direction)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(legal("1212212112122122"), Direction::ALL);
     assert_eq!(legal("1212212112122121"), []);
     assert_eq!(legal("1212212112120000"), [Direction::Down]);
@@ -72,8 +83,14 @@ fn the_game_is_exact_up_to_131072() {
 
 #[test]
 fn squeezing_keeps_order_and_legal_moves() {
-    assert_eq!(squeeze(board("fedc000000000001")), board("fedc000000000001"));
-    assert_eq!(squeeze(board("ff00000000000001")), board("ee00000000000001"));
+    assert_eq!(
+        squeeze(board("fedc000000000001")),
+        board("fedc000000000001")
+    );
+    assert_eq!(
+        squeeze(board("ff00000000000001")),
+        board("ee00000000000001")
+    );
     let mut dice = Dice::new(2, 0.1);
     for _ in 0..2000 {
         let board = random_board(&mut dice, 16);
@@ -89,7 +106,10 @@ fn squeezing_keeps_order_and_legal_moves() {
 #[test]
 fn the_seeded_stream_is_pinned() {
     let openings = [0, 1, u64::MAX].map(|seed| Dice::new(seed, FOUR_CHANCE).opening().to_string());
-    assert_eq!(openings, ["0000012000000000", "0100000000001000", "0000010000000010"]);
+    assert_eq!(
+        openings,
+        ["0000012000000000", "0100000000001000", "0000010000000010"]
+    );
 }
 
 #[test]
@@ -101,7 +121,10 @@ fn one_spawn_in_ten_is_a_four_and_cells_are_equally_likely() {
         cells[spawn.cell] += 1;
     }
     assert!((3000..3400).contains(&fours), "{fours}");
-    assert!(cells.iter().all(|count| (1850..2150).contains(count)), "{cells:?}");
+    assert!(
+        cells.iter().all(|count| (1850..2150).contains(count)),
+        "{cells:?}"
+    );
 }
 
 #[test]
@@ -129,7 +152,9 @@ fn boards_are_read_in_every_form() {
         &board("b200100000000003").grid(),
     ] {
         assert_eq!(
-            parse_board(text, Numbers::FaceValues).map(|board| board.to_string()).as_deref(),
+            parse_board(text, Numbers::FaceValues)
+                .map(|board| board.to_string())
+                .as_deref(),
             Ok("b200100000000003"),
             "{text}"
         );

@@ -25,12 +25,19 @@ pub struct CsvFile {
 
 impl CsvFile {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), writer: None }
+        Self {
+            path: path.into(),
+            writer: None,
+        }
     }
 
     pub fn append(&mut self, strategy: &str, game: &GameResult) -> Result<()> {
         // A spreadsheet would run a name such as `=cmd()`, and read a board such as 12e3… as a number.
-        let quote = if strategy.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+        let quote = if strategy.starts_with(['=', '+', '-', '@', '\t', '\r']) {
+            "'"
+        } else {
+            ""
+        };
         let board = game.board.to_string();
         let board = [0, 4, 8, 12].map(|row| &board[row..row + 4]).join("/");
         let row = (
@@ -44,15 +51,19 @@ impl CsvFile {
             game.slowest_move_ms,
             board,
         );
-        self.write(row).with_context(|| format!("cannot write {}", self.path.display()))
+        self.write(row)
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 
     fn write(&mut self, row: impl serde::Serialize) -> Result<()> {
         let writer = match &mut self.writer {
             Some(writer) => writer,
             unopened => {
-                let writer = unopened
-                    .insert(csv::WriterBuilder::new().has_headers(false).from_path(&self.path)?);
+                let writer = unopened.insert(
+                    csv::WriterBuilder::new()
+                        .has_headers(false)
+                        .from_path(&self.path)?,
+                );
                 writer.write_record(HEADINGS)?;
                 writer
             }

@@ -20,8 +20,12 @@ pub fn in_parallel<Job, Outcome: Send>(
     mut finished: impl FnMut(Outcome) -> Result<()>,
 ) -> Result<()> {
     let (jobs, failed) = (Mutex::new(jobs), AtomicBool::new(false));
-    let next =
-        || jobs.lock().ok()?.next().filter(|_| !failed.load(Relaxed) && !interrupt::requested());
+    let next = || {
+        jobs.lock()
+            .ok()?
+            .next()
+            .filter(|_| !failed.load(Relaxed) && !interrupt::requested())
+    };
     thread::scope(|scope| {
         let (sender, outcomes) = mpsc::sync_channel(256);
         let mut result = Ok(());
@@ -66,7 +70,9 @@ pub fn play_all(
         }
         Ok(((engine, seed), record))
     };
-    in_parallel(fixtures, threads, play, |(fixture, record)| finished(fixture, record))
+    in_parallel(fixtures, threads, play, |(fixture, record)| {
+        finished(fixture, record)
+    })
 }
 
 #[cfg(test)]

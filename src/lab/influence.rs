@@ -31,11 +31,18 @@ pub struct Influence {
 }
 
 fn score_all(strategy: &Strategy, boards: Vec<Board>) -> Vec<Scored> {
-    let columns: Vec<Vec<f64>> =
-        strategy.components.iter().map(|component| component.terms.scores(&boards)).collect();
+    let columns: Vec<Vec<f64>> = strategy
+        .components
+        .iter()
+        .map(|component| component.terms.scores(&boards))
+        .collect();
     let scored = |(row, board): (usize, Board)| {
         let components: Vec<f64> = columns.iter().map(|column| column[row]).collect();
-        Scored { board, total: strategy.combine(&components), components }
+        Scored {
+            board,
+            total: strategy.combine(&components),
+            components,
+        }
     };
     boards.into_iter().enumerate().map(scored).collect()
 }
@@ -48,7 +55,9 @@ fn ranked_images(
 ) -> impl Iterator<Item = Vec<Scored>> {
     let mut scored = score_all(
         strategy,
-        boards.flat_map(|board| board.images().into_iter().take(images)).collect(),
+        boards
+            .flat_map(|board| board.images().into_iter().take(images))
+            .collect(),
     )
     .into_iter();
     std::iter::from_fn(move || {
@@ -67,7 +76,11 @@ fn range(values: impl Iterator<Item = f64>) -> f64 {
 
 impl<'a> Sample<'a> {
     pub fn new(strategy: &'a Strategy) -> Self {
-        let (turns, images) = if strategy.score.best_image { (1, 8) } else { (8, 1) };
+        let (turns, images) = if strategy.score.best_image {
+            (1, 8)
+        } else {
+            (8, 1)
+        };
         // The games were played towards any corner; turn each position the way this strategy likes.
         let boards = ranked_images(strategy, positions::for_lint().into_iter(), turns)
             .map(|images| images[0].board);
@@ -78,8 +91,10 @@ impl<'a> Sample<'a> {
                 .filter_map(|direction| Some(board.slide(direction)?.0))
                 .collect()
         };
-        let choices: Vec<Vec<Board>> =
-            boards.map(moves).filter(|moves: &Vec<Board>| moves.len() > 1).collect();
+        let choices: Vec<Vec<Board>> = boards
+            .map(moves)
+            .filter(|moves: &Vec<Board>| moves.len() > 1)
+            .collect();
         let mut candidates = ranked_images(strategy, choices.iter().flatten().copied(), images);
         Self {
             strategy,
@@ -96,7 +111,9 @@ impl<'a> Sample<'a> {
 
     /// For each position, its moves.
     pub fn moves(&self) -> impl Iterator<Item = Vec<&Scored>> {
-        self.positions.iter().map(|candidates| candidates.iter().map(|images| &images[0]).collect())
+        self.positions
+            .iter()
+            .map(|candidates| candidates.iter().map(|images| &images[0]).collect())
     }
 
     /// The share of positions where two ways of scoring choose different boards.
@@ -148,10 +165,13 @@ impl<'a> Sample<'a> {
 
     /// What a component adds to the whole score, which SCORE may scale.
     pub fn effect(&self, component: usize) -> impl Fn(&Scored) -> f64 {
-        let factor =
-            self.strategy.score.formula.as_ref().map(|formula| {
-                formula.linear().factors.into_iter().find(|&(own, _)| own == component)
-            });
+        let factor = self.strategy.score.formula.as_ref().map(|formula| {
+            formula
+                .linear()
+                .factors
+                .into_iter()
+                .find(|&(own, _)| own == component)
+        });
         let factor = factor.flatten().map_or(1.0, |(_, factor)| factor);
         move |scored| factor * scored.components[component]
     }
@@ -168,7 +188,16 @@ impl<'a> Sample<'a> {
 
 /// For each cell, its place from 1 among the scores of a lone 1024 there. Equal scores share a place.
 pub fn cell_preferences(strategy: &Strategy) -> [usize; 16] {
-    let lone = |cell| Board(std::array::from_fn(|other| if other == cell { 10 } else { 0 }));
+    let lone = |cell| {
+        Board(std::array::from_fn(
+            |other| if other == cell { 10 } else { 0 },
+        ))
+    };
     let scores: [f64; 16] = std::array::from_fn(|cell| strategy.breakdown(lone(cell)).total);
-    scores.map(|own| 1 + scores.iter().filter(|&&other| other - own > 1e-13 * own.abs()).count())
+    scores.map(|own| {
+        1 + scores
+            .iter()
+            .filter(|&&other| other - own > 1e-13 * own.abs())
+            .count()
+    })
 }

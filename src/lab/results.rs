@@ -101,21 +101,31 @@ pub fn read(
             break;
         }
         let text = String::from_utf8_lossy(&bytes);
-        let (text, is_last) = (text.trim_start_matches('\u{feff}').trim(), !bytes.ends_with(b"\n"));
+        let (text, is_last) = (
+            text.trim_start_matches('\u{feff}').trim(),
+            !bytes.ends_with(b"\n"),
+        );
         let opening = format!("{{\"format\":\"{FORMAT}\"");
         let is_cut_off = || {
             (text.starts_with(&opening) || opening.starts_with(text))
                 && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err()
         };
         if is_last && !text.is_empty() && is_cut_off() {
-            return Ok(Ending::CutOff { line: number, offset });
+            return Ok(Ending::CutOff {
+                line: number,
+                offset,
+            });
         }
         if !text.is_empty() {
             read_line(text, &mut visit)
                 .with_context(|| format!("{}, line {number}", path.display()))?;
         }
         offset += bytes.len() as u64;
-        ending = if is_last { Ending::Unterminated } else { Ending::Whole };
+        ending = if is_last {
+            Ending::Unterminated
+        } else {
+            Ending::Whole
+        };
     }
     Ok(ending)
 }
@@ -152,8 +162,11 @@ impl ResultsFile {
         mut earlier: impl FnMut(usize, u64, &GameResult) -> Result<()>,
     ) -> Result<Self> {
         let cannot_write = || format!("cannot write {}", path.display());
-        let mut file =
-            OpenOptions::new().create(true).append(true).open(path).with_context(cannot_write)?;
+        let mut file = OpenOptions::new()
+            .create(true)
+            .append(true)
+            .open(path)
+            .with_context(cannot_write)?;
         let mut repaired_line = None;
         if file.metadata()?.is_file() {
             // Some network file systems have no locks; only a lock that is held is a reason to stop.
@@ -179,7 +192,11 @@ impl ResultsFile {
                 }
             }
         }
-        Ok(Self { path: path.into(), file, repaired_line })
+        Ok(Self {
+            path: path.into(),
+            file,
+            repaired_line,
+        })
     }
 
     pub fn append(&mut self, run: &Run, result: GameResult) -> Result<()> {
@@ -209,7 +226,9 @@ impl Merged {
     ) -> Result<()> {
         let ending = read(path, |run, seed, result| {
             if let Some((known, _)) = self.runs.get(&run.slot).or(self.runs.values().next()) {
-                known.check_matches(&run).context("this game does not match those before it")?;
+                known
+                    .check_matches(&run)
+                    .context("this game does not match those before it")?;
             }
             let games = run.games;
             let (known, tally) = self
@@ -224,7 +243,8 @@ impl Merged {
             Ok(())
         })?;
         if let Ending::CutOff { line, .. } = ending {
-            self.cut_off.push(format!("{}, line {line}", path.display()));
+            self.cut_off
+                .push(format!("{}, line {line}", path.display()));
         }
         Ok(())
     }
@@ -235,15 +255,28 @@ impl Merged {
 
     /// How many games are missing, and their seeds.
     pub fn missing(&self) -> (u64, impl Iterator<Item = u64>) {
-        let (first, slots) = self.first_run().map_or((0, 0), |run| (run.first_seed, run.slots));
-        let games = self.runs.values().map(|(run, _)| run.games).max().unwrap_or(0);
-        let found: u64 = self.runs.values().map(|(_, tally)| tally.len() as u64).sum();
+        let (first, slots) = self
+            .first_run()
+            .map_or((0, 0), |run| (run.first_seed, run.slots));
+        let games = self
+            .runs
+            .values()
+            .map(|(run, _)| run.games)
+            .max()
+            .unwrap_or(0);
+        let found: u64 = self
+            .runs
+            .values()
+            .map(|(_, tally)| tally.len() as u64)
+            .sum();
         let lacks = move |seed: &u64| {
             self.runs.len() < slots || self.runs.values().any(|(_, tally)| !tally.has(*seed))
         };
         (
             games.saturating_mul(slots as u64) - found,
-            (0..games).map(move |index| first.wrapping_add(index)).filter(lacks),
+            (0..games)
+                .map(move |index| first.wrapping_add(index))
+                .filter(lacks),
         )
     }
 

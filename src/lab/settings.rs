@@ -53,17 +53,28 @@ impl Settings {
         flags
             .into_iter()
             .flatten()
-            .chain(self.set.iter().map(|(name, value)| format!("--set={name}={value}")))
+            .chain(
+                self.set
+                    .iter()
+                    .map(|(name, value)| format!("--set={name}={value}")),
+            )
             .collect()
     }
 
     pub fn describe(&self) -> String {
         let flags = self.flags().join(" ");
-        if flags.is_empty() { "the file's own settings".into() } else { flags }
+        if flags.is_empty() {
+            "the file's own settings".into()
+        } else {
+            flags
+        }
     }
 }
 
 /// Names a strategy's text: the first 16 hex digits of its SHA-256.
 pub fn hash(text: &str) -> String {
-    Sha256::digest(text)[..8].iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(text)[..8]
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

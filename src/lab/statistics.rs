@@ -18,13 +18,21 @@ pub struct Estimate {
 pub fn estimate(samples: &[f64]) -> Estimate {
     let count = samples.len() as f64;
     let mean = samples.iter().sum::<f64>() / count;
-    let deviation =
-        (samples.iter().map(|sample| (sample - mean).powi(2)).sum::<f64>() / (count - 1.0)).sqrt();
+    let deviation = (samples
+        .iter()
+        .map(|sample| (sample - mean).powi(2))
+        .sum::<f64>()
+        / (count - 1.0))
+        .sqrt();
     let ci95 = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|student| {
         let half = student.inverse_cdf(0.975) * deviation / count.sqrt();
         [mean - half, mean + half]
     });
-    Estimate { mean, ci95, deviation }
+    Estimate {
+        mean,
+        ci95,
+        deviation,
+    }
 }
 
 pub fn median(samples: &[f64]) -> f64 {
@@ -42,7 +50,10 @@ pub fn share_interval(hits: usize, count: usize) -> [f64; 2] {
     let (share, weight) = (hits as f64 / count as f64, Z_95 * Z_95 / count as f64);
     let centre = (share + weight / 2.0) / (1.0 + weight);
     let half = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
-    [(centre - half).clamp(0.0, share), (centre + half).clamp(share, 1.0)]
+    [
+        (centre - half).clamp(0.0, share),
+        (centre + half).clamp(share, 1.0),
+    ]
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -64,7 +75,11 @@ pub struct Difference {
 }
 
 pub fn difference(differences: &[f64]) -> Difference {
-    let Estimate { mean, ci95, deviation } = estimate(differences);
+    let Estimate {
+        mean,
+        ci95,
+        deviation,
+    } = estimate(differences);
     let verdict = match ci95 {
         Some([low, _]) if low > 0.0 => Verdict::Better,
         Some([_, high]) if high < 0.0 => Verdict::Worse,
@@ -73,7 +88,12 @@ pub fn difference(differences: &[f64]) -> Difference {
     let needed = ((Z_95 + Z_POWER) * deviation / mean).powi(2);
     let games_to_settle = (verdict == Verdict::Unclear && needed.is_finite())
         .then(|| (needed.ceil() as u64).max(2 * differences.len() as u64));
-    Difference { mean, ci95, verdict, games_to_settle }
+    Difference {
+        mean,
+        ci95,
+        verdict,
+        games_to_settle,
+    }
 }
 
 #[cfg(test)]
@@ -85,8 +105,12 @@ mod tests {
 
     /// Skewed and lumpy, as scores are; the mean is 45,000.
     fn scores(dice: &mut Dice, count: usize) -> Vec<f64> {
-        let tiers = [10_000, 30_000, 30_000, 30_000, 60_000, 60_000, 10_000, 90_000];
-        (0..count).map(|_| (tiers[dice.below(8)] + dice.below(10_001)) as f64).collect()
+        let tiers = [
+            10_000, 30_000, 30_000, 30_000, 60_000, 60_000, 10_000, 90_000,
+        ];
+        (0..count)
+            .map(|_| (tiers[dice.below(8)] + dice.below(10_001)) as f64)
+            .collect()
     }
 
     fn share_of_trials(mut trial: impl FnMut(&mut Dice) -> bool) -> f64 {
@@ -116,7 +140,13 @@ mod tests {
 
     fn paired(dice: &mut Dice, games: usize, gain: f64) -> Difference {
         let (first, second) = (scores(dice, games), scores(dice, games));
-        difference(&first.iter().zip(second).map(|(a, b)| b + gain - a).collect::<Vec<_>>())
+        difference(
+            &first
+                .iter()
+                .zip(second)
+                .map(|(a, b)| b + gain - a)
+                .collect::<Vec<_>>(),
+        )
     }
 
     #[test]

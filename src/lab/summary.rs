@@ -51,12 +51,21 @@ pub struct Comparison {
 
 impl Tally {
     pub fn new(name: &str) -> Self {
-        Self { name: name.into(), games: BTreeMap::new() }
+        Self {
+            name: name.into(),
+            games: BTreeMap::new(),
+        }
     }
 
     /// Gives whether the seed is new; if not, the first result stands.
     pub fn add(&mut self, seed: u64, result: &GameResult) -> bool {
-        let GameResult { score, moves, seconds, max_tile, .. } = *result;
+        let GameResult {
+            score,
+            moves,
+            seconds,
+            max_tile,
+            ..
+        } = *result;
         let is_new = !self.has(seed);
         self.games.entry(seed).or_insert(Game {
             score,
@@ -92,8 +101,9 @@ impl Tally {
         let estimate = statistics::estimate(&scores);
         let lowest = games().map(|game| game.max_tile).fold(128, u32::min);
         let highest = games().map(|game| game.max_tile).fold(32768, u32::max);
-        let tiles =
-            (1..32).map(|rank| 1_u32 << rank).filter(|tile| (lowest..=highest).contains(tile));
+        let tiles = (1..32)
+            .map(|rank| 1_u32 << rank)
+            .filter(|tile| (lowest..=highest).contains(tile));
         let hits: Vec<(u32, usize)> = tiles
             .map(|tile| (tile, games().filter(|game| game.max_tile >= tile).count()))
             .collect();
@@ -137,18 +147,29 @@ impl Tally {
 
 /// Each later strategy against the first.
 pub fn comparisons(tallies: &[Tally]) -> Vec<Comparison> {
-    tallies.iter().skip(1).filter_map(|other| tallies[0].compare(other)).collect()
+    tallies
+        .iter()
+        .skip(1)
+        .filter_map(|other| tallies[0].compare(other))
+        .collect()
 }
 
 /// The tiles worth showing: from the largest that every game reached, to the largest that any did.
 pub fn telling_tiles(summaries: &[Summary]) -> Vec<u32> {
     let largest = |least: f64| {
         summaries.iter().map(move |summary| {
-            summary.reached.iter().rfind(|&(_, &share)| share >= least).map_or(2, |(&tile, _)| tile)
+            summary
+                .reached
+                .iter()
+                .rfind(|&(_, &share)| share >= least)
+                .map_or(2, |(&tile, _)| tile)
         })
     };
     let range = largest(1.0).min().unwrap_or(2)..=largest(f64::MIN_POSITIVE).max().unwrap_or(2);
-    (1..32).map(|rank| 1 << rank).filter(|tile| range.contains(tile)).collect()
+    (1..32)
+        .map(|rank| 1 << rank)
+        .filter(|tile| range.contains(tile))
+        .collect()
 }
 
 impl Summary {
@@ -160,15 +181,28 @@ impl Summary {
     }
 
     pub fn share(&self, tile: u32) -> f64 {
-        self.reached.range(tile..).next().map_or(0.0, |(_, &share)| share)
+        self.reached
+            .range(tile..)
+            .next()
+            .map_or(0.0, |(_, &share)| share)
     }
 }
 
 impl Comparison {
     pub fn sentence(&self) -> String {
-        let Difference { mean, ci95, verdict, games_to_settle } = self.difference;
-        let signed =
-            |number: f64| format!("{}{}", if number > 0.0 { "+" } else { "" }, thousands(number));
+        let Difference {
+            mean,
+            ci95,
+            verdict,
+            games_to_settle,
+        } = self.difference;
+        let signed = |number: f64| {
+            format!(
+                "{}{}",
+                if number > 0.0 { "+" } else { "" },
+                thousands(number)
+            )
+        };
         let interval = ci95.map_or("one game gives no interval".into(), |[low, high]| {
             format!("95%: {} to {}", signed(low), signed(high))
         });

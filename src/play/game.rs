@@ -16,7 +16,11 @@ pub struct GameSettings {
 
 impl Default for GameSettings {
     fn default() -> Self {
-        Self { board: None, four_chance: FOUR_CHANCE, limits: Limits::default() }
+        Self {
+            board: None,
+            four_chance: FOUR_CHANCE,
+            limits: Limits::default(),
+        }
     }
 }
 
@@ -41,9 +45,22 @@ pub struct Tracker {
 
 impl Tracker {
     pub fn new(board: Board, score: u64) -> Self {
-        let start = Position { board, score, moves: 0 };
-        let frame = Frame { position: start, ..Frame::default() };
-        Self { frame, start, steps: Vec::new(), started: Instant::now(), slowest: Duration::ZERO }
+        let start = Position {
+            board,
+            score,
+            moves: 0,
+        };
+        let frame = Frame {
+            position: start,
+            ..Frame::default()
+        };
+        Self {
+            frame,
+            start,
+            steps: Vec::new(),
+            started: Instant::now(),
+            slowest: Duration::ZERO,
+        }
     }
 
     /// The player's move, timed. `None` if Ctrl-C cut the search short.
@@ -68,7 +85,11 @@ impl Tracker {
 
     /// `dice` is the seed and the chance of a 4, for the built-in game.
     pub fn finish(self, end: End, dice: Option<(u64, f64)>) -> Record {
-        let Position { board, score, moves } = self.frame.position;
+        let Position {
+            board,
+            score,
+            moves,
+        } = self.frame.position;
         let result = GameResult {
             seed: dice.map(|(seed, _)| seed),
             score,
@@ -107,8 +128,14 @@ pub fn play_game(
         let Some(direction) = tracker.choose(player)?.filter(|_| goes_on) else {
             break End::Interrupted;
         };
-        let spawn = position.board.slide(direction).and_then(|(after, _)| dice.spawn(after));
-        tracker.step(Step::Move(direction, spawn.context("the search chose an illegal move")?))?;
+        let spawn = position
+            .board
+            .slide(direction)
+            .and_then(|(after, _)| dice.spawn(after));
+        tracker.step(Step::Move(
+            direction,
+            spawn.context("the search chose an illegal move")?,
+        ))?;
     };
     Ok(tracker.finish(end, Some((seed, settings.four_chance))))
 }

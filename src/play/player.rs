@@ -48,7 +48,14 @@ impl Engine {
     pub fn new(strategy: Strategy, options: SearchOptions, simd: Simd) -> Self {
         let evaluator = Arc::new(Evaluator::new(&strategy, simd));
         let (search, fallback_order) = (strategy.search, strategy.fallback_order);
-        Self { search, fallback_order, evaluator, simd, memory_mb: options.memory_mb }.with(options)
+        Self {
+            search,
+            fallback_order,
+            evaluator,
+            simd,
+            memory_mb: options.memory_mb,
+        }
+        .with(options)
     }
 
     /// The same tables, with changes to the search.
@@ -62,13 +69,19 @@ impl Engine {
         }
         search.rules.pruning = options.pruning.unwrap_or(search.rules.pruning);
         search.rules.four_chance = options.four_chance.unwrap_or(search.rules.four_chance);
-        Self { memory_mb: options.memory_mb, ..self }
+        Self {
+            memory_mb: options.memory_mb,
+            ..self
+        }
     }
 
     /// A player that uses this many threads for each move.
     pub fn player(&self, threads: usize) -> Result<Player> {
         let searcher = Searcher::new(self.search.rules, self.simd, threads, self.memory_mb << 20);
-        Ok(Player { engine: self.clone(), searcher: searcher? })
+        Ok(Player {
+            engine: self.clone(),
+            searcher: searcher?,
+        })
     }
 }
 
@@ -93,13 +106,26 @@ impl Player {
 
     /// The value of every move, and the best one.
     pub fn analyse(&mut self, board: Board) -> Result<Decision> {
-        let Engine { search, fallback_order, evaluator, .. } = &self.engine;
+        let Engine {
+            search,
+            fallback_order,
+            evaluator,
+            ..
+        } = &self.engine;
         let (distinct, count) = (board.distinct().into(), board.empty_cells().count() as f64);
         let target = |outlook: Outlook| {
-            let situation =
-                [distinct, count, board.max_rank().into(), outlook.margin, outlook.change];
-            let value =
-                |formula: &Formula| formula.constant().unwrap_or_else(|| formula.value(&situation));
+            let situation = [
+                distinct,
+                count,
+                board.max_rank().into(),
+                outlook.margin,
+                outlook.change,
+            ];
+            let value = |formula: &Formula| {
+                formula
+                    .constant()
+                    .unwrap_or_else(|| formula.value(&situation))
+            };
             Target {
                 depth: (value(&search.max_depth) as u32).min(MAX_DEPTH),
                 nodes: search.max_nodes.as_ref().map(|nodes| value(nodes) as u64),
@@ -109,7 +135,11 @@ impl Player {
         let analysis = self.searcher.analyse(
             board,
             &evaluator.evaluate,
-            &Budget { time: search.max_time, target: &target, is_adaptive: search.is_adaptive() },
+            &Budget {
+                time: search.max_time,
+                target: &target,
+                is_adaptive: search.is_adaptive(),
+            },
         );
         if let Some(board) = evaluator.fault() {
             bail!(
@@ -121,16 +151,20 @@ impl Player {
             .copied()
             .filter_map(|direction| Some((direction, analysis.values[direction as usize]?)));
         let best = legal.reduce(|best, other| if other.1 > best.1 { other } else { best });
-        Ok(Decision { best: best.map(|(direction, _)| direction), analysis })
+        Ok(Decision {
+            best: best.map(|(direction, _)| direction),
+            analysis,
+        })
     }
 
     /// The move to play. A forced move needs no search.
     pub fn choose(&mut self, board: Board) -> Result<Decision> {
         let mut moves = board.moves();
         match (moves.next(), moves.next()) {
-            (only, None) => {
-                Ok(Decision { best: only.map(|(direction, _)| direction), ..Decision::default() })
-            }
+            (only, None) => Ok(Decision {
+                best: only.map(|(direction, _)| direction),
+                ..Decision::default()
+            }),
             _ => self.analyse(board),
         }
     }

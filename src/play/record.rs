@@ -56,9 +56,21 @@ impl Record {
                 format!("step {number}: `{:.40}` is not a move such as `lc2`", word)
             })
         };
-        let steps = (1..).zip(stored.steps.split_whitespace()).map(step).collect::<Result<_>>()?;
-        let start = Position { board: stored.start, score: stored.start_score, moves: 0 };
-        let record = Self { start, steps, four_chance: stored.four_chance, result: stored.result };
+        let steps = (1..)
+            .zip(stored.steps.split_whitespace())
+            .map(step)
+            .collect::<Result<_>>()?;
+        let start = Position {
+            board: stored.start,
+            score: stored.start_score,
+            moves: 0,
+        };
+        let record = Self {
+            start,
+            steps,
+            four_chance: stored.four_chance,
+            result: stored.result,
+        };
         record.verify()?;
         Ok(record)
     }
@@ -66,12 +78,17 @@ impl Record {
     /// The start, and the position after each step.
     pub fn positions(&self) -> impl Iterator<Item = Position> {
         let mut steps = self.steps.iter();
-        std::iter::successors(Some(self.start), move |position| position.after(*steps.next()?).ok())
+        std::iter::successors(Some(self.start), move |position| {
+            position.after(*steps.next()?).ok()
+        })
     }
 
     fn verify(&self) -> Result<()> {
-        let mut dice =
-            self.result.seed.zip(self.four_chance).map(|(seed, chance)| Dice::new(seed, chance));
+        let mut dice = self
+            .result
+            .seed
+            .zip(self.four_chance)
+            .map(|(seed, chance)| Dice::new(seed, chance));
         dice.iter_mut().for_each(|dice| _ = dice.opening());
         let mut position = self.start;
         for (number, &step) in (1_usize..).zip(&self.steps) {
@@ -83,8 +100,10 @@ impl Record {
                 let Step::Move(direction, spawn) = step else {
                     bail!("step {number}: the built-in game never jumps")
                 };
-                let drawn =
-                    position.board.slide(direction).and_then(|(after, _)| dice.spawn(after));
+                let drawn = position
+                    .board
+                    .slide(direction)
+                    .and_then(|(after, _)| dice.spawn(after));
                 ensure!(
                     drawn == Some(spawn),
                     "step {number}: the new tile is not the one that the seed gives"
@@ -92,10 +111,21 @@ impl Record {
             }
             position = next;
         }
-        let (claimed, Position { board, score, moves }) = (self.result, position);
+        let (
+            claimed,
+            Position {
+                board,
+                score,
+                moves,
+            },
+        ) = (self.result, position);
         ensure!(
-            (claimed.board, claimed.score, claimed.moves, claimed.max_tile)
-                == (board, score, moves, board.max_tile()),
+            (
+                claimed.board,
+                claimed.score,
+                claimed.moves,
+                claimed.max_tile
+            ) == (board, score, moves, board.max_tile()),
             "its result does not match its steps, which end on {board} with a score of {score} after {moves} moves"
         );
         // A web page may end a game that our rules would not.
@@ -115,13 +145,21 @@ pub struct RecordFile {
 
 impl RecordFile {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.into(), file: None }
+        Self {
+            path: path.into(),
+            file: None,
+        }
     }
 
     pub fn append(&mut self, record: &Record) -> Result<()> {
         let mut write = || {
-            let file = self.file.take().map_or_else(|| File::create(&self.path), Ok)?;
-            self.file.insert(file).write_all((record.to_line() + "\n").as_bytes())
+            let file = self
+                .file
+                .take()
+                .map_or_else(|| File::create(&self.path), Ok)?;
+            self.file
+                .insert(file)
+                .write_all((record.to_line() + "\n").as_bytes())
         };
         write().with_context(|| format!("cannot write {}", self.path.display()))
     }
@@ -129,9 +167,17 @@ impl RecordFile {
 
 fn parse_step(word: &str) -> Option<Step> {
     if let Some((board, score)) = word.strip_prefix('=').and_then(|jump| jump.split_once(':')) {
-        return Some(Step::Jump(parse_board(board, Numbers::Ranks).ok()?, score.parse().ok()?));
+        return Some(Step::Jump(
+            parse_board(board, Numbers::Ranks).ok()?,
+            score.parse().ok()?,
+        ));
     }
-    let &[direction, cell, tile @ (b'2' | b'4')] = word.as_bytes() else { return None };
-    let spawn = Spawn { cell: char::from(cell).to_digit(16)? as usize, rank: (tile - b'0') / 2 };
+    let &[direction, cell, tile @ (b'2' | b'4')] = word.as_bytes() else {
+        return None;
+    };
+    let spawn = Spawn {
+        cell: char::from(cell).to_digit(16)? as usize,
+        rank: (tile - b'0') / 2,
+    };
     Some(Step::Move(Direction::from_letter(direction.into())?, spawn))
 }

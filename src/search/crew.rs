@@ -17,7 +17,10 @@ pub struct Crew {
 
 impl Crew {
     pub fn new(helpers: usize) -> Result<Self, ThreadPoolBuildError> {
-        Ok(Self { helpers: ThreadPoolBuilder::new().num_threads(helpers).build()?, call: None })
+        Ok(Self {
+            helpers: ThreadPoolBuilder::new().num_threads(helpers).build()?,
+            call: None,
+        })
     }
 
     pub fn wake(&mut self) {
@@ -39,7 +42,9 @@ impl Crew {
 
     /// Runs `task` on all items at once, the first of them on the calling thread.
     pub fn for_each<T: Send>(&self, items: &mut [T], task: impl Fn(&mut T) + Sync) {
-        let Some((first, others)) = items.split_first_mut() else { return };
+        let Some((first, others)) = items.split_first_mut() else {
+            return;
+        };
         let running = AtomicUsize::new(others.len());
         self.helpers.in_place_scope(|scope| {
             for item in others {

@@ -51,7 +51,14 @@ impl Analysis {
     fn top_two(&self) -> (f64, f64) {
         let mut values = self.values.map(|value| value.unwrap_or(f64::NEG_INFINITY));
         values.sort_by(f64::total_cmp);
-        (values[3], if values[2].is_finite() { values[2] } else { values[3] })
+        (
+            values[3],
+            if values[2].is_finite() {
+                values[2]
+            } else {
+                values[3]
+            },
+        )
     }
 }
 
@@ -73,7 +80,13 @@ impl Searcher {
             Store::new(2 * memory.room).context("the system has too little memory for a search")?;
         let sweep = Sweep::new(store, threads.min(memory.most_threads))
             .context("cannot start the search's threads")?;
-        Ok(Self { rules, simd, spawns: Spawns::new(rules), memory, sweep })
+        Ok(Self {
+            rules,
+            simd,
+            spawns: Spawns::new(rules),
+            memory,
+            sweep,
+        })
     }
 
     pub fn set_rules(&mut self, rules: Rules) {
@@ -91,7 +104,11 @@ impl Searcher {
         }
         let mut scores = [0.0; 4];
         evaluate(&boards, &mut scores[..boards.len()]);
-        let mut analysis = Analysis { values: [None; 4], depth: 1, nodes: 4 };
+        let mut analysis = Analysis {
+            values: [None; 4],
+            depth: 1,
+            nodes: 4,
+        };
         directions
             .iter()
             .zip(scores)
@@ -105,10 +122,13 @@ impl Searcher {
         let mut pace = Pace::default();
         while !boards.is_empty() {
             let (best, second) = analysis.top_two();
-            let target =
-                (budget.target)(Outlook { margin: best - second, change: best - first_best });
-            let out_of_time =
-                budget.time.is_some_and(|time| start.elapsed() + pace.least_next_step() > time);
+            let target = (budget.target)(Outlook {
+                margin: best - second,
+                change: best - first_best,
+            });
+            let out_of_time = budget
+                .time
+                .is_some_and(|time| start.elapsed() + pace.least_next_step() > time);
             if analysis.depth >= target.depth
                 || target.nodes.is_some_and(|nodes| analysis.nodes > nodes)
                 || out_of_time
@@ -123,8 +143,14 @@ impl Searcher {
             } else {
                 target.depth
             };
-            let mut roots: Vec<Node> =
-                boards.iter().map(|&board| Node { board, odds: CERTAIN, value: 0.0 }).collect();
+            let mut roots: Vec<Node> = boards
+                .iter()
+                .map(|&board| Node {
+                    board,
+                    odds: CERTAIN,
+                    value: 0.0,
+                })
+                .collect();
             let context = Context {
                 evaluate,
                 simd: self.simd,
@@ -134,7 +160,11 @@ impl Searcher {
                 least_score: first_best - target.drop.unwrap_or(f64::INFINITY),
                 plies: depth - 1,
             };
-            let job = Job { context: &context, plies: depth - 1, room: self.memory.room };
+            let job = Job {
+                context: &context,
+                plies: depth - 1,
+                room: self.memory.room,
+            };
             let step_start = Instant::now();
             let step = memory::solve(&mut self.sweep, job, &mut roots);
             let Ok(work) = step else { break };
@@ -163,8 +193,16 @@ struct Pace {
 
 impl Pace {
     fn record(&mut self, time: Duration, nodes: u64) {
-        let growth = if self.nodes == 0 { 1.0 } else { nodes as f64 / self.nodes as f64 };
-        *self = Self { time, nodes, growth };
+        let growth = if self.nodes == 0 {
+            1.0
+        } else {
+            nodes as f64 / self.nodes as f64
+        };
+        *self = Self {
+            time,
+            nodes,
+            growth,
+        };
     }
 
     /// Growth slows with depth, but seldom to less than its square root in one step.

@@ -32,12 +32,16 @@ impl Distinct {
         is_late: &dyn Fn() -> bool,
     ) -> Result<&[Place], Stop> {
         self.blocks.clear();
-        self.blocks.extend(outboxes.iter().flat_map(|outbox| outbox.bucket(bucket)));
+        self.blocks
+            .extend(outboxes.iter().flat_map(|outbox| outbox.bucket(bucket)));
         let replies: usize = self.blocks.iter().map(ExactSizeIterator::len).sum();
-        let size = (4 * replies).min(ROOMY_SLOTS).max(replies + replies / 4 + 2);
+        let size = (4 * replies)
+            .min(ROOMY_SLOTS)
+            .max(replies + replies / 4 + 2);
         self.table.clear();
         self.table.resize(size.next_power_of_two(), 0);
-        self.firsts.resize(self.firsts.len().max(replies + BLOCK as usize), 0);
+        self.firsts
+            .resize(self.firsts.len().max(replies + BLOCK as usize), 0);
         let mut count = 0;
         for (number, block) in self.blocks.iter().enumerate() {
             if number % PIECE == PIECE - 1 && is_late() {
@@ -46,7 +50,9 @@ impl Distinct {
             if let Some(ahead) = self.blocks.get(number + 2) {
                 slots.prefetch_block(ahead.start);
             }
-            let firsts = self.firsts[count..].first_chunk_mut().expect("it has a block to spare");
+            let firsts = self.firsts[count..]
+                .first_chunk_mut()
+                .expect("it has a block to spare");
             count += enter(&mut self.table, slots, block.clone(), firsts);
         }
         Ok(&self.firsts[..count])
@@ -111,8 +117,13 @@ mod tests {
     fn it_finds_what_a_hash_map_does() {
         let mut dice = Dice::new(4, 0.1);
         // The largest case fills the table as far as it ever gets, so many boards collide.
-        for (count, is_split) in [(0, true), (1, false), (64, false), (3000, true), (52_000, false)]
-        {
+        for (count, is_split) in [
+            (0, true),
+            (1, false),
+            (64, false),
+            (3000, true),
+            (52_000, false),
+        ] {
             let (store, mut outboxes) = (Store::new(0).unwrap(), <[Outbox; 2]>::default());
             let (mut best, mut sent) = (HashMap::new(), Vec::new());
             for outbox in &mut outboxes {
@@ -121,9 +132,19 @@ mod tests {
                 let boards: Vec<Bits> = (0..count).map(board).collect();
                 let odds: Vec<u32> = (0..count).map(|_| dice.below(1 << 30) as u32).collect();
                 let (mut links, room) = (vec![0; count], (&store, &mut (0..0)));
-                outbox.send(room, Simd::Scalar, &boards, odds.iter().copied(), &mut links).unwrap();
+                outbox
+                    .send(
+                        room,
+                        Simd::Scalar,
+                        &boards,
+                        odds.iter().copied(),
+                        &mut links,
+                    )
+                    .unwrap();
                 for (&board, &odds) in boards.iter().zip(&odds) {
-                    best.entry(board).and_modify(|best| *best = odds.max(*best)).or_insert(odds);
+                    best.entry(board)
+                        .and_modify(|best| *best = odds.max(*best))
+                        .or_insert(odds);
                 }
                 sent.extend(links.into_iter().zip(boards));
             }

@@ -15,7 +15,12 @@ const STARTS: [usize; GROUPS + 1] = {
     let (mut starts, mut group) = ([0; GROUPS + 1], 4);
     while group < GROUPS {
         let room = MOST_SPAWNS / (group / 4) / WIDTH * WIDTH;
-        starts[group + 1] = starts[group] + if room < MOST_BOARDS { room } else { MOST_BOARDS };
+        starts[group + 1] = starts[group]
+            + if room < MOST_BOARDS {
+                room
+            } else {
+                MOST_BOARDS
+            };
         group += 1;
     }
     starts
@@ -43,7 +48,11 @@ pub struct Groups {
 impl Groups {
     pub fn new() -> Box<Self> {
         let ends = std::array::from_fn(|group| STARTS[group]);
-        Box::new(Self { boards: [0; _], places: [0; _], ends })
+        Box::new(Self {
+            boards: [0; _],
+            places: [0; _],
+            ends,
+        })
     }
 
     /// Moves boards here from the front of `places`, until a group is full and so must be taken.
@@ -53,10 +62,16 @@ impl Groups {
         slots: Slots,
         context: &Context,
     ) -> Option<Group> {
-        let most_cells = if context.rules.pruning.top_3_cells { 3 } else { 15 };
+        let most_cells = if context.rules.pruning.top_3_cells {
+            3
+        } else {
+            15
+        };
         let (mut rest, slots, costs) = (places.iter(), slots.checked(), &context.spawns.costs);
         let full = loop {
-            let Some(&place) = rest.next() else { break None };
+            let Some(&place) = rest.next() else {
+                break None;
+            };
             let (board, odds) = (slots.board(place), slots.note(place));
             let cells = count_empty(board).min(most_cells);
             let [two, four] = costs[cells];
@@ -72,7 +87,10 @@ impl Groups {
     }
 
     pub fn take(&mut self, group: Group) -> Batch<'_> {
-        let (start, end) = (STARTS[group], std::mem::replace(&mut self.ends[group], STARTS[group]));
+        let (start, end) = (
+            STARTS[group],
+            std::mem::replace(&mut self.ends[group], STARTS[group]),
+        );
         Batch {
             cells: group / 4,
             is_likely: [group & 1 != 0, group & 2 != 0],

@@ -54,7 +54,11 @@ fn in_slices(sweep: &mut Sweep, job: Job, mut nodes: &mut [Node]) -> Result<Work
     while !nodes.is_empty() {
         size = size.min(nodes.len());
         let slice = &mut nodes[..size];
-        match if size == 1 { solve(sweep, job, slice) } else { whole(sweep, job, slice) } {
+        match if size == 1 {
+            solve(sweep, job, slice)
+        } else {
+            whole(sweep, job, slice)
+        } {
             Err(Stop::Memory { .. }) if size > 1 => size = size.div_ceil(2),
             done => {
                 work += done?;

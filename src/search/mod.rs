@@ -46,6 +46,10 @@ impl Stop {
     const FULL: Self = Self::Memory { frontier: 0 };
 
     fn with_frontier(self, frontier: usize) -> Self {
-        if self == Self::Time { self } else { Self::Memory { frontier } }
+        if self == Self::Time {
+            self
+        } else {
+            Self::Memory { frontier }
+        }
     }
 }

@@ -23,8 +23,15 @@ impl Spawns {
         let cost = |share: f64| {
             let part = (share.ln() / rules.pruning.probability.ln()).abs();
             // Rounding down lets a chance that equals the cutoff be searched.
-            if share > 0.0 { (part * f64::from(CERTAIN)) as Odds } else { Odds::MAX }
+            if share > 0.0 {
+                (part * f64::from(CERTAIN)) as Odds
+            } else {
+                Odds::MAX
+            }
         };
-        Self { shares, costs: shares.map(|shares| shares.map(cost)) }
+        Self {
+            shares,
+            costs: shares.map(|shares| shares.map(cost)),
+        }
     }
 }

@@ -32,7 +32,12 @@ pub struct Outbox {
 
 impl Default for Outbox {
     fn default() -> Self {
-        Self { blocks: [const { Vec::new() }; _], ends: [0; _], is_split: false, len: 0 }
+        Self {
+            blocks: [const { Vec::new() }; _],
+            ends: [0; _],
+            is_split: false,
+            len: 0,
+        }
     }
 }
 
@@ -88,7 +93,9 @@ impl Outbox {
     /// The places of a bucket's replies, block by block.
     pub fn bucket(&self, bucket: usize) -> impl Iterator<Item = Range<Place>> {
         // Blocks are claimed in rising order, so only the last reaches past the end.
-        self.blocks[bucket].iter().map(move |&start| start..self.ends[bucket].min(start + BLOCK))
+        self.blocks[bucket]
+            .iter()
+            .map(move |&start| start..self.ends[bucket].min(start + BLOCK))
     }
 
     pub fn clear(&mut self) {

@@ -44,17 +44,26 @@ impl Plan {
             tile: tile as u8,
         });
         self.places.extend_from_slice(batch.places);
-        self.masks.extend_from_slice(&replies.masks[..boards.div_ceil(WIDTH) * batch.cells]);
+        self.masks
+            .extend_from_slice(&replies.masks[..boards.div_ceil(WIDTH) * batch.cells]);
         self.links.extend_from_slice(links);
     }
 
     pub fn mark(&self) -> Mark {
-        Mark([self.headers.len(), self.places.len(), self.masks.len(), self.links.len()])
+        Mark([
+            self.headers.len(),
+            self.places.len(),
+            self.masks.len(),
+            self.links.len(),
+        ])
     }
 
     pub fn since(&self, Mark(mark): Mark) -> impl Iterator<Item = Entry<'_>> {
-        let (mut places, mut masks, mut links) =
-            (&self.places[mark[1]..], &self.masks[mark[2]..], &self.links[mark[3]..]);
+        let (mut places, mut masks, mut links) = (
+            &self.places[mark[1]..],
+            &self.masks[mark[2]..],
+            &self.links[mark[3]..],
+        );
         self.headers[mark[0]..].iter().map(move |header| {
             let (boards, cells) = (usize::from(header.boards), usize::from(header.cells));
             Entry {

@@ -21,7 +21,10 @@ pub struct Pruning {
 
 impl Rules {
     pub(super) fn turn_loss(&self) -> Loss {
-        Loss { value: self.loss.unwrap_or(DEFAULT_LOSS), is_floor: self.loss.is_some() }
+        Loss {
+            value: self.loss.unwrap_or(DEFAULT_LOSS),
+            is_floor: self.loss.is_some(),
+        }
     }
 
     /// How many layers ahead the replies to a 2 and to a 4 belong.
@@ -39,6 +42,10 @@ impl fmt::Display for Pruning {
             self.tile_sum.then(|| "tile_sum".to_string()),
         ];
         let kinds: Vec<String> = kinds.into_iter().flatten().collect();
-        f.write_str(&if kinds.is_empty() { "none".into() } else { kinds.join(",") })
+        f.write_str(&if kinds.is_empty() {
+            "none".into()
+        } else {
+            kinds.join(",")
+        })
     }
 }

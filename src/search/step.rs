@@ -68,7 +68,10 @@ impl Context<'_> {
         hopeful: &'a mut [Place; MOST_BOARDS],
     ) -> &'a [Place] {
         let boards = &mut scratch.replies[0].boards[..places.len()];
-        boards.iter_mut().zip(places).for_each(|(board, &place)| *board = slots.board(place));
+        boards
+            .iter_mut()
+            .zip(places)
+            .for_each(|(board, &place)| *board = slots.board(place));
         (self.evaluate)(boards, &mut scratch.values[..places.len()]);
         let mut count = 0;
         for ((&place, &board), &score) in places.iter().zip(&*boards).zip(&scratch.values) {
@@ -83,7 +86,9 @@ impl Context<'_> {
     }
 
     pub fn score_replies(&self, batch: Batch, tile: usize, scratch: &mut Scratch) {
-        let Replies { boards, masks, len, .. } = &scratch.replies[tile];
+        let Replies {
+            boards, masks, len, ..
+        } = &scratch.replies[tile];
         (self.evaluate)(&boards[..*len], &mut scratch.values[..*len]);
         let masks = &masks[..batch.boards.len() / WIDTH * batch.cells];
         self.fold(batch.cells, masks, &scratch.values, &mut scratch.sums[tile]);
@@ -92,8 +97,10 @@ impl Context<'_> {
     /// An even depth ends on a spawn.
     pub fn score_spawns(&self, batch: Batch, tile: usize, scratch: &mut Scratch) {
         let count = batch.places.len() * batch.cells;
-        let (spawned, values) =
-            (&mut scratch.replies[0].boards[..count], &mut scratch.values[..count]);
+        let (spawned, values) = (
+            &mut scratch.replies[0].boards[..count],
+            &mut scratch.values[..count],
+        );
         for (spawned, &board) in spawned.chunks_exact_mut(batch.cells).zip(batch.boards) {
             let mut free = empties(board);
             for slot in spawned {
@@ -102,7 +109,10 @@ impl Context<'_> {
             }
         }
         (self.evaluate)(spawned, values);
-        for (sum, values) in scratch.sums[tile].iter_mut().zip(values.chunks_exact(batch.cells)) {
+        for (sum, values) in scratch.sums[tile]
+            .iter_mut()
+            .zip(values.chunks_exact(batch.cells))
+        {
             *sum = values.iter().sum();
         }
     }
@@ -112,7 +122,12 @@ impl Context<'_> {
         for (value, &link) in scratch.values.iter_mut().zip(entry.links) {
             *value = slots.reply_value(link);
         }
-        self.fold(entry.cells, entry.masks, &scratch.values, &mut scratch.sums[0]);
+        self.fold(
+            entry.cells,
+            entry.masks,
+            &scratch.values,
+            &mut scratch.sums[0],
+        );
         let share = self.spawns.shares[entry.cells][entry.tile];
         for (&place, sum) in entry.places.iter().zip(&scratch.sums[0]) {
             slots.set_value(place, slots.value(place) + sum * share);
@@ -120,6 +135,12 @@ impl Context<'_> {
     }
 
     fn fold(&self, cells: usize, masks: &[Masks], values: &PerReply<f64>, sums: &mut [f64]) {
-        self.simd.run(Fold { values, masks, cells, loss: self.rules.turn_loss(), sums });
+        self.simd.run(Fold {
+            values,
+            masks,
+            cells,
+            loss: self.rules.turn_loss(),
+            sums,
+        });
     }
 }

@@ -41,18 +41,24 @@ impl Store {
     pub fn new(places: usize) -> Option<Self> {
         let most = places.clamp(LEAST_PLACES, Place::MAX as usize);
         let sizes = std::iter::successors(Some(most), |size| Some(size / 2));
-        sizes.take_while(|&size| size >= LEAST_PLACES).find_map(|size| {
-            Some(Self {
-                words: bytemuck::try_zeroed_slice_box(size).ok()?,
-                notes: bytemuck::try_zeroed_slice_box(size).ok()?,
-                top: AtomicUsize::new(BLOCK as usize),
+        sizes
+            .take_while(|&size| size >= LEAST_PLACES)
+            .find_map(|size| {
+                Some(Self {
+                    words: bytemuck::try_zeroed_slice_box(size).ok()?,
+                    notes: bytemuck::try_zeroed_slice_box(size).ok()?,
+                    top: AtomicUsize::new(BLOCK as usize),
+                })
             })
-        })
     }
 
     #[inline(always)]
     pub fn slots(&self) -> Slots<'_> {
-        Slots { words: &self.words, notes: &self.notes }.checked()
+        Slots {
+            words: &self.words,
+            notes: &self.notes,
+        }
+        .checked()
     }
 
     /// The first place of a new block from `slab`, which is refilled if it is empty.
@@ -74,7 +80,10 @@ impl Slots<'_> {
     /// Shows the compiler that both arrays are equally long, which halves a loop's bounds checks.
     #[inline(always)]
     pub fn checked(self) -> Self {
-        Self { notes: &self.notes[..self.words.len()], ..self }
+        Self {
+            notes: &self.notes[..self.words.len()],
+            ..self
+        }
     }
 
     #[inline(always)]
@@ -90,7 +99,9 @@ impl Slots<'_> {
 
     #[inline(always)]
     pub fn boards(self, places: Range<Place>) -> impl Iterator<Item = Bits> {
-        self.words[places.start as usize..places.end as usize].iter().map(|word| word.load(Relaxed))
+        self.words[places.start as usize..places.end as usize]
+            .iter()
+            .map(|word| word.load(Relaxed))
     }
 
     #[inline(always)]

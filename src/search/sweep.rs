@@ -68,9 +68,14 @@ impl Sweep {
     /// Lets the threads sleep, and frees the plans if they hold more than `bytes`.
     pub fn rest(&mut self, bytes: usize) {
         self.crew.iter_mut().for_each(Crew::rest);
-        let plans = self.workers.iter().map(|worker| worker.batcher.plan.reserved_bytes());
+        let plans = self
+            .workers
+            .iter()
+            .map(|worker| worker.batcher.plan.reserved_bytes());
         if plans.sum::<usize>() > bytes {
-            self.workers.iter_mut().for_each(|worker| worker.batcher.plan = Default::default());
+            self.workers
+                .iter_mut()
+                .for_each(|worker| worker.batcher.plan = Default::default());
         }
     }
 
@@ -111,7 +116,11 @@ impl Sweep {
             }
             // One board must be searched however little memory is left.
             let is_forced = sizes.is_empty() && roots.len() == 1;
-            let room = if is_forced { isize::MAX } else { job.room as isize - taken as isize };
+            let room = if is_forced {
+                isize::MAX
+            } else {
+                job.room as isize - taken as isize
+            };
             let size = self.next_layer();
             let outcome = self.forwards(job.context, job.plies_at(sizes.len()), size, room);
             work += outcome.map_err(|stop| stop.with_frontier(fitting))?;
@@ -123,7 +132,9 @@ impl Sweep {
         for size in sizes.into_iter().rev() {
             let slots = self.store.slots();
             let crew = self.crew.as_ref().filter(|_| size >= SMALLEST_SHARED_LAYER);
-            on_each(crew, &mut self.workers, |worker| worker.backwards(job.context, slots))?;
+            on_each(crew, &mut self.workers, |worker| {
+                worker.backwards(job.context, slots)
+            })?;
         }
         for (root, link) in roots.iter_mut().zip(links) {
             root.value = self.store.slots().reply_value(link);
@@ -148,7 +159,10 @@ impl Sweep {
 
     /// The replies that have been sent to the next layer (0), or to the one after it (1).
     fn waiting(&self, ahead: usize) -> usize {
-        self.workers.iter().map(|worker| worker.batcher.outboxes[ahead].len).sum()
+        self.workers
+            .iter()
+            .map(|worker| worker.batcher.outboxes[ahead].len)
+            .sum()
     }
 
     fn split_if_empty(&mut self, ahead: usize, is_split: bool) {
@@ -180,11 +194,22 @@ impl Sweep {
     ) -> Result<Work, Stop> {
         let is_splitting = size >= SMALLEST_SPLITTING_LAYER;
         (0..2).for_each(|ahead| self.split_if_empty(ahead, is_splitting));
-        self.crew.iter_mut().filter(|_| is_splitting).for_each(Crew::wake);
-        self.workers.iter_mut().for_each(|worker| worker.marks.push(worker.batcher.plan.mark()));
+        self.crew
+            .iter_mut()
+            .filter(|_| is_splitting)
+            .for_each(Crew::wake);
+        self.workers
+            .iter_mut()
+            .for_each(|worker| worker.marks.push(worker.batcher.plan.mark()));
         let (store, outboxes) = (&self.store, &self.current[..]);
-        let layer =
-            Layer { context, store, outboxes, plies, next_bucket: 0.into(), room: room.into() };
+        let layer = Layer {
+            context,
+            store,
+            outboxes,
+            plies,
+            next_bucket: 0.into(),
+            room: room.into(),
+        };
         let is_shared = outboxes[0].is_split && size >= SMALLEST_SHARED_LAYER;
         let crew = self.crew.as_ref().filter(|_| is_shared);
         let outcome = on_each(crew, &mut self.workers, |worker| {
@@ -194,7 +219,9 @@ impl Sweep {
                 .inspect_err(|_| layer.next_bucket.store(usize::MAX / 2, Relaxed))
         });
         let mut work = Work::default();
-        self.workers.iter_mut().for_each(|worker| work += take(&mut worker.batcher.work));
+        self.workers
+            .iter_mut()
+            .for_each(|worker| work += take(&mut worker.batcher.work));
         outcome.map(|()| work)
     }
 
@@ -224,8 +251,11 @@ impl Sweep {
             let start = places.len();
             places.extend(distinct.find(slots, &self.current, bucket, context.is_late)?);
             places[start..].sort_by_cached_key(|&place| slots.board(place));
-            let node =
-                |&place| Node { board: slots.board(place), odds: slots.note(place), value: 0.0 };
+            let node = |&place| Node {
+                board: slots.board(place),
+                odds: slots.note(place),
+                value: 0.0,
+            };
             nodes.extend(places[start..].iter().map(node));
         }
         Ok((places, nodes))
@@ -237,7 +267,11 @@ fn on_each(
     workers: &mut [Worker],
     task: impl Fn(&mut Worker) -> Result<(), Stop> + Sync,
 ) -> Result<(), Stop> {
-    let Some(crew) = crew else { return workers.iter_mut().try_for_each(task) };
+    let Some(crew) = crew else {
+        return workers.iter_mut().try_for_each(task);
+    };
     crew.for_each(workers, |worker| worker.outcome = task(worker));
-    workers.iter_mut().try_for_each(|worker| replace(&mut worker.outcome, Ok(())))
+    workers
+        .iter_mut()
+        .try_for_each(|worker| replace(&mut worker.outcome, Ok(())))
 }

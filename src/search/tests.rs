@@ -22,20 +22,40 @@ struct Plain {
 
 impl Plain {
     fn values(board: Board, depth: u32, rules: Rules, drop: Option<f64>) -> [Option<f64>; 4] {
-        let best = board.moves().map(|(_, after)| score(after)).fold(f64::MIN, f64::max);
+        let best = board
+            .moves()
+            .map(|(_, after)| score(after))
+            .fold(f64::MIN, f64::max);
         let least_score = drop.map_or(f64::NEG_INFINITY, |drop| best - drop);
-        let mut plain = Self { rules, least_score, chances: HashMap::new(), root_plies: depth - 1 };
-        board.moves().for_each(|(_, after)| plain.reach(after, depth - 1, 1.0));
+        let mut plain = Self {
+            rules,
+            least_score,
+            chances: HashMap::new(),
+            root_plies: depth - 1,
+        };
+        board
+            .moves()
+            .for_each(|(_, after)| plain.reach(after, depth - 1, 1.0));
         Direction::ALL.map(|direction| Some(plain.after_move(board.slide(direction)?.0, depth - 1)))
     }
 
     /// Each spawn that is tried: the board, its chance, and the depth left after the reply.
     fn spawns(&self, board: Board, plies: u32) -> Vec<(Board, f64, u32)> {
-        let cells: Vec<usize> =
-            board.empty_cells().take(if self.rules.pruning.top_3_cells { 3 } else { 16 }).collect();
+        let cells: Vec<usize> = board
+            .empty_cells()
+            .take(if self.rules.pruning.top_3_cells {
+                3
+            } else {
+                16
+            })
+            .collect();
         let tiles = [
             (1, 1.0 - self.rules.four_chance, 2),
-            (2, self.rules.four_chance, if self.rules.pruning.tile_sum { 4 } else { 2 }),
+            (
+                2,
+                self.rules.four_chance,
+                if self.rules.pruning.tile_sum { 4 } else { 2 },
+            ),
         ];
         let spawn = |cell| {
             tiles.map(|(rank, chance, cost)| {
@@ -56,13 +76,18 @@ impl Plain {
     fn reach(&mut self, board: Board, plies: u32, chance: f64) {
         if self.is_scored(board, plies)
             || chance < self.rules.pruning.probability
-            || self.chances.get(&(board, plies)).is_some_and(|&known| known >= chance)
+            || self
+                .chances
+                .get(&(board, plies))
+                .is_some_and(|&known| known >= chance)
         {
             return;
         }
         self.chances.insert((board, plies), chance);
         for (spawned, share, left) in self.spawns(board, plies) {
-            spawned.moves().for_each(|(_, after)| self.reach(after, left, chance * share));
+            spawned
+                .moves()
+                .for_each(|(_, after)| self.reach(after, left, chance * share));
         }
     }
 
@@ -79,14 +104,22 @@ impl Plain {
             let replies = spawned
                 .moves()
                 .map(|(_, after)| self.after_move(after, if is_cut { 0 } else { left }));
-            share * replies.chain(self.rules.loss).reduce(f64::max).unwrap_or(DEFAULT_LOSS)
+            share
+                * replies
+                    .chain(self.rules.loss)
+                    .reduce(f64::max)
+                    .unwrap_or(DEFAULT_LOSS)
         };
         self.spawns(board, plies).into_iter().map(turn).sum()
     }
 }
 
 const UNPRUNED: Rules = Rules {
-    pruning: Pruning { top_3_cells: false, probability: 0.0, tile_sum: false },
+    pruning: Pruning {
+        top_3_cells: false,
+        probability: 0.0,
+        tile_sum: false,
+    },
     loss: None,
     four_chance: 0.1,
 };
@@ -104,12 +137,20 @@ fn search(searcher: &mut Searcher, board: Board, target: Target) -> Analysis {
     searcher.analyse(
         board,
         &evaluate,
-        &Budget { time: None, target: &|_| target, is_adaptive: false },
+        &Budget {
+            time: None,
+            target: &|_| target,
+            is_adaptive: false,
+        },
     )
 }
 
 fn to_depth(depth: u32) -> Target {
-    Target { depth, nodes: None, drop: None }
+    Target {
+        depth,
+        nodes: None,
+        drop: None,
+    }
 }
 
 #[test]
@@ -126,7 +167,10 @@ fn every_pruning_equals_a_plain_search_with_the_same_rule() {
             loss: [None, Some(0.0), Some(-1e7)][dice.below(3)],
             four_chance: [0.1, 0.1, 0.0, 0.7, 1.0][dice.below(5)],
         };
-        let (board, drop) = (random_board(&mut dice, 11), [None, None, Some(4e5)][dice.below(3)]);
+        let (board, drop) = (
+            random_board(&mut dice, 11),
+            [None, None, Some(4e5)][dice.below(3)],
+        );
         let is_narrow = pruning.probability > 0.01 || (pruning.top_3_cells && case % 4 == 0);
         let depth = 1 + dice.below(if is_narrow { 8 } else { 5 }) as u32;
         let expected = Plain::values(board, depth, rules, drop);
@@ -134,7 +178,10 @@ fn every_pruning_equals_a_plain_search_with_the_same_rule() {
             let values = search(
                 &mut Searcher::new(rules, simd, 1, AMPLE).unwrap(),
                 board,
-                Target { drop, ..to_depth(depth) },
+                Target {
+                    drop,
+                    ..to_depth(depth)
+                },
             )
             .values;
             let is_close =
@@ -156,8 +203,15 @@ fn every_pruning_equals_a_plain_search_with_the_same_rule() {
 fn a_chance_that_equals_the_cutoff_is_searched() {
     // Each first move leaves two empty cells, so each tile in each has a chance of a quarter.
     let values = |probability| {
-        let pruning = Pruning { probability, ..UNPRUNED.pruning };
-        let rules = Rules { pruning, four_chance: 0.5, loss: None };
+        let pruning = Pruning {
+            probability,
+            ..UNPRUNED.pruning
+        };
+        let rules = Rules {
+            pruning,
+            four_chance: 0.5,
+            loss: None,
+        };
         let mut searcher = Searcher::new(rules, Simd::Scalar, 1, AMPLE).unwrap();
         search(&mut searcher, board("a98756789abc1200"), to_depth(5)).values
     };
@@ -170,7 +224,10 @@ fn a_search_that_runs_out_of_time_leaves_nothing_behind() {
     let start = board("b986341122002000");
     let fresh = |memory| Searcher::new(UNPRUNED, Simd::Scalar, 2, memory).unwrap();
     for memory in [AMPLE, SMALL] {
-        let (mut used, expected) = (fresh(memory), search(&mut fresh(memory), start, to_depth(7)));
+        let (mut used, expected) = (
+            fresh(memory),
+            search(&mut fresh(memory), start, to_depth(7)),
+        );
         for stall_at in [3, 30, 300] {
             // The clock runs out in the middle of a step, once this many batches have been scored.
             let (calls, time) = (AtomicU32::new(0), Duration::from_millis(50));
@@ -184,7 +241,11 @@ fn a_search_that_runs_out_of_time_leaves_nothing_behind() {
             used.analyse(
                 start,
                 &evaluate,
-                &Budget { time: Some(time), target, is_adaptive: false },
+                &Budget {
+                    time: Some(time),
+                    target,
+                    is_adaptive: false,
+                },
             );
             assert_eq!(search(&mut used, start, to_depth(7)), expected);
         }
@@ -194,7 +255,11 @@ fn a_search_that_runs_out_of_time_leaves_nothing_behind() {
 #[test]
 fn threads_and_instruction_sets_change_nothing() {
     let cut = Rules {
-        pruning: Pruning { probability: 1e-4, tile_sum: true, top_3_cells: false },
+        pruning: Pruning {
+            probability: 1e-4,
+            tile_sum: true,
+            top_3_cells: false,
+        },
         ..UNPRUNED
     };
     for (rules, text, depth, memory) in [
@@ -218,12 +283,20 @@ fn threads_and_instruction_sets_change_nothing() {
         if memory < AMPLE {
             let mut ample = Searcher::new(rules, Simd::Scalar, 1, AMPLE).unwrap();
             let whole = search(&mut ample, board(text), to_depth(depth));
-            assert_ne!(whole.nodes, expected.nodes, "the small cap was never reached");
+            assert_ne!(
+                whole.nodes, expected.nodes,
+                "the small cap was never reached"
+            );
         }
-        for (simd, threads) in
-            Simd::available().into_iter().flat_map(|simd| [1, 2, 8].map(|threads| (simd, threads)))
+        for (simd, threads) in Simd::available()
+            .into_iter()
+            .flat_map(|simd| [1, 2, 8].map(|threads| (simd, threads)))
         {
-            assert_eq!(run(simd, threads), expected, "{text} on {threads} threads with {simd:?}");
+            assert_eq!(
+                run(simd, threads),
+                expected,
+                "{text} on {threads} threads with {simd:?}"
+            );
         }
     }
 }
@@ -231,7 +304,13 @@ fn threads_and_instruction_sets_change_nothing() {
 #[test]
 fn a_search_that_outgrows_its_memory_gives_the_same_values() {
     for (tile_sum, depth) in [(false, 9), (true, 10)] {
-        let rules = Rules { pruning: Pruning { tile_sum, ..UNPRUNED.pruning }, ..UNPRUNED };
+        let rules = Rules {
+            pruning: Pruning {
+                tile_sum,
+                ..UNPRUNED.pruning
+            },
+            ..UNPRUNED
+        };
         let [ample, tight] = [AMPLE, 1 << 20].map(|memory| {
             search(
                 &mut Searcher::new(rules, Simd::from_environment().unwrap(), 1, memory).unwrap(),
@@ -251,7 +330,10 @@ fn deepening_stops_after_the_first_step_that_passes_the_node_budget() {
         search(
             &mut searcher,
             board("b986341122002000"),
-            Target { nodes: Some(nodes), ..to_depth(depth) },
+            Target {
+                nodes: Some(nodes),
+                ..to_depth(depth)
+            },
         )
     };
     let five = within(5, u64::MAX);

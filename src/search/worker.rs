@@ -79,7 +79,12 @@ impl Worker {
             plan: Plan::default(),
             work: Work::default(),
         };
-        Self { distinct: Distinct::default(), batcher, marks: Vec::new(), outcome: Ok(()) }
+        Self {
+            distinct: Distinct::default(),
+            batcher,
+            marks: Vec::new(),
+            outcome: Ok(()),
+        }
     }
 
     /// Takes buckets until none is left. Each board gets the part of its value that is known already,
@@ -90,7 +95,8 @@ impl Worker {
         let buckets = std::iter::repeat_with(|| layer.next_bucket.fetch_add(1, Relaxed));
         for bucket in buckets.take_while(|&bucket| bucket < layer.outboxes[0].buckets()) {
             let places =
-                self.distinct.find(slots, layer.outboxes, bucket, layer.context.is_late)?;
+                self.distinct
+                    .find(slots, layer.outboxes, bucket, layer.context.is_late)?;
             if layer.context.least_score.is_finite() && layer.plies < layer.context.plies {
                 batcher.add_hopeful(places, layer)?;
             } else {
@@ -110,11 +116,17 @@ impl Worker {
     pub fn backwards(&mut self, context: &Context, slots: Slots) -> Result<(), Stop> {
         let Batcher { plan, scratch, .. } = &mut self.batcher;
         // The mark stays until the end, so that a search that stops here still frees these entries.
-        let mark = *self.marks.last().expect("the layer was gone through forwards");
+        let mark = *self
+            .marks
+            .last()
+            .expect("the layer was gone through forwards");
         let mut entries = plan.since(mark).peekable();
         while let Some(entry) = entries.next() {
             if let Some(next) = entries.peek() {
-                next.links.iter().step_by(2).for_each(|&link| slots.prefetch(link));
+                next.links
+                    .iter()
+                    .step_by(2)
+                    .for_each(|&link| slots.prefetch(link));
                 next.places.iter().for_each(|&place| slots.prefetch(place));
             }
             if (context.is_late)() {
@@ -131,7 +143,10 @@ impl Worker {
 
 impl Batcher {
     fn add(&mut self, mut places: &[Place], layer: &Layer) -> Result<(), Stop> {
-        while let Some(full) = self.groups.fill(&mut places, layer.store.slots(), layer.context) {
+        while let Some(full) = self
+            .groups
+            .fill(&mut places, layer.store.slots(), layer.context)
+        {
             self.search(full, layer)?;
         }
         Ok(())
@@ -141,8 +156,14 @@ impl Batcher {
         let (slots, mut hopeful) = (layer.store.slots(), [0; MOST_BOARDS]);
         places.chunks(MOST_BOARDS).try_for_each(|places| {
             let places =
-                layer.context.settle_hopeless(places, slots, &mut self.scratch, &mut hopeful);
-            if (layer.context.is_late)() { Err(Stop::Time) } else { self.add(places, layer) }
+                layer
+                    .context
+                    .settle_hopeless(places, slots, &mut self.scratch, &mut hopeful);
+            if (layer.context.is_late)() {
+                Err(Stop::Time)
+            } else {
+                self.add(places, layer)
+            }
         })
     }
 
@@ -161,12 +182,19 @@ impl Batcher {
         self.work.met_horizon |= layer.plies == 1 || stored != batch.is_likely;
         let has_odds = context.rules.pruning.probability > 0.0;
         if layer.plies > 1 {
-            context.expand(batch, stored.map(|stored| stored && has_odds), slots, scratch);
+            context.expand(
+                batch,
+                stored.map(|stored| stored && has_odds),
+                slots,
+                scratch,
+            );
         }
         for tile in 0..2 {
             if stored[tile] {
-                let (outbox, replies) =
-                    (&mut self.outboxes[strides[tile] - 1], &scratch.replies[tile]);
+                let (outbox, replies) = (
+                    &mut self.outboxes[strides[tile] - 1],
+                    &scratch.replies[tile],
+                );
                 let cost = context.spawns.costs[batch.cells][tile];
                 let odds = replies.tags.iter().map(|&tag| tag as Odds - cost);
                 let links = &mut self.links[..replies.len];

@@ -26,7 +26,10 @@ struct Shuffles {
 }
 
 static SHUFFLES: Shuffles = {
-    let mut shuffles = Shuffles { compress: [[0; 8]; 16], expand: [[0; 8]; 16] };
+    let mut shuffles = Shuffles {
+        compress: [[0; 8]; 16],
+        expand: [[0; 8]; 16],
+    };
     let mut at = 0;
     while at < 16 * 8 {
         let (mask, word) = (at / 8, at % 8);

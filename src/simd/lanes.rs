@@ -49,7 +49,10 @@ pub trait Lanes: Copy {
         _slid: &Ways<Self::Boards>,
         spawn: Self::Boards,
     ) -> [Ways<Self::Boards>; 2] {
-        [self.slides(self.xor(x, spawn)), self.slides(self.xor(x, self.shift_up(spawn, 1)))]
+        [
+            self.slides(self.xor(x, spawn)),
+            self.slides(self.xor(x, self.shift_up(spawn, 1))),
+        ]
     }
     #[inline(always)]
     fn unmoved(self, [left, right, up, down]: Ways<Self::Boards>, x: Self::Boards) -> WayMasks {

@@ -37,7 +37,12 @@ pub struct Replies {
 impl Default for Replies {
     fn default() -> Self {
         let masks = [Masks::default(); _];
-        Self { boards: [0; _], tags: [0; _], masks, len: 0 }
+        Self {
+            boards: [0; _],
+            tags: [0; _],
+            masks,
+            len: 0,
+        }
     }
 }
 
@@ -63,7 +68,12 @@ impl Kernel for Expand<'_> {
         let (mut lengths, mut place) = ([0; 2], 0);
         // For each earlier spawn on the same boards: the cell below it, and its legal replies.
         let (mut below, mut were_legal) = ([lanes.splat(0); 16], [0; 16]);
-        let blocks = self.boards.as_chunks().0.iter().zip(self.tags.as_chunks().0);
+        let blocks = self
+            .boards
+            .as_chunks()
+            .0
+            .iter()
+            .zip(self.tags.as_chunks().0);
         for (block, (boards, tags)) in blocks.enumerate() {
             // The masks of both tiles and all directions are handled together, a byte each.
             let live = (0xff_u64 >> (WIDTH - (self.count - block * WIDTH).min(WIDTH)))
@@ -93,9 +103,17 @@ impl Kernel for Expand<'_> {
                 for (tile, list) in self.replies.iter_mut().enumerate() {
                     let written = ((legal & !known) >> (32 * tile)) as WayMasks;
                     let copied = ((legal & known) >> (32 * tile)) as WayMasks;
-                    list.masks[place] = Masks { written, copied, above };
+                    list.masks[place] = Masks {
+                        written,
+                        copied,
+                        above,
+                    };
                     let length = &mut lengths[tile];
-                    lanes.compress(replies[tile], written, window_mut(&mut list.boards, *length));
+                    lanes.compress(
+                        replies[tile],
+                        written,
+                        window_mut(&mut list.boards, *length),
+                    );
                     if self.tagged[tile] {
                         let tags = [lanes.load(tags); 4];
                         lanes.compress(tags, written, window_mut(&mut list.tags, *length));
@@ -136,11 +154,19 @@ impl Kernel for Fold<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
         let loss = lanes.splat_value(self.loss.value);
-        let floor = if self.loss.is_floor { loss } else { lanes.splat_value(f64::NEG_INFINITY) };
+        let floor = if self.loss.is_floor {
+            loss
+        } else {
+            lanes.splat_value(f64::NEG_INFINITY)
+        };
         let mut used = 0;
         let mut vertical = [[floor; 2]; 16];
-        for (sums, masks) in
-            self.sums.as_chunks_mut::<WIDTH>().0.iter_mut().zip(self.masks.chunks_exact(self.cells))
+        for (sums, masks) in self
+            .sums
+            .as_chunks_mut::<WIDTH>()
+            .0
+            .iter_mut()
+            .zip(self.masks.chunks_exact(self.cells))
         {
             let mut sum = lanes.splat_value(0.0);
             let mut last = [floor; 2];
@@ -168,7 +194,11 @@ impl Kernel for Fold<'_> {
                 sum = lanes.add(sum, lanes.max(best, floor));
             }
             // Only a board with one empty cell can be left without a move.
-            let legal = masks[0].written.to_le_bytes().into_iter().fold(0, |any, way| any | way);
+            let legal = masks[0]
+                .written
+                .to_le_bytes()
+                .into_iter()
+                .fold(0, |any, way| any | way);
             lanes.store(lanes.select(legal.into(), 0, sum, loss), sums);
         }
     }
@@ -176,17 +206,24 @@ impl Kernel for Fold<'_> {
 
 #[inline(always)]
 fn window<T>(items: &PerReply<T>, start: usize) -> &Packed<T> {
-    items[start..].first_chunk().expect("a spawn has at most four replies")
+    items[start..]
+        .first_chunk()
+        .expect("a spawn has at most four replies")
 }
 
 #[inline(always)]
 fn window_mut<T>(items: &mut PerReply<T>, start: usize) -> &mut Packed<T> {
-    items[start..].first_chunk_mut().expect("a spawn has at most four replies")
+    items[start..]
+        .first_chunk_mut()
+        .expect("a spawn has at most four replies")
 }
 
 #[inline(always)]
 fn empty_cells<L: Lanes>(lanes: L, boards: L::Boards) -> L::Boards {
     let zeros = lanes.xor(boards, lanes.splat(Bits::MAX));
     let pairs = lanes.and(zeros, lanes.shift_down(zeros, 2));
-    lanes.and(lanes.and(pairs, lanes.shift_down(pairs, 1)), lanes.splat(CELL_BITS))
+    lanes.and(
+        lanes.and(pairs, lanes.shift_down(pairs, 1)),
+        lanes.splat(CELL_BITS),
+    )
 }

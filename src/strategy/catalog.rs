@@ -47,7 +47,10 @@ pub const COMPONENTS: &[ComponentSpec] = &[
     },
     ComponentSpec {
         name: "position_weights",
-        keys: &[key("weights", &[]), key("formula", &["value", "rank", "weight"])],
+        keys: &[
+            key("weights", &[]),
+            key("formula", &["value", "rank", "weight"]),
+        ],
         help: "scores each tile by the weight of its cell",
         example: "weights: [[8,4,2,1], [4,2,1,0], [2,1,0,0], [1,0,0,0]]\nformula: value * weight",
     },
@@ -100,15 +103,19 @@ pub const COMPONENTS: &[ComponentSpec] = &[
 
 /// Each formula key that has variables, as (owner, key).
 pub fn formula_keys() -> impl Iterator<Item = (&'static str, &'static Key)> {
-    let components =
-        COMPONENTS.iter().flat_map(|spec| spec.keys.iter().map(|key| (spec.name, key)));
+    let components = COMPONENTS
+        .iter()
+        .flat_map(|spec| spec.keys.iter().map(|key| (spec.name, key)));
     components
         .chain(SEARCH_KEYS.iter().map(|key| ("SEARCH", key)))
         .filter(|(_, key)| !key.variables.is_empty())
 }
 
 pub fn all_variables() -> Vec<&'static str> {
-    let mut names: Vec<&str> = formula_keys().flat_map(|(_, key)| key.variables).copied().collect();
+    let mut names: Vec<&str> = formula_keys()
+        .flat_map(|(_, key)| key.variables)
+        .copied()
+        .collect();
     names.sort_unstable();
     names.dedup();
     names

@@ -39,8 +39,9 @@ pub fn numbered_line(number: usize, ranks: usize) -> [u8; 4] {
 impl Formula {
     /// The value of every `numbered_line` at one `index`.
     pub fn over_lines(&self, ranks: usize, index: usize) -> Vec<f64> {
-        let halves: Vec<[u8; 4]> =
-            (0..ranks * ranks).map(|half| numbered_line(half, ranks)).collect();
+        let halves: Vec<[u8; 4]> = (0..ranks * ranks)
+            .map(|half| numbered_line(half, ranks))
+            .collect();
         // `a` and `b` change within a row of the grid, and `c` and `d` from row to row.
         let variation = |variable| Variation {
             by_row: !matches!(variable, 0 | 1 | Lines::INDEX),

@@ -69,8 +69,15 @@ impl Component {
 /// Formulas take their variables in the catalog's order.
 #[derive(Clone, Debug)]
 pub enum Terms {
-    Path { cells: Vec<usize>, position_score: Formula, break_penalty: Formula },
-    Weights { weights: [f64; 16], formula: Formula },
+    Path {
+        cells: Vec<usize>,
+        position_score: Formula,
+        break_penalty: Formula,
+    },
+    Weights {
+        weights: [f64; 16],
+        formula: Formula,
+    },
     EmptyCells(Formula),
     Smoothness(Formula),
     MaxTile(Formula),
@@ -103,6 +110,11 @@ impl Lines {
 
     /// A line's cells, left to right or top to bottom.
     pub fn cells(line: usize) -> [usize; 4] {
-        if line < 4 { Direction::Left } else { Direction::Up }.line_cells(line % 4)
+        if line < 4 {
+            Direction::Left
+        } else {
+            Direction::Up
+        }
+        .line_cells(line % 4)
     }
 }

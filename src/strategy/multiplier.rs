@@ -43,9 +43,15 @@ impl Multiplier {
 
     /// Edits that multiply the component by `factor`, to four significant digits.
     pub fn edits(&self, factor: f64) -> Vec<Edit> {
-        let insert = |offset, text: String| Edit { span: Span::at(offset), text };
+        let insert = |offset, text: String| Edit {
+            span: Span::at(offset),
+            text,
+        };
         let edits = |site: &Site| match *site {
-            Site::Factor(span, number) => vec![Edit { span, text: compact(number * factor, 4) }],
+            Site::Factor(span, number) => vec![Edit {
+                span,
+                text: compact(number * factor, 4),
+            }],
             Site::Product(span) => vec![insert(span.end, format!(" * {}", compact(factor, 4)))],
             Site::Sum(span) => vec![
                 insert(span.start, "(".into()),

@@ -20,10 +20,16 @@ pub const SHIPPED: &[(&str, &str)] = &shipped!(
 );
 
 pub fn text_of(name: &str) -> Option<&'static str> {
-    SHIPPED.iter().find(|(shipped, _)| *shipped == name).map(|&(_, text)| text)
+    SHIPPED
+        .iter()
+        .find(|(shipped, _)| *shipped == name)
+        .map(|&(_, text)| text)
 }
 
 /// A file's first comment line.
 pub fn summary(text: &str) -> &str {
-    text.lines().next().unwrap_or_default().trim_start_matches(['/', ' '])
+    text.lines()
+        .next()
+        .unwrap_or_default()
+        .trim_start_matches(['/', ' '])
 }

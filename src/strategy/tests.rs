@@ -35,7 +35,10 @@ fn formulas_have_the_stated_values() {
         ("max(count)", 3.0),
         ("MAX(1, count, 7, 2)", 7.0),
         ("if(count < 99, 1, 1 / 0)", 1.0),
-        ("(count < 3) + 2 * (count <= 3) + 4 * (count > 3) + 8 * (count >= 3)", 10.0),
+        (
+            "(count < 3) + 2 * (count <= 3) + 4 * (count > 3) + 8 * (count >= 3)",
+            10.0,
+        ),
         ("(count == 3) + 2 * (count != 3)", 1.0),
         ("count + 1 > 3", 1.0),
         ("not count > 5", 1.0),
@@ -46,7 +49,11 @@ fn formulas_have_the_stated_values() {
         ("\"count × 2 − 1\";", 5.0),
     ] {
         let strategy = strategy(&with_formula("empty_cells", formula));
-        assert_eq!(strategy.breakdown(board("1212212112121000")).total, expected, "{formula}");
+        assert_eq!(
+            strategy.breakdown(board("1212212112121000")).total,
+            expected,
+            "{formula}"
+        );
     }
 }
 
@@ -54,15 +61,25 @@ fn formulas_have_the_stated_values() {
 fn added_components_have_the_stated_values() {
     for (kind, formula, expected) in [
         ("lines", "merges\n  over: rows", 2.0 + 3.0 + 4.0),
-        ("lines", "count * index\n  over: columns", 3.0 + 2.0 * 1.0 + 3.0 * 1.0),
-        ("lines", "a * 1000 + b * 100 + c * 10 + d\n  over: rows", 1010.0 + 2022.0 + 3344.0 + 5.0),
+        (
+            "lines",
+            "count * index\n  over: columns",
+            3.0 + 2.0 * 1.0 + 3.0 * 1.0,
+        ),
+        (
+            "lines",
+            "a * 1000 + b * 100 + c * 10 + d\n  over: rows",
+            1010.0 + 2022.0 + 3344.0 + 5.0,
+        ),
         ("lines", "1", 8.0),
         ("mobility", "legal_moves", 4.0),
         ("max_tile", "max_rank + max_value", 37.0),
         ("corner_bonus", "rank", 6.0),
     ] {
         assert_eq!(
-            strategy(&with_formula(kind, formula)).breakdown(board("1010202233440005")).total,
+            strategy(&with_formula(kind, formula))
+                .breakdown(board("1010202233440005"))
+                .total,
             expected,
             "{formula}"
         );
@@ -77,7 +94,10 @@ fn added_components_have_the_stated_values() {
 fn score_combines_labels_and_adds_the_rest() {
     let text = "SEARCH {} COMPONENT max_tile as top { formula: max_rank } COMPONENT empty_cells as room { formula: count }
         COMPONENT mobility { formula: legal_moves } SCORE { formula: top * room }";
-    assert_eq!(strategy(text).breakdown(board("5000000000000000")).total, 5.0 * 15.0 + 2.0);
+    assert_eq!(
+        strategy(text).breakdown(board("5000000000000000")).total,
+        5.0 * 15.0 + 2.0
+    );
 }
 
 #[test]
@@ -95,17 +115,29 @@ fn search_and_moves_keys_in_every_spelling() {
     }
     assert_eq!(read("max_time: none").search.max_time, None);
     assert_eq!(
-        read("pruning: [tile_sum, probability(1e-3)]").search.rules.pruning.to_string(),
+        read("pruning: [tile_sum, probability(1e-3)]")
+            .search
+            .rules
+            .pruning
+            .to_string(),
         "probability(0.001),tile_sum"
     );
     let defaults = read("");
     assert_eq!(
-        (defaults.search.max_depth.constant(), defaults.search.rules.pruning.to_string().as_str()),
+        (
+            defaults.search.max_depth.constant(),
+            defaults.search.rules.pruning.to_string().as_str()
+        ),
         (Some(8.0), "top_3_cells")
     );
     assert_eq!(
         defaults.fallback_order,
-        [Direction::Down, Direction::Right, Direction::Up, Direction::Left]
+        [
+            Direction::Down,
+            Direction::Right,
+            Direction::Up,
+            Direction::Left
+        ]
     );
 }
 
@@ -113,8 +145,11 @@ fn search_and_moves_keys_in_every_spelling() {
 fn the_catalogs_examples_are_valid() {
     for spec in COMPONENTS {
         assert_eq!(
-            strategy(&format!("SEARCH {{}} COMPONENT {} {{ {} }}", spec.name, spec.example))
-                .components[0]
+            strategy(&format!(
+                "SEARCH {{}} COMPONENT {} {{ {} }}",
+                spec.name, spec.example
+            ))
+            .components[0]
                 .kind,
             spec.name
         );
@@ -123,21 +158,31 @@ fn the_catalogs_examples_are_valid() {
 
 #[test]
 fn input_past_a_limit_is_refused() {
-    let doubling: String =
-        (1..60).map(|level| format!("f{level}(x): f{0}(x) + f{0}(x)\n", level - 1)).collect();
+    let doubling: String = (1..60)
+        .map(|level| format!("f{level}(x): f{0}(x) + f{0}(x)\n", level - 1))
+        .collect();
     let names: String = (0..501).map(|number| format!("p{number}: 1\n")).collect();
     for text in [
         "// padding\n".repeat(30_000),
-        with_formula("empty_cells", &format!("{}count{}", "(".repeat(65), ")".repeat(65))),
+        with_formula(
+            "empty_cells",
+            &format!("{}count{}", "(".repeat(65), ")".repeat(65)),
+        ),
         with_formula("empty_cells", &"(".repeat(100_000)),
         with_formula("empty_cells", &("count^".repeat(1001) + "1")),
         with_formula("empty_cells", &("not ".repeat(1001) + "1")),
-        format!("SEARCH {{}}{}", "COMPONENT empty_cells { formula: count }".repeat(257)),
+        format!(
+            "SEARCH {{}}{}",
+            "COMPONENT empty_cells { formula: count }".repeat(257)
+        ),
         format!("DEFINE {{ f0(x): x\n{doubling} }}") + &with_formula("empty_cells", "f59(count)"),
         format!("PARAMS {{ {names} }}") + &with_formula("empty_cells", "count"),
     ] {
-        let codes: Vec<Code> =
-            check(&text, &[]).diagnostics.iter().map(|diagnostic| diagnostic.code).collect();
+        let codes: Vec<Code> = check(&text, &[])
+            .diagnostics
+            .iter()
+            .map(|diagnostic| diagnostic.code)
+            .collect();
         assert_eq!(codes, [Code::Limit], "{text:.80}");
     }
 }
@@ -147,7 +192,10 @@ fn input_just_within_the_limits_works() {
     for (formula, expected) in [
         ("count+".repeat(1000) + "0", 14_000.0),
         ("-".repeat(1000) + "count", 14.0),
-        (format!("{}count{}", "abs(".repeat(64), ")".repeat(64)), 14.0),
+        (
+            format!("{}count{}", "abs(".repeat(64), ")".repeat(64)),
+            14.0,
+        ),
     ] {
         assert_eq!(
             strategy(&with_formula("empty_cells", &formula))
@@ -197,8 +245,14 @@ fn mutate(dice: &mut Dice, text: &str) -> String {
     let mut chars: Vec<char> = text.chars().collect();
     for _ in 0..1 + dice.below(3) {
         let start = dice.below(chars.len());
-        let end = (start + [0, 0, 1, 12][dice.below(4)]).min(chars.len() - 1).max(start);
-        let insertion = if dice.below(4) == 0 { "" } else { pick(dice, &pieces) };
+        let end = (start + [0, 0, 1, 12][dice.below(4)])
+            .min(chars.len() - 1)
+            .max(start);
+        let insertion = if dice.below(4) == 0 {
+            ""
+        } else {
+            pick(dice, &pieces)
+        };
         chars.splice(start..end, insertion.chars());
     }
     chars.into_iter().collect()
@@ -210,11 +264,16 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
     let mut seeds: Vec<String> = (0..20).map(|_| random_strategy(&mut dice)).collect();
     seeds.extend(SHIPPED.iter().map(|(_, text)| text.to_string()));
     let (mut valid, mut invalid) = (0, 0);
-    for text in
-        seeds.iter().flat_map(|seed| (0..25).map(|_| mutate(&mut dice, seed)).collect::<Vec<_>>())
+    for text in seeds
+        .iter()
+        .flat_map(|seed| (0..25).map(|_| mutate(&mut dice, seed)).collect::<Vec<_>>())
     {
         let checked = check(&text, &[]);
-        assert_eq!(checked.strategy.is_some(), checked.diagnostics.is_empty(), "{text}");
+        assert_eq!(
+            checked.strategy.is_some(),
+            checked.diagnostics.is_empty(),
+            "{text}"
+        );
         for diagnostic in &checked.diagnostics {
             let mut spans = diagnostic
                 .fix
@@ -235,7 +294,10 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
         valid += 1;
         let formatted = format(&text).unwrap();
         assert_eq!(format(&formatted).as_ref(), Ok(&formatted), "{text}");
-        let (after, board) = (check(&formatted, &[]), random_board(&mut Dice::new(valid, 0.1), 12));
+        let (after, board) = (
+            check(&formatted, &[]),
+            random_board(&mut Dice::new(valid, 0.1), 12),
+        );
         assert_eq!(
             after.strategy.map(|after| after.breakdown(board).total),
             Some(before.breakdown(board).total),
@@ -247,9 +309,15 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
                 .map(|span| span.of(text).trim_end().to_string())
                 .collect::<Vec<_>>()
         };
-        assert_eq!(comments(&after.file, &formatted), comments(&checked.file, &text));
+        assert_eq!(
+            comments(&after.file, &formatted),
+            comments(&checked.file, &text)
+        );
     }
-    assert!(valid > 50 && invalid > 50, "{valid} valid, {invalid} invalid");
+    assert!(
+        valid > 50 && invalid > 50,
+        "{valid} valid, {invalid} invalid"
+    );
 }
 
 #[test]

@@ -36,7 +36,9 @@ pub struct Block {
 
 impl Block {
     pub fn header(&self) -> Span {
-        self.keyword.span.to(self.words.last().unwrap_or(&self.keyword).span)
+        self.keyword
+            .span
+            .to(self.words.last().unwrap_or(&self.keyword).span)
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {

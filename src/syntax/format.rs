@@ -11,8 +11,11 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     if !diagnostics.is_empty() {
         return Err(diagnostics);
     }
-    let keys =
-        file.blocks.iter().flat_map(|block| &block.entries).map(|entry| entry.key.span.start);
+    let keys = file
+        .blocks
+        .iter()
+        .flat_map(|block| &block.entries)
+        .map(|entry| entry.key.span.start);
     let mut layout = Layout {
         blocks: file.blocks.iter().map(|block| block.span.start).collect(),
         keys: keys.collect(),
@@ -20,7 +23,10 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
     };
     let mut end = 0;
     let mut gap = String::new();
-    for token in Grammar::parse(Rule::tokens, text).into_iter().flatten().flat_map(Pair::into_inner)
+    for token in Grammar::parse(Rule::tokens, text)
+        .into_iter()
+        .flatten()
+        .flat_map(Pair::into_inner)
     {
         gap += &text[end..token.as_span().start()];
         end = token.as_span().end();
@@ -61,9 +67,15 @@ impl Layout {
 
     fn push(&mut self, token: &Pair, gap: &str) {
         let start = token.as_span().start();
-        let (is_comment, starts_block) =
-            (token.as_rule() == Rule::comment, self.blocks.contains(&start));
-        let word = if starts_block { token.as_str().to_uppercase() } else { spelling(token) };
+        let (is_comment, starts_block) = (
+            token.as_rule() == Rule::comment,
+            self.blocks.contains(&start),
+        );
+        let word = if starts_block {
+            token.as_str().to_uppercase()
+        } else {
+            spelling(token)
+        };
         let starts_line = starts_block || self.keys.contains(&start) || word == "}";
         let newlines = gap.matches('\n').count();
         let joins_header = self.in_header && !self.after_comment && !is_comment;
@@ -93,7 +105,10 @@ impl Layout {
 
     fn spaces_before(&self, word: &str, is_comment: bool, gap: &str) -> usize {
         let previous = self.previous.as_str();
-        let in_list = self.brackets.last().is_some_and(|&(bracket, _)| bracket == '[');
+        let in_list = self
+            .brackets
+            .last()
+            .is_some_and(|&(bracket, _)| bracket == '[');
         if is_comment || self.after_comment {
             gap.chars().count().max(1)
         } else if in_list && matches!(previous, "," | "[") {
@@ -110,7 +125,9 @@ impl Layout {
 
     fn note(&mut self, word: String) {
         match word.as_str() {
-            "(" | "[" => self.brackets.push((if word == "(" { '(' } else { '[' }, self.indent)),
+            "(" | "[" => self
+                .brackets
+                .push((if word == "(" { '(' } else { '[' }, self.indent)),
             ")" | "]" => drop(self.brackets.pop()),
             "{" => (self.in_header, self.in_block) = (false, true),
             "}" => (self.in_block, self.block_ended) = (false, true),
@@ -122,7 +139,9 @@ impl Layout {
 }
 
 fn ends_operand(word: &str) -> bool {
-    let is_logic = ["and", "or", "not", "in"].iter().any(|logic| word.eq_ignore_ascii_case(logic));
+    let is_logic = ["and", "or", "not", "in"]
+        .iter()
+        .any(|logic| word.eq_ignore_ascii_case(logic));
     !is_logic
         && word != ".."
         && word.ends_with(|c: char| c.is_ascii_alphanumeric() || "_.)]".contains(c))

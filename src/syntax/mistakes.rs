@@ -12,7 +12,11 @@ const FOREIGN: [(&str, Option<&str>, &str); 9] = [
     ("³", Some("^3"), "write a power with `^`"),
     ("=", Some("=="), "compare with `==`"),
     ("?", None, "write `if(test, yes, no)`"),
-    ("%", None, "the remainder of x / y is `x - y * floor(x / y)`"),
+    (
+        "%",
+        None,
+        "the remainder of x / y is `x - y * floor(x / y)`",
+    ),
     ("|", None, "write `abs(x)` for an absolute value"),
 ];
 
@@ -47,8 +51,9 @@ impl<'text> Stop<'text> {
     }
 
     fn foreign_operator(&self) -> Option<Diagnostic> {
-        let (theirs, ours, help) =
-            FOREIGN.iter().find(|(theirs, ..)| self.after.starts_with(theirs))?;
+        let (theirs, ours, help) = FOREIGN
+            .iter()
+            .find(|(theirs, ..)| self.after.starts_with(theirs))?;
         let span = Span::new(self.token.start, self.token.start + theirs.len());
         let diagnostic = Diagnostic::new(
             Code::ForeignSyntax,
@@ -80,7 +85,11 @@ impl<'text> Stop<'text> {
     /// `1,000` or `0,5`.
     fn comma_in_number(&self, text: &str) -> Option<Diagnostic> {
         let is_digit = |c: char| c.is_ascii_digit();
-        let at = if self.before.ends_with(',') { self.before_end - 1 } else { self.token.start };
+        let at = if self.before.ends_with(',') {
+            self.before_end - 1
+        } else {
+            self.token.start
+        };
         let (head, tail) = (&text[..at], text[at..].strip_prefix(',')?);
         let tail = tail[..tail.len() - tail.trim_start_matches(|c| is_digit(c) || c == ',').len()]
             .trim_end_matches(',');
@@ -96,8 +105,13 @@ impl<'text> Stop<'text> {
             };
         let fixed = span.of(text).replace(',', separator);
         Some(
-            Diagnostic::new(Code::BadNumber, span, "a number cannot contain a comma", help)
-                .fix(span, fixed),
+            Diagnostic::new(
+                Code::BadNumber,
+                span,
+                "a number cannot contain a comma",
+                help,
+            )
+            .fix(span, fixed),
         )
     }
 
@@ -144,8 +158,13 @@ impl<'text> Stop<'text> {
                 "a value goes on until the next `key:`; add an operator, or a colon if this is a key",
             )
         } else {
-            Diagnostic::new(Code::MissingOperator, self.token, message, "to multiply, write `*`")
-                .fix(gap, " * ")
+            Diagnostic::new(
+                Code::MissingOperator,
+                self.token,
+                message,
+                "to multiply, write `*`",
+            )
+            .fix(gap, " * ")
         })
     }
 }
@@ -178,8 +197,10 @@ pub fn missing_operand(text: &str, value: Span, offset: usize) -> Diagnostic {
             Diagnostic::new(Code::MissingValue, span, "the value ends too early", help)
         }
         _ => stop.foreign_operator().unwrap_or_else(|| {
-            let message =
-                format!("expected a value, found `{}`", stop.token.of(text).escape_debug());
+            let message = format!(
+                "expected a value, found `{}`",
+                stop.token.of(text).escape_debug()
+            );
             Diagnostic::new(Code::MissingValue, stop.token, message, help)
         }),
     }
@@ -192,7 +213,11 @@ pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Diagnostic {
         return unexpected(text, value, bracketed.end);
     }
     let opening = bracketed.start + bracketed.of(text).find(['(', '[']).unwrap_or(0);
-    let (open, close) = if text[opening..].starts_with('(') { ("(", ")") } else { ("[", "]") };
+    let (open, close) = if text[opening..].starts_with('(') {
+        ("(", ")")
+    } else {
+        ("[", "]")
+    };
     let message = format!("this `{open}` is never closed");
     Diagnostic::new(
         Code::Unclosed,

@@ -26,7 +26,10 @@ type Pair<'text> = pest::iterators::Pair<'text, Rule>;
 
 /// The span of a pair that was parsed from text starting at `offset`.
 fn span_of(pair: &Pair, offset: usize) -> Span {
-    Span::new(offset + pair.as_span().start(), offset + pair.as_span().end())
+    Span::new(
+        offset + pair.as_span().start(),
+        offset + pair.as_span().end(),
+    )
 }
 
 fn is_blank(c: char) -> bool {

@@ -7,8 +7,12 @@ use crate::diagnostic::{Code, Diagnostic, Span};
 use pest::Parser;
 
 pub fn parse(text: &str) -> (File, Vec<Diagnostic>) {
-    let mut outline =
-        Outline { text, blanked: String::new(), file: File::default(), diagnostics: Vec::new() };
+    let mut outline = Outline {
+        text,
+        blanked: String::new(),
+        file: File::default(),
+        diagnostics: Vec::new(),
+    };
     match outline.pairs() {
         Ok(root) => outline.read_file(root),
         Err(diagnostic) => {
@@ -28,7 +32,10 @@ struct Outline<'text> {
 }
 
 fn name(pair: &Pair) -> Name {
-    Name { text: pair.as_str().into(), span: span_of(pair, 0) }
+    Name {
+        text: pair.as_str().into(),
+        span: span_of(pair, 0),
+    }
 }
 
 impl<'text> Outline<'text> {
@@ -37,9 +44,15 @@ impl<'text> Outline<'text> {
             Box::new(Diagnostic::new(code, Span::at(0), message, help))
         };
         if self.text.len() > MAX_FILE_BYTES {
-            let message =
-                format!("the file is larger than the limit of {} KB", MAX_FILE_BYTES / 1024);
-            return Err(refuse(Code::Limit, message, "check that this is a strategy file"));
+            let message = format!(
+                "the file is larger than the limit of {} KB",
+                MAX_FILE_BYTES / 1024
+            );
+            return Err(refuse(
+                Code::Limit,
+                message,
+                "check that this is a strategy file",
+            ));
         }
         let not_text = || {
             refuse(
@@ -81,7 +94,8 @@ impl<'text> Outline<'text> {
                             "put `key: value` lines inside a block such as `SEARCH { … }`; start a comment with `//`",
                         ),
                     };
-                    self.diagnostics.push(Diagnostic::new(Code::StrayText, span, message, help));
+                    self.diagnostics
+                        .push(Diagnostic::new(Code::StrayText, span, message, help));
                 }
                 _ => {}
             }
@@ -89,14 +103,20 @@ impl<'text> Outline<'text> {
     }
 
     fn read_comments(&mut self, root: &Pair) {
-        for pair in
-            root.clone().into_inner().flatten().filter(|pair| pair.as_rule() == Rule::comment)
+        for pair in root
+            .clone()
+            .into_inner()
+            .flatten()
+            .filter(|pair| pair.as_rule() == Rule::comment)
         {
             let (span, comment) = (span_of(&pair, 0), pair.as_str());
             self.blanked += &self.text[self.blanked.len()..span.start];
             self.blanked += &" ".repeat(comment.len());
             self.file.comments.push(span);
-            if comment.strip_prefix("/*").is_some_and(|body| !body.ends_with("*/")) {
+            if comment
+                .strip_prefix("/*")
+                .is_some_and(|body| !body.ends_with("*/"))
+            {
                 self.file.has_stray_text = true;
                 let opening = Span::new(span.start, span.start + 2);
                 let message = "this comment is never closed";
@@ -154,8 +174,14 @@ impl<'text> Outline<'text> {
             }
         }
         let keyword = words.remove(0);
-        let block =
-            Block { keyword, words, entries, span, closing: closing.unwrap_or(span.end), has_junk };
+        let block = Block {
+            keyword,
+            words,
+            entries,
+            span,
+            closing: closing.unwrap_or(span.end),
+            has_junk,
+        };
         let header = block.header();
         if !opened {
             let diagnostic = Diagnostic::new(
@@ -164,7 +190,8 @@ impl<'text> Outline<'text> {
                 "this block has no `{`",
                 "open it with `{`",
             );
-            self.diagnostics.push(diagnostic.fix(Span::at(header.end), " {"));
+            self.diagnostics
+                .push(diagnostic.fix(Span::at(header.end), " {"));
         } else if closing.is_none() && !runs_into_comment {
             let diagnostic = Diagnostic::new(
                 Code::Unclosed,
@@ -172,7 +199,8 @@ impl<'text> Outline<'text> {
                 "this block is never closed",
                 "end it with `}`",
             );
-            self.diagnostics.push(diagnostic.fix(Span::at(span.end), "\n}"));
+            self.diagnostics
+                .push(diagnostic.fix(Span::at(span.end), "\n}"));
         }
         self.file.blocks.push(block);
     }
@@ -187,7 +215,11 @@ impl<'text> Outline<'text> {
         for part in head {
             if part.as_rule() == Rule::parameters {
                 before_sign = part.as_span().end();
-                parameters = Some(part.into_inner().map(|parameter| name(&parameter)).collect());
+                parameters = Some(
+                    part.into_inner()
+                        .map(|parameter| name(&parameter))
+                        .collect(),
+                );
             } else {
                 sign = Some(span_of(&part, 0));
             }
@@ -210,7 +242,14 @@ impl<'text> Outline<'text> {
             ),
         }
         let value = value::parse(&self.blanked, self.trimmed(span_of(&raw_value, 0)), &key);
-        let value = value.map_err(|diagnostic| self.diagnostics.push(*diagnostic)).ok();
-        Some(Entry { key, parameters, value, span })
+        let value = value
+            .map_err(|diagnostic| self.diagnostics.push(*diagnostic))
+            .ok();
+        Some(Entry {
+            key,
+            parameters,
+            value,
+            span,
+        })
     }
 }

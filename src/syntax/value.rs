@@ -45,7 +45,9 @@ pub fn parse(text: &str, span: Span, key: &Name) -> Parsed<Value> {
     }
     check_limits(span.of(text), key)?;
     let reader = Reader { text, span };
-    let root = Grammar::parse(Rule::value, span.of(text)).ok().and_then(|mut pairs| pairs.next());
+    let root = Grammar::parse(Rule::value, span.of(text))
+        .ok()
+        .and_then(|mut pairs| pairs.next());
     let (mut expr, mut range) = (None, None);
     for part in root.ok_or_else(missing)?.into_inner() {
         match part.as_rule() {
@@ -54,37 +56,59 @@ pub fn parse(text: &str, span: Span, key: &Name) -> Parsed<Value> {
             _ if part.as_str().is_empty() => {}
             _ => {
                 return Err(
-                    mistakes::unexpected(text, span, span_of(&part, span.start).start).into()
+                    mistakes::unexpected(text, span, span_of(&part, span.start).start).into(),
                 );
             }
         }
     }
-    Ok(Value { expr: expr.ok_or_else(missing)?, range })
+    Ok(Value {
+        expr: expr.ok_or_else(missing)?,
+        range,
+    })
 }
 
 /// Refuses what would make the parser, or the code that walks its tree, recurse too deeply.
 fn check_limits(value: &str, key: &Name) -> Parsed<()> {
     let refuse = |what: String| {
         let help = "split it into several components, or name its parts in a DEFINE block";
-        Err(Diagnostic::new(Code::Limit, key.span, format!("`{}` {what}", key.text), help).into())
+        Err(Diagnostic::new(
+            Code::Limit,
+            key.span,
+            format!("`{}` {what}", key.text),
+            help,
+        )
+        .into())
     };
     let mut depth = 0_usize;
     for c in value.chars() {
         depth = (depth + usize::from(matches!(c, '(' | '[')))
             .saturating_sub(usize::from(matches!(c, ')' | ']')));
         if depth > MAX_NESTING {
-            return refuse(format!("nests brackets deeper than the limit of {MAX_NESTING}"));
+            return refuse(format!(
+                "nests brackets deeper than the limit of {MAX_NESTING}"
+            ));
         }
     }
     let is_word = |c: char| c.is_ascii_alphanumeric() || "_.".contains(c);
-    let symbols =
-        value.chars().filter(|&c| !is_word(c) && !is_blank(c) && !"()[]".contains(c)).count();
-    let is_logic =
-        |word: &&str| ["and", "or", "not"].iter().any(|logic| word.eq_ignore_ascii_case(logic));
-    if symbols + value.split(|c: char| !c.is_ascii_alphabetic()).filter(is_logic).count()
+    let symbols = value
+        .chars()
+        .filter(|&c| !is_word(c) && !is_blank(c) && !"()[]".contains(c))
+        .count();
+    let is_logic = |word: &&str| {
+        ["and", "or", "not"]
+            .iter()
+            .any(|logic| word.eq_ignore_ascii_case(logic))
+    };
+    if symbols
+        + value
+            .split(|c: char| !c.is_ascii_alphabetic())
+            .filter(is_logic)
+            .count()
         > MAX_OPERATORS
     {
-        return refuse(format!("is longer than the limit of {MAX_OPERATORS} operators"));
+        return refuse(format!(
+            "is longer than the limit of {MAX_OPERATORS} operators"
+        ));
     }
     Ok(())
 }
@@ -119,24 +143,36 @@ impl Reader<'_> {
     }
 
     fn expressions(&self, pair: Pair) -> Parsed<Vec<Expr>> {
-        let parts = pair.into_inner().filter(|part| part.as_rule() == Rule::expression);
+        let parts = pair
+            .into_inner()
+            .filter(|part| part.as_rule() == Rule::expression);
         parts.map(|part| self.expression(part)).collect()
     }
 
     fn operand(&self, pair: Pair) -> Parsed<Expr> {
         let span = span_of(&pair, self.span.start);
-        let first = pair.clone().into_inner().next().unwrap_or_else(|| pair.clone());
+        let first = pair
+            .clone()
+            .into_inner()
+            .next()
+            .unwrap_or_else(|| pair.clone());
         let kind = match pair.as_rule() {
             Rule::number => ExprKind::Number(number(pair.as_str(), span)?),
             Rule::duration => {
-                let scale = if pair.as_str().to_lowercase().ends_with("ms") { 1.0 } else { 1000.0 };
+                let scale = if pair.as_str().to_lowercase().ends_with("ms") {
+                    1.0
+                } else {
+                    1000.0
+                };
                 ExprKind::Milliseconds(number(first.as_str(), span)? * scale)
             }
             Rule::name => ExprKind::Name(pair.as_str().into()),
             Rule::ellipsis => ExprKind::Ellipsis,
             Rule::call => {
-                let name =
-                    Name { text: first.as_str().into(), span: span_of(&first, self.span.start) };
+                let name = Name {
+                    text: first.as_str().into(),
+                    span: span_of(&first, self.span.start),
+                };
                 ExprKind::Call(name, self.bracketed(pair)?)
             }
             Rule::group => ExprKind::Group(Box::new(self.bracketed(pair)?.remove(0))),
@@ -158,17 +194,24 @@ impl Reader<'_> {
 }
 
 fn number(digits: &str, span: Span) -> Parsed<f64> {
-    let plain: String =
-        digits.chars().filter(|&c| c != '_').map(|c| if c.is_ascii() { c } else { '-' }).collect();
-    plain.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
-        Diagnostic::new(
-            Code::BadNumber,
-            span,
-            "this number is too large",
-            "numbers go up to about 1e308",
-        )
-        .into()
-    })
+    let plain: String = digits
+        .chars()
+        .filter(|&c| c != '_')
+        .map(|c| if c.is_ascii() { c } else { '-' })
+        .collect();
+    plain
+        .parse()
+        .ok()
+        .filter(|number: &f64| number.is_finite())
+        .ok_or_else(|| {
+            Diagnostic::new(
+                Code::BadNumber,
+                span,
+                "this number is too large",
+                "numbers go up to about 1e308",
+            )
+            .into()
+        })
 }
 
 fn operator(rule: Rule) -> Operator {

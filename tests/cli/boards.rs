@@ -10,10 +10,18 @@ fn eval_names_each_component_and_takes_overrides() {
     let desk = Desk::new();
     desk.write("mine", SPACE);
     let expected = json!({"board": "h100000000000000", "total": 42.0, "components": [{"name": "room", "line": 3, "score": 42.0}]});
-    assert_eq!(desk.json("eval mine 131072 2 0 0 0 0 0 0 0 0 0 0 0 0 0 0 --set k=3"), [expected]);
-    assert_eq!(desk.json("eval mine '- - - 2 / - - - - / - - - - / - - - -'")[0]["total"], 30.0);
-    desk.run("eval mine h100000000000000 --set k=9").failed(1, "outside its range");
-    desk.run("eval mine h10000000000000x").failed(1, "cell [3,3]");
+    assert_eq!(
+        desk.json("eval mine 131072 2 0 0 0 0 0 0 0 0 0 0 0 0 0 0 --set k=3"),
+        [expected]
+    );
+    assert_eq!(
+        desk.json("eval mine '- - - 2 / - - - - / - - - - / - - - -'")[0]["total"],
+        30.0
+    );
+    desk.run("eval mine h100000000000000 --set k=9")
+        .failed(1, "outside its range");
+    desk.run("eval mine h10000000000000x")
+        .failed(1, "cell [3,3]");
 }
 
 #[test]
@@ -32,9 +40,17 @@ fn a_bad_line_is_reported_in_its_place() {
 #[test]
 fn a_finished_board_has_no_legal_move() {
     let desk = Desk::new();
-    assert!(desk.run("hint snake 1212212112122121").succeeded().stdout.contains("no legal move"));
+    assert!(
+        desk.run("hint snake 1212212112122121")
+            .succeeded()
+            .stdout
+            .contains("no legal move")
+    );
     let answer = &desk.json("hint snake 1212212112122121")[0];
-    assert_eq!((&answer["best"], &answer["values"]["up"]), (&Value::Null, &Value::Null));
+    assert_eq!(
+        (&answer["best"], &answer["values"]["up"]),
+        (&Value::Null, &Value::Null)
+    );
 }
 
 #[test]
@@ -55,7 +71,10 @@ fn the_depth_follows_its_formula_unless_a_flag_replaces_it() {
     let desk = Desk::new();
     desk.write("mine", SPACE);
     // `outlook` is 0 until a step has looked past a new tile.
-    desk.write("adaptive", SPACE.replace("distinct", "if(outlook == 0, 9, 1)"));
+    desk.write(
+        "adaptive",
+        SPACE.replace("distinct", "if(outlook == 0, 9, 1)"),
+    );
     for (arguments, depth) in [
         ("mine", 4),
         ("mine --depth 6", 6),
@@ -69,7 +88,11 @@ fn the_depth_follows_its_formula_unless_a_flag_replaces_it() {
             "{arguments}"
         );
     }
-    assert!(desk.run("hint mine 1234000000000000 --depth 7").stdout.contains("depth 7 (4 moves)"));
+    assert!(
+        desk.run("hint mine 1234000000000000 --depth 7")
+            .stdout
+            .contains("depth 7 (4 moves)")
+    );
     let hurried = desk.json("hint mine 1234000000000000 --depth 99 --budget-ms 1")[0]["depth"]
         .as_u64()
         .unwrap();
@@ -79,8 +102,14 @@ fn the_depth_follows_its_formula_unless_a_flag_replaces_it() {
 #[test]
 fn the_coach_follows_moves_corrections_and_undo() {
     let typed = "2 2 0 0\n. . . .\n0 0 0 0\n0 0 0 0\n3 3\nright 0,0 4\nundo\nup 0 0\nnonsense\nset 1 1 64\nquit\n";
-    let outcome = Desk::new().feed("hint snake --depth 1 --json", typed).succeeded();
-    let boards: Vec<Value> = outcome.lines().iter().map(|line| line["board"].clone()).collect();
+    let outcome = Desk::new()
+        .feed("hint snake --depth 1 --json", typed)
+        .succeeded();
+    let boards: Vec<Value> = outcome
+        .lines()
+        .iter()
+        .map(|line| line["board"].clone())
+        .collect();
     assert_eq!(
         boards,
         [

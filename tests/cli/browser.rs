@@ -20,16 +20,21 @@ struct Site {
 impl Site {
     fn new() -> Self {
         let server = tiny_http::Server::http("127.0.0.1:0").unwrap();
-        let site = Self { address: server.server_addr().to_string(), endings: Arc::default() };
+        let site = Self {
+            address: server.server_addr().to_string(),
+            endings: Arc::default(),
+        };
         let endings = site.endings.clone();
         std::thread::spawn(move || {
             let mut unanswered = Vec::new();
             for request in server.incoming_requests() {
                 let (path, query) = request.url().split_once('?').unwrap_or((request.url(), ""));
                 let (status, kind, body) = match path {
-                    "/game.html" => {
-                        (200, "text/html", std::fs::read(project("tests/pages/game.html")).unwrap())
-                    }
+                    "/game.html" => (
+                        200,
+                        "text/html",
+                        std::fs::read(project("tests/pages/game.html")).unwrap(),
+                    ),
                     "/game.js" => (
                         200,
                         "text/javascript",
@@ -59,7 +64,10 @@ impl Site {
     }
 
     fn flags(&self, path: &str) -> String {
-        format!("--headless --loopback-only --url 'http://{}/{path}'", self.address)
+        format!(
+            "--headless --loopback-only --url 'http://{}/{path}'",
+            self.address
+        )
     }
 
     fn play(&self, query: &str, flags: &str) -> Outcome {
@@ -77,7 +85,10 @@ impl Site {
 
     /// Plays to game over, and checks each score against the page's own.
     fn play_out(&self, query: &str, flags: &str, reader: &str) -> Vec<Value> {
-        let games = self.play(query, flags).failed(0, &format!("the {reader} reader")).lines();
+        let games = self
+            .play(query, flags)
+            .failed(0, &format!("the {reader} reader"))
+            .lines();
         let endings = self.endings.lock().unwrap().clone();
         assert!(games.iter().all(|game| game["end"] == "lost"), "{games:?}");
         // The last report may be lost as the browser ends.
@@ -101,7 +112,9 @@ fn processes(desk: &Desk) -> Vec<(u32, String)> {
             String::from_utf8_lossy(&std::fs::read(path.join("cmdline")).ok()?).into_owned(),
         ))
     });
-    entries.filter(|(_, command)| command.contains(desk.path("").to_str().unwrap())).collect()
+    entries
+        .filter(|(_, command)| command.contains(desk.path("").to_str().unwrap()))
+        .collect()
 }
 
 fn assert_nothing_left(desk: &Desk) {
@@ -158,7 +171,10 @@ fn a_canvas_with_late_writes_and_an_overlay_that_swallows_keys() {
         "--games 2",
         "canvas",
     );
-    assert!(games[0]["max_tile"] == 2048 && games[1]["moves"].as_u64() > Some(30), "{games:?}");
+    assert!(
+        games[0]["max_tile"] == 2048 && games[1]["moves"].as_u64() > Some(30),
+        "{games:?}"
+    );
 }
 
 #[test]
@@ -171,7 +187,11 @@ fn a_store_exported_by_a_module() {
 
 #[test]
 fn text_in_a_table_with_key_up_and_alerts() {
-    Site::new().play_out(&format!("show=text&litter&keyup&alert&{CROWDED}"), "--games 2", "text");
+    Site::new().play_out(
+        &format!("show=text&litter&keyup&alert&{CROWDED}"),
+        "--games 2",
+        "text",
+    );
 }
 
 #[test]
@@ -206,7 +226,10 @@ fn other_rules_end_with_both_boards() {
 
 #[test]
 fn a_stuck_page_ends_with_the_result_so_far() {
-    let game = &Site::new().play("show=text&deaf=5", "").failed(1, "stuck").lines()[0];
+    let game = &Site::new()
+        .play("show=text&deaf=5", "")
+        .failed(1, "stuck")
+        .lines()[0];
     assert!(game["moves"] == 5 && game["end"] == "interrupted", "{game}");
 }
 
@@ -214,17 +237,23 @@ fn a_stuck_page_ends_with_the_result_so_far() {
 fn what_a_page_returns_is_not_trusted() {
     let site = Site::new();
     site.play("show=text&size=5", "").failed(1, "only 4×4");
-    site.play("", "--read-js 'Array(16).fill(6)'").failed(1, "`6` is not a tile");
-    site.play("", r#"--read-js 'Array(16).fill("\x1b[2J")'"#).failed(1, "is not a tile");
-    site.play("", "--read-js '({grid: game.grid, score: -1})'").failed(1, "score");
+    site.play("", "--read-js 'Array(16).fill(6)'")
+        .failed(1, "`6` is not a tile");
+    site.play("", r#"--read-js 'Array(16).fill("\x1b[2J")'"#)
+        .failed(1, "is not a tile");
+    site.play("", "--read-js '({grid: game.grid, score: -1})'")
+        .failed(1, "score");
 }
 
 #[test]
 fn pages_that_do_not_load_and_browsers_that_do_not_start() {
     let (desk, site) = (Desk::new(), Site::new());
-    desk.run(&format!("{PLAY} {}", site.flags("never"))).failed(1, "no answer within");
-    desk.run(&format!("{PLAY} {}", site.flags("gone"))).failed(1, "404");
-    desk.run(&format!("{PLAY} --headless --chrome /bin/false")).failed(1, "ended as it started");
+    desk.run(&format!("{PLAY} {}", site.flags("never")))
+        .failed(1, "no answer within");
+    desk.run(&format!("{PLAY} {}", site.flags("gone")))
+        .failed(1, "404");
+    desk.run(&format!("{PLAY} --headless --chrome /bin/false"))
+        .failed(1, "ended as it started");
     assert_nothing_left(&desk);
 }
 
@@ -285,17 +314,32 @@ fn devtools(port: u16, request: &str) -> String {
         format!("{request} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n").as_bytes(),
     )
     .unwrap();
-    read_until(&mut stream, if request.contains("/new") { "\"id\"" } else { "200 OK" })
+    read_until(
+        &mut stream,
+        if request.contains("/new") {
+            "\"id\""
+        } else {
+            "200 OK"
+        },
+    )
 }
 
 #[test]
 fn attach_works_with_the_printed_command_and_leaves_the_browser_open() {
     use std::os::unix::process::CommandExt;
     let (desk, site) = (Desk::new(), Site::new());
-    let port = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+    let port = std::net::TcpListener::bind("127.0.0.1:0")
+        .unwrap()
+        .local_addr()
+        .unwrap()
+        .port();
     let attach = format!("{PLAY} --attach {port}");
     let advice = finish(
-        desk.command(&attach).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").spawn().unwrap(),
+        desk.command(&attach)
+            .env_remove("DISPLAY")
+            .env_remove("WAYLAND_DISPLAY")
+            .spawn()
+            .unwrap(),
     )
     .failed(1, "Start a browser like this")
     .stderr;
@@ -314,8 +358,12 @@ fn attach_works_with_the_printed_command_and_leaves_the_browser_open() {
         .stderr(Stdio::null());
     let _browser = UsersBrowser(shell.spawn().unwrap());
     wait_until(|| std::net::TcpStream::connect(("127.0.0.1", port)).is_ok());
-    let open =
-        |page: &str| devtools(port, &format!("PUT /json/new?http://{}/{page}", site.address));
+    let open = |page: &str| {
+        devtools(
+            port,
+            &format!("PUT /json/new?http://{}/{page}", site.address),
+        )
+    };
     open("prose");
     // The game turns up only after the search for it has begun.
     let early = desk.start(&format!("{attach} --max-moves 20"));
@@ -324,13 +372,23 @@ fn attach_works_with_the_printed_command_and_leaves_the_browser_open() {
     let tab = opened.lines().last().unwrap().split('"').nth(3).unwrap();
 
     let first = finish(early).succeeded().lines().remove(0);
-    let second = desk.run(&format!("{attach} --max-moves 0")).succeeded().lines().remove(0);
-    assert_eq!((&second["board"], &second["score"]), (&first["board"], &first["score"]));
+    let second = desk
+        .run(&format!("{attach} --max-moves 0"))
+        .succeeded()
+        .lines()
+        .remove(0);
+    assert_eq!(
+        (&second["board"], &second["score"]),
+        (&first["board"], &first["score"])
+    );
 
     let mut child = desk.start(&format!("{attach} --delay-ms 50"));
     read_until(child.stderr.as_mut().unwrap(), "nodes/s");
     devtools(port, &format!("GET /json/close/{tab}"));
-    assert_eq!(finish(child).failed(1, "was closed").lines()[0]["end"], "interrupted");
+    assert_eq!(
+        finish(child).failed(1, "was closed").lines()[0]["end"],
+        "interrupted"
+    );
 }
 
 #[test]
@@ -350,8 +408,19 @@ fn probe_reports_the_reader_the_keys_and_the_orientation() {
             && fine["score"] == 0,
         "{fine}"
     );
-    assert!(fine["input"] == true && fine["storage_keys"][0] == "gameState", "{fine}");
-    assert_eq!(probe("show=text&deaf=0", "").failed(1, "arrow keys").lines()[0]["input"], false);
-    probe("", "--read-js 'game.grid.map((_, x) => game.grid.map((row) => row[x]))'")
-        .failed(1, "columns, not rows");
+    assert!(
+        fine["input"] == true && fine["storage_keys"][0] == "gameState",
+        "{fine}"
+    );
+    assert_eq!(
+        probe("show=text&deaf=0", "")
+            .failed(1, "arrow keys")
+            .lines()[0]["input"],
+        false
+    );
+    probe(
+        "",
+        "--read-js 'game.grid.map((_, x) => game.grid.map((row) => row[x]))'",
+    )
+    .failed(1, "columns, not rows");
 }

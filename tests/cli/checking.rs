@@ -5,11 +5,17 @@ use crate::harness::{Desk, finish, read_until, send};
 #[test]
 fn a_refusal_names_the_file_line_and_column() {
     let desk = Desk::new();
-    desk.write("bad.strat", "SEARCH {}\r\nCOMPONENT empty_cells {\r\n\t/* é */ formula: cont\r\n}");
+    desk.write(
+        "bad.strat",
+        "SEARCH {}\r\nCOMPONENT empty_cells {\r\n\t/* é */ formula: cont\r\n}",
+    );
     desk.run("run bad.strat").failed(1, "bad.strat:3:19");
     desk.run("run gone.strat").failed(1, "gone.strat:1:1");
     desk.run("run snek").failed(1, "error[unreadable]");
-    let lines = desk.run("check bad.strat haskell --json").failed(1, "").lines();
+    let lines = desk
+        .run("check bad.strat haskell --json")
+        .failed(1, "")
+        .lines();
     let found = &lines[0]["diagnostics"][0];
     assert!(lines[0]["ok"] == false && lines[1]["ok"] == true && lines[1]["path"] == "haskell");
     assert!(
@@ -23,11 +29,16 @@ fn a_refusal_names_the_file_line_and_column() {
 
 #[test]
 fn warnings_fail_only_when_denied() {
-    let (desk, text) =
-        (Desk::new(), "PARAMS { spare: 1 } SEARCH {} COMPONENT empty_cells { formula: count }");
-    desk.feed("check -", text).failed(0, "warning[unused-parameter]");
-    desk.feed("check - --deny-warnings", text).failed(1, "warning[unused-parameter]");
-    desk.run("check snake --deny-warnings").failed(0, "note[tie-breaker]");
+    let (desk, text) = (
+        Desk::new(),
+        "PARAMS { spare: 1 } SEARCH {} COMPONENT empty_cells { formula: count }",
+    );
+    desk.feed("check -", text)
+        .failed(0, "warning[unused-parameter]");
+    desk.feed("check - --deny-warnings", text)
+        .failed(1, "warning[unused-parameter]");
+    desk.run("check snake --deny-warnings")
+        .failed(0, "note[tie-breaker]");
 }
 
 #[test]
@@ -35,10 +46,16 @@ fn files_as_people_save_them_score_like_the_clean_one() {
     let desk = Desk::new();
     let clean = desk.run("show snake").succeeded().stdout;
     let utf16 = |mark: &str, bytes: fn(u16) -> [u8; 2]| {
-        format!("{mark}{clean}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>()
+        format!("{mark}{clean}")
+            .encode_utf16()
+            .flat_map(bytes)
+            .collect::<Vec<u8>>()
     };
-    let one_line: String =
-        clean.lines().map(|line| line.split("//").next().unwrap()).collect::<Vec<_>>().join(" ");
+    let one_line: String = clean
+        .lines()
+        .map(|line| line.split("//").next().unwrap())
+        .collect::<Vec<_>>()
+        .join(" ");
     let total = || desk.json("eval saved e853963200320100")[0]["total"].clone();
     desk.write("saved", &clean);
     let expected = total();
@@ -55,7 +72,9 @@ fn files_as_people_save_them_score_like_the_clean_one() {
             .replace('-', "−")
             .replace('*', "×")
             .into_bytes(),
-        clean.replace("count * 1e12", "“count * 1e12”,").into_bytes(),
+        clean
+            .replace("count * 1e12", "“count * 1e12”,")
+            .into_bytes(),
         format!("```strat\n{clean}```\n").into_bytes(),
         one_line.into_bytes(),
         clean
@@ -67,15 +86,26 @@ fn files_as_people_save_them_score_like_the_clean_one() {
         desk.write("saved", &saved);
         assert_eq!(total(), expected, "{}", String::from_utf8_lossy(&saved));
         desk.run("fmt saved").succeeded();
-        assert_eq!(total(), expected, "formatted: {}", String::from_utf8_lossy(&saved));
+        assert_eq!(
+            total(),
+            expected,
+            "formatted: {}",
+            String::from_utf8_lossy(&saved)
+        );
     }
 }
 
 #[test]
 fn fmt_rewrites_only_when_asked_and_keeps_line_endings() {
-    let (desk, messy) = (Desk::new(), "search{}\r\ncomponent empty_cells{formula:count}");
+    let (desk, messy) = (
+        Desk::new(),
+        "search{}\r\ncomponent empty_cells{formula:count}",
+    );
     desk.write("mine", messy);
-    assert_eq!(desk.run("fmt --check mine").failed(1, "").stdout, "mine is not formatted\n");
+    assert_eq!(
+        desk.run("fmt --check mine").failed(1, "").stdout,
+        "mine is not formatted\n"
+    );
     assert_eq!(desk.read("mine"), messy);
     desk.run("fmt mine").succeeded();
     assert_eq!(
@@ -94,7 +124,8 @@ fn new_writes_a_clean_starter_and_overwrites_nothing() {
     desk.run("new mine").succeeded();
     desk.run("check mine.strat --deny-warnings").succeeded();
     desk.write("mine.strat", "precious");
-    desk.run("new mine.strat").failed(1, "cannot create mine.strat");
+    desk.run("new mine.strat")
+        .failed(1, "cannot create mine.strat");
     assert_eq!(desk.read("mine.strat"), "precious");
 }
 
@@ -104,7 +135,9 @@ fn every_strategy_file_is_shipped_and_shown() {
     let listed = desk.json("list");
     assert_eq!(
         listed.len(),
-        std::fs::read_dir(crate::harness::project("strategies")).unwrap().count()
+        std::fs::read_dir(crate::harness::project("strategies"))
+            .unwrap()
+            .count()
     );
     for name in listed.iter().map(|line| line["name"].as_str().unwrap()) {
         assert_eq!(
@@ -114,7 +147,12 @@ fn every_strategy_file_is_shipped_and_shown() {
         );
     }
     desk.run("show snak").failed(1, "did you mean `snake`?");
-    assert!(desk.run("completions bash").succeeded().stdout.contains("--budget-ms"));
+    assert!(
+        desk.run("completions bash")
+            .succeeded()
+            .stdout
+            .contains("--budget-ms")
+    );
 }
 
 #[test]
@@ -122,7 +160,12 @@ fn explain_maps_the_snake() {
     let answer = &Desk::new().json("explain snake")[0];
     assert_eq!(
         answer["heat_map"],
-        serde_json::json!([[1, 2, 3, 4], [8, 7, 6, 5], [9, 10, 11, 12], [16, 15, 14, 13]])
+        serde_json::json!([
+            [1, 2, 3, 4],
+            [8, 7, 6, 5],
+            [9, 10, 11, 12],
+            [16, 15, 14, 13]
+        ])
     );
     let decides = |component: usize| answer["components"][component]["decides"].as_f64().unwrap();
     assert!(decides(0) > decides(1) && decides(1) > decides(2));

@@ -16,7 +16,11 @@ fn pages() -> Vec<String> {
 
 /// Each fenced block's first line and body.
 fn blocks(text: &str) -> Vec<(&str, &str)> {
-    text.split("```").skip(1).step_by(2).map(|block| block.split_once('\n').unwrap()).collect()
+    text.split("```")
+        .skip(1)
+        .step_by(2)
+        .map(|block| block.split_once('\n').unwrap())
+        .collect()
 }
 
 /// A `strat` block must pass `check` and becomes `mine.strat`; with `reaches=T`, most of its games
@@ -39,7 +43,10 @@ fn every_example_works() {
             if let Some(tile) = kind.strip_prefix("strat reaches=") {
                 let share = &desk.json(&format!("bench mine.strat --games 20 --until-tile {tile}"))
                     [0]["reached"][tile];
-                assert!(share.as_f64().unwrap() > 0.5, "{name}: {share} reach {tile}");
+                assert!(
+                    share.as_f64().unwrap() > 0.5,
+                    "{name}: {share} reach {tile}"
+                );
             }
             for example in body.split("$ augur ").skip(1).filter(|_| kind == "console") {
                 let (arguments, expected) = example.split_once('\n').unwrap();
@@ -98,10 +105,14 @@ fn the_language_page_matches_the_catalog() {
         );
         assert!(text.contains(&row), "missing: {row}");
     }
-    let keys = [catalog::SEARCH_KEYS, catalog::MOVES_KEYS, catalog::SCORE_KEYS]
-        .into_iter()
-        .flatten()
-        .map(|key| key.name);
+    let keys = [
+        catalog::SEARCH_KEYS,
+        catalog::MOVES_KEYS,
+        catalog::SCORE_KEYS,
+    ]
+    .into_iter()
+    .flatten()
+    .map(|key| key.name);
     for name in keys
         .chain(catalog::BLOCKS)
         .chain(catalog::all_variables())
@@ -115,6 +126,10 @@ fn the_language_page_matches_the_catalog() {
 fn the_checking_page_lists_every_code() {
     let text = page("docs/checking.md");
     Code::ALL.iter().for_each(|code| {
-        assert!(text.contains(&format!("`{}`", code.name())), "missing: {}", code.name())
+        assert!(
+            text.contains(&format!("`{}`", code.name())),
+            "missing: {}",
+            code.name()
+        )
     });
 }

@@ -43,7 +43,10 @@ impl Desk {
             .args(shell_words::split(arguments).unwrap())
             .current_dir(&self.0)
             .env("TMPDIR", self.0.path());
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         command
     }
 
@@ -97,7 +100,10 @@ impl Outcome {
     }
 
     pub fn lines(&self) -> Vec<Value> {
-        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+        self.stdout
+            .lines()
+            .map(|line| serde_json::from_str(line).unwrap())
+            .collect()
     }
 }
 
@@ -129,8 +135,11 @@ pub fn wait_until(mut condition: impl FnMut() -> bool) {
 }
 
 pub fn send(process: u32, signal: rustix::process::Signal) {
-    rustix::process::kill_process(rustix::process::Pid::from_raw(process as i32).unwrap(), signal)
-        .unwrap();
+    rustix::process::kill_process(
+        rustix::process::Pid::from_raw(process as i32).unwrap(),
+        signal,
+    )
+    .unwrap();
 }
 
 /// Reads a stream until a line has `text`, and leaves the rest in it.

@@ -13,7 +13,18 @@ const LAYERS: [(&str, &[&str]); 10] = [
     ("eval", &["game", "simd", "search", "strategy"]),
     ("play", &["game", "simd", "search", "strategy", "eval"]),
     ("browser", &["game"]),
-    ("lab", &["diagnostic", "game", "simd", "syntax", "search", "strategy", "play"]),
+    (
+        "lab",
+        &[
+            "diagnostic",
+            "game",
+            "simd",
+            "syntax",
+            "search",
+            "strategy",
+            "play",
+        ],
+    ),
 ];
 const PRIVILEGES: [(&str, &str); 5] = [
     ("pest", "syntax"),
@@ -24,8 +35,16 @@ const PRIVILEGES: [(&str, &str); 5] = [
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
-    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let files = paths.flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
+    let paths = std::fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let files = paths.flat_map(|path| {
+        if path.is_dir() {
+            sources(&path)
+        } else {
+            vec![path]
+        }
+    });
     files
         .filter(|path| {
             path.extension().is_some_and(|extension| extension == "rs")
@@ -45,7 +64,9 @@ fn layers_use_only_what_is_below_them() {
                 .map(|rest| rest.split([';', '(']).next().unwrap())
                 .collect();
             let words = || {
-                paths.iter().flat_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_'))
+                paths
+                    .iter()
+                    .flat_map(|path| path.split(|c: char| !c.is_alphanumeric() && c != '_'))
             };
             for other in LAYERS
                 .map(|(other, _)| other)
@@ -53,11 +74,17 @@ fn layers_use_only_what_is_below_them() {
                 .chain(["cli"])
                 .filter(|other| *other != layer && !allowed.contains(other))
             {
-                assert!(words().all(|word| word != other), "{} uses {other}", path.display());
+                assert!(
+                    words().all(|word| word != other),
+                    "{} uses {other}",
+                    path.display()
+                );
             }
             for (word, _) in PRIVILEGES.iter().filter(|(_, owner)| *owner != layer) {
                 assert!(
-                    !text.split_whitespace().any(|used| format!("{used} ").starts_with(word)),
+                    !text
+                        .split_whitespace()
+                        .any(|used| format!("{used} ").starts_with(word)),
                     "{} uses {word}",
                     path.display()
                 );

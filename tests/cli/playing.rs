@@ -14,7 +14,10 @@ fn the_snake_at_depth_5_is_as_strong_as_stated() {
 #[test]
 fn haskell_reaches_2048() {
     assert!(
-        Desk::new().json("bench haskell --games 40")[0]["reached"]["2048"].as_f64().unwrap() > 0.0
+        Desk::new().json("bench haskell --games 40")[0]["reached"]["2048"]
+            .as_f64()
+            .unwrap()
+            > 0.0
     );
 }
 
@@ -23,10 +26,16 @@ fn a_printed_seed_replays_its_game_alone() {
     let desk = Desk::new();
     let games = timeless(desk.json("run corner --depth 2 --games 5 --seed 7"));
     assert_eq!(
-        games.iter().map(|game| game["seed"].as_u64().unwrap()).collect::<Vec<_>>(),
+        games
+            .iter()
+            .map(|game| game["seed"].as_u64().unwrap())
+            .collect::<Vec<_>>(),
         [7, 8, 9, 10, 11]
     );
-    assert_eq!(timeless(desk.json("run corner --depth 2 --seed 9")), games[2..3]);
+    assert_eq!(
+        timeless(desk.json("run corner --depth 2 --seed 9")),
+        games[2..3]
+    );
     assert_eq!(
         desk.json("bench corner --depth 2 --games 1 --seed 9")[0]["best"],
         games[2]["score"]
@@ -36,10 +45,19 @@ fn a_printed_seed_replays_its_game_alone() {
 #[test]
 fn limits_end_a_game_and_say_so() {
     let desk = Desk::new();
-    let game = |flags: &str| desk.json(&format!("run snake --depth 3 --seed 1 {flags}")).remove(0);
-    let (short, won, lost) =
-        (game("--max-moves 9"), game("--until-tile 64"), game("--board 1212212112122121"));
-    assert!(short["end"] == "max_moves" && short["moves"] == 9, "{short}");
+    let game = |flags: &str| {
+        desk.json(&format!("run snake --depth 3 --seed 1 {flags}"))
+            .remove(0)
+    };
+    let (short, won, lost) = (
+        game("--max-moves 9"),
+        game("--until-tile 64"),
+        game("--board 1212212112122121"),
+    );
+    assert!(
+        short["end"] == "max_moves" && short["moves"] == 9,
+        "{short}"
+    );
     assert!(won["end"] == "until_tile" && won["max_tile"] == 64, "{won}");
     assert!(lost["end"] == "lost" && lost["moves"] == 0, "{lost}");
     assert_eq!(
@@ -75,7 +93,10 @@ fn a_strategy_with_only_negative_scores_plays_to_the_end() {
         "SEARCH { max_depth: 3 } COMPONENT empty_cells { formula: (count - 20) * 1e30 }",
     );
     let game = &outcome.succeeded().lines()[0];
-    assert!(game["end"] == "lost" && game["moves"].as_u64() > Some(20), "{game}");
+    assert!(
+        game["end"] == "lost" && game["moves"].as_u64() > Some(20),
+        "{game}"
+    );
 }
 
 #[test]
@@ -85,16 +106,28 @@ fn a_record_replays_and_a_changed_one_is_refused() {
     assert_eq!(desk.json("replay games"), games);
     let record = desk.read("games");
     let first_step = &record[record.find("\"steps\":").unwrap()..][..12];
-    let other_tile =
-        format!("{}{}", &first_step[..11], if first_step.ends_with('2') { 4 } else { 2 });
+    let other_tile = format!(
+        "{}{}",
+        &first_step[..11],
+        if first_step.ends_with('2') { 4 } else { 2 }
+    );
     for (changed, message) in [
         (
             record.replacen(first_step, &other_tile, 1),
             "line 1: step 1: the new tile is not the one",
         ),
-        (record.replacen("\"score\":", "\"score\":1", 1), "does not match its steps"),
-        (record.replacen("\"version\":1", "\"version\":2", 1), "version 2"),
-        (record[..record.len() - 40].to_string(), "line 2: it is cut off"),
+        (
+            record.replacen("\"score\":", "\"score\":1", 1),
+            "does not match its steps",
+        ),
+        (
+            record.replacen("\"version\":1", "\"version\":2", 1),
+            "version 2",
+        ),
+        (
+            record[..record.len() - 40].to_string(),
+            "line 2: it is cut off",
+        ),
         ("SEARCH {}".into(), "not in the augur-record format"),
     ] {
         desk.feed("replay -", &changed).failed(1, message);
@@ -104,7 +137,12 @@ fn a_record_replays_and_a_changed_one_is_refused() {
 #[test]
 fn stored_files_of_version_1_still_open() {
     let desk = Desk::new();
-    for name in ["record.jsonl", "results.jsonl", "tuned.strat.checkpoint", "untuned.strat"] {
+    for name in [
+        "record.jsonl",
+        "results.jsonl",
+        "tuned.strat.checkpoint",
+        "untuned.strat",
+    ] {
         std::fs::copy(project(&format!("tests/stored/v1/{name}")), desk.path(name)).unwrap();
     }
     assert_eq!(desk.json("replay record.jsonl")[0]["moves"], 40);
@@ -112,7 +150,11 @@ fn stored_files_of_version_1_still_open() {
     let resumed = desk
         .run("tune untuned.strat --depth 1 --games 2 --generations 3 --out tuned.strat --resume")
         .succeeded();
-    assert!(resumed.stderr.starts_with("generation 3 of 3"), "{}", resumed.stderr);
+    assert!(
+        resumed.stderr.starts_with("generation 3 of 3"),
+        "{}",
+        resumed.stderr
+    );
 }
 
 #[test]

@@ -11,10 +11,16 @@ fn check_values(file: &str, name: &str) {
         Desk::new(),
         std::fs::read_to_string(project(&format!("tests/reference/{name}.jsonl"))).unwrap(),
     );
-    let cases: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let cases: Vec<Value> = text
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
     desk.write("boards", text);
-    std::fs::copy(project(&format!("tests/reference/{name}.strat")), desk.path("reference.strat"))
-        .unwrap();
+    std::fs::copy(
+        project(&format!("tests/reference/{name}.strat")),
+        desk.path("reference.strat"),
+    )
+    .unwrap();
     let answers = |command: &str| {
         Some(desk.json(&format!("{command} {file} --boards boards")))
             .filter(|answers| answers.len() == 40)
@@ -59,7 +65,9 @@ fn reference_files_give_the_reference_values() {
 
 #[test]
 fn the_shipped_base_strategies_give_them_too() {
-    ["snake", "corner", "merge"].into_iter().for_each(|name| check_values(name, name));
+    ["snake", "corner", "merge"]
+        .into_iter()
+        .for_each(|name| check_values(name, name));
 }
 
 /// A change to this number is a change to what the search visits.
@@ -84,7 +92,10 @@ fn games_are_the_same_on_any_threads_and_instruction_set() {
         );
         timeless(
             crate::harness::finish(
-                desk.command(&arguments).env("AUGUR_SIMD", simd).spawn().unwrap(),
+                desk.command(&arguments)
+                    .env("AUGUR_SIMD", simd)
+                    .spawn()
+                    .unwrap(),
             )
             .succeeded()
             .lines(),
@@ -96,12 +107,22 @@ fn games_are_the_same_on_any_threads_and_instruction_set() {
             [play(simd.name(), 2), play(simd.name(), 8)],
             [expected.clone(), expected.clone()]
         );
-        let version =
-            desk.command("--version --verbose").env("AUGUR_SIMD", simd.name()).output().unwrap();
+        let version = desk
+            .command("--version --verbose")
+            .env("AUGUR_SIMD", simd.name())
+            .output()
+            .unwrap();
         assert!(
-            String::from_utf8(version.stdout).unwrap().contains(&format!("simd: {}", simd.name()))
+            String::from_utf8(version.stdout)
+                .unwrap()
+                .contains(&format!("simd: {}", simd.name()))
         );
     }
-    crate::harness::finish(desk.command("run snake").env("AUGUR_SIMD", "mmx").spawn().unwrap())
-        .failed(1, "offers only: scalar");
+    crate::harness::finish(
+        desk.command("run snake")
+            .env("AUGUR_SIMD", "mmx")
+            .spawn()
+            .unwrap(),
+    )
+    .failed(1, "offers only: scalar");
 }

@@ -46,19 +46,28 @@ fn auto_lifts_merge_by_70_percent() {
 #[test]
 fn it_says_so_when_there_is_no_gain() {
     let text = "PARAMS { k: 2 in 1..3 } SEARCH { max_depth: 1 } COMPONENT empty_cells { formula: k * count }";
-    Desk::new().feed("tune - --games 2 --generations 1", text).failed(0, "no gain");
+    Desk::new()
+        .feed("tune - --games 2 --generations 1", text)
+        .failed(0, "no gain");
 }
 
 #[test]
 fn a_stopped_run_resumes_to_the_same_result() {
-    let (desk, command) = (desk(), "tune mine.strat --games 30 --generations 25 --out tuned");
+    let (desk, command) = (
+        desk(),
+        "tune mine.strat --games 30 --generations 25 --out tuned",
+    );
     let mut child = desk.start(command);
     read_until(child.stderr.as_mut().unwrap(), "generation 2 ");
     send(child.id(), rustix::process::Signal::INT);
     finish(child).failed(130, "--resume");
     desk.run(command).failed(1, "unfinished tuning");
-    desk.run(&format!("{command} --resume --seed 2")).failed(1, "--seed=1");
-    assert_eq!(timeless(desk.json(&format!("{command} --resume"))), timeless(desk.json(command)));
+    desk.run(&format!("{command} --resume --seed 2"))
+        .failed(1, "--seed=1");
+    assert_eq!(
+        timeless(desk.json(&format!("{command} --resume"))),
+        timeless(desk.json(command))
+    );
 }
 
 #[test]
@@ -66,11 +75,21 @@ fn a_runner_gives_the_same_result_and_its_failure_loses_no_game() {
     let (desk, command) = (desk(), format!("{TUNE} --out tuned"));
     let expected = timeless(desk.json(&command));
     desk.write("flaky", "\"$@\" | head -n 2; echo 'node lost' >&2; exit 3");
-    desk.write("logged", "echo \"$@\" >> batches; echo starting; exec \"$@\"");
-    desk.run(&format!("{command} --runner no-such-launcher")).failed(1, "cannot start the runner");
+    desk.write(
+        "logged",
+        "echo \"$@\" >> batches; echo starting; exec \"$@\"",
+    );
+    desk.run(&format!("{command} --runner no-such-launcher"))
+        .failed(1, "cannot start the runner");
     desk.run(&format!("{command} --runner 'sh flaky'"))
         .failed(1, "returned 2 of 6 games")
         .failed(1, "node lost");
-    assert_eq!(timeless(desk.json(&format!("{command} --runner 'sh logged' --resume"))), expected);
-    assert!(desk.read("batches").contains("--games=4"), "finished games were played again");
+    assert_eq!(
+        timeless(desk.json(&format!("{command} --runner 'sh logged' --resume"))),
+        expected
+    );
+    assert!(
+        desk.read("batches").contains("--games=4"),
+        "finished games were played again"
+    );
 }

@@ -49,12 +49,25 @@ impl Reader {
                 "`phaser2048_game_state` in localStorage, with a canvas",
                 include_str!("canvas.js"),
             ),
-            ("play2048", "a module that exports play2048.co's store", include_str!("play2048.js")),
-            ("text", "tiles shown as text in a 4×4 grid", include_str!("text.js")),
+            (
+                "play2048",
+                "a module that exports play2048.co's store",
+                include_str!("play2048.js"),
+            ),
+            (
+                "text",
+                "tiles shown as text in a 4×4 grid",
+                include_str!("text.js"),
+            ),
         ];
         known
             .into_iter()
-            .map(|(name, needs, script)| Self { name, needs, script, expression: "read()".into() })
+            .map(|(name, needs, script)| Self {
+                name,
+                needs,
+                script,
+                expression: "read()".into(),
+            })
             .collect()
     }
 
@@ -82,10 +95,12 @@ impl Reader {
 fn interpret(answer: &Value) -> Result<Reading, String> {
     let board = match answer.get("grid").unwrap_or(answer) {
         Value::Null => None,
-        grid => Some(
-            board_from_json(grid, Numbers::FaceValues)
-                .map_err(|why| why.split("; if these").next().unwrap_or_default().to_string())?,
-        ),
+        grid => Some(board_from_json(grid, Numbers::FaceValues).map_err(|why| {
+            why.split("; if these")
+                .next()
+                .unwrap_or_default()
+                .to_string()
+        })?),
     };
     let score = match &answer["score"] {
         Value::Null => None,
@@ -94,7 +109,9 @@ fn interpret(answer: &Value) -> Result<Reading, String> {
     };
     let score = score
         .map(|score| {
-            score.filter(|&score| score < 1 << 53).ok_or("its score is not a whole number")
+            score
+                .filter(|&score| score < 1 << 53)
+                .ok_or("its score is not a whole number")
         })
         .transpose()?;
     Ok(Reading {

@@ -24,7 +24,9 @@ fn percent(share: f64) -> String {
 }
 
 fn power_of_ten_above(number: f64) -> f64 {
-    compact(10_f64.powf(number.log10().ceil()), 1).parse().unwrap_or(number)
+    compact(10_f64.powf(number.log10().ceil()), 1)
+        .parse()
+        .unwrap_or(number)
 }
 
 /// The least power of ten from `least` to `most` that `is_enough`, or else `most`.
@@ -35,7 +37,10 @@ fn least_factor(least: f64, most: f64, is_enough: impl Fn(f64) -> bool) -> f64 {
     })
     .take_while(|&power| power < most)
     .collect();
-    powers.get(powers.partition_point(|&factor| !is_enough(factor))).copied().unwrap_or(most)
+    powers
+        .get(powers.partition_point(|&factor| !is_enough(factor)))
+        .copied()
+        .unwrap_or(most)
 }
 
 struct Review<'a> {
@@ -48,10 +53,22 @@ struct Review<'a> {
 
 pub fn review(text: &str, file: &File, sample: &Sample) -> Vec<Diagnostic> {
     let (strategy, components) = (sample.strategy, &sample.strategy.components);
-    let influences = (0..components.len()).map(|component| sample.influence(component)).collect();
-    let review = Review { text, file, sample, components, influences };
+    let influences = (0..components.len())
+        .map(|component| sample.influence(component))
+        .collect();
+    let review = Review {
+        text,
+        file,
+        sample,
+        components,
+        influences,
+    };
     let counted = (0..components.len()).filter(|&component| {
-        strategy.score.formula.as_ref().is_none_or(|score| score.uses(component))
+        strategy
+            .score
+            .formula
+            .as_ref()
+            .is_none_or(|score| score.uses(component))
     });
     let per_component = counted.filter_map(|component| {
         review
@@ -59,7 +76,10 @@ pub fn review(text: &str, file: &File, sample: &Sample) -> Vec<Diagnostic> {
             .or_else(|| review.fading_path(component))
             .or_else(|| review.weak(component))
     });
-    per_component.chain(review.no_empty_cells()).chain(review.losing_looks_better()).collect()
+    per_component
+        .chain(review.no_empty_cells())
+        .chain(review.losing_looks_better())
+        .collect()
 }
 
 impl Review<'_> {
@@ -137,7 +157,11 @@ impl Review<'_> {
                 format!("that is right for a tie-breaker; {advice}"),
             ));
         }
-        let code = if lost > 0.5 { Code::LostToRounding } else { Code::WeakComponent };
+        let code = if lost > 0.5 {
+            Code::LostToRounding
+        } else {
+            Code::WeakComponent
+        };
         let same = own
             .multiplier
             .written()
@@ -180,23 +204,37 @@ impl Review<'_> {
             let steps = moves
                 .iter()
                 .flat_map(|first| moves.iter().map(|second| effect(first) - effect(second)));
-            let Some(step) = steps.filter(|&step| step > 0.0).reduce(f64::min) else { continue };
-            let best =
-                moves.iter().map(|scored| scored.total).fold(f64::NEG_INFINITY, f64::max).abs();
+            let Some(step) = steps.filter(|&step| step > 0.0).reduce(f64::min) else {
+                continue;
+            };
+            let best = moves
+                .iter()
+                .map(|scored| scored.total)
+                .fold(f64::NEG_INFINITY, f64::max)
+                .abs();
             differing += 1;
             lost.extend(
                 Some((best.next_up() - best) / 2.0).filter(|&resolution| step < resolution),
             );
         }
-        (lost.len() as f64 / f64::from(differing.max(1)), median(&lost))
+        (
+            lost.len() as f64 / f64::from(differing.max(1)),
+            median(&lost),
+        )
     }
 
     fn fading_path(&self, component: usize) -> Option<Diagnostic> {
         let own = &self.components[component];
-        let Terms::Path { cells, .. } = &own.terms else { return None };
+        let Terms::Path { cells, .. } = &own.terms else {
+            return None;
+        };
         let (strongest, strongest_spread) = self.strongest_but(Some(component))?;
         let spread = |index| {
-            median(&self.sample.spreads(|scored: &Scored| own.terms.path_step(scored.board, index)))
+            median(
+                &self
+                    .sample
+                    .spreads(|scored: &Scored| own.terms.path_step(scored.board, index)),
+            )
         };
         let middle = cells.len() / 2;
         let spreads: Vec<f64> = (0..cells.len()).map(spread).collect();
@@ -236,10 +274,15 @@ impl Review<'_> {
         }
         let empty = |scored: &Scored| scored.board.empty_cells().count() as f64;
         let decides = |factor: f64| {
-            self.sample
-                .disagreement(|scored| scored.total + factor * empty(scored), |scored| scored.total)
+            self.sample.disagreement(
+                |scored| scored.total + factor * empty(scored),
+                |scored| scored.total,
+            )
         };
-        let most = self.strongest_but(None).map_or(1.0, |(_, spread)| spread).max(1e-6);
+        let most = self
+            .strongest_but(None)
+            .map_or(1.0, |(_, spread)| spread)
+            .max(1e-6);
         let factor = least_factor(most / 1e12, most, |factor| {
             decides(factor) >= HEALTHY_SHARE + decides(most / 1e12)
         });
@@ -248,8 +291,10 @@ impl Review<'_> {
             percent(decides(factor))
         );
         let message = "nothing rewards empty cells, so the player may box itself in";
-        let addition =
-            format!("\n\nCOMPONENT empty_cells {{\n  formula: count * {}\n}}", compact(factor, 1));
+        let addition = format!(
+            "\n\nCOMPONENT empty_cells {{\n  formula: count * {}\n}}",
+            compact(factor, 1)
+        );
         let end = self.file.blocks.last()?.span.end;
         Some(
             Diagnostic::new(Code::NoEmptyCells, self.components[0].header, message, help)
@@ -258,20 +303,33 @@ impl Review<'_> {
     }
 
     fn losing_looks_better(&self) -> Option<Diagnostic> {
-        let loss = self.sample.strategy.search.rules.loss.unwrap_or(DEFAULT_LOSS);
+        let loss = self
+            .sample
+            .strategy
+            .search
+            .rules
+            .loss
+            .unwrap_or(DEFAULT_LOSS);
         let doomed = self
             .sample
             .moves()
             .filter(|moves| moves.iter().all(|scored| scored.total < loss))
             .count();
-        let lowest = self.sample.moves().flatten().map(|scored| scored.total).fold(0.0, f64::min);
+        let lowest = self
+            .sample
+            .moves()
+            .flatten()
+            .map(|scored| scored.total)
+            .fold(0.0, f64::min);
         let search = search_block(self.file).filter(|_| doomed > 0)?;
         let message = format!(
             "losing looks as good as living: in {} of positions every move scores less than a loss, which is {}",
             percent(doomed as f64 / self.sample.len() as f64),
             compact(loss, 6)
         );
-        let span = search.expr("loss").map_or(search.header(), |expr| expr.span);
+        let span = search
+            .expr("loss")
+            .map_or(search.header(), |expr| expr.span);
         let diagnostic = Diagnostic::new(
             Code::LosingLooksBetter,
             span,

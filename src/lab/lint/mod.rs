@@ -12,7 +12,11 @@ use crate::strategy::{Checked, check};
 
 /// Every error, warning and note for a strategy's text, in the order of their places.
 pub fn review(text: &str, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
-    let Checked { file, strategy, mut diagnostics } = check(text, overrides);
+    let Checked {
+        file,
+        strategy,
+        mut diagnostics,
+    } = check(text, overrides);
     let mut warnings = written::comments_like_division(text, &file);
     if let Some(strategy) = &strategy {
         warnings.extend(written::unused_names(&file, strategy));

@@ -4,26 +4,43 @@ use crate::diagnostic::{Code, Diagnostic, Severity, Span, closest, quoted_list};
 use crate::syntax::File;
 
 /// These are about the strategy as a whole, so a comment anywhere silences them.
-const WHOLE_FILE: [Code; 3] = [Code::NoEmptyCells, Code::LosingLooksBetter, Code::PrunedLines];
+const WHOLE_FILE: [Code; 3] = [
+    Code::NoEmptyCells,
+    Code::LosingLooksBetter,
+    Code::PrunedLines,
+];
 
 /// The block that a comment is about: the one it is in, or ends the line of, or else the next one.
 pub fn block_of(text: &str, file: &File, comment: Span) -> Option<Span> {
-    let next = file.blocks.partition_point(|block| block.span.end <= comment.start);
+    let next = file
+        .blocks
+        .partition_point(|block| block.span.end <= comment.start);
     let trailed = file.blocks[..next]
         .last()
         .filter(|block| !text[block.span.end..comment.start].contains('\n'));
     let block = file.blocks.get(next);
-    block.filter(|block| block.span.contains(comment)).or(trailed).or(block).map(|block| block.span)
+    block
+        .filter(|block| block.span.contains(comment))
+        .or(trailed)
+        .or(block)
+        .map(|block| block.span)
 }
 
 /// Drops the warnings that comments silence, and adds one for each code that does not exist.
 pub fn apply(text: &str, file: &File, mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    let silenceable =
-        || Code::ALL.iter().copied().filter(|code| code.severity() != Severity::Error);
+    let silenceable = || {
+        Code::ALL
+            .iter()
+            .copied()
+            .filter(|code| code.severity() != Severity::Error)
+    };
     for &comment in &file.comments {
-        let Some((before, rest)) = comment.of(text).split_once("allow(") else { continue };
-        let Some((list, _)) =
-            rest.split_once(')').filter(|_| !before.contains(char::is_alphanumeric))
+        let Some((before, rest)) = comment.of(text).split_once("allow(") else {
+            continue;
+        };
+        let Some((list, _)) = rest
+            .split_once(')')
+            .filter(|_| !before.contains(char::is_alphanumeric))
         else {
             continue;
         };
@@ -50,9 +67,10 @@ pub fn apply(text: &str, file: &File, mut warnings: Vec<Diagnostic>) -> Vec<Diag
             };
             warnings.push(match closest(name, silenceable().map(Code::name)) {
                 Some(meant) => unknown(format!("did you mean `{meant}`?")).fix(span, meant),
-                None => {
-                    unknown(format!("the codes are {}", quoted_list(silenceable().map(Code::name))))
-                }
+                None => unknown(format!(
+                    "the codes are {}",
+                    quoted_list(silenceable().map(Code::name))
+                )),
             });
         }
     }

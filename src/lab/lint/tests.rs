@@ -27,7 +27,10 @@ fn extra(header: &str, entries: &str) -> String {
 }
 
 fn path(cells: &str, entries: &str) -> String {
-    extra("COMPONENT monotonic_path", &format!("path: {cells}\n  {entries}"))
+    extra(
+        "COMPONENT monotonic_path",
+        &format!("path: {cells}\n  {entries}"),
+    )
 }
 
 /// Each case's name, the code of its every diagnostic, and its text.
@@ -42,19 +45,35 @@ fn cases() -> Vec<(&'static str, Code, String)> {
         ("binary_file", Unreadable, "\u{89}PNG\0\0".into()),
         ("empty_file", EmptyFile, String::new()),
         ("deep_nesting", Limit, formula(&"(".repeat(65))),
-        ("key_outside_block", StrayText, format!("max_depth: 8\n{SEARCH}{SPACE}")),
+        (
+            "key_outside_block",
+            StrayText,
+            format!("max_depth: 8\n{SEARCH}{SPACE}"),
+        ),
         ("extra_brace", StrayText, format!("{SEARCH}}}\n{SPACE}")),
         (
             "value_without_key",
             StrayText,
             SEARCH.to_string() + &block("COMPONENT empty_cells", "count * 2"),
         ),
-        ("missing_brace", Unclosed, format!("SEARCH {{\n  max_depth: 8\n\n{SPACE}")),
-        ("missing_opening_brace", Unclosed, format!("SEARCH\n  max_depth: 8\n}}\n{SPACE}")),
+        (
+            "missing_brace",
+            Unclosed,
+            format!("SEARCH {{\n  max_depth: 8\n\n{SPACE}"),
+        ),
+        (
+            "missing_opening_brace",
+            Unclosed,
+            format!("SEARCH\n  max_depth: 8\n}}\n{SPACE}"),
+        ),
         ("missing_parenthesis", Unclosed, formula("(count + 1 * 2")),
         ("endless_comment", Unclosed, formula("count /* why")),
         ("equals_sign", MissingColon, search("max_depth = 8")),
-        ("no_colon", MissingColon, search("max_time: 80ms\n  max_depth 8")),
+        (
+            "no_colon",
+            MissingColon,
+            search("max_time: 80ms\n  max_depth 8"),
+        ),
         ("no_value", MissingValue, formula("")),
         ("dangling_operator", MissingValue, formula("count *")),
         (
@@ -62,20 +81,40 @@ fn cases() -> Vec<(&'static str, Code, String)> {
             MissingOperator,
             extra("COMPONENT corner_bonus", "formula: 2value * 1e11"),
         ),
-        ("missing_comma", MissingOperator, path("[[0,0] [0,1]]", "position_score: value * 1e11")),
+        (
+            "missing_comma",
+            MissingOperator,
+            path("[[0,0] [0,1]]", "position_score: value * 1e11"),
+        ),
         ("extra_parenthesis", UnexpectedText, formula("count + 1)")),
-        ("javascript_math", ForeignSyntax, formula("Math.log2(count + 1)")),
+        (
+            "javascript_math",
+            ForeignSyntax,
+            formula("Math.log2(count + 1)"),
+        ),
         ("ternary", ForeignSyntax, formula("count > 2 ? count : 0")),
-        ("ampersands", ForeignSyntax, formula("count > 2 && count < 9")),
+        (
+            "ampersands",
+            ForeignSyntax,
+            formula("count > 2 && count < 9"),
+        ),
         ("thousands_comma", BadNumber, formula("count * 1,000")),
         ("decimal_comma", BadNumber, formula("count * 0,5")),
-        ("misspelt_block", UnknownBlock, block("SERCH", "max_depth: 8") + SPACE),
+        (
+            "misspelt_block",
+            UnknownBlock,
+            block("SERCH", "max_depth: 8") + SPACE,
+        ),
         (
             "no_component_keyword",
             UnknownBlock,
             SEARCH.to_string() + &block("empty_cells", "formula: count"),
         ),
-        ("label_without_as", BadHeader, extra("COMPONENT lines order", "formula: a")),
+        (
+            "label_without_as",
+            BadHeader,
+            extra("COMPONENT lines order", "formula: a"),
+        ),
         (
             "misspelt_component",
             UnknownComponent,
@@ -87,8 +126,16 @@ fn cases() -> Vec<(&'static str, Code, String)> {
             SEARCH.to_string() + &block("COMPONENT empty_cells", "formla: count"),
         ),
         ("misspelt_variable", UnknownName, formula("cuont * 2")),
-        ("last_val", UnknownName, path(SNAKE, "break_penalty: (value - lastVal) * 1e10")),
-        ("misplaced_variable", MisplacedVariable, formula("count * weight")),
+        (
+            "last_val",
+            UnknownName,
+            path(SNAKE, "break_penalty: (value - lastVal) * 1e10"),
+        ),
+        (
+            "misplaced_variable",
+            MisplacedVariable,
+            formula("count * weight"),
+        ),
         (
             "misplaced_through_definition",
             MisplacedVariable,
@@ -107,14 +154,22 @@ fn cases() -> Vec<(&'static str, Code, String)> {
             MissingKey,
             extra("COMPONENT position_weights", &format!("weights: {WEIGHTS}")),
         ),
-        ("repeated_key", Repeated, search("max_depth: 8\n  max_depth: 6")),
+        (
+            "repeated_key",
+            Repeated,
+            search("max_depth: 8\n  max_depth: 6"),
+        ),
         ("repeated_search", Repeated, extra("SEARCH", "max_depth: 8")),
         (
             "repeated_name",
             Repeated,
             block("PARAMS", "k: 1") + &block("DEFINE", "k(x): x") + &formula("count * k"),
         ),
-        ("parameter_hides_variable", Repeated, block("PARAMS", "count: 1") + &formula("count")),
+        (
+            "parameter_hides_variable",
+            Repeated,
+            block("PARAMS", "count: 1") + &formula("count"),
+        ),
         ("misspelt_pruning", BadValue, search("pruning: top3_cells")),
         (
             "parameter_outside_range",
@@ -122,12 +177,23 @@ fn cases() -> Vec<(&'static str, Code, String)> {
             block("PARAMS", "k: 12 in 0..10") + &formula("count * k"),
         ),
         ("chance_above_one", OutOfRange, search("four_chance: 10")),
-        ("path_with_dots", BadPath, path("[[0,0], [0,1], ...]", "position_score: value")),
-        ("path_repeats", BadPath, path("[[0,0], [0,1], [0,0]]", "position_score: value")),
+        (
+            "path_with_dots",
+            BadPath,
+            path("[[0,0], [0,1], ...]", "position_score: value"),
+        ),
+        (
+            "path_repeats",
+            BadPath,
+            path("[[0,0], [0,1], [0,0]]", "position_score: value"),
+        ),
         (
             "path_from_one",
             BadPath,
-            path("[[1,1], [1,2], [1,3], [1,4]]", "position_score: value * 1e11"),
+            path(
+                "[[1,1], [1,2], [1,3], [1,4]]",
+                "position_score: value * 1e11",
+            ),
         ),
         (
             "ragged_weights",
@@ -137,7 +203,11 @@ fn cases() -> Vec<(&'static str, Code, String)> {
                 "weights: [[1,2,3,4], [1,2,3], [1,2,3,4], [1,2,3,4]]\n  formula: weight",
             ),
         ),
-        ("bad_order", BadOrder, extra("MOVES", "fallback_order: [0,0,1,4]")),
+        (
+            "bad_order",
+            BadOrder,
+            extra("MOVES", "fallback_order: [0,0,1,4]"),
+        ),
         ("depth_formula", BadDepth, search("max_depth: distinct - 2")),
         (
             "recursion",
@@ -145,7 +215,11 @@ fn cases() -> Vec<(&'static str, Code, String)> {
             block("DEFINE", "f(x): g(x)\n  g(x): 1 + f(x)") + &formula("f(count)"),
         ),
         ("division_by_zero", NotFinite, formula("1/count")),
-        ("lines_nan", NotFinite, extra("COMPONENT lines", "formula: sqrt(a - b)")),
+        (
+            "lines_nan",
+            NotFinite,
+            extra("COMPONENT lines", "formula: sqrt(a - b)"),
+        ),
         (
             "score_infinite",
             NotFinite,
@@ -153,14 +227,34 @@ fn cases() -> Vec<(&'static str, Code, String)> {
                 + &block("COMPONENT empty_cells as room", "formula: count")
                 + &block("SCORE", "formula: ln(room)"),
         ),
-        ("same_multiplier", WeakComponent, format!("{corner}{}", formula("count * 1e10"))),
-        ("constant", ConstantComponent, extra("COMPONENT max_tile", "formula: 5")),
-        ("rounding", LostToRounding, snake.replace("count * 1e12", "count * 0.001")),
-        ("fading_path", FadingPath, path(SNAKE, "position_score: value^2 * 10^(5-index)")),
+        (
+            "same_multiplier",
+            WeakComponent,
+            format!("{corner}{}", formula("count * 1e10")),
+        ),
+        (
+            "constant",
+            ConstantComponent,
+            extra("COMPONENT max_tile", "formula: 5"),
+        ),
+        (
+            "rounding",
+            LostToRounding,
+            snake.replace("count * 1e12", "count * 0.001"),
+        ),
+        (
+            "fading_path",
+            FadingPath,
+            path(SNAKE, "position_score: value^2 * 10^(5-index)"),
+        ),
         ("no_empty_cells", NoEmptyCells, format!("{SEARCH}{corner}")),
         ("losing", LosingLooksBetter, formula("(count - 16) * 1e25")),
         ("floor_division", CommentNotDivision, formula("count // 2")),
-        ("unused_parameter", UnusedParameter, extra("PARAMS", "spare: 1 in 0..2")),
+        (
+            "unused_parameter",
+            UnusedParameter,
+            extra("PARAMS", "spare: 1 in 0..2"),
+        ),
         (
             "unused_label",
             UnusedComponent,
@@ -172,7 +266,11 @@ fn cases() -> Vec<(&'static str, Code, String)> {
             PrunedLines,
             block("SEARCH", "max_depth: 5") + &block("COMPONENT lines", "formula: count"),
         ),
-        ("unknown_code", UnknownCode, format!("// allow(weak-componet)\n{SEARCH}{SPACE}")),
+        (
+            "unknown_code",
+            UnknownCode,
+            format!("// allow(weak-componet)\n{SEARCH}{SPACE}"),
+        ),
         (
             "tie_breaker",
             TieBreaker,
@@ -182,14 +280,21 @@ fn cases() -> Vec<(&'static str, Code, String)> {
 }
 
 fn codes(text: &str) -> Vec<Code> {
-    review(text, &[]).iter().map(|diagnostic| diagnostic.code).collect()
+    review(text, &[])
+        .iter()
+        .map(|diagnostic| diagnostic.code)
+        .collect()
 }
 
 #[test]
 fn each_mistake_gets_its_diagnostic_once() {
     for (name, code, text) in cases() {
         let diagnostics = review(&text, &[]);
-        assert_eq!(codes(&text), vec![code; if name == "bad_order" { 2 } else { 1 }], "{name}");
+        assert_eq!(
+            codes(&text),
+            vec![code; if name == "bad_order" { 2 } else { 1 }],
+            "{name}"
+        );
         let rendered: Vec<String> = diagnostics
             .iter()
             .map(|diagnostic| render(diagnostic, "mine.strat", &text, false))
@@ -211,8 +316,10 @@ fn an_unknown_override_is_an_error() {
 
 #[test]
 fn every_code_has_a_case() {
-    let uncovered: Vec<&Code> =
-        Code::ALL.iter().filter(|&&code| cases().iter().all(|case| case.1 != code)).collect();
+    let uncovered: Vec<&Code> = Code::ALL
+        .iter()
+        .filter(|&&code| cases().iter().all(|case| case.1 != code))
+        .collect();
     assert_eq!(uncovered, [&Code::UnknownParameter]);
 }
 
@@ -229,7 +336,8 @@ fn a_suggested_fix_removes_its_diagnostic() {
         if !fix.is_empty() {
             let left = codes(&apply_edits(&text, &fix));
             assert!(
-                left.iter().all(|&other| other != code && other.severity() != Severity::Error),
+                left.iter()
+                    .all(|&other| other != code && other.severity() != Severity::Error),
                 "{name}: {left:?}"
             );
         }
@@ -259,7 +367,10 @@ fn a_comment_silences_a_code_in_its_own_block_only() {
         format!("{SEARCH}{SPACE}// allow(constant-component): an offset\n{constant}{constant}");
     let diagnostics = review(&text, &[]);
     assert_eq!(
-        diagnostics.iter().map(|diagnostic| diagnostic.span.start).collect::<Vec<_>>(),
+        diagnostics
+            .iter()
+            .map(|diagnostic| diagnostic.span.start)
+            .collect::<Vec<_>>(),
         [text.len() - constant.len()]
     );
 }
@@ -271,11 +382,15 @@ fn a_remark_is_not_taken_for_a_division() {
 
 #[test]
 fn shipped_strategies_are_formatted_and_have_no_warnings() {
-    for (name, text) in
-        SHIPPED.iter().copied().chain([("starter", include_str!("../../cli/starter.strat"))])
+    for (name, text) in SHIPPED
+        .iter()
+        .copied()
+        .chain([("starter", include_str!("../../cli/starter.strat"))])
     {
         assert!(
-            codes(text).iter().all(|code| code.severity() == Severity::Note),
+            codes(text)
+                .iter()
+                .all(|code| code.severity() == Severity::Note),
             "{name}: {:?}",
             codes(text)
         );

@@ -28,8 +28,9 @@ pub fn set_key(diagnostic: Diagnostic, block: &Block, key: &str, value: &str) ->
 
 /// `value // 2`, where the comment holds nothing but the rest of a formula.
 pub fn comments_like_division(text: &str, file: &File) -> Vec<Diagnostic> {
-    let formulas =
-        entries(file, "COMPONENT").chain(entries(file, "DEFINE")).chain(entries(file, "SCORE"));
+    let formulas = entries(file, "COMPONENT")
+        .chain(entries(file, "DEFINE"))
+        .chain(entries(file, "SCORE"));
     let formulas: Vec<Span> = formulas
         .filter_map(|entry| entry.value.as_ref())
         .filter(|value| value.expr.items().is_none())
@@ -54,7 +55,9 @@ pub fn comments_like_division(text: &str, file: &File) -> Vec<Diagnostic> {
         comment.of(text).strip_prefix("//").is_some_and(|body| {
             is_formula(body) && !body.trim_start().starts_with(['+', '-', '*', '/'])
         }) && before.ends_with(|c: char| c.is_alphanumeric() || c == ')')
-            && formulas.iter().any(|formula| formula.contains(Span::at(before.len())))
+            && formulas
+                .iter()
+                .any(|formula| formula.contains(Span::at(before.len())))
     };
     let warn = |comment: &Span| {
         let slashes = Span::new(comment.start, comment.start + 2);
@@ -76,7 +79,10 @@ pub fn unused_names(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
         .flat_map(|block| &block.entries)
         .filter_map(|entry| entry.value.as_ref());
     let exprs = values.flat_map(|value| value.range.iter().flatten().chain([&value.expr]));
-    let used: HashSet<&str> = exprs.flat_map(|expr| expr.names()).map(|(name, _)| name).collect();
+    let used: HashSet<&str> = exprs
+        .flat_map(|expr| expr.names())
+        .map(|(name, _)| name)
+        .collect();
     let parameters = entries(file, "PARAMS")
         .filter(|entry| !used.contains(entry.key.text.as_str()))
         .map(|entry| {
@@ -89,37 +95,60 @@ pub fn unused_names(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
             )
             .fix(entry.span, "")
         });
-    let components = strategy.components.iter().enumerate().filter_map(|(position, component)| {
-        let score = strategy.score.formula.as_ref().filter(|score| !score.uses(position))?;
-        let message = format!("SCORE leaves out `{}`, so it counts for nothing", component.name());
-        let diagnostic = Diagnostic::new(
-            Code::UnusedComponent,
-            component.header,
-            message,
-            "use it in SCORE, or take its label off",
-        );
-        Some(diagnostic.fix(Span::at(score.span.end), format!(" + {}", component.name())))
-    });
+    let components = strategy
+        .components
+        .iter()
+        .enumerate()
+        .filter_map(|(position, component)| {
+            let score = strategy
+                .score
+                .formula
+                .as_ref()
+                .filter(|score| !score.uses(position))?;
+            let message = format!(
+                "SCORE leaves out `{}`, so it counts for nothing",
+                component.name()
+            );
+            let diagnostic = Diagnostic::new(
+                Code::UnusedComponent,
+                component.header,
+                message,
+                "use it in SCORE, or take its label off",
+            );
+            Some(diagnostic.fix(Span::at(score.span.end), format!(" + {}", component.name())))
+        });
     parameters.chain(components).collect()
 }
 
 pub fn pruned_lines(file: &File, strategy: &Strategy) -> Option<Diagnostic> {
     let pruning = Some(strategy.search.rules.pruning).filter(|pruning| pruning.top_3_cells)?;
-    let lines =
-        strategy.components.iter().find(|component| matches!(component.terms, Terms::Lines(..)))?;
+    let lines = strategy
+        .components
+        .iter()
+        .find(|component| matches!(component.terms, Terms::Lines(..)))?;
     let search = search_block(file)?;
     let (span, source) = search
         .expr("pruning")
-        .map_or((search.header(), ", the default pruning,"), |expr| (expr.span, ""));
+        .map_or((search.header(), ", the default pruning,"), |expr| {
+            (expr.span, "")
+        });
     let message = format!("`top_3_cells`{source} roughly halves the score of a `lines` strategy");
     let help = "it never sees new tiles in the lower rows; use `none`, `tile_sum` or `probability(0.0001)`";
-    let rest = Pruning { top_3_cells: false, ..pruning }.to_string();
+    let rest = Pruning {
+        top_3_cells: false,
+        ..pruning
+    }
+    .to_string();
     let diagnostic = Diagnostic::new(Code::PrunedLines, span, message, help)
         .related(lines.header, "lines are scored here");
     Some(set_key(
         diagnostic,
         search,
         "pruning",
-        &if rest.contains(',') { format!("[{rest}]") } else { rest },
+        &if rest.contains(',') {
+            format!("[{rest}]")
+        } else {
+            rest
+        },
     ))
 }

@@ -52,7 +52,13 @@ fn chart(
             .x_label_area_size(44)
             .y_label_area_size(104)
             .build_cartesian_2d(x, y)?;
-        let y_label = |y: &f64| if y.abs() < 1000.0 { compact(*y, 4) } else { thousands(*y) };
+        let y_label = |y: &f64| {
+            if y.abs() < 1000.0 {
+                compact(*y, 4)
+            } else {
+                thousands(*y)
+            }
+        };
         let mut mesh = chart.configure_mesh();
         mesh.disable_x_mesh()
             .max_light_lines(0)
@@ -99,8 +105,10 @@ pub fn histogram(scores: &[Vec<f64>]) -> Result<String> {
         |chart| {
             for (series, bins) in shares.iter().enumerate() {
                 chart.draw_series(
-                    bins.iter().enumerate().filter(|&(_, &share)| share > 0.0).map(
-                        |(bin, &share)| {
+                    bins.iter()
+                        .enumerate()
+                        .filter(|&(_, &share)| share > 0.0)
+                        .map(|(bin, &share)| {
                             let [left, right] = bar(
                                 bin as f64 * width,
                                 (bin + 1) as f64 * width,
@@ -108,8 +116,7 @@ pub fn histogram(scores: &[Vec<f64>]) -> Result<String> {
                                 shares.len(),
                             );
                             Rectangle::new([(left, 0.0), (right, share)], colour(series).filled())
-                        },
-                    ),
+                        }),
                 )?;
             }
             Ok(())
@@ -124,25 +131,34 @@ pub fn tile_rates(summaries: &[Summary], tiles: &[u32]) -> Result<String> {
             .filter(|_| (x - x.round()).abs() < 1e-6)
             .map_or(String::new(), u32::to_string)
     };
-    chart([-0.5..tiles.len() as f64 - 0.5, 0.0..100.0], ["tile", "% of games"], &label, |chart| {
-        for (series, summary) in summaries.iter().enumerate() {
-            for (place, &tile) in tiles.iter().enumerate() {
-                let [left, right] =
-                    bar(place as f64 - 0.5, place as f64 + 0.5, series, summaries.len());
-                chart.draw_series([Rectangle::new(
-                    [(left, 0.0), (right, 100.0 * summary.share(tile))],
-                    colour(series).filled(),
-                )])?;
-                chart.draw_series(
-                    summary
-                        .reached_ci95
-                        .get(&tile)
-                        .map(|ends| whisker(left.midpoint(right), ends.map(|end| 100.0 * end))),
-                )?;
+    chart(
+        [-0.5..tiles.len() as f64 - 0.5, 0.0..100.0],
+        ["tile", "% of games"],
+        &label,
+        |chart| {
+            for (series, summary) in summaries.iter().enumerate() {
+                for (place, &tile) in tiles.iter().enumerate() {
+                    let [left, right] = bar(
+                        place as f64 - 0.5,
+                        place as f64 + 0.5,
+                        series,
+                        summaries.len(),
+                    );
+                    chart.draw_series([Rectangle::new(
+                        [(left, 0.0), (right, 100.0 * summary.share(tile))],
+                        colour(series).filled(),
+                    )])?;
+                    chart.draw_series(
+                        summary
+                            .reached_ci95
+                            .get(&tile)
+                            .map(|ends| whisker(left.midpoint(right), ends.map(|end| 100.0 * end))),
+                    )?;
+                }
             }
-        }
-        Ok(())
-    })
+            Ok(())
+        },
+    )
 }
 
 pub fn curve(mut points: Series, x_axis: Axis, y_title: &str) -> Result<String> {
@@ -150,23 +166,51 @@ pub fn curve(mut points: Series, x_axis: Axis, y_title: &str) -> Result<String> 
         Axis::Linear(title) => (title, false),
         Axis::Logarithmic(title) => (title, true),
     };
-    points.iter_mut().filter(|_| is_logarithmic).for_each(|(x, ..)| *x = x.log10());
+    points
+        .iter_mut()
+        .filter(|_| is_logarithmic)
+        .for_each(|(x, ..)| *x = x.log10());
     points.sort_by(|first, second| first.0.total_cmp(&second.0));
-    let (left, right) =
-        (points.first().map_or(0.0, |point| point.0), points.last().map_or(0.0, |point| point.0));
-    let margin = if right > left { (right - left) * 0.04 } else { left.abs().max(1.0) };
-    let top =
-        points.iter().map(|&(_, y, ends)| ends.map_or(y, |[_, high]| high)).fold(1.0, f64::max);
-    let label = |x: &f64| if is_logarithmic { compact(10_f64.powf(*x), 2) } else { compact(*x, 6) };
-    chart([left - margin..right + margin, 0.0..top * 1.08], [x_title, y_title], &label, |chart| {
-        chart.draw_series(LineSeries::new(
-            points.iter().map(|&(x, y, _)| (x, y)),
-            colour(0).stroke_width(2),
-        ))?;
-        chart.draw_series(points.iter().filter_map(|&(x, _, ends)| Some(whisker(x, ends?))))?;
-        chart.draw_series(
-            points.iter().map(|&(x, y, _)| Circle::new((x, y), 4, colour(0).filled())),
-        )?;
-        Ok(())
-    })
+    let (left, right) = (
+        points.first().map_or(0.0, |point| point.0),
+        points.last().map_or(0.0, |point| point.0),
+    );
+    let margin = if right > left {
+        (right - left) * 0.04
+    } else {
+        left.abs().max(1.0)
+    };
+    let top = points
+        .iter()
+        .map(|&(_, y, ends)| ends.map_or(y, |[_, high]| high))
+        .fold(1.0, f64::max);
+    let label = |x: &f64| {
+        if is_logarithmic {
+            compact(10_f64.powf(*x), 2)
+        } else {
+            compact(*x, 6)
+        }
+    };
+    chart(
+        [left - margin..right + margin, 0.0..top * 1.08],
+        [x_title, y_title],
+        &label,
+        |chart| {
+            chart.draw_series(LineSeries::new(
+                points.iter().map(|&(x, y, _)| (x, y)),
+                colour(0).stroke_width(2),
+            ))?;
+            chart.draw_series(
+                points
+                    .iter()
+                    .filter_map(|&(x, _, ends)| Some(whisker(x, ends?))),
+            )?;
+            chart.draw_series(
+                points
+                    .iter()
+                    .map(|&(x, y, _)| Circle::new((x, y), 4, colour(0).filled())),
+            )?;
+            Ok(())
+        },
+    )
 }

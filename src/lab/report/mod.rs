@@ -22,11 +22,18 @@ pub struct Reach {
 
 /// For `bench`, `compare` and `merge`.
 pub fn games_page(tallies: &[Tally], settings: &str) -> Result<String> {
-    let tallies: Vec<Tally> = tallies.iter().filter(|tally| tally.len() > 0).cloned().collect();
+    let tallies: Vec<Tally> = tallies
+        .iter()
+        .filter(|tally| tally.len() > 0)
+        .cloned()
+        .collect();
     let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
     let mut body = summary_table(&summaries);
     for comparison in comparisons(&tallies) {
-        body += &format!("<p class=\"verdict\">{}.</p>\n", encode_safe(&comparison.sentence()));
+        body += &format!(
+            "<p class=\"verdict\">{}.</p>\n",
+            encode_safe(&comparison.sentence())
+        );
     }
     let scores: Vec<Vec<f64>> = tallies.iter().map(Tally::scores).collect();
     body += &figure("Score distribution", &charts::histogram(&scores)?);
@@ -47,14 +54,24 @@ pub fn budget_page(name: &str, settings: &str, reaches: &[Reach]) -> Result<Stri
         ]
     });
     let curve = |label, value: fn(&Reach) -> f64| {
-        let points: Series =
-            reaches.iter().map(|reach| (reach.budget_ms, value(reach), None)).collect();
+        let points: Series = reaches
+            .iter()
+            .map(|reach| (reach.budget_ms, value(reach), None))
+            .collect();
         charts::curve(points, Axis::Logarithmic("time budget (ms)"), label)
     };
-    let body = figure("Depth reached", &curve("mean depth", |reach| reach.mean_depth)?)
-        + &figure("Nodes searched", &curve("mean nodes", |reach| reach.mean_nodes)?)
-        + &table(&["budget (ms)", "mean depth", "mean nodes"], rows);
-    Ok(page(&format!("{name}: depth against time"), settings, &body))
+    let body = figure(
+        "Depth reached",
+        &curve("mean depth", |reach| reach.mean_depth)?,
+    ) + &figure(
+        "Nodes searched",
+        &curve("mean nodes", |reach| reach.mean_nodes)?,
+    ) + &table(&["budget (ms)", "mean depth", "mean nodes"], rows);
+    Ok(page(
+        &format!("{name}: depth against time"),
+        settings,
+        &body,
+    ))
 }
 
 pub fn parameter_page(
@@ -112,9 +129,13 @@ fn summary_table(summaries: &[Summary]) -> String {
 
 /// Cells are HTML.
 fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: String =
-        rows.map(|cells| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>"))).collect();
-    format!("<table>\n<tr><th>{}</th></tr>\n{rows}</table>\n", headings.join("</th><th>"))
+    let rows: String = rows
+        .map(|cells| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>")))
+        .collect();
+    format!(
+        "<table>\n<tr><th>{}</th></tr>\n{rows}</table>\n",
+        headings.join("</th><th>")
+    )
 }
 
 fn figure(caption: &str, svg: &str) -> String {
@@ -122,8 +143,11 @@ fn figure(caption: &str, svg: &str) -> String {
 }
 
 fn page(title: &str, settings: &str, body: &str) -> String {
-    let (title, settings, version) =
-        (encode_safe(title), encode_safe(settings), env!("CARGO_PKG_VERSION"));
+    let (title, settings, version) = (
+        encode_safe(title),
+        encode_safe(settings),
+        env!("CARGO_PKG_VERSION"),
+    );
     format!(
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n<meta name=\"viewport\" content=\"width=device-width\">\n\
          <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n\

@@ -43,7 +43,12 @@ pub struct Checkpoint {
 
 impl Checkpoint {
     pub fn new(setup: Setup) -> Self {
-        Self { setup, generations: Vec::new(), unfinished: BTreeMap::new(), finished: false }
+        Self {
+            setup,
+            generations: Vec::new(),
+            unfinished: BTreeMap::new(),
+            finished: false,
+        }
     }
 
     pub fn load(path: &Path) -> Result<Self> {
@@ -53,7 +58,10 @@ impl Checkpoint {
 
     pub fn check_matches(&self, setup: &Setup) -> Result<()> {
         let own = &self.setup;
-        ensure!(own.hash == setup.hash, "the strategy has changed since the checkpoint was made");
+        ensure!(
+            own.hash == setup.hash,
+            "the strategy has changed since the checkpoint was made"
+        );
         ensure!(
             own.knobs == setup.knobs,
             "the checkpoint tunes other numbers: {}",
@@ -72,6 +80,9 @@ impl Checkpoint {
     }
 
     pub fn save(&self, path: &Path) -> Result<()> {
-        files::replace(path, (versioned::to_line(FORMAT, VERSION, self) + "\n").as_bytes())
+        files::replace(
+            path,
+            (versioned::to_line(FORMAT, VERSION, self) + "\n").as_bytes(),
+        )
     }
 }

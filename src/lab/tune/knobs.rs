@@ -43,8 +43,14 @@ impl Knob {
         };
         // A narrow range far from zero needs more digits.
         let digits = DIGITS
-            + (value.abs() / (self.high - self.low)).log10().clamp(0.0, 12.0).ceil() as usize;
-        compact(value, digits).parse().unwrap_or(value).clamp(self.low, self.high)
+            + (value.abs() / (self.high - self.low))
+                .log10()
+                .clamp(0.0, 12.0)
+                .ceil() as usize;
+        compact(value, digits)
+            .parse()
+            .unwrap_or(value)
+            .clamp(self.low, self.high)
     }
 }
 
@@ -70,31 +76,41 @@ impl Knobs {
                 target: Target::Parameter(parameter.span),
             })
         });
-        Self { text: text.into(), knobs: knobs.collect() }
+        Self {
+            text: text.into(),
+            knobs: knobs.collect(),
+        }
     }
 
     /// A multiplier for each component.
     pub fn multipliers(text: &str, strategy: &Strategy) -> Self {
-        let knobs = strategy.components.iter().enumerate().map(|(position, component)| {
-            let repeats = strategy.components[..position]
-                .iter()
-                .filter(|earlier| earlier.name() == component.name())
-                .count();
-            let name = if repeats == 0 {
-                component.name().into()
-            } else {
-                format!("{}_{}", component.name(), repeats + 1)
-            };
-            let reach = 10_f64.powf(DECADES);
-            Knob {
-                name,
-                start: 1.0,
-                low: 1.0 / reach,
-                high: reach,
-                target: Target::Component(component.multiplier.clone()),
-            }
-        });
-        Self { text: text.into(), knobs: knobs.collect() }
+        let knobs = strategy
+            .components
+            .iter()
+            .enumerate()
+            .map(|(position, component)| {
+                let repeats = strategy.components[..position]
+                    .iter()
+                    .filter(|earlier| earlier.name() == component.name())
+                    .count();
+                let name = if repeats == 0 {
+                    component.name().into()
+                } else {
+                    format!("{}_{}", component.name(), repeats + 1)
+                };
+                let reach = 10_f64.powf(DECADES);
+                Knob {
+                    name,
+                    start: 1.0,
+                    low: 1.0 / reach,
+                    high: reach,
+                    target: Target::Component(component.multiplier.clone()),
+                }
+            });
+        Self {
+            text: text.into(),
+            knobs: knobs.collect(),
+        }
     }
 
     pub fn names(&self) -> Vec<String> {
@@ -115,12 +131,19 @@ impl Knobs {
     }
 
     pub fn text_at(&self, point: &[f64]) -> String {
-        let edits = self.knobs.iter().zip(point).flat_map(|(knob, &position)| match &knob.target {
-            Target::Parameter(span) => {
-                vec![Edit { span: *span, text: compact(knob.value_at(position), 17) }]
-            }
-            Target::Component(multiplier) => multiplier.edits(knob.value_at(position)),
-        });
+        let edits = self
+            .knobs
+            .iter()
+            .zip(point)
+            .flat_map(|(knob, &position)| match &knob.target {
+                Target::Parameter(span) => {
+                    vec![Edit {
+                        span: *span,
+                        text: compact(knob.value_at(position), 17),
+                    }]
+                }
+                Target::Component(multiplier) => multiplier.edits(knob.value_at(position)),
+            });
         apply_edits(&self.text, &edits.collect::<Vec<_>>())
     }
 }

@@ -30,18 +30,26 @@ impl Tuner<'_> {
     pub fn next_generation(&mut self, on_game: &mut dyn FnMut()) -> Result<Option<Vec<f64>>> {
         let Setup { seed, games, .. } = self.checkpoint.setup;
         let points = optimiser::replay(&self.knobs.start(), &self.checkpoint)?.candidates;
-        let texts: Vec<String> = points.iter().map(|point| self.knobs.text_at(point)).collect();
+        let texts: Vec<String> = points
+            .iter()
+            .map(|point| self.knobs.text_at(point))
+            .collect();
         let first_seed =
             seed.wrapping_add(TUNING_SEEDS + self.checkpoint.generations.len() as u64 * games);
-        let Some(tallies) = self.play(&texts, first_seed, games, on_game)? else { return Ok(None) };
+        let Some(tallies) = self.play(&texts, first_seed, games, on_game)? else {
+            return Ok(None);
+        };
         // A candidate that does not pass `check` plays no games, and ranks last.
-        let scores: Vec<f64> =
-            tallies
-                .iter()
-                .map(|tally| {
-                    if tally.len() == 0 { 0.0 } else { statistics::estimate(&tally.scores()).mean }
-                })
-                .collect();
+        let scores: Vec<f64> = tallies
+            .iter()
+            .map(|tally| {
+                if tally.len() == 0 {
+                    0.0
+                } else {
+                    statistics::estimate(&tally.scores()).mean
+                }
+            })
+            .collect();
         self.checkpoint.generations.push(checkpoint::Generation {
             first_candidate: points[0].clone(),
             scores: scores.clone(),
@@ -74,11 +82,16 @@ impl Tuner<'_> {
         games: u64,
         on_game: &mut dyn FnMut(),
     ) -> Result<Option<Vec<Tally>>> {
-        let hashes: Vec<String> = texts.iter().map(|text| super::settings::hash(text)).collect();
+        let hashes: Vec<String> = texts
+            .iter()
+            .map(|text| super::settings::hash(text))
+            .collect();
         let mut tallies = vec![Tally::default(); texts.len()];
         for (tally, hash) in tallies.iter_mut().zip(&hashes) {
             for result in self.checkpoint.unfinished.get(hash).into_iter().flatten() {
-                if let Some(seed) = result.seed.filter(|seed| seed.wrapping_sub(first_seed) < games)
+                if let Some(seed) = result
+                    .seed
+                    .filter(|seed| seed.wrapping_sub(first_seed) < games)
                 {
                     tally.add(seed, result);
                     on_game();
@@ -93,16 +106,22 @@ impl Tuner<'_> {
         };
         let wanted: Vec<Vec<u64>> = tallies.iter().map(seeds).collect();
         let mut saved = std::time::Instant::now();
-        let played = self.referee.play(texts, &wanted, |candidate, seed, result| {
-            tallies[candidate].add(seed, &result);
-            self.checkpoint.unfinished.entry(hashes[candidate].clone()).or_default().push(result);
-            on_game();
-            if saved.elapsed() > checkpoint::SAVE_INTERVAL {
-                self.checkpoint.save(self.checkpoint_path)?;
-                saved = std::time::Instant::now();
-            }
-            Ok(())
-        });
+        let played = self
+            .referee
+            .play(texts, &wanted, |candidate, seed, result| {
+                tallies[candidate].add(seed, &result);
+                self.checkpoint
+                    .unfinished
+                    .entry(hashes[candidate].clone())
+                    .or_default()
+                    .push(result);
+                on_game();
+                if saved.elapsed() > checkpoint::SAVE_INTERVAL {
+                    self.checkpoint.save(self.checkpoint_path)?;
+                    saved = std::time::Instant::now();
+                }
+                Ok(())
+            });
         played.and(self.checkpoint.save(self.checkpoint_path))?;
         Ok((!interrupt::requested()).then_some(tallies))
     }

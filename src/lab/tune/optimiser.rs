@@ -18,7 +18,10 @@ pub fn default_population(knobs: usize) -> usize {
 
 pub fn replay(start: &[f64], checkpoint: &Checkpoint) -> Result<State> {
     let setup = &checkpoint.setup;
-    let mut scores = checkpoint.generations.iter().flat_map(|generation| &generation.scores);
+    let mut scores = checkpoint
+        .generations
+        .iter()
+        .flat_map(|generation| &generation.scores);
     let asked = RefCell::new(Vec::new());
     let objective = |point: &DVector<f64>| {
         asked.borrow_mut().push(point.as_slice().to_vec());
@@ -28,8 +31,9 @@ pub fn replay(start: &[f64], checkpoint: &Checkpoint) -> Result<State> {
         .mode(Mode::Maximize)
         .population_size(setup.population)
         .seed(setup.seed);
-    let mut optimiser =
-        options.build(objective).map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
+    let mut optimiser = options
+        .build(objective)
+        .map_err(|error| anyhow!("cannot start CMA-ES: {error:?}"))?;
     for generation in &checkpoint.generations {
         // Its reasons to stop early assume an objective without noise.
         _ = optimiser.next();
@@ -45,5 +49,8 @@ pub fn replay(start: &[f64], checkpoint: &Checkpoint) -> Result<State> {
     }
     let centre = optimiser.mean().as_slice().to_vec();
     _ = optimiser.next();
-    Ok(State { centre, candidates: asked.take() })
+    Ok(State {
+        centre,
+        candidates: asked.take(),
+    })
 }

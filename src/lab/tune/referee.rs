@@ -50,16 +50,23 @@ impl Referee {
             .filter_map(|(candidate, text)| Some((candidate, check(text, &[]).strategy?)));
         let (candidates, strategies): (Vec<usize>, Vec<Strategy>) = valid.unzip();
         let mut keep = |candidate, seed, result: GameResult| {
-            if result.end == End::Interrupted { Ok(()) } else { finished(candidate, seed, result) }
+            if result.end == End::Interrupted {
+                Ok(())
+            } else {
+                finished(candidate, seed, result)
+            }
         };
         let Some(runner) = &self.runner else {
             let engines: Vec<Engine> = strategies
                 .into_iter()
                 .map(|strategy| Engine::new(strategy, self.options, self.simd))
                 .collect();
-            let fixtures = candidates.iter().enumerate().flat_map(|(engine, &candidate)| {
-                seeds[candidate].iter().map(move |&seed| (engine, seed))
-            });
+            let fixtures = candidates
+                .iter()
+                .enumerate()
+                .flat_map(|(engine, &candidate)| {
+                    seeds[candidate].iter().map(move |&seed| (engine, seed))
+                });
             return play_all(
                 &engines,
                 self.settings.game,
@@ -70,17 +77,29 @@ impl Referee {
         };
         let batches = candidates.iter().flat_map(|&candidate| {
             let runs = seeds[candidate].chunk_by(|seed, next| seed.wrapping_add(1) == *next);
-            runs.map(move |seeds| Batch { candidate, text: &texts[candidate], seeds })
+            runs.map(move |seeds| Batch {
+                candidate,
+                text: &texts[candidate],
+                seeds,
+            })
         });
         let launch = |batch: Batch, _: &_| {
             let mut games = Vec::new();
             let outcome = self.launch(runner, &batch, &mut games);
             Ok((batch.candidate, games, outcome))
         };
-        in_parallel(batches, runner.jobs, launch, |(candidate, games, outcome)| {
-            games.into_iter().try_for_each(|(seed, result)| keep(candidate, seed, result))?;
-            outcome.context("finished games are in the checkpoint, and --resume goes on from them")
-        })
+        in_parallel(
+            batches,
+            runner.jobs,
+            launch,
+            |(candidate, games, outcome)| {
+                games
+                    .into_iter()
+                    .try_for_each(|(seed, result)| keep(candidate, seed, result))?;
+                outcome
+                    .context("finished games are in the checkpoint, and --resume goes on from them")
+            },
+        )
     }
 
     /// The strategy goes in on stdin and results come back on stdout, so no disk need be shared.
@@ -91,8 +110,11 @@ impl Referee {
         games: &mut Vec<(u64, GameResult)>,
     ) -> Result<()> {
         let name = &runner.command[0];
-        let (mut input, mut output, mut errors) =
-            (tempfile::tempfile()?, tempfile::tempfile()?, tempfile::tempfile()?);
+        let (mut input, mut output, mut errors) = (
+            tempfile::tempfile()?,
+            tempfile::tempfile()?,
+            tempfile::tempfile()?,
+        );
         input.write_all(batch.text.as_bytes())?;
         input.rewind()?;
         let mut command = Command::new(name);
@@ -100,15 +122,18 @@ impl Referee {
             .args(&runner.command[1..])
             .args(["run", "-", "--json", "--quiet"])
             .args(self.settings.flags());
-        command
-            .args([format!("--seed={}", batch.seeds[0]), format!("--games={}", batch.seeds.len())]);
+        command.args([
+            format!("--seed={}", batch.seeds[0]),
+            format!("--games={}", batch.seeds.len()),
+        ]);
         command.args(runner.threads.map(|threads| format!("--threads={threads}")));
         command
             .stdin(input)
             .stdout(Stdio::from(output.try_clone()?))
             .stderr(Stdio::from(errors.try_clone()?));
-        let mut child =
-            command.spawn().with_context(|| format!("cannot start the runner `{name}`"))?;
+        let mut child = command
+            .spawn()
+            .with_context(|| format!("cannot start the runner `{name}`"))?;
         let status = loop {
             match child.try_wait()? {
                 Some(status) => break status,
@@ -118,8 +143,9 @@ impl Referee {
         };
         // A launcher may print lines of its own.
         let results = read_back(&mut output)?;
-        let results =
-            results.lines().filter_map(|line| serde_json::from_str::<GameResult>(line).ok());
+        let results = results
+            .lines()
+            .filter_map(|line| serde_json::from_str::<GameResult>(line).ok());
         games.extend(results.filter_map(|result| {
             Some((
                 result
@@ -130,14 +156,20 @@ impl Referee {
         }));
         games.sort_by_key(|&(seed, _)| seed);
         games.dedup_by_key(|&mut (seed, _)| seed);
-        let finished = games.iter().filter(|(_, result)| result.end != End::Interrupted).count();
+        let finished = games
+            .iter()
+            .filter(|(_, result)| result.end != End::Interrupted)
+            .count();
         if interrupt::requested() || (status.success() && finished == batch.seeds.len()) {
             return Ok(());
         }
         let errors = read_back(&mut errors)?;
         let last_lines: Vec<&str> = errors.lines().rev().take(5).collect();
-        let said: String =
-            last_lines.iter().rev().map(|line| format!("\n  {}", printable(line))).collect();
+        let said: String = last_lines
+            .iter()
+            .rev()
+            .map(|line| format!("\n  {}", printable(line)))
+            .collect();
         Err(anyhow!(
             "the runner `{name}` returned {finished} of {} games and ended with {status}{said}",
             batch.seeds.len()

@@ -24,7 +24,12 @@ impl Checker<'_> {
             let help = format!(
                 "start from this, or run `augur new NAME`:\n\n{SEARCH_EXAMPLE}\n\n{COMPONENT_EXAMPLE}"
             );
-            return self.error(Code::EmptyFile, Span::at(0), "this file has no blocks", help);
+            return self.error(
+                Code::EmptyFile,
+                Span::at(0),
+                "this file has no blocks",
+                help,
+            );
         }
         let mut blocks = Blocks::default();
         let mut all_understood = !file.has_stray_text;
@@ -46,9 +51,10 @@ impl Checker<'_> {
                 Some(_) => self.fill_once(&mut blocks.score, block),
                 None => all_understood = false,
             }
-            if let (Some(keyword), Some(word)) =
-                (known.filter(|&keyword| keyword != "COMPONENT"), block.words.first())
-            {
+            if let (Some(keyword), Some(word)) = (
+                known.filter(|&keyword| keyword != "COMPONENT"),
+                block.words.first(),
+            ) {
                 let message = format!("{keyword} takes no name");
                 self.error::<()>(
                     Code::BadHeader,
@@ -62,8 +68,9 @@ impl Checker<'_> {
             ("SEARCH", blocks.search.is_none(), SEARCH_EXAMPLE),
             ("COMPONENT", blocks.components.is_empty(), COMPONENT_EXAMPLE),
         ];
-        for (keyword, _, example) in
-            required.into_iter().filter(|&(_, missing, _)| missing && all_understood)
+        for (keyword, _, example) in required
+            .into_iter()
+            .filter(|&(_, missing, _)| missing && all_understood)
         {
             let message = format!("a strategy needs a {keyword} block");
             self.error::<()>(
@@ -113,13 +120,21 @@ impl Checker<'_> {
                 "add up the formulas of components of the same kind",
             );
         }
-        let mut names =
-            blocks.parameters.iter().chain(&blocks.definitions).flat_map(|block| &block.entries);
+        let mut names = blocks
+            .parameters
+            .iter()
+            .chain(&blocks.definitions)
+            .flat_map(|block| &block.entries);
         match names.nth(MAX_NAMES) {
             Some(extra) => {
                 let message =
                     format!("more parameters and definitions than the limit of {MAX_NAMES}");
-                self.error(Code::Limit, extra.key.span, message, "remove those that are not used")
+                self.error(
+                    Code::Limit,
+                    extra.key.span,
+                    message,
+                    "remove those that are not used",
+                )
             }
             None => Some(()),
         }

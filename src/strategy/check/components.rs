@@ -17,9 +17,11 @@ impl Checker<'_> {
         let mut formulas = Vec::new();
         for key in spec.keys.iter().filter(|key| !key.variables.is_empty()) {
             let absent = Formula::number(0.0);
-            formulas.push(self.optional(Some(block), key.name, absent, |checker, expr| {
-                checker.formula(expr, key.variables)
-            }));
+            formulas.push(
+                self.optional(Some(block), key.name, absent, |checker, expr| {
+                    checker.formula(expr, key.variables)
+                }),
+            );
         }
         let path = block
             .expr("path")
@@ -29,7 +31,11 @@ impl Checker<'_> {
             .expr("weights")
             .filter(|_| spec.name == "position_weights")
             .and_then(|weights| self.weights(weights));
-        let choices = [("rows", Lines::Rows), ("columns", Lines::Columns), ("all", Lines::All)];
+        let choices = [
+            ("rows", Lines::Rows),
+            ("columns", Lines::Columns),
+            ("all", Lines::All),
+        ];
         let over = self.optional(
             Some(block).filter(|_| spec.name == "lines"),
             "over",
@@ -46,7 +52,10 @@ impl Checker<'_> {
                 position_score: formula,
                 break_penalty: formulas.remove(0)?,
             },
-            "position_weights" => Terms::Weights { weights: weights?, formula },
+            "position_weights" => Terms::Weights {
+                weights: weights?,
+                formula,
+            },
             "empty_cells" => Terms::EmptyCells(formula),
             "smoothness" => Terms::Smoothness(formula),
             "max_tile" => Terms::MaxTile(formula),
@@ -80,7 +89,12 @@ impl Checker<'_> {
                 "write `COMPONENT kind {{`; the kinds are {}",
                 crate::diagnostic::quoted_list(known)
             );
-            return self.error(Code::BadHeader, block.header(), "this component has no kind", help);
+            return self.error(
+                Code::BadHeader,
+                block.header(),
+                "this component has no kind",
+                help,
+            );
         };
         match &block.words[1..] {
             [] => {}
@@ -92,23 +106,26 @@ impl Checker<'_> {
                 help,
             )),
         }
-        COMPONENTS.iter().find(|spec| kind.is(spec.name)).or_else(|| {
-            self.diagnostics.push(names::unknown(
-                Code::UnknownComponent,
-                "component",
-                kind.span,
-                self.text,
-                &known,
-            ));
-            // Go on with the likely kind only if the keys confirm the guess.
-            let meant = closest(&kind.text, known)?;
-            let spec = COMPONENTS.iter().find(|spec| spec.name == meant)?;
-            block
-                .entries
-                .iter()
-                .all(|entry| spec.keys.iter().any(|key| entry.key.is(key.name)))
-                .then_some(spec)
-        })
+        COMPONENTS
+            .iter()
+            .find(|spec| kind.is(spec.name))
+            .or_else(|| {
+                self.diagnostics.push(names::unknown(
+                    Code::UnknownComponent,
+                    "component",
+                    kind.span,
+                    self.text,
+                    &known,
+                ));
+                // Go on with the likely kind only if the keys confirm the guess.
+                let meant = closest(&kind.text, known)?;
+                let spec = COMPONENTS.iter().find(|spec| spec.name == meant)?;
+                block
+                    .entries
+                    .iter()
+                    .all(|entry| spec.keys.iter().any(|key| entry.key.is(key.name)))
+                    .then_some(spec)
+            })
     }
 
     fn check_required_keys(&mut self, block: &Block, spec: &ComponentSpec) -> Option<()> {
@@ -117,10 +134,12 @@ impl Checker<'_> {
             "position_weights" => &[&["weights"], &["formula"]],
             _ => &[&["formula"]],
         };
-        let missing =
-            required.iter().filter(|choices| choices.iter().all(|key| block.entry(key).is_none()));
-        let missing: Vec<String> =
-            missing.map(|choices| format!("`{}`", choices.join("` or `"))).collect();
+        let missing = required
+            .iter()
+            .filter(|choices| choices.iter().all(|key| block.entry(key).is_none()));
+        let missing: Vec<String> = missing
+            .map(|choices| format!("`{}`", choices.join("` or `")))
+            .collect();
         if missing.is_empty() {
             return Some(());
         }
@@ -142,9 +161,11 @@ impl Checker<'_> {
         let mut written: Vec<([f64; 2], &[Expr], Span)> = Vec::new();
         for item in items {
             match (item.items(), &item.kind) {
-                (Some(pair @ [row, column]), _) => {
-                    written.push(([self.constant(row)?, self.constant(column)?], pair, item.span))
-                }
+                (Some(pair @ [row, column]), _) => written.push((
+                    [self.constant(row)?, self.constant(column)?],
+                    pair,
+                    item.span,
+                )),
                 (_, ExprKind::Ellipsis) => {
                     return self.error(
                         Code::BadPath,
@@ -165,8 +186,9 @@ impl Checker<'_> {
         }
         let is_within =
             |range: [f64; 4], cell: [f64; 2]| cell.iter().all(|number| range.contains(number));
-        if let Some(&(_, _, span)) =
-            written.iter().find(|(cell, ..)| !is_within([0.0, 1.0, 2.0, 3.0], *cell))
+        if let Some(&(_, _, span)) = written
+            .iter()
+            .find(|(cell, ..)| !is_within([0.0, 1.0, 2.0, 3.0], *cell))
         {
             let mut diagnostic = Diagnostic::new(
                 Code::BadPath,
@@ -174,10 +196,14 @@ impl Checker<'_> {
                 "this cell is off the board",
                 "rows and columns are 0, 1, 2 or 3",
             );
-            if written.iter().all(|(cell, ..)| is_within([1.0, 2.0, 3.0, 4.0], *cell)) {
+            if written
+                .iter()
+                .all(|(cell, ..)| is_within([1.0, 2.0, 3.0, 4.0], *cell))
+            {
                 diagnostic.help = "rows and columns are counted from 0, not from 1".into();
-                for (number, expr) in
-                    written.iter().flat_map(|(cell, pair, _)| cell.iter().zip(*pair))
+                for (number, expr) in written
+                    .iter()
+                    .flat_map(|(cell, pair, _)| cell.iter().zip(*pair))
                 {
                     diagnostic = diagnostic.fix(expr.span, (number - 1.0).to_string());
                 }
@@ -204,7 +230,9 @@ impl Checker<'_> {
     fn weights(&mut self, expr: &Expr) -> Option<[f64; 16]> {
         let help =
             "weights are 4 rows of 4 numbers: `[[8,4,2,1], [4,2,1,0], [2,1,0,0], [1,0,0,0]]`";
-        let Some(rows) = expr.items().filter(|rows| rows.iter().all(|row| row.items().is_some()))
+        let Some(rows) = expr
+            .items()
+            .filter(|rows| rows.iter().all(|row| row.items().is_some()))
         else {
             return self.error(Code::BadWeights, expr.span, "expected a list of rows", help);
         };
@@ -225,6 +253,10 @@ impl Checker<'_> {
             }
             weights.extend(numbers.iter().map(|number| self.constant(number)));
         }
-        weights.into_iter().collect::<Option<Vec<f64>>>()?.try_into().ok()
+        weights
+            .into_iter()
+            .collect::<Option<Vec<f64>>>()?
+            .try_into()
+            .ok()
     }
 }

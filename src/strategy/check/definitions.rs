@@ -21,7 +21,10 @@ impl Checker<'_> {
     pub(super) fn read_definitions(&mut self, blocks: &[&Block]) {
         let all = blocks.iter().flat_map(|block| &block.entries);
         let entries: Vec<&Entry> = all.filter(|entry| self.declare(&entry.key)).collect();
-        let mut unread = entries.iter().map(|&entry| (entry.key.text.as_str(), entry)).collect();
+        let mut unread = entries
+            .iter()
+            .map(|&entry| (entry.key.text.as_str(), entry))
+            .collect();
         for entry in entries {
             self.read_after_its_needs(&entry.key.text, &mut unread, &mut Vec::new());
         }
@@ -34,12 +37,17 @@ impl Checker<'_> {
         unread: &mut HashMap<&str, &'e Entry>,
         chain: &mut Vec<&'e str>,
     ) {
-        let Some(entry) = unread.remove(name) else { return };
+        let Some(entry) = unread.remove(name) else {
+            return;
+        };
         let Some(value) = &entry.value else { return };
         chain.push(&entry.key.text);
         let mut recursive = false;
         for (used, span) in value.expr.names() {
-            if arguments(entry).iter().any(|argument| argument.text == used) {
+            if arguments(entry)
+                .iter()
+                .any(|argument| argument.text == used)
+            {
                 continue;
             }
             match chain.iter().position(|&open| open == used) {
@@ -62,7 +70,10 @@ impl Checker<'_> {
         self.refuse_range(entry);
         let mut variables: Vec<&str> = Vec::new();
         for argument in arguments(entry) {
-            if let Some(first) = variables.iter().position(|&earlier| earlier == argument.text) {
+            if let Some(first) = variables
+                .iter()
+                .position(|&earlier| earlier == argument.text)
+            {
                 self.repeated(
                     &format!("the argument `{}`", argument.text),
                     argument.span,
@@ -75,8 +86,14 @@ impl Checker<'_> {
         let arity = variables.len();
         variables.extend(all_variables());
         if let Some(body) = self.definition_body(&value.expr, &variables, arity) {
-            self.definitions
-                .insert(entry.key.text.clone(), Definition { arity, span: entry.key.span, body });
+            self.definitions.insert(
+                entry.key.text.clone(),
+                Definition {
+                    arity,
+                    span: entry.key.span,
+                    body,
+                },
+            );
         }
     }
 }

@@ -29,7 +29,11 @@ pub fn assignments(formula: &Formula, names: &[&str], inputs: &[f64]) -> String 
     let pairs: Vec<String> = used
         .map(|variable| format!("{} = {}", names[variable], compact(inputs[variable], 9)))
         .collect();
-    if pairs.is_empty() { String::new() } else { format!(" when {}", pairs.join(", ")) }
+    if pairs.is_empty() {
+        String::new()
+    } else {
+        format!(" when {}", pairs.join(", "))
+    }
 }
 
 impl Checker<'_> {
@@ -38,10 +42,18 @@ impl Checker<'_> {
         terms: &Terms,
         spec: &ComponentSpec,
     ) -> Option<()> {
-        let names = spec.keys.iter().find(|key| !key.variables.is_empty())?.variables;
+        let names = spec
+            .keys
+            .iter()
+            .find(|key| !key.variables.is_empty())?
+            .variables;
         let up_to = |last: u8| (0..=last).map(f64::from);
         match terms {
-            Terms::Path { cells, position_score, break_penalty } => {
+            Terms::Path {
+                cells,
+                position_score,
+                break_penalty,
+            } => {
                 let indexes = || up_to(cells.len() as u8 - 1);
                 let rises = |index| {
                     (1..=MAX_RANK).flat_map(move |rank| {
@@ -81,20 +93,32 @@ impl Checker<'_> {
             Terms::Smoothness(formula) => {
                 // 24 pairs of neighbours, whose differences are even.
                 let steps = 12 * face_value(MAX_RANK) as usize;
-                let stride = if formula.linear().rest.is_none() { steps } else { 1 };
+                let stride = if formula.linear().rest.is_none() {
+                    steps
+                } else {
+                    1
+                };
                 self.check_all(formula, names, steps / stride + 1, |step| {
                     [0.0 - (2 * step * stride) as f64]
                 })
             }
             Terms::Lines(_, formula) => {
-                formula.cases(Lines::INDEX, 4).iter().try_for_each(|(case, indexes)| {
-                    let values = case.over_lines(RANKS, indexes[0]);
-                    let Some(number) = values.iter().position(|&value| !is_usable(value)) else {
-                        return Some(());
-                    };
-                    let inputs = line_variables(numbered_line(number, RANKS), indexes[0]);
-                    self.not_finite(formula, values[number], &assignments(formula, names, &inputs))
-                })
+                formula
+                    .cases(Lines::INDEX, 4)
+                    .iter()
+                    .try_for_each(|(case, indexes)| {
+                        let values = case.over_lines(RANKS, indexes[0]);
+                        let Some(number) = values.iter().position(|&value| !is_usable(value))
+                        else {
+                            return Some(());
+                        };
+                        let inputs = line_variables(numbered_line(number, RANKS), indexes[0]);
+                        self.not_finite(
+                            formula,
+                            values[number],
+                            &assignments(formula, names, &inputs),
+                        )
+                    })
             }
         }
     }
@@ -130,9 +154,14 @@ impl Checker<'_> {
     /// SCORE's inputs cannot be listed, so it is tried on boards from empty to full and from small
     /// to large. The evaluator reports any case that this misses.
     pub(super) fn check_score_is_finite(&mut self, strategy: &Strategy) -> Option<()> {
-        let Some(formula) = &strategy.score.formula else { return Some(()) };
-        let names: Vec<&str> =
-            strategy.components.iter().map(|component| component.name()).collect();
+        let Some(formula) = &strategy.score.formula else {
+            return Some(());
+        };
+        let names: Vec<&str> = strategy
+            .components
+            .iter()
+            .map(|component| component.name())
+            .collect();
         let mut dice = Dice::new(0, 0.0);
         for sample in 0..SCORE_SAMPLES {
             let mut board = Board::default();
@@ -140,14 +169,20 @@ impl Checker<'_> {
                 let cell = dice.spawn(board)?.cell;
                 board.0[cell] = 1 + dice.below(1 + sample / 16) as u8;
             }
-            let scores: Vec<f64> =
-                strategy.components.iter().map(|component| component.terms.score(board)).collect();
+            let scores: Vec<f64> = strategy
+                .components
+                .iter()
+                .map(|component| component.terms.score(board))
+                .collect();
             let total = formula.value(&scores);
             if !is_usable(total) {
                 return self.not_finite(
                     formula,
                     total,
-                    &format!("{}, as on the board {board}", assignments(formula, &names, &scores)),
+                    &format!(
+                        "{}, as on the board {board}",
+                        assignments(formula, &names, &scores)
+                    ),
                 );
             }
         }
@@ -164,8 +199,16 @@ impl Checker<'_> {
                 "infinity",
                 "avoid dividing by 0, the logarithm of 0 and huge powers: add 1, or guard them with `max` or `if`",
             ),
-            _ => ("more than 1e300", "use smaller powers, so that scores can be added up"),
+            _ => (
+                "more than 1e300",
+                "use smaller powers, so that scores can be added up",
+            ),
         };
-        self.error(Code::NotFinite, formula.span, format!("this formula gives {what}{when}"), help)
+        self.error(
+            Code::NotFinite,
+            formula.span,
+            format!("this formula gives {what}{when}"),
+            help,
+        )
     }
 }

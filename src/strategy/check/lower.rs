@@ -16,7 +16,14 @@ struct Scope<'a> {
 
 impl Checker<'_> {
     pub(super) fn formula(&mut self, expr: &Expr, variables: &[&str]) -> Option<Formula> {
-        self.lower_whole(expr, Scope { variables, arity: None, builder: Builder::default() })
+        self.lower_whole(
+            expr,
+            Scope {
+                variables,
+                arity: None,
+                builder: Builder::default(),
+            },
+        )
     }
 
     pub(super) fn definition_body(
@@ -25,7 +32,14 @@ impl Checker<'_> {
         variables: &[&str],
         arity: usize,
     ) -> Option<Formula> {
-        self.lower_whole(expr, Scope { variables, arity: Some(arity), builder: Builder::default() })
+        self.lower_whole(
+            expr,
+            Scope {
+                variables,
+                arity: Some(arity),
+                builder: Builder::default(),
+            },
+        )
     }
 
     pub(super) fn constant(&mut self, expr: &Expr) -> Option<f64> {
@@ -52,7 +66,9 @@ impl Checker<'_> {
                     return self.report(diagnostic);
                 }
                 let operands = self.lower_each(operands, scope)?;
-                let node = scope.builder.apply(Function::Operator(*operator), &operands);
+                let node = scope
+                    .builder
+                    .apply(Function::Operator(*operator), &operands);
                 self.within_size(node, expr.span, scope)
             }
             ExprKind::Call(name, arguments) => {
@@ -89,7 +105,10 @@ impl Checker<'_> {
     }
 
     fn name(&mut self, name: &str, span: Span, scope: &mut Scope) -> Option<NodeId> {
-        let variable = scope.variables.iter().position(|&variable| variable == name);
+        let variable = scope
+            .variables
+            .iter()
+            .position(|&variable| variable == name);
         match (variable, self.declared.get(name), scope.arity) {
             (Some(_), Some(&declared), None) => {
                 let message = format!("`{name}` is both a variable here and a name of yours");
@@ -101,7 +120,11 @@ impl Checker<'_> {
                 Some(scope.builder.variable(variable))
             }
             (_, Some(_), _) => {
-                match self.parameters.iter().find(|parameter| parameter.name == name) {
+                match self
+                    .parameters
+                    .iter()
+                    .find(|parameter| parameter.name == name)
+                {
                     Some(parameter) => Some(scope.builder.number(parameter.value)),
                     None => self.expand(name, span, (0, Some(Vec::new())), scope),
                 }
@@ -126,23 +149,33 @@ impl Checker<'_> {
         let mut here: Vec<&str> =
             scope.variables[..scope.arity.unwrap_or(scope.variables.len())].to_vec();
         here.retain(|variable| !variable.is_empty());
-        here.extend(self.parameters.iter().map(|parameter| parameter.name.as_str()));
+        here.extend(
+            self.parameters
+                .iter()
+                .map(|parameter| parameter.name.as_str()),
+        );
         here.extend(self.defined_names(|arity| arity == 0));
         let diagnostic = names::unknown_variable(span, self.text, &here);
         self.report_once(name, diagnostic)
     }
 
     fn defined_names(&self, wanted: impl Fn(usize) -> bool) -> Vec<&str> {
-        let mut names: Vec<&str> =
-            (self.definitions.iter().filter(|(_, definition)| wanted(definition.arity)))
-                .map(|(name, _)| name.as_str())
-                .collect();
+        let mut names: Vec<&str> = (self
+            .definitions
+            .iter()
+            .filter(|(_, definition)| wanted(definition.arity)))
+        .map(|(name, _)| name.as_str())
+        .collect();
         names.sort_unstable();
         names
     }
 
     fn report_once(&mut self, name: &str, diagnostic: Diagnostic) -> Option<NodeId> {
-        if self.reported.insert(name.into()) { self.report(diagnostic) } else { None }
+        if self.reported.insert(name.into()) {
+            self.report(diagnostic)
+        } else {
+            None
+        }
     }
 
     /// `arguments` is their number, and the arguments themselves if none has a mistake.
@@ -154,7 +187,10 @@ impl Checker<'_> {
         scope: &mut Scope,
     ) -> Option<NodeId> {
         let is_value = scope.variables.contains(&name) && !self.declared.contains_key(name)
-            || self.parameters.iter().any(|parameter| parameter.name == name);
+            || self
+                .parameters
+                .iter()
+                .any(|parameter| parameter.name == name);
         if is_value {
             let diagnostic = Diagnostic::new(
                 Code::UnknownFunction,
@@ -234,7 +270,12 @@ impl Checker<'_> {
         let mut operands = arguments.1?;
         for (position, variable) in (definition.arity..).zip(all_variables()) {
             let skipped = scope.arity.unwrap_or(0);
-            match scope.variables.iter().skip(skipped).position(|&known| known == variable) {
+            match scope
+                .variables
+                .iter()
+                .skip(skipped)
+                .position(|&known| known == variable)
+            {
                 Some(here) => operands.push(scope.builder.variable(skipped + here)),
                 None if !definition.body.uses(position) => operands.push(0),
                 None => {
@@ -266,7 +307,11 @@ impl Checker<'_> {
         };
         // Without definitions nothing more can expand, so the refusal is quick.
         self.definitions.clear();
-        if self.diagnostics.iter().any(|earlier| earlier.message == limit) {
+        if self
+            .diagnostics
+            .iter()
+            .any(|earlier| earlier.message == limit)
+        {
             return None;
         }
         self.error(
@@ -279,6 +324,9 @@ impl Checker<'_> {
 }
 
 fn wrong_count(name: &str, span: Span, wanted: usize, given: usize, help: String) -> Diagnostic {
-    let message = format!("`{name}` takes {}, but is given {given}", counted(wanted, "argument"));
+    let message = format!(
+        "`{name}` takes {}, but is given {given}",
+        counted(wanted, "argument")
+    );
     Diagnostic::new(Code::ArgumentCount, span, message, help)
 }

@@ -40,7 +40,11 @@ pub struct Checked {
 /// Checks a strategy's text, with `overrides` in place of those parameters' own values.
 pub fn check(text: &str, overrides: &[(String, f64)]) -> Checked {
     let (file, diagnostics) = syntax::parse(text);
-    let mut checker = Checker { text, diagnostics, ..Checker::default() };
+    let mut checker = Checker {
+        text,
+        diagnostics,
+        ..Checker::default()
+    };
     let strategy = checker.strategy(&file, overrides);
     let mut diagnostics = checker.diagnostics;
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
@@ -54,7 +58,11 @@ pub fn check(text: &str, overrides: &[(String, f64)]) -> Checked {
         );
         diagnostics.splice(MAX_DIAGNOSTICS.., [notice]);
     }
-    Checked { strategy: strategy.filter(|_| diagnostics.is_empty()), file, diagnostics }
+    Checked {
+        strategy: strategy.filter(|_| diagnostics.is_empty()),
+        file,
+        diagnostics,
+    }
 }
 
 /// Its methods give `None` for a part with a mistake, which they have reported.
@@ -76,8 +84,11 @@ impl Checker<'_> {
         let blocks = self.sort_blocks(file)?;
         self.read_parameters(&blocks.parameters, overrides);
         self.read_definitions(&blocks.definitions);
-        let components: Vec<_> =
-            blocks.components.iter().map(|block| self.component(block)).collect();
+        let components: Vec<_> = blocks
+            .components
+            .iter()
+            .map(|block| self.component(block))
+            .collect();
         let search = self.search(blocks.search);
         let fallback_order = self.fallback_order(blocks.moves);
         let score = self.score(blocks.score, &blocks.components);
@@ -110,7 +121,8 @@ impl Checker<'_> {
     fn repeated(&mut self, what: &str, again: Span, first: Span, help: &str) {
         let diagnostic =
             Diagnostic::new(Code::Repeated, again, format!("{what} appears twice"), help);
-        self.diagnostics.push(diagnostic.related(first, "first here"));
+        self.diagnostics
+            .push(diagnostic.related(first, "first here"));
     }
 
     /// Reads an optional key: `default` if it is absent, `None` if it has a mistake.
@@ -129,10 +141,19 @@ impl Checker<'_> {
 
     /// Reads a value that is one of a few words.
     fn choice<T: Copy>(&mut self, expr: &syntax::Expr, choices: &[(&'static str, T)]) -> Option<T> {
-        let chosen = choices.iter().find(|(word, _)| expr.is_word(word)).map(|&(_, choice)| choice);
+        let chosen = choices
+            .iter()
+            .find(|(word, _)| expr.is_word(word))
+            .map(|&(_, choice)| choice);
         chosen.or_else(|| {
             let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
-            self.report(names::unknown(Code::BadValue, "value", expr.span, self.text, &words))
+            self.report(names::unknown(
+                Code::BadValue,
+                "value",
+                expr.span,
+                self.text,
+                &words,
+            ))
         })
     }
 }

@@ -4,8 +4,12 @@ use crate::game::Direction;
 use crate::strategy::catalog::MOVES_KEYS;
 use crate::syntax::{Block, Expr, ExprKind};
 
-const DEFAULT_ORDER: [Direction; 4] =
-    [Direction::Up, Direction::Left, Direction::Right, Direction::Down];
+const DEFAULT_ORDER: [Direction; 4] = [
+    Direction::Up,
+    Direction::Left,
+    Direction::Right,
+    Direction::Down,
+];
 const HELP: &str = "list each of `up`, `right`, `down` and `left` (or 0, 1, 2 and 3) at most once";
 
 impl Checker<'_> {
@@ -25,7 +29,9 @@ impl Checker<'_> {
         };
         let written: Vec<Option<Direction>> = items.iter().map(direction).collect();
         for (position, item) in items.iter().enumerate() {
-            let first = written.iter().position(|&earlier| earlier == written[position])?;
+            let first = written
+                .iter()
+                .position(|&earlier| earlier == written[position])?;
             match written[position] {
                 None => self.diagnostics.push(Diagnostic::new(
                     Code::BadOrder,
@@ -40,14 +46,18 @@ impl Checker<'_> {
                         format!("{direction} is listed twice"),
                         HELP,
                     );
-                    self.diagnostics.push(diagnostic.related(items[first].span, "first here"));
+                    self.diagnostics
+                        .push(diagnostic.related(items[first].span, "first here"));
                 }
                 Some(_) => {}
             }
         }
         let mut order = DEFAULT_ORDER;
         order.sort_by_key(|&direction| {
-            written.iter().position(|&listed| listed == Some(direction)).unwrap_or(usize::MAX)
+            written
+                .iter()
+                .position(|&listed| listed == Some(direction))
+                .unwrap_or(usize::MAX)
         });
         Some(order)
     }
@@ -55,9 +65,9 @@ impl Checker<'_> {
 
 fn direction(item: &Expr) -> Option<Direction> {
     match &item.kind {
-        ExprKind::Number(number) => {
-            Direction::ALL.into_iter().find(|&direction| f64::from(direction as u8) == *number)
-        }
+        ExprKind::Number(number) => Direction::ALL
+            .into_iter()
+            .find(|&direction| f64::from(direction as u8) == *number),
         ExprKind::Name(name) => Direction::from_name(name),
         _ => None,
     }

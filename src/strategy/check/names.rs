@@ -24,12 +24,21 @@ const LONGEST_LIST: usize = 16;
 /// "Unknown `what`", with the nearest of `known` as a fix, or else their list.
 pub fn unknown(code: Code, what: &str, span: Span, text: &str, known: &[&str]) -> Diagnostic {
     let word = span.of(text);
-    let shown: String = word.lines().next().unwrap_or_default().chars().take(60).collect();
+    let shown: String = word
+        .lines()
+        .next()
+        .unwrap_or_default()
+        .chars()
+        .take(60)
+        .collect();
     let message = format!("unknown {what} `{shown}`");
     let synonym = SYNONYMS
         .iter()
         .find(|(theirs, ours)| theirs.eq_ignore_ascii_case(word) && known.contains(ours));
-    match synonym.map(|&(_, ours)| ours).or_else(|| closest(word, known.iter().copied())) {
+    match synonym
+        .map(|&(_, ours)| ours)
+        .or_else(|| closest(word, known.iter().copied()))
+    {
         Some(meant) => Diagnostic::new(code, span, message, format!("did you mean `{meant}`?"))
             .fix(span, meant),
         None => Diagnostic::new(code, span, message, available(known)),
@@ -39,15 +48,25 @@ pub fn unknown(code: Code, what: &str, span: Span, text: &str, known: &[&str]) -
 fn available(known: &[&str]) -> String {
     match known {
         [] => "only numbers and parameters can be used here".into(),
-        _ => format!("here you can use {}", quoted_list(known.iter().copied().take(LONGEST_LIST))),
+        _ => format!(
+            "here you can use {}",
+            quoted_list(known.iter().copied().take(LONGEST_LIST))
+        ),
     }
 }
 
 /// A variable of some other formula, if `name` is one.
 pub fn misplaced(name: &str, span: Span, here: &[&str]) -> Option<Diagnostic> {
     let homes = formula_keys().filter(|(_, key)| key.variables.contains(&name));
-    let homes: Vec<&str> =
-        homes.map(|(owner, key)| if key.name == "formula" { owner } else { key.name }).collect();
+    let homes: Vec<&str> = homes
+        .map(|(owner, key)| {
+            if key.name == "formula" {
+                owner
+            } else {
+                key.name
+            }
+        })
+        .collect();
     let message = format!(
         "`{name}` does not exist here: it belongs to {}",
         quoted_list(homes.iter().copied())
@@ -76,8 +95,12 @@ pub fn hand_made_difference(
     here: &[&str],
     declared: &HashMap<String, Span>,
 ) -> Option<Diagnostic> {
-    let ExprKind::Operation(Operator::Subtract, sides) = &expr.kind else { return None };
-    let ExprKind::Name(name) = &sides[1].kind else { return None };
+    let ExprKind::Operation(Operator::Subtract, sides) = &expr.kind else {
+        return None;
+    };
+    let ExprKind::Name(name) = &sides[1].kind else {
+        return None;
+    };
     let is_mistake =
         sides[0].is_word("value") && !here.contains(&"value") && !declared.contains_key(name);
     (is_mistake && means_previous_tile(name, here)).then(|| {
@@ -93,5 +116,7 @@ pub fn hand_made_difference(
 
 fn means_previous_tile(name: &str, here: &[&str]) -> bool {
     here.contains(&"value_diff")
-        && ["last", "prev", "old"].iter().any(|prefix| name.to_lowercase().starts_with(prefix))
+        && ["last", "prev", "old"]
+            .iter()
+            .any(|prefix| name.to_lowercase().starts_with(prefix))
 }

@@ -19,7 +19,10 @@ impl Checker<'_> {
             }
         }
         let known = || entries.iter().map(|entry| entry.key.text.as_str());
-        for (name, _) in overrides.iter().filter(|(name, _)| !known().any(|known| known == name)) {
+        for (name, _) in overrides
+            .iter()
+            .filter(|(name, _)| !known().any(|known| known == name))
+        {
             let help = match closest(name, known()) {
                 Some(meant) => format!("did you mean `{meant}`?"),
                 None if entries.is_empty() => "this file has no PARAMS block".into(),
@@ -59,10 +62,17 @@ impl Checker<'_> {
         let own = self.constant(&written.expr);
         let span = written.expr.span;
         let Some([low, high]) = &written.range else {
-            return Some(Parameter { name, value: set.or(own)?, range: None, span });
+            return Some(Parameter {
+                name,
+                value: set.or(own)?,
+                range: None,
+                span,
+            });
         };
-        let (range_span, ends) =
-            (low.span.to(high.span), (self.constant(low), self.constant(high)));
+        let (range_span, ends) = (
+            low.span.to(high.span),
+            (self.constant(low), self.constant(high)),
+        );
         let (value, range) = (set.or(own)?, ends.0?..=ends.1?);
         if range.start() >= range.end() {
             return self.error(
@@ -73,9 +83,15 @@ impl Checker<'_> {
             );
         }
         if !range.contains(&value) {
-            let source = if set.is_some() { "`--set` gives" } else { "the file gives" };
-            let message =
-                format!("{source} `{name}` the value {}, outside its range", compact(value, 17));
+            let source = if set.is_some() {
+                "`--set` gives"
+            } else {
+                "the file gives"
+            };
+            let message = format!(
+                "{source} `{name}` the value {}, outside its range",
+                compact(value, 17)
+            );
             let help = format!(
                 "use a value from {} to {}, or widen the range",
                 compact(*range.start(), 17),
@@ -83,6 +99,11 @@ impl Checker<'_> {
             );
             return self.error(Code::OutOfRange, span.to(range_span), message, help);
         }
-        Some(Parameter { name, value, range: Some(range), span })
+        Some(Parameter {
+            name,
+            value,
+            range: Some(range),
+            span,
+        })
     }
 }

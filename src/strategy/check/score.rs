@@ -8,7 +8,10 @@ use std::collections::HashMap;
 impl Checker<'_> {
     pub(super) fn score(&mut self, block: Option<&Block>, components: &[&Block]) -> Option<Score> {
         let mut seen: HashMap<&str, Span> = HashMap::new();
-        for label in components.iter().filter_map(|component| label_of(component)) {
+        for label in components
+            .iter()
+            .filter_map(|component| label_of(component))
+        {
             if let Some(first) = seen.insert(&label.text, label.span) {
                 self.repeated(
                     &format!("the label `{}`", label.text),
@@ -29,7 +32,10 @@ impl Checker<'_> {
         let best_image = self.optional(block, "symmetry", false, |checker, expr| {
             checker.choice(expr, &[("none", false), ("best", true)])
         });
-        Some(Score { formula: formula?, best_image: best_image? })
+        Some(Score {
+            formula: formula?,
+            best_image: best_image?,
+        })
     }
 
     /// The written formula plus the unlabelled components, whose labels are empty.
@@ -51,10 +57,15 @@ impl Checker<'_> {
             );
         }
         let mut builder = Builder::default();
-        let variables: Vec<_> =
-            (0..labels.len()).map(|component| builder.variable(component)).collect();
+        let variables: Vec<_> = (0..labels.len())
+            .map(|component| builder.variable(component))
+            .collect();
         let mut sum = builder.inline(&written, &variables);
-        for (&variable, _) in variables.iter().zip(labels).filter(|(_, label)| label.is_empty()) {
+        for (&variable, _) in variables
+            .iter()
+            .zip(labels)
+            .filter(|(_, label)| label.is_empty())
+        {
             sum = builder.sum(sum, variable);
         }
         Some(builder.finish(sum, expr.span))

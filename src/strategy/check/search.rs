@@ -14,10 +14,20 @@ const PRUNINGS: [&str; 4] = ["none", "top_3_cells", "probability", "tile_sum"];
 
 /// Reads the value of `--pruning`, which may leave out a list's brackets.
 pub fn parse_pruning(value: &str) -> Result<Pruning, String> {
-    let text = format!("SEARCH {{ pruning: [{}] }}", value.trim().trim_matches(['[', ']']));
+    let text = format!(
+        "SEARCH {{ pruning: [{}] }}",
+        value.trim().trim_matches(['[', ']'])
+    );
     let (file, diagnostics) = syntax::parse(&text);
-    let mut checker = Checker { text: &text, diagnostics, ..Checker::default() };
-    let pruning = file.blocks.first().and_then(|block| checker.pruning(block.expr("pruning")?));
+    let mut checker = Checker {
+        text: &text,
+        diagnostics,
+        ..Checker::default()
+    };
+    let pruning = file
+        .blocks
+        .first()
+        .and_then(|block| checker.pruning(block.expr("pruning")?));
     match (pruning, checker.diagnostics.first()) {
         (Some(pruning), None) => Ok(pruning),
         (_, Some(mistake)) => Err(format!("{}; {}", mistake.message, mistake.help)),
@@ -27,8 +37,13 @@ pub fn parse_pruning(value: &str) -> Result<Pruning, String> {
 
 /// Every position's `distinct`, `count` and `max_rank`, with a spread of `margin` and `outlook`.
 fn situations(formula: &Formula) -> Vec<[f64; 5]> {
-    let spread =
-        |variable, values: &'static [f64]| if formula.uses(variable) { values } else { &[0.0] };
+    let spread = |variable, values: &'static [f64]| {
+        if formula.uses(variable) {
+            values
+        } else {
+            &[0.0]
+        }
+    };
     let mut situations = Vec::new();
     for max_rank in 1..=MAX_RANK {
         for distinct in 1..=max_rank.min(16) {
@@ -37,7 +52,13 @@ fn situations(formula: &Formula) -> Vec<[f64; 5]> {
                     let outlooks =
                         spread(SearchSettings::OUTLOOK, &[0.0, -1.0, 1.0, -1e30, 1e30]).iter();
                     situations.extend(outlooks.map(|&outlook| {
-                        [distinct.into(), count.into(), max_rank.into(), margin, outlook]
+                        [
+                            distinct.into(),
+                            count.into(),
+                            max_rank.into(),
+                            margin,
+                            outlook,
+                        ]
                     }));
                 }
             }
@@ -50,20 +71,32 @@ impl Checker<'_> {
     pub(super) fn search(&mut self, block: Option<&Block>) -> Option<SearchSettings> {
         self.check_keys(block, SEARCH_KEYS);
         let max_time = self.optional(block, "max_time", Some(DEFAULT_TIME), Self::time);
-        let max_depth =
-            self.optional(block, "max_depth", Formula::number(DEFAULT_DEPTH), Self::depth);
+        let max_depth = self.optional(
+            block,
+            "max_depth",
+            Formula::number(DEFAULT_DEPTH),
+            Self::depth,
+        );
         let max_nodes = self.optional_budget(block, "max_nodes", "a node budget", 1.0..=1e18);
         let max_drop = self.optional_budget(block, "max_drop", "a drop", 0.0..=1e300);
         let pruning = self.optional(
             block,
             "pruning",
-            Pruning { top_3_cells: true, ..Pruning::default() },
+            Pruning {
+                top_3_cells: true,
+                ..Pruning::default()
+            },
             Self::pruning,
         );
-        let loss =
-            self.optional(block, "loss", None, |checker, expr| checker.constant(expr).map(Some));
+        let loss = self.optional(block, "loss", None, |checker, expr| {
+            checker.constant(expr).map(Some)
+        });
         let four_chance = self.optional(block, "four_chance", FOUR_CHANCE, Self::chance);
-        let rules = Rules { pruning: pruning?, loss: loss?, four_chance: four_chance? };
+        let rules = Rules {
+            pruning: pruning?,
+            loss: loss?,
+            four_chance: four_chance?,
+        };
         Some(SearchSettings {
             max_time: max_time?,
             max_depth: max_depth?,
@@ -134,19 +167,28 @@ impl Checker<'_> {
                 }
             },
         );
-        let Some((number, value)) = first_bad else { return Some(formula) };
+        let Some((number, value)) = first_bad else {
+            return Some(formula);
+        };
         let message = format!(
             "this gives {what} of {}{}",
             compact(value, 6),
             assignments(&formula, variables, &situations[number])
         );
-        let bound =
-            if formula.constant().is_some() { "" } else { "; keep it there with `max` and `min`" };
+        let bound = if formula.constant().is_some() {
+            ""
+        } else {
+            "; keep it there with `max` and `min`"
+        };
         self.error(
             Code::BadDepth,
             expr.span,
             message,
-            format!("{what} is from {} to {}{bound}", range.start(), compact(*range.end(), 6)),
+            format!(
+                "{what} is from {} to {}{bound}",
+                range.start(),
+                compact(*range.end(), 6)
+            ),
         )
     }
 

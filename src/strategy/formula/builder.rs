@@ -38,9 +38,9 @@ impl Builder {
         {
             return padded[if f64::from_bits(test) != 0.0 { 1 } else { 2 }];
         }
-        let size = operands
-            .iter()
-            .fold(1_usize, |size, &operand| size.saturating_add(self.sizes[operand]));
+        let size = operands.iter().fold(1_usize, |size, &operand| {
+            size.saturating_add(self.sizes[operand])
+        });
         self.add(Node::Apply(function, padded), size)
     }
 
@@ -59,8 +59,10 @@ impl Builder {
             copies.push(match *node {
                 Node::Number(bits) => self.number(f64::from_bits(bits)),
                 Node::Variable(variable) => arguments[variable],
-                Node::Apply(function, operands) => self
-                    .apply(function, &operands.map(|operand| copies[operand])[..function.arity()]),
+                Node::Apply(function, operands) => self.apply(
+                    function,
+                    &operands.map(|operand| copies[operand])[..function.arity()],
+                ),
             });
         }
         copies[copies.len() - 1]
@@ -85,7 +87,9 @@ pub(super) fn extract(nodes: &[Node], root: NodeId, span: Span) -> Formula {
     needed[root] = true;
     for id in (0..=root).rev() {
         if let (true, Node::Apply(_, operands)) = (needed[id], nodes[id]) {
-            operands.into_iter().for_each(|operand| needed[operand] = true);
+            operands
+                .into_iter()
+                .for_each(|operand| needed[operand] = true);
         }
     }
     let (mut kept, mut new_ids) = (Vec::new(), vec![0; root + 1]);
@@ -98,5 +102,9 @@ pub(super) fn extract(nodes: &[Node], root: NodeId, span: Span) -> Formula {
             leaf => leaf,
         });
     }
-    Formula { nodes: kept, span, for_meval: OnceLock::new() }
+    Formula {
+        nodes: kept,
+        span,
+        for_meval: OnceLock::new(),
+    }
 }

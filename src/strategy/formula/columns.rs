@@ -66,10 +66,15 @@ impl Formula {
             inputs.clear();
             inputs.extend((start..count.min(start + BATCH)).map(&input));
             let fill = |variable: usize, column: &mut [f64]| {
-                column.iter_mut().zip(&inputs).for_each(|(slot, input)| *slot = input[variable]);
+                column
+                    .iter_mut()
+                    .zip(&inputs)
+                    .for_each(|(slot, input)| *slot = input[variable]);
             };
-            for (offset, &value) in
-                self.values(inputs.len(), &mut registers, fill).iter().enumerate()
+            for (offset, &value) in self
+                .values(inputs.len(), &mut registers, fill)
+                .iter()
+                .enumerate()
             {
                 visit(start + offset, value);
             }
@@ -160,7 +165,10 @@ struct Recent {
 
 impl Recent {
     fn new(function: Function) -> Self {
-        Self { function, results: [None; 64] }
+        Self {
+            function,
+            results: [None; 64],
+        }
     }
 
     fn apply(&mut self, x: f64, y: f64) -> f64 {

@@ -50,7 +50,13 @@ impl Function {
     /// NaN passes through everything but the branch that `if` does not take, so it cannot hide.
     #[inline(always)]
     pub fn apply(self, x: f64, y: f64, z: f64) -> f64 {
-        let unless_nan = |result: f64| if x.is_nan() || y.is_nan() { f64::NAN } else { result };
+        let unless_nan = |result: f64| {
+            if x.is_nan() || y.is_nan() {
+                f64::NAN
+            } else {
+                result
+            }
+        };
         let truth = |test: bool| unless_nan(test.into());
         match self {
             Self::Operator(operator) => match operator {

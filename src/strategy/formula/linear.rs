@@ -18,7 +18,11 @@ impl Formula {
         // From the result down, hand each node's factor on to its operands.
         let mut factors: Vec<Option<f64>> = vec![None; self.nodes.len()];
         factors[self.nodes.len() - 1] = Some(1.0);
-        let mut linear = Linear { constant: 0.0, factors: Vec::new(), rest: None };
+        let mut linear = Linear {
+            constant: 0.0,
+            factors: Vec::new(),
+            rest: None,
+        };
         let mut curved = Vec::new();
         for (id, node) in self.nodes.iter().enumerate().rev() {
             let Some(factor) = factors[id] else { continue };
@@ -49,8 +53,9 @@ impl Formula {
 
     fn weighted_sum(&self, terms: &[(usize, f64)]) -> Option<Self> {
         let mut builder = Builder::default();
-        let variables: Vec<_> =
-            (0..=self.variables().max()?).map(|variable| builder.variable(variable)).collect();
+        let variables: Vec<_> = (0..=self.variables().max()?)
+            .map(|variable| builder.variable(variable))
+            .collect();
         let mut sum = None;
         for &(id, factor) in terms {
             let operands = [

@@ -18,9 +18,11 @@ const TESTS: [(&str, Operator); 9] = [
 ];
 
 fn functions() -> impl Iterator<Item = (&'static str, Function)> {
-    FUNCTIONS
-        .into_iter()
-        .chain(TESTS.into_iter().map(|(name, test)| (name, Function::Operator(test))))
+    FUNCTIONS.into_iter().chain(
+        TESTS
+            .into_iter()
+            .map(|(name, test)| (name, Function::Operator(test))),
+    )
 }
 
 struct Variables<'a>(&'a [f64]);
@@ -35,8 +37,9 @@ impl ContextProvider for Variables<'_> {
     }
 
     fn eval_func(&self, name: &str, arguments: &[f64]) -> Result<f64, FuncEvalError> {
-        let (_, function) =
-            functions().find(|&(known, _)| known == name).ok_or(FuncEvalError::UnknownFunction)?;
+        let (_, function) = functions()
+            .find(|&(known, _)| known == name)
+            .ok_or(FuncEvalError::UnknownFunction)?;
         let [x, y, z] = [0, 1, 2].map(|at| *arguments.get(at).unwrap_or(&arguments[0]));
         Ok(function.apply(x, y, z))
     }
@@ -86,6 +89,11 @@ fn notation(function: Function) -> (&'static str, &'static str) {
         Function::Operator(Operator::Multiply) => ("", "*"),
         Function::Operator(Operator::Divide) => ("", "/"),
         Function::Operator(Operator::Power) => ("", "^"),
-        _ => (functions().find(|&(_, known)| known == function).map_or("", |(name, _)| name), ","),
+        _ => (
+            functions()
+                .find(|&(_, known)| known == function)
+                .map_or("", |(name, _)| name),
+            ",",
+        ),
     }
 }

@@ -69,11 +69,15 @@ impl Formula {
                     builder.variable(other)
                 }
             };
-            let arguments: Vec<NodeId> =
-                (0..=self.variables().max().unwrap_or(0)).map(argument).collect();
+            let arguments: Vec<NodeId> = (0..=self.variables().max().unwrap_or(0))
+                .map(argument)
+                .collect();
             let root = builder.inline(self, &arguments);
             let case = builder.finish(root, self.span);
-            match cases.iter_mut().find(|(known, _)| known.nodes == case.nodes) {
+            match cases
+                .iter_mut()
+                .find(|(known, _)| known.nodes == case.nodes)
+            {
                 Some((_, values)) => values.push(value),
                 None => cases.push((case, vec![value])),
             }
