@@ -33,7 +33,7 @@ fn main() -> Result<ExitCode> {
             ..SearchOptions::default()
         },
     )
-    .player(1)?;
+    .player(1, augur::Cancel::new())?;
     let (mut bare, mut played) = (0.0, 0.0);
     for _ in 0..ROUNDS {
         let (outcome, seconds) = timed(|| {

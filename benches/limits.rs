@@ -122,7 +122,8 @@ fn deadlines(targets: &mut Targets) -> Result<()> {
         };
         let mut slowest = 0.0_f64;
         for name in ["snake", "macroxue", "ovolve"] {
-            let mut player = engine(text_of(name), options).player(threads)?;
+            let mut player =
+                engine(text_of(name), options).player(threads, augur::Cancel::new())?;
             for board in
                 positions::for_speed()
                     .into_iter()

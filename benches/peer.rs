@@ -99,7 +99,7 @@ impl Contender {
         Self {
             name,
             player: engine(text, options)
-                .player(threads)
+                .player(threads, augur::Cancel::new())
                 .expect("threads start"),
             seconds: 0.0,
             nodes: 0.0,
@@ -201,7 +201,7 @@ fn main() -> anyhow::Result<ExitCode> {
             ..unpruned
         },
     )
-    .player(2)?;
+    .player(2, augur::Cancel::new())?;
     for peer in &peers {
         println!("\nagainst {}", peer.path);
         targets.at_least("times faster on 1 thread", peer.seconds / one.seconds, 10.0);

@@ -1,11 +1,12 @@
 //! Ctrl-C and SIGTERM ask the program to stop; long loops look here and wind down.
 
+use crate::cancel::Cancel;
 use signal_hook::{consts::TERM_SIGNALS, flag};
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, LazyLock};
 
-static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
+static REQUESTED: LazyLock<Cancel> = LazyLock::new(Cancel::new);
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
 /// From now on a signal only sets the flag. Call it after input is read, so that Ctrl-C still ends
@@ -18,14 +19,19 @@ pub fn listen() -> io::Result<()> {
     let hang_up = None;
     for &signal in TERM_SIGNALS.iter().chain(&hang_up) {
         flag::register_usize(signal, SIGNAL.clone(), signal as usize)?;
-        flag::register(signal, REQUESTED.clone())?;
+        flag::register(signal, REQUESTED.flag())?;
     }
     Ok(())
 }
 
 #[inline]
 pub fn requested() -> bool {
-    REQUESTED.load(Relaxed)
+    REQUESTED.is_cancelled()
+}
+
+/// The token that a signal cancels.
+pub fn token() -> Cancel {
+    REQUESTED.clone()
 }
 
 #[derive(Debug)]

@@ -3,7 +3,7 @@ use super::input::{self, Source};
 use super::output::{self, Reported};
 use crate::diagnostic::{Diagnostic, Severity, line_and_column};
 use crate::text::{counted, printable};
-use crate::{interrupt, lab::lint::review};
+use crate::{interrupt, lint::review};
 use anyhow::Result;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};

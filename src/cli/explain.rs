@@ -2,7 +2,7 @@ use super::flags::SetFlags;
 use super::input::Source;
 use super::output;
 use crate::diagnostic::line_and_column;
-use crate::lab::influence::{Sample, cell_preferences};
+use crate::lint::influence::{Sample, cell_preferences};
 use crate::text::compact;
 use anyhow::Result;
 use crossterm::style::{Color, Stylize};

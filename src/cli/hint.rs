@@ -30,7 +30,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut player = args
         .search
         .engine(&Source::open(&args.file)?)?
-        .player(args.search.threads())?;
+        .player(args.search.threads(), crate::interrupt::token())?;
     let mut advise = |board| advise(&mut player, board, args.json);
     if args.boards.is_given() {
         args.boards

@@ -51,7 +51,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.browser.browser {
         let played = super::browse::play(
             args,
-            &mut engine.player(args.search.threads())?,
+            &mut engine.player(args.search.threads(), interrupt::token())?,
             settings.limits,
             &mut results,
         );
@@ -72,7 +72,7 @@ fn play_built_in(
         .unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
     let seeds = (0..args.games).map(|game| first_seed.wrapping_add(game));
     if args.games == 1 || args.display.is_watched() {
-        let mut player = engine.player(args.search.threads())?;
+        let mut player = engine.player(args.search.threads(), interrupt::token())?;
         for seed in seeds {
             let mut display = Display::new(&args.display);
             let record = play_game(&mut player, seed, settings, |frame| {

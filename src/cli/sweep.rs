@@ -3,10 +3,10 @@ use super::flags::{GameFlags, SearchFlags, milliseconds, number};
 use super::input::{self, Source};
 use super::output;
 use super::standings::{self, ReportFlags};
-use crate::game::{Board, End, parse_board_list};
+use crate::game::{Board, End, parse_board_list, positions};
+use crate::lab::games::play_all;
 use crate::lab::report::{self, Reach};
 use crate::lab::summary::{Summary, Tally};
-use crate::lab::{games::play_all, positions};
 use crate::play::{Engine, GameSettings, SearchOptions};
 use crate::text::{compact, thousands};
 use crate::{files, interrupt};
@@ -110,7 +110,10 @@ fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
             time: Some(time),
             ..args.search.options()
         };
-        let mut player = engine.clone().with(options).player(args.search.threads())?;
+        let mut player = engine
+            .clone()
+            .with(options)
+            .player(args.search.threads(), interrupt::token())?;
         let mut reach = Reach {
             budget_ms: time.as_nanos() as f64 / 1e6,
             mean_depth: 0.0,

@@ -5,6 +5,7 @@ mod board;
 mod board_text;
 mod direction;
 mod outcome;
+pub mod positions;
 mod spawn;
 mod squeeze;
 #[cfg(test)]

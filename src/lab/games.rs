@@ -62,7 +62,7 @@ pub fn play_all(
     let idle = Mutex::new(Vec::<Player>::new());
     let play = |(engine, seed): Fixture, failed: &AtomicBool| {
         let spare = idle.lock().ok().and_then(|mut idle| idle.pop());
-        let mut player = spare.map_or_else(|| engines[engine].player(1), Ok)?;
+        let mut player = spare.map_or_else(|| engines[engine].player(1, interrupt::token()), Ok)?;
         player.switch_to(&engines[engine]);
         let record = play_game(&mut player, seed, settings, |_| !failed.load(Relaxed))?;
         if let Ok(mut idle) = idle.lock() {
@@ -90,7 +90,12 @@ mod tests {
         let (settings, mut games) = (GameSettings::default(), 0);
         let fixtures = [(0, 1), (1, 1), (0, 2)].into_iter();
         let check = |(engine, seed): Fixture, record: Record| {
-            let fresh = play_game(&mut engines[engine].player(1)?, seed, settings, |_| true)?;
+            let fresh = play_game(
+                &mut engines[engine].player(1, Default::default())?,
+                seed,
+                settings,
+                |_| true,
+            )?;
             assert_eq!(record.steps, fresh.steps);
             games += 1;
             Ok(())

@@ -1,10 +1,7 @@
-//! Measurements: many games, their statistics, tuning, and lint by measurement.
+//! Measurements: many games, their statistics, and tuning.
 
 pub mod export;
 pub mod games;
-pub mod influence;
-pub mod lint;
-pub mod positions;
 pub mod report;
 pub mod results;
 pub mod settings;

@@ -1,5 +1,6 @@
 //! 95% intervals, and the verdict on a difference.
 
+pub use crate::median::median;
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -32,16 +33,6 @@ pub fn estimate(samples: &[f64]) -> Estimate {
         mean,
         ci95,
         deviation,
-    }
-}
-
-pub fn median(samples: &[f64]) -> f64 {
-    let mut sorted = samples.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    if sorted.is_empty() {
-        0.0
-    } else {
-        sorted[(sorted.len() - 1) / 2].midpoint(sorted[sorted.len() / 2])
     }
 }
 

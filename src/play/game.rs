@@ -1,6 +1,5 @@
 use super::{Decision, Player, Record};
 use crate::game::{Board, Dice, Direction, End, FOUR_CHANCE, GameResult, Limits, Position, Step};
-use crate::interrupt;
 use anyhow::{Context, Error, Result};
 use serde::{Deserialize, Serialize};
 use std::time::{Duration, Instant};
@@ -63,7 +62,7 @@ impl Tracker {
         }
     }
 
-    /// The player's move, timed. `None` if Ctrl-C cut the search short.
+    /// The player's move, timed. `None` if the player is cancelled.
     pub fn choose(&mut self, player: &mut Player) -> Result<Option<Direction>> {
         let start = Instant::now();
         let Decision { best, analysis } = player.choose(self.frame.position.board)?;
@@ -74,7 +73,7 @@ impl Tracker {
         if analysis.depth > 0 {
             self.frame.depth = analysis.depth;
         }
-        Ok(best.filter(|_| !interrupt::requested()))
+        Ok(best.filter(|_| !player.is_cancelled()))
     }
 
     pub fn step(&mut self, step: Step) -> Result<()> {

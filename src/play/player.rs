@@ -1,3 +1,4 @@
+use crate::cancel::Cancel;
 use crate::eval::Evaluator;
 use crate::game::{Board, Direction};
 use crate::search::{Analysis, Budget, MAX_DEPTH, Outlook, Pruning, Searcher, Target};
@@ -76,11 +77,12 @@ impl Engine {
     }
 
     /// A player that uses this many threads for each move.
-    pub fn player(&self, threads: usize) -> Result<Player> {
+    pub fn player(&self, threads: usize, cancel: Cancel) -> Result<Player> {
         let searcher = Searcher::new(self.search.rules, self.simd, threads, self.memory_mb << 20);
         Ok(Player {
             engine: self.clone(),
             searcher: searcher?,
+            cancel,
         })
     }
 }
@@ -88,6 +90,7 @@ impl Engine {
 pub struct Player {
     engine: Engine,
     searcher: Searcher,
+    cancel: Cancel,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -98,6 +101,10 @@ pub struct Decision {
 }
 
 impl Player {
+    pub fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
+    }
+
     /// Plays by another strategy from now on, with the same threads and memory.
     pub fn switch_to(&mut self, engine: &Engine) {
         self.searcher.set_rules(engine.search.rules);
@@ -139,6 +146,7 @@ impl Player {
                 time: search.max_time,
                 target: &target,
                 is_adaptive: search.is_adaptive(),
+                cancel: &self.cancel,
             },
         );
         if let Some(board) = evaluator.fault() {

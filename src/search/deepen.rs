@@ -7,7 +7,7 @@ use super::store::Store;
 use super::sweep::{Job, Node, Sweep};
 use super::{Evaluate, Rules};
 use crate::game::{Board, bitboard, squeeze};
-use crate::{interrupt, simd::Simd};
+use crate::{cancel::Cancel, simd::Simd};
 use anyhow::{Context as _, Result};
 use std::time::{Duration, Instant};
 
@@ -36,6 +36,7 @@ pub struct Budget<'a> {
     pub target: &'a dyn Fn(Outlook) -> Target,
     /// The depth or the drop depends on the outlook, so no step can be skipped.
     pub is_adaptive: bool,
+    pub cancel: &'a Cancel,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -93,7 +94,7 @@ impl Searcher {
         (self.rules, self.spawns) = (rules, Spawns::new(rules));
     }
 
-    /// Ctrl-C ends the search as the deadline does: with the last step that finished.
+    /// Cancelling ends the search as the deadline does: with the last step that finished.
     pub fn analyse(&mut self, board: Board, evaluate: &Evaluate, budget: &Budget) -> Analysis {
         let start = Instant::now();
         let squeezed = squeeze(board);
@@ -116,7 +117,8 @@ impl Searcher {
 
         let deadline = budget.time.map(|time| start + time);
         let is_late = || {
-            interrupt::requested() || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+            budget.cancel.is_cancelled()
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
         };
         let first_best = analysis.top_two().0;
         let mut pace = Pace::default();

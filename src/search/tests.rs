@@ -141,6 +141,7 @@ fn search(searcher: &mut Searcher, board: Board, target: Target) -> Analysis {
             time: None,
             target: &|_| target,
             is_adaptive: false,
+            cancel: &Default::default(),
         },
     )
 }
@@ -245,6 +246,7 @@ fn a_search_that_runs_out_of_time_leaves_nothing_behind() {
                     time: Some(time),
                     target,
                     is_adaptive: false,
+                    cancel: &Default::default(),
                 },
             );
             assert_eq!(search(&mut used, start, to_depth(7)), expected);

@@ -3,7 +3,7 @@
 use crate::harness::project;
 use std::path::{Path, PathBuf};
 
-const LAYERS: [(&str, &[&str]); 10] = [
+const LAYERS: [(&str, &[&str]); 11] = [
     ("diagnostic", &[]),
     ("game", &[]),
     ("simd", &["game"]),
@@ -12,6 +12,10 @@ const LAYERS: [(&str, &[&str]); 10] = [
     ("strategy", &["diagnostic", "game", "syntax", "search"]),
     ("eval", &["game", "simd", "search", "strategy"]),
     ("play", &["game", "simd", "search", "strategy", "eval"]),
+    (
+        "lint",
+        &["diagnostic", "game", "syntax", "search", "strategy"],
+    ),
     ("browser", &["game"]),
     (
         "lab",
