@@ -385,7 +385,7 @@ fn shipped_strategies_are_formatted_and_have_no_warnings() {
     for (name, text) in SHIPPED
         .iter()
         .copied()
-        .chain([("starter", include_str!("../../cli/starter.strat"))])
+        .chain([("starter", include_str!("../cli/starter.strat"))])
     {
         assert!(
             codes(text)
