@@ -4,11 +4,13 @@ use super::flags::{GameFlags, SearchFlags, whole_number};
 use super::input::Source;
 use super::output;
 use super::standings::{self, ReportFlags};
+use crate::files::Kind;
 use crate::game::{End, GameResult};
 use crate::interrupt;
+use crate::lab::records::RecordFile;
 use crate::lab::results::{MAX_STRATEGIES, ResultsFile, Run};
 use crate::lab::{export::CsvFile, games::play_all, settings::hash, summary::Tally};
-use crate::play::{Engine, RecordFile};
+use crate::play::Engine;
 use crate::text::counted;
 use anyhow::{Result, ensure};
 use std::path::PathBuf;
@@ -102,10 +104,11 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
         shard <= games,
         "shard {shard}/{shards} has no games: there are only {games}"
     );
-    standings::check_outputs(
-        &[&flags.out, &flags.csv, &flags.record, &flags.output.report],
-        files,
-    )?;
+    let mut outputs = flags.output.force.outputs(files);
+    outputs.claim_if(flags.out.as_deref(), Kind::Results)?;
+    let csv = outputs.claim_if(flags.csv.as_deref(), Kind::Csv)?;
+    let record = outputs.claim_if(flags.record.as_deref(), Kind::Record)?;
+    let report = outputs.claim_if(flags.output.report.as_deref(), Kind::Report)?;
     let run = |(slot, source): (usize, &Source)| Run {
         strategy: source.name.clone(),
         hash: hash(&source.text),
@@ -121,7 +124,7 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
         .iter()
         .map(|source| Tally::new(&source.name))
         .collect();
-    let mut csv = flags.csv.as_deref().map(CsvFile::new);
+    let mut csv = csv.map(CsvFile::new);
     let mut count = |tallies: &mut [Tally], slot: usize, seed: u64, result: &GameResult| {
         let index = seed.wrapping_sub(first_seed);
         let is_new =
@@ -157,7 +160,7 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
         .div_ceil(shards)
         .saturating_mul(files.len() as u64);
     let mut progress = output::Progress::new(total - resumed as u64, flags.output.quiet);
-    let mut records = flags.record.as_deref().map(RecordFile::new);
+    let mut records = record.map(RecordFile::new);
     interrupt::listen()?;
     let played = play_all(
         &engines,
@@ -184,5 +187,6 @@ fn play(files: &[PathBuf], flags: &Flags) -> Result<()> {
         files.len() > 1,
         &settings.describe(),
         &flags.output,
+        report,
     ))
 }

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
 use super::input::{self, Source};
+use crate::files::Outputs;
 use crate::game::{FOUR_CHANCE, Limits, parse_board, rank_of};
 use crate::lab::settings::Settings;
 use crate::play::{Engine, GameSettings, SearchOptions};
@@ -8,7 +9,22 @@ use crate::search::{MAX_DEPTH, Pruning};
 use crate::strategy::parse_pruning;
 use anyhow::{Context, Error, Result, ensure};
 use clap::value_parser;
+use std::path::Path;
 use std::time::Duration;
+
+#[derive(clap::Args)]
+pub struct ForceFlag {
+    /// Write an output even over a strategy, an input, or another kind of augur's files
+    #[arg(long)]
+    force: bool,
+}
+
+impl ForceFlag {
+    /// Where a command that reads `inputs` claims the files that it will write.
+    pub fn outputs(&self, inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Outputs {
+        Outputs::new(inputs, self.force)
+    }
+}
 
 #[derive(clap::Args)]
 pub struct SetFlags {

@@ -1,5 +1,6 @@
 use super::output::Reported;
 use super::standings::{self, ReportFlags};
+use crate::files::Kind;
 use crate::lab::{export::CsvFile, results::Merged};
 use crate::text::counted;
 use anyhow::{Context, Result};
@@ -36,8 +37,12 @@ fn some_seeds(seeds: impl Iterator<Item = u64>) -> String {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    standings::check_outputs(&[&args.csv, &args.output.report], &args.results)?;
-    let (mut merged, mut csv) = (Merged::default(), args.csv.as_deref().map(CsvFile::new));
+    let mut outputs = args.output.force.outputs(&args.results);
+    let mut csv = outputs
+        .claim_if(args.csv.as_deref(), Kind::Csv)?
+        .map(CsvFile::new);
+    let report = outputs.claim_if(args.output.report.as_deref(), Kind::Report)?;
+    let mut merged = Merged::default();
     for path in &args.results {
         merged.add_file(path, |strategy, game| {
             csv.iter_mut()
@@ -68,6 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
         run.slots > 1,
         &run.settings.describe(),
         &args.output,
+        report,
     )?;
     if missing > 0 || !merged.cut_off.is_empty() {
         Err(Reported.into())

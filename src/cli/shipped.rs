@@ -3,8 +3,9 @@
 use super::output;
 use crate::diagnostic::{closest, quoted_list};
 use crate::strategy::shipped::{SHIPPED, summary, text_of};
-use anyhow::{Context, Result, anyhow};
-use std::{fs::File, io::Write, path::PathBuf};
+use crate::{files, text::printable};
+use anyhow::{Result, anyhow};
+use std::path::PathBuf;
 
 const STARTER: &str = include_str!("starter.strat");
 
@@ -62,9 +63,8 @@ pub fn new(args: &NewArgs) -> Result<()> {
     } else {
         args.name.with_added_extension("strat")
     };
-    let written = File::create_new(&path).and_then(|mut file| file.write_all(STARTER.as_bytes()));
-    written.with_context(|| format!("cannot create {}", path.display()))?;
-    let name = path.display().to_string();
+    files::create_new(&path, STARTER.as_bytes())?;
+    let name = printable(&path.display().to_string());
     say!(
         "Wrote {name}. Watch it play with `augur run {}`.",
         shell_words::quote(&name)

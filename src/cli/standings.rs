@@ -1,13 +1,14 @@
 //! Prints the statistics of `bench`, `compare` and `merge`.
 
+use super::flags::ForceFlag;
 use super::output;
-use crate::files;
+use crate::files::{self, Target};
 use crate::lab::report;
 use crate::lab::summary::{Summary, Tally, comparisons, telling_tiles};
 use crate::text::{counted, printable, thousands};
 use anyhow::{Result, ensure};
 use serde_json::json;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -15,6 +16,8 @@ pub struct ReportFlags {
     /// Write a self-contained HTML page with charts
     #[arg(long, value_name = "PATH")]
     pub report: Option<PathBuf>,
+    #[command(flatten)]
+    pub force: ForceFlag,
     /// Show no progress
     #[arg(short, long)]
     pub quiet: bool,
@@ -26,19 +29,9 @@ pub struct ReportFlags {
 /// Fails before any game is played if an output cannot be written, or would overwrite an input or
 /// another output.
 pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result<()> {
-    let mut taken: Vec<&Path> = inputs
-        .iter()
-        .map(PathBuf::as_path)
-        .filter(|input| input.is_file())
-        .collect();
+    let mut claims = files::Outputs::new(inputs, false);
     for output in outputs.iter().copied().flatten() {
-        ensure!(
-            !taken.iter().any(|other| files::is_same_file(other, output)),
-            "{} is named twice, and would be overwritten",
-            output.display()
-        );
-        files::check_writable(output)?;
-        taken.push(output);
+        claims.claim(output, files::Kind::Record)?;
     }
     Ok(())
 }
@@ -62,6 +55,7 @@ pub fn publish(
     is_comparison: bool,
     settings: &str,
     flags: &ReportFlags,
+    report: Option<Target>,
 ) -> Result<()> {
     let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
     ensure!(!summaries.is_empty(), "no game was finished");
@@ -72,8 +66,8 @@ pub fn publish(
         (true, false) => output::json(&summaries[0]),
         (false, _) => print(tallies, &summaries),
     };
-    if let Some(path) = &flags.report {
-        files::replace(path, report::games_page(tallies, settings)?.as_bytes())?;
+    if let Some(mut target) = report {
+        target.write(report::games_page(tallies, settings)?.as_bytes())?;
     }
     printed
 }

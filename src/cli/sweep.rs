@@ -2,7 +2,7 @@ use super::bench::SeedFlags;
 use super::flags::{GameFlags, SearchFlags, milliseconds, number};
 use super::input::{self, Source};
 use super::output;
-use super::standings::{self, ReportFlags};
+use super::standings::ReportFlags;
 use crate::game::{Board, End, parse_board_list, positions};
 use crate::lab::games::play_all;
 use crate::lab::report::{self, Reach};
@@ -47,18 +47,14 @@ fn parameter_values(text: &str) -> Result<(String, Vec<f64>), String> {
 
 pub fn run(args: &Args) -> Result<()> {
     let source = Source::open(&args.file)?;
-    standings::check_outputs(
-        &[&args.output.report],
-        &args
-            .boards
-            .iter()
-            .chain([&args.file])
-            .cloned()
-            .collect::<Vec<_>>(),
-    )?;
+    let mut outputs = args
+        .output
+        .force
+        .outputs(args.boards.iter().chain([&args.file]));
+    let report = outputs.claim_if(args.output.report.as_deref(), files::Kind::Report)?;
     let settings = args.game.settings(&args.search)?;
-    let write_report = |page: &dyn Fn(&str) -> Result<String>| match &args.output.report {
-        Some(path) => files::replace(path, page(&settings.describe())?.as_bytes()),
+    let write_report = |page: &dyn Fn(&str) -> Result<String>| match report {
+        Some(mut target) => target.write(page(&settings.describe())?.as_bytes()),
         None => Ok(()),
     };
     match &args.param {

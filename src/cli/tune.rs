@@ -181,7 +181,7 @@ fn output_path(args: &Args, source: &Source) -> Result<PathBuf> {
             path
         }
     };
-    files::check_writable(&path)?;
+    files::Outputs::new([&args.file], true).claim_own(&path)?;
     Ok(path)
 }
 

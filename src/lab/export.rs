@@ -1,9 +1,8 @@
 //! Games as CSV, for spreadsheets.
 
+use crate::files::{Log, Target};
 use crate::game::GameResult;
-use anyhow::{Context, Result};
-use std::fs::File;
-use std::path::{Path, PathBuf};
+use anyhow::Result;
 
 const HEADINGS: [&str; 9] = [
     "strategy",
@@ -17,17 +16,14 @@ const HEADINGS: [&str; 9] = [
     "board",
 ];
 
-/// An older file is replaced only once there is a game to put in its place.
 pub struct CsvFile {
-    path: PathBuf,
-    writer: Option<csv::Writer<File>>,
+    log: Log,
 }
 
 impl CsvFile {
-    pub fn new(path: &Path) -> Self {
+    pub fn new(target: Target) -> Self {
         Self {
-            path: path.into(),
-            writer: None,
+            log: Log::new(target),
         }
     }
 
@@ -51,24 +47,13 @@ impl CsvFile {
             game.slowest_move_ms,
             board,
         );
-        self.write(row)
-            .with_context(|| format!("cannot write {}", self.path.display()))
-    }
-
-    fn write(&mut self, row: impl serde::Serialize) -> Result<()> {
-        let writer = match &mut self.writer {
-            Some(writer) => writer,
-            unopened => {
-                let writer = unopened.insert(
-                    csv::WriterBuilder::new()
-                        .has_headers(false)
-                        .from_path(&self.path)?,
-                );
-                writer.write_record(HEADINGS)?;
-                writer
-            }
-        };
+        let mut writer = csv::WriterBuilder::new()
+            .has_headers(false)
+            .from_writer(Vec::new());
+        if self.log.is_empty() {
+            writer.write_record(HEADINGS)?;
+        }
         writer.serialize(row)?;
-        Ok(writer.flush()?)
+        self.log.append(&writer.into_inner()?)
     }
 }

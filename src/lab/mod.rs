@@ -2,6 +2,7 @@
 
 pub mod export;
 pub mod games;
+pub mod records;
 pub mod report;
 pub mod results;
 pub mod settings;

@@ -1,7 +1,7 @@
 //! Reports as one self-contained HTML page. Text from outside appears only in escaped HTML, never in
 //! a chart.
 
-mod charts;
+pub mod charts;
 
 use super::summary::{Summary, Tally, comparisons, telling_tiles};
 use crate::text::{compact, thousands};
@@ -128,7 +128,7 @@ fn summary_table(summaries: &[Summary]) -> String {
 }
 
 /// Cells are HTML.
-fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
+pub fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let rows: String = rows
         .map(|cells| format!("<tr><td>{}</td></tr>\n", cells.join("</td><td>")))
         .collect();
@@ -138,11 +138,11 @@ fn table(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     )
 }
 
-fn figure(caption: &str, svg: &str) -> String {
+pub fn figure(caption: &str, svg: &str) -> String {
     format!("<h2>{caption}</h2>\n{svg}\n")
 }
 
-fn page(title: &str, settings: &str, body: &str) -> String {
+pub fn page(title: &str, settings: &str, body: &str) -> String {
     let (title, settings, version) = (
         encode_safe(title),
         encode_safe(settings),

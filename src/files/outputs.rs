@@ -1,0 +1,98 @@
+//! Deciding, before any work, whether a command may write a file.
+
+use super::{Kind, Target, cannot_write, store};
+use anyhow::{Context, Result, bail, ensure};
+use same_file::Handle;
+use std::path::{Path, PathBuf};
+
+/// What one command reads and writes.
+pub struct Outputs {
+    force: bool,
+    inputs: Vec<PathBuf>,
+    claimed: Vec<PathBuf>,
+}
+
+impl Outputs {
+    /// `inputs` are the files that the command reads; `-` is stdin. `force` is `--force`.
+    pub fn new(inputs: impl IntoIterator<Item = impl AsRef<Path>>, force: bool) -> Self {
+        Self {
+            force,
+            inputs: inputs
+                .into_iter()
+                .map(|input| input.as_ref().into())
+                .collect(),
+            claimed: Vec::new(),
+        }
+    }
+
+    pub fn is_forced(&self) -> bool {
+        self.force
+    }
+
+    /// Claims `path` for a file of this kind. Unless forced, it refuses an input, a strategy, and
+    /// another kind of augur's files. It always refuses a file that cannot be written.
+    pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<Target> {
+        if !self.force {
+            ensure!(
+                !self.is_input(path),
+                "{} is an input of this command, and would be overwritten; {WAY_OUT}",
+                path.display()
+            );
+            let found = Kind::of_file(path).with_context(|| cannot_write(path))?;
+            if let Some(found) = found
+                && (found != kind || found == Kind::Strategy)
+            {
+                bail!(
+                    "{} is {found}, and would be overwritten; {WAY_OUT}",
+                    path.display()
+                );
+            }
+        }
+        self.claim_own(path)
+    }
+
+    /// As `claim`, for a flag that may not be given.
+    pub fn claim_if(&mut self, path: Option<&Path>, kind: Kind) -> Result<Option<Target>> {
+        path.map(|path| self.claim(path, kind)).transpose()
+    }
+
+    /// Claims a file that the command is meant to replace, whatever is in it: the input of
+    /// `--in-place`, or the weights that are being trained.
+    pub fn claim_own(&mut self, path: &Path) -> Result<Target> {
+        ensure!(
+            !self.claimed.iter().any(|other| is_same_file(other, path)),
+            "{} is named for two outputs, and one would be overwritten",
+            path.display()
+        );
+        let target = Target::new(path)?;
+        if !target.is_stream() {
+            self.claimed.push(path.into());
+        }
+        Ok(target)
+    }
+
+    /// By any name: a link counts.
+    pub fn is_input(&self, path: &Path) -> bool {
+        path.is_file()
+            && self.inputs.iter().any(|input| {
+                if input == "-" {
+                    store::is_open_as(path, Handle::stdin())
+                } else {
+                    is_same_file(input, path)
+                }
+            })
+    }
+}
+
+const WAY_OUT: &str = "choose another name, or add --force";
+
+fn is_same_file(first: &Path, second: &Path) -> bool {
+    // Only regular files are opened, because opening a pipe would wait for its other end.
+    if first.is_file() && second.is_file() {
+        return same_file::is_same_file(first, second).unwrap_or(false);
+    }
+    match (store::resolve(first), store::resolve(second)) {
+        (Ok(first), Ok(second)) => first == second,
+        _ => false,
+    }
+}

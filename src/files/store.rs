@@ -1,0 +1,111 @@
+//! Putting bytes in a regular file so that a failure loses nothing, and the file stays the same
+//! file: its owner, its mode and its links are kept.
+
+use same_file::Handle;
+use std::fs::{self, File, Metadata, OpenOptions};
+use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// As many as Linux follows.
+const MAX_LINKS: usize = 40;
+
+/// Where a write to `path` lands, with links followed, whether or not a file is there yet.
+pub fn resolve(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_LINKS {
+        let (Some(folder), Some(name)) = (path.parent(), path.file_name()) else {
+            return Err(ErrorKind::IsADirectory.into());
+        };
+        match fs::read_link(&path) {
+            Ok(next) => path = folder.join(next),
+            Err(_) => return Ok(fs::canonicalize(folder)?.join(name)),
+        }
+    }
+    Err(io::Error::other("its links go round in a circle"))
+}
+
+/// Whether the regular file at `path` is the one that `handle` has open.
+pub fn is_open_as(path: &Path, handle: io::Result<Handle>) -> bool {
+    matches!((Handle::from_path(path), handle), (Ok(file), Ok(open)) if file == open)
+}
+
+pub fn check_writable(path: &Path) -> io::Result<()> {
+    match fs::metadata(path) {
+        // The system would let root write it all the same.
+        Ok(file) if file.permissions().readonly() => Err(io::Error::new(
+            ErrorKind::PermissionDenied,
+            "it is read-only",
+        )),
+        Ok(_) => OpenOptions::new().append(true).open(path).map(drop),
+        Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
+            Err(ErrorKind::IsADirectory.into())
+        }
+        Err(_) => {
+            let path = resolve(path)?;
+            File::create_new(&path)?;
+            fs::remove_file(&path)
+        }
+    }
+}
+
+/// A draft is written beside the file and then takes its name, so that a full disk or a kill
+/// leaves the old content. Where that would make it another file, it is written in place.
+pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
+    let path = resolve(path)?;
+    let Ok(old) = fs::metadata(&path) else {
+        return put(new_draft(&path)?, content, &path);
+    };
+    check_writable(&path)?;
+    match new_draft(&path) {
+        Ok(draft) if can_stand_in(draft.as_file(), &old) => put(draft, content, &path),
+        // If a kill comes half-way, this copy is left.
+        Ok(mut copy) => {
+            copy.as_file().set_permissions(old.permissions())?;
+            copy.write_all(content)?;
+            write_in_place(&path, old.len(), content)
+        }
+        Err(_) => write_in_place(&path, old.len(), content),
+    }
+}
+
+fn new_draft(path: &Path) -> io::Result<NamedTempFile> {
+    // Not `tempfile_in`, which would make the file private to its owner.
+    let folder = path.parent().unwrap_or(path);
+    tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))
+}
+
+fn put(mut draft: NamedTempFile, content: &[u8], path: &Path) -> io::Result<()> {
+    draft.as_file_mut().write_all(content)?;
+    draft.as_file().sync_data()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// Gives the draft the old file's owner and mode, and says whether it can then replace it.
+#[cfg(unix)]
+fn can_stand_in(draft: &File, old: &Metadata) -> bool {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    old.nlink() == 1
+        && fchown(draft, Some(old.uid()), Some(old.gid())).is_ok()
+        && draft.set_permissions(old.permissions()).is_ok()
+}
+
+/// The standard library shows neither a file's owner nor its links here.
+#[cfg(not(unix))]
+fn can_stand_in(_: &File, _: &Metadata) -> bool {
+    false
+}
+
+fn write_in_place(path: &Path, old_length: u64, content: &[u8]) -> io::Result<()> {
+    let mut file = OpenOptions::new().write(true).open(path)?;
+    // The file grows first, so that a full disk fails before any old byte is changed.
+    let (head, tail) = content.split_at(content.len().min(old_length as usize));
+    file.seek(SeekFrom::End(0))?;
+    file.write_all(tail)
+        .inspect_err(|_| _ = file.set_len(old_length))?;
+    file.rewind()?;
+    file.write_all(head)?;
+    file.set_len(content.len() as u64)?;
+    file.sync_data()
+}
