@@ -20,6 +20,7 @@ mod lab;
 mod lint;
 mod median;
 mod play;
+mod rules;
 mod search;
 mod simd;
 mod strategy;

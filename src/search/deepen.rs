@@ -1,14 +1,10 @@
 //! The root of the search: one value for each move, deepened step by step within a budget.
 
-use super::memory::{self, Shares};
-use super::odds::{CERTAIN, Spawns};
-use super::step::Context;
-use super::store::Store;
-use super::sweep::{Job, Node, Sweep};
-use super::{Evaluate, Rules};
+use super::layered::Layered;
+use super::{Evaluate, Iteration, Rules};
 use crate::game::{Board, bitboard, squeeze};
 use crate::{cancel::Cancel, simd::Simd};
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 use std::time::{Duration, Instant};
 
 /// How far to deepen.
@@ -64,34 +60,17 @@ impl Analysis {
 }
 
 pub struct Searcher {
-    rules: Rules,
-    simd: Simd,
-    spawns: Spawns,
-    memory: Shares,
-    sweep: Sweep,
+    layered: Layered,
 }
 
 impl Searcher {
     pub fn new(rules: Rules, simd: Simd, threads: usize, memory_cap: usize) -> Result<Self> {
-        // The first move's clock must not pay for the row tables.
-        std::sync::LazyLock::force(&bitboard::ROWS);
-        let memory = Shares::of(memory_cap);
-        // Twice the room leaves plenty for blocks that are not full.
-        let store =
-            Store::new(2 * memory.room).context("the system has too little memory for a search")?;
-        let sweep = Sweep::new(store, threads.min(memory.most_threads))
-            .context("cannot start the search's threads")?;
-        Ok(Self {
-            rules,
-            simd,
-            spawns: Spawns::new(rules),
-            memory,
-            sweep,
-        })
+        let layered = Layered::new(rules, simd, threads, memory_cap)?;
+        Ok(Self { layered })
     }
 
     pub fn set_rules(&mut self, rules: Rules) {
-        (self.rules, self.spawns) = (rules, Spawns::new(rules));
+        self.layered.set_rules(rules);
     }
 
     /// Cancelling ends the search as the deadline does: with the last step that finished.
@@ -145,42 +124,27 @@ impl Searcher {
             } else {
                 target.depth
             };
-            let mut roots: Vec<Node> = boards
-                .iter()
-                .map(|&board| Node {
-                    board,
-                    odds: CERTAIN,
-                    value: 0.0,
-                })
-                .collect();
-            let context = Context {
+            let iteration = Iteration {
                 evaluate,
-                simd: self.simd,
-                rules: self.rules,
-                spawns: &self.spawns,
                 is_late: &is_late,
+                plies: depth - 1,
                 least_score: first_best - target.drop.unwrap_or(f64::INFINITY),
-                plies: depth - 1,
-            };
-            let job = Job {
-                context: &context,
-                plies: depth - 1,
-                room: self.memory.room,
             };
             let step_start = Instant::now();
-            let step = memory::solve(&mut self.sweep, job, &mut roots);
-            let Ok(work) = step else { break };
+            let Some(work) = self.layered.search(&iteration, &boards, &mut scores) else {
+                break;
+            };
             pace.record(step_start.elapsed(), work.nodes);
             directions
                 .iter()
-                .zip(roots)
-                .for_each(|(&direction, root)| analysis.values[direction] = Some(root.value));
+                .zip(scores)
+                .for_each(|(&direction, value)| analysis.values[direction] = Some(value));
             (analysis.depth, analysis.nodes) = (depth, analysis.nodes + work.nodes);
             if !work.met_horizon && !budget.is_adaptive {
                 break;
             }
         }
-        self.sweep.rest(self.memory.kept_bytes);
+        self.layered.rest();
         analysis
     }
 }

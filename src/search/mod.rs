@@ -1,55 +1,47 @@
-//! Expectimax, layer by layer. It knows nothing of the language: boards are scored by a closure.
+//! Expectimax. It knows nothing of the language: boards are scored by a closure.
 //!
-//! A layer holds the distinct boards that follow a move. Going forwards, each layer's boards get
-//! their spawns and replies; replies at the horizon are scored at once and never stored, and the
-//! others form later layers. Going backwards, values are filled in. No value depends on the order
-//! of visits, so threads and instruction sets cannot change a result.
+//! `docs/search.md` states what is computed, and defines the words used here.
 
-mod crew;
+mod chance;
 mod deepen;
-mod distinct;
-mod groups;
-mod memory;
-mod odds;
-mod outbox;
-mod plan;
-mod rules;
-mod step;
-mod store;
-mod sweep;
+mod layered;
+#[cfg(test)]
+mod plain;
 #[cfg(test)]
 mod tests;
-mod worker;
 
+pub use crate::rules::{DEFAULT_LOSS, MAX_DEPTH, Pruning, Rules};
 pub use deepen::{Analysis, Budget, Outlook, Searcher, Target};
-pub use rules::{DEFAULT_LOSS, Pruning, Rules};
 
 use crate::game::bitboard::Bits;
-
-pub const MAX_DEPTH: u32 = 99;
 
 /// Writes the score of each board. Scores must be finite.
 pub type Evaluate<'a> = dyn Fn(&[Bits], &mut [f64]) + Send + Sync + 'a;
 
-/// Why a step of the search has no result.
-#[derive(Debug, PartialEq)]
-enum Stop {
-    Time,
-    /// It needs too much memory. Its layers before this one fit in half of it.
-    Memory {
-        frontier: usize,
-    },
+/// One search to a fixed depth: a step of iterative deepening.
+#[derive(Clone, Copy)]
+struct Iteration<'a> {
+    evaluate: &'a Evaluate<'a>,
+    /// Whether to give up.
+    is_late: &'a (dyn Fn() -> bool + Sync),
+    /// The depth that is left after the first move; at least 1.
+    plies: u32,
+    /// A board after a later move that scores less than this is not searched.
+    least_score: f64,
 }
 
-impl Stop {
-    /// Out of memory, from code that does not know the layers.
-    const FULL: Self = Self::Memory { frontier: 0 };
+/// What a search did.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Work {
+    /// Moves tried, and boards scored right after a spawn.
+    nodes: u64,
+    /// Some line of play ended only for lack of depth.
+    met_horizon: bool,
+}
 
-    fn with_frontier(self, frontier: usize) -> Self {
-        if self == Self::Time {
-            self
-        } else {
-            Self::Memory { frontier }
-        }
+impl std::ops::AddAssign for Work {
+    fn add_assign(&mut self, more: Self) {
+        self.nodes += more.nodes;
+        self.met_horizon |= more.met_horizon;
     }
 }

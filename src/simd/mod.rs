@@ -20,11 +20,10 @@ mod planes;
 mod portable;
 mod replies;
 
-pub use lanes::WIDTH;
+pub use lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
 pub use replies::{Expand, Fold, Loss, MOST_SPAWNS, Masks, PerReply, Replies};
 
 use crate::game::bitboard::Bits;
-use lanes::{Kernel, Lanes};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq)]

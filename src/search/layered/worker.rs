@@ -1,31 +1,16 @@
 //! One thread's part of a layer, forwards and backwards.
 
-use super::Stop;
+use super::Odds;
 use super::distinct::Distinct;
 use super::groups::{Group, Groups, MOST_BOARDS};
-use super::odds::Odds;
 use super::outbox::Outbox;
 use super::plan::{Mark, Plan};
 use super::step::{Context, Scratch};
 use super::store::{Place, Slots, Store};
+use super::{LogChance, Stop, Work};
 use crate::simd::PerReply;
 use std::ops::Range;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
-
-#[derive(Clone, Copy, Default)]
-pub struct Work {
-    /// Moves tried, and boards scored right after a spawn.
-    pub nodes: u64,
-    /// Some line of play ended only for lack of depth.
-    pub met_horizon: bool,
-}
-
-impl std::ops::AddAssign for Work {
-    fn add_assign(&mut self, more: Self) {
-        self.nodes += more.nodes;
-        self.met_horizon |= more.met_horizon;
-    }
-}
 
 /// A layer that threads are searching.
 pub struct Layer<'a> {
@@ -173,7 +158,7 @@ impl Batcher {
             return Err(Stop::Time);
         }
         let (batch, strides) = (self.groups.take(group), context.rules.strides());
-        let (count, shares) = (batch.places.len(), context.spawns.shares[batch.cells]);
+        let (count, shares) = (batch.places.len(), context.spawns.chances(batch.cells));
         let stored =
             [0, 1].map(|tile| batch.is_likely[tile] && layer.plies as usize > 2 * strides[tile]);
         let tiles = shares.iter().filter(|&&share| share > 0.0).count();
@@ -195,8 +180,11 @@ impl Batcher {
                     &mut self.outboxes[strides[tile] - 1],
                     &scratch.replies[tile],
                 );
-                let cost = context.spawns.costs[batch.cells][tile];
-                let odds = replies.tags.iter().map(|&tag| tag as Odds - cost);
+                let cost = context.spawns.costs(batch.cells)[tile];
+                let odds = replies
+                    .tags
+                    .iter()
+                    .map(|&tag| LogChance::from_bits(tag as Odds).pay(cost).to_bits());
                 let links = &mut self.links[..replies.len];
                 layer.claim_room(replies.len)?;
                 outbox.send(

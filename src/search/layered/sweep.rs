@@ -1,12 +1,12 @@
 //! One pass forwards and backwards over the layers.
 
-use super::Stop;
+use super::Odds;
 use super::crew::Crew;
-use super::odds::Odds;
 use super::outbox::Outbox;
 use super::step::Context;
 use super::store::{Place, Store};
-use super::worker::{Layer, Work, Worker};
+use super::worker::{Layer, Worker};
+use super::{Stop, Work};
 use crate::game::bitboard::Bits;
 use rayon::ThreadPoolBuildError;
 use std::mem::{replace, swap, take};

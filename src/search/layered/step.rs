@@ -1,12 +1,12 @@
 //! One spawn and one move on a batch of boards.
 
+use super::Spawns;
 use super::groups::{Batch, MOST_BOARDS};
-use super::odds::Spawns;
 use super::plan::Entry;
 use super::store::{Place, Slots};
 use super::{Evaluate, Rules};
 use crate::game::bitboard::empties;
-use crate::simd::{Expand, Fold, Masks, PerReply, Replies, Simd, WIDTH};
+use crate::simd::{Expand, Fold, Loss, Masks, PerReply, Replies, Simd, WIDTH};
 use std::hint::select_unpredictable;
 
 /// What stays the same throughout one step of deepening.
@@ -128,7 +128,7 @@ impl Context<'_> {
             &scratch.values,
             &mut scratch.sums[0],
         );
-        let share = self.spawns.shares[entry.cells][entry.tile];
+        let share = self.spawns.chances(entry.cells)[entry.tile];
         for (&place, sum) in entry.places.iter().zip(&scratch.sums[0]) {
             slots.set_value(place, slots.value(place) + sum * share);
         }
@@ -139,7 +139,10 @@ impl Context<'_> {
             values,
             masks,
             cells,
-            loss: self.rules.turn_loss(),
+            loss: Loss {
+                value: self.rules.loss_value(),
+                is_floor: self.rules.loss.is_some(),
+            },
             sums,
         });
     }

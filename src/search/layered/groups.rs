@@ -67,15 +67,19 @@ impl Groups {
         } else {
             15
         };
-        let (mut rest, slots, costs) = (places.iter(), slots.checked(), &context.spawns.costs);
+        let (mut rest, slots, spawns) = (places.iter(), slots.checked(), context.spawns);
         let full = loop {
             let Some(&place) = rest.next() else {
                 break None;
             };
-            let (board, odds) = (slots.board(place), slots.note(place));
+            let (board, odds) = (
+                slots.board(place),
+                super::LogChance::from_bits(slots.note(place)),
+            );
             let cells = count_empty(board).min(most_cells);
-            let [two, four] = costs[cells];
-            let group = 4 * cells + usize::from(odds >= two) + 2 * usize::from(odds >= four);
+            let [two, four] = spawns.costs(cells);
+            let group =
+                4 * cells + usize::from(odds.can_pay(two)) + 2 * usize::from(odds.can_pay(four));
             let end = self.ends[group];
             (self.places[end], self.boards[end], self.ends[group]) = (place, board, end + 1);
             if end + 1 == STARTS[group + 1] {

@@ -1,8 +1,8 @@
 //! Keeps a search of any depth within its memory: what does not fit is searched in slices.
 
 use super::Stop;
+use super::Work;
 use super::sweep::{Job, Node, Sweep};
-use super::worker::Work;
 
 /// What a stored reply is taken to need. Memory is judged by their count, not by the allocator, so that
 /// the same searches fit for any number of threads.

@@ -3,8 +3,8 @@
 //! A reply's place has one writer at a time: first the thread that sends it, then the one that takes
 //! its bucket. Threads meet between the two, so relaxed accesses, which are plain moves, are enough.
 
+use super::Odds;
 use super::Stop;
-use super::odds::Odds;
 use crate::game::bitboard::Bits;
 use crate::simd::{prefetch, prefetch_for_writing};
 use std::ops::Range;

@@ -1,8 +1,8 @@
 //! One thread's replies to one layer, sorted into buckets. Equal boards share a bucket, and a bucket
 //! is small enough to find them within the cache.
 
+use super::Odds;
 use super::Stop;
-use super::odds::Odds;
 use super::store::{BLOCK, Place, Store};
 use crate::game::bitboard::Bits;
 use crate::simd::{Plain, Simd};
