@@ -1,7 +1,7 @@
 //! Seeded random boards and strategies for the property tests.
 
 use crate::game::{Board, Dice, Numbers, parse_board};
-use crate::strategy::{Strategy, catalog::COMPONENTS, check};
+use crate::strategy::{Strategy, catalog::COMPONENTS, check, with_word_names};
 
 pub fn board(text: &str) -> Board {
     parse_board(text, Numbers::FaceValues).unwrap()
@@ -114,7 +114,8 @@ pub fn random_strategy(dice: &mut Dice) -> String {
                 )
                 .replace('6', "gain"),
                 "over" => pick(dice, &["rows", "columns", "all"]).into(),
-                _ => random_formula(dice, key.variables, 3, true),
+                _ if key.sees_board() => random_formula(dice, &with_word_names(&[]), 3, true),
+                _ => random_formula(dice, &key.variable_names(), 3, true),
             };
             text += &format!("  {}: {value}\n", key.name);
         }

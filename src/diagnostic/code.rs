@@ -53,6 +53,11 @@ codes! {
         Recursion = "recursion",
         NotFinite = "not-finite",
         UnknownParameter = "unknown-parameter",
+        BadCell = "bad-cell",
+        BadImport = "bad-import",
+        ImportCycle = "import-cycle",
+        BadTable = "bad-table",
+        BadWeightsFile = "bad-weights-file",
     }
     Warning {
         WeakComponent = "weak-component",
@@ -66,6 +71,8 @@ codes! {
         UnusedComponent = "unused-component",
         PrunedLines = "pruned-lines",
         UnknownCode = "unknown-code",
+        NeverHolds = "never-holds",
+        AvoidsEverything = "avoids-everything",
     }
     Note {
         TieBreaker = "tie-breaker",

@@ -1,167 +1,223 @@
-//! Sorts each component's terms into line tables where they fit, and extras where they do not.
+//! Sorts the terms of a sum of components into line tables where they fit, and extras where they
+//! do not.
 
-use super::extras::{Extra, SMOOTHNESS_STEPS, roughness};
+use super::extras::{Extra, HALF_ROUGHNESS, SMOOTHNESS_STEPS};
+use super::plan::{Place, PlacedTerm, Term, plan};
 use super::tables::{Drafts, LineTables, TableStore, pair_terms};
-use crate::game::{bitboard::Bits, face_value};
-use crate::strategy::{Terms, formula::Formula};
-use std::mem::discriminant;
+use super::words::Batch;
+use crate::game::face_value;
+use crate::strategy::components::{BatchScorer, Tables};
+use crate::strategy::{BoardFormula, Component, Lines, Word, formula::Formula};
+use crate::strategy::{points_of, with_word_names};
+use std::sync::{Arc, LazyLock};
 
 /// A weighted sum of components, compiled.
 pub struct Sum {
-    tables: LineTables,
-    extras: Vec<Extra>,
+    pub tables: LineTables,
+    pub extras: Vec<Extra>,
+    /// It has a term that checking could try only on some boards, and that may not be finite.
+    pub may_fault: bool,
 }
 
 impl Sum {
-    pub fn score(&self, boards: &[Bits], transposed: &[Bits], scores: &mut [f64]) {
-        self.tables.score(boards, transposed, scores);
-        self.extras
-            .iter()
-            .for_each(|extra| extra.add(boards, transposed, scores));
+    pub fn score(&self, batch: &mut Batch, scores: &mut [f64]) {
+        self.tables.score(batch.boards, batch.transposed, scores);
+        for extra in &self.extras {
+            extra.add(batch, scores);
+        }
     }
 }
 
 #[derive(Default)]
 pub struct Compiler {
-    pub store: TableStore,
     drafts: Drafts,
     extras: Vec<Extra>,
+    /// The terms of board formulas wait until all are known, so that they can share tables.
+    board_terms: Vec<Term>,
+    /// The component that is being added; `None` for SCORE.
+    component: Option<usize>,
+    may_fault: bool,
 }
 
 impl Compiler {
-    pub fn sum<'a>(
-        &mut self,
-        constant: f64,
-        components: impl IntoIterator<Item = (&'a Terms, f64)>,
-    ) -> Sum {
-        self.add_constant(constant);
-        components
-            .into_iter()
-            .for_each(|(terms, factor)| self.add(terms, factor));
-        self.extras.iter().for_each(Extra::prepare);
+    pub fn starting_from(constant: f64) -> Self {
+        let mut compiler = Self::default();
+        compiler.add_constant(constant);
+        compiler
+    }
+
+    pub fn add_component(&mut self, number: usize, component: &Component, factor: f64) {
+        self.component = Some(number);
+        component.terms.compile(factor, self);
+    }
+
+    pub fn add_score_terms(&mut self, formula: &BoardFormula) {
+        self.component = None;
+        self.add_formula(formula, 1.0);
+    }
+
+    pub fn finish(mut self, store: &mut TableStore) -> Sum {
+        let terms = std::mem::take(&mut self.board_terms);
+        let mut computed = Vec::new();
+        for (place, term) in plan(&terms).into_iter().zip(terms) {
+            match place {
+                Place::EveryLine => self.add_sum_over_cells(&term),
+                Place::Line(line) => self.add_to_line(line, &term),
+                Place::Table(words) => {
+                    let terms = self.tabulate(&term, &words);
+                    self.add_extra(Extra::Lookup { words, terms });
+                }
+                Place::Computed { .. } => {
+                    computed.push((term.formula.formula().clone(), term.factor))
+                }
+            }
+        }
+        self.may_fault |= !computed.is_empty();
+        self.extras
+            .extend(Formula::weighted_sum(&computed).map(Extra::Computed));
         Sum {
-            tables: self.store.finish(&std::mem::take(&mut self.drafts)),
-            extras: std::mem::take(&mut self.extras),
+            tables: store.finish(&self.drafts),
+            extras: self.extras,
+            may_fault: self.may_fault,
         }
     }
 
+    pub fn into_placed_terms(self) -> Vec<PlacedTerm> {
+        let names = with_word_names(&[]);
+        let placed = |(place, term): (Place, &Term)| PlacedTerm {
+            component: term.component,
+            text: term.formula.formula().show(term.factor, &names),
+            place,
+        };
+        let places = plan(&self.board_terms).into_iter();
+        places.zip(&self.board_terms).map(placed).collect()
+    }
+
+    fn add_sum_over_cells(&mut self, term: &Term) {
+        let word = term.plain_word();
+        self.drafts.add_every_cell(|rank| {
+            term.factor
+                * match word {
+                    Some(Word::TileSum) => face_value(rank).into(),
+                    Some(Word::Points) => points_of(rank),
+                    _ => f64::from(rank == 0),
+                }
+        });
+    }
+
+    fn add_to_line(&mut self, line: usize, term: &Term) {
+        let words = term.formula.words();
+        match words[..] {
+            [Word::Cell(cell)] => {
+                let terms = self.tabulate(term, &words);
+                self.drafts.add_cell(cell, |rank| terms[usize::from(rank)]);
+            }
+            [Word::Cell(first), Word::Cell(second)] => {
+                let terms = self.tabulate(term, &words);
+                self.add_pair([first, second], &|x, y| terms[usize::from(x + 16 * y)]);
+            }
+            _ => {
+                let terms = self.tabulate(term, &Lines::cells(line).map(Word::Cell));
+                self.drafts.add_whole_line(line, &terms, 1.0);
+            }
+        }
+    }
+
+    fn tabulate(&mut self, term: &Term, digits: &[Word]) -> Vec<f64> {
+        let terms = term.tabulate(digits);
+        self.may_fault |= !terms.iter().all(|term| term.abs() <= 1e300);
+        terms
+    }
+
+    /// Terms by the same index share one lookup.
+    fn add_extra(&mut self, extra: Extra) {
+        let mut known = self.extras.iter_mut();
+        if let Some(sums) = known.find_map(|known| known.terms_like(&extra)) {
+            for (sum, term) in sums.iter_mut().zip(extra.terms()) {
+                *sum += term;
+            }
+        } else if extra.terms().iter().any(|&term| term != 0.0) {
+            self.extras.push(extra);
+        }
+    }
+}
+
+impl Tables for Compiler {
     fn add_constant(&mut self, constant: f64) {
         self.drafts.add_every_cell(|_| constant / 16.0);
     }
 
-    fn add(&mut self, terms: &Terms, factor: f64) {
-        let up_to = |last: u8, term: &dyn Fn(u8) -> f64| {
-            (0..=last)
-                .map(|number| factor * term(number))
-                .collect::<Vec<f64>>()
-        };
-        match terms {
-            Terms::Path {
-                cells,
-                position_score,
-                break_penalty,
-            } => {
-                for (index, &cell) in cells.iter().enumerate() {
-                    self.drafts.add_cell(cell, |rank| {
-                        factor * position_score.per_tile(rank, index as f64)
-                    });
-                }
-                for (index, step) in (1..)
-                    .zip(cells.windows(2))
-                    .filter(|_| break_penalty.constant() != Some(0.0))
-                {
-                    let terms = pair_terms(|previous, rank| {
-                        -factor * break_penalty.per_break(previous, rank, index)
-                    });
-                    if !self.drafts.add_pair([step[0], step[1]], &terms) {
-                        self.extras
-                            .push(Extra::Pair([step[0], step[1]], Box::new(terms)));
-                    }
-                }
+    fn add_cell(&mut self, cell: usize, term: &dyn Fn(u8) -> f64) {
+        self.drafts.add_cell(cell, term);
+    }
+
+    fn add_every_cell(&mut self, term: &dyn Fn(u8) -> f64) {
+        self.drafts.add_every_cell(term);
+    }
+
+    fn add_neighbours(&mut self, term: &dyn Fn(u8, u8) -> f64) {
+        self.drafts.add_neighbours(&pair_terms(term));
+    }
+
+    fn add_lines(&mut self, lines: Lines, formula: &Formula, factor: f64) {
+        for (case, indexes) in formula.cases(Lines::INDEX, 4) {
+            let terms = case.over_lines(16, indexes[0]);
+            for line in lines.numbers().filter(|line| indexes.contains(&(line % 4))) {
+                self.drafts.add_whole_line(line, &terms, factor);
             }
-            Terms::Weights { weights, formula } => {
-                for (cell, &weight) in weights.iter().enumerate() {
-                    self.drafts
-                        .add_cell(cell, |rank| factor * formula.per_tile(rank, weight));
-                }
-            }
-            Terms::CornerBonus(formula) => {
-                for cell in [0, 3, 12, 15] {
-                    self.drafts
-                        .add_cell(cell, |rank| factor * formula.per_tile(rank, 0.0));
-                }
-            }
-            // Fractions would round differently from board to board, and break ties.
-            Terms::EmptyCells(formula) => match (0..2)
-                .all(|count| (factor * formula.value(&[count.into()])).fract() == 0.0)
-                .then(|| self.slope(formula, factor))
-                .flatten()
-            {
-                Some(slope) => self
-                    .drafts
-                    .add_every_cell(|rank| if rank == 0 { slope } else { 0.0 }),
-                None => self.add_extra(Extra::EmptyCells(up_to(15, &|count| {
-                    formula.value(&[count.into()])
-                }))),
-            },
-            Terms::Smoothness(formula) => match self.slope(formula, factor) {
-                Some(slope) => self
-                    .drafts
-                    .add_neighbours(&pair_terms(|x, y| -slope * f64::from(roughness(x, y)))),
-                None => {
-                    let mut terms = vec![0.0; SMOOTHNESS_STEPS];
-                    formula.for_each_value(
-                        SMOOTHNESS_STEPS,
-                        |step| [0.0 - 2.0 * step as f64],
-                        |step, value| terms[step] = factor * value,
-                    );
-                    self.add_extra(Extra::Smoothness(terms));
-                }
-            },
-            Terms::MergePotential(formula) => {
-                let single = up_to(15, &|rank| formula.per_tile(rank, 1.0));
-                self.drafts.add_neighbours(&pair_terms(|x, y| {
-                    if x == y { single[usize::from(x)] } else { 0.0 }
-                }));
-                self.add_extra(Extra::DoubleMatch(up_to(15, &|rank| {
-                    formula.per_tile(rank, 2.0) - 2.0 * formula.per_tile(rank, 1.0)
-                })));
-            }
-            Terms::MaxTile(formula) => self.add_extra(Extra::MaxRank(up_to(15, &|rank| {
-                formula.value(&[face_value(rank).into(), rank.into()])
-            }))),
-            Terms::Mobility(formula) => self.add_extra(Extra::LegalMoves(up_to(4, &|moves| {
-                formula.value(&[moves.into()])
-            }))),
-            Terms::Lines(lines, formula) => self.drafts.add_lines(*lines, formula, factor),
         }
     }
 
-    /// For a formula that is linear in its one variable: adds its constant and gives its slope.
-    fn slope(&mut self, formula: &Formula, factor: f64) -> Option<f64> {
-        let linear = Some(formula.linear()).filter(|linear| linear.rest.is_none())?;
+    fn add_pair(&mut self, [first, second]: [usize; 2], term: &dyn Fn(u8, u8) -> f64) {
+        let terms = pair_terms(term);
+        if !self.drafts.add_pair([first, second], &terms) {
+            // It is not joined to an earlier pair's: that would change the last bits of scores.
+            self.extras.push(Extra::Lookup {
+                words: vec![Word::Cell(second), Word::Cell(first)],
+                terms: terms.as_flattened().to_vec(),
+            });
+        }
+    }
+
+    fn add_word(&mut self, word: Word, term: &dyn Fn(u8) -> f64) {
+        let most = if word == Word::LegalMoves { 4 } else { 15 };
+        let mut terms: Vec<f64> = (0..=most).map(term).collect();
+        terms.resize(16, 0.0);
+        let words = vec![word];
+        self.add_extra(Extra::Lookup { words, terms });
+    }
+
+    fn add_smoothness(&mut self, formula: &Formula, factor: f64) {
+        let mut terms = vec![0.0; SMOOTHNESS_STEPS];
+        formula.for_each_value(
+            SMOOTHNESS_STEPS,
+            |step| [0.0 - 2.0 * step as f64],
+            |step, value| terms[step] = factor * value,
+        );
+        // Built now, so that the first move's clock does not pay for it.
+        LazyLock::force(&HALF_ROUGHNESS);
+        self.add_extra(Extra::Smoothness(terms));
+    }
+
+    fn add_double_matches(&mut self, term: &dyn Fn(u8) -> f64) {
+        self.add_extra(Extra::DoubleMatch((0..16).map(term).collect()));
+    }
+
+    fn add_formula(&mut self, formula: &BoardFormula, factor: f64) {
+        let linear = formula.formula().linear();
         self.add_constant(factor * linear.constant);
-        Some(
-            linear
-                .factors
-                .first()
-                .map_or(0.0, |&(_, slope)| factor * slope),
-        )
+        let words = linear.factors.into_iter().rev();
+        let words = words.map(|(word, own)| (Formula::variable(word), own));
+        for (term, own) in words.chain(linear.curved.into_iter().rev()) {
+            self.board_terms.push(Term {
+                component: self.component,
+                formula: BoardFormula::new(term),
+                factor: factor * own,
+            });
+        }
     }
 
-    /// Terms of the same quantity share one lookup.
-    fn add_extra(&mut self, mut extra: Extra) {
-        let same = self
-            .extras
-            .iter_mut()
-            .find(|known| discriminant(*known) == discriminant(&extra));
-        match (same.and_then(Extra::terms), extra.terms()) {
-            (Some(known), Some(terms)) => known
-                .iter_mut()
-                .zip(terms)
-                .for_each(|(sum, term)| *sum += *term),
-            (_, Some(terms)) if terms.iter().all(|&term| term == 0.0) => {}
-            _ => self.extras.push(extra),
-        }
+    fn add_scorer(&mut self, factor: f64, scorer: Arc<BatchScorer>) {
+        self.extras.push(Extra::Scorer(scorer, factor));
     }
 }

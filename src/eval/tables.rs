@@ -1,11 +1,12 @@
 //! Sums over rows and columns, as one table of 65,536 entries for each line.
 
-use crate::game::bitboard::Bits;
-use crate::strategy::{Lines, formula::Formula};
+use crate::game::bitboard::{self, Bits};
+use crate::strategy::Lines;
 use std::sync::Arc;
 
 const LINES: usize = 1 << 16;
-type Table = Arc<[f64; LINES]>;
+/// The box lets a table be filled where it stays.
+type Table = Arc<Box<[f64; LINES]>>;
 
 /// A term for each pair of ranks.
 pub type PairTerms = [[f64; 16]; 16];
@@ -19,34 +20,44 @@ pub fn pair_terms(term: impl Fn(u8, u8) -> f64) -> PairTerms {
 #[derive(Clone, Default, PartialEq)]
 struct Draft {
     cells: [[f64; 16]; 4],
-    /// By the two places in the line, the lower first.
+    /// By the two places in the line, the lower first. The terms are by the rank in the higher
+    /// place first, so that those of a run of 16 entries lie side by side.
     pairs: Vec<([usize; 2], PairTerms)>,
     /// Empty, or a term for each whole line.
     whole: Vec<f64>,
 }
 
 impl Draft {
+    /// The order of these additions decides the last bits of a score, and so must stay.
     fn fill(&self) -> Table {
         let mut table: Vec<f64> = Vec::with_capacity(LINES);
-        for &d in &self.cells[3] {
-            for &c in &self.cells[2] {
-                self.cells[1]
-                    .iter()
-                    .for_each(|&b| table.extend(self.cells[0].iter().map(|&a| a + (b + (c + d)))));
+        // A run is the 16 entries that differ only in the line's first cell.
+        for start in (0..LINES).step_by(16) {
+            let rank = |place: usize| start >> (4 * place) & 15;
+            let cell = |place: usize| self.cells[place][rank(place)];
+            let others = cell(1) + (cell(2) + cell(3));
+            let mut run = self.cells[0].map(|first| first + others);
+            for &([lower, higher], ref terms) in &self.pairs {
+                let terms = &terms[rank(higher)];
+                if lower == 0 {
+                    add_run(&mut run, terms);
+                } else {
+                    add_run(&mut run, &[terms[rank(lower)]; 16]);
+                }
             }
-        }
-        for ([first, second], terms) in &self.pairs {
-            for (line, entry) in table.iter_mut().enumerate() {
-                *entry += terms[line >> (4 * first) & 15][line >> (4 * second) & 15];
+            if let Some(terms) = self.whole.as_chunks().0.get(start / 16) {
+                add_run(&mut run, terms);
             }
+            table.extend_from_slice(&run);
         }
-        table
-            .iter_mut()
-            .zip(&self.whole)
-            .for_each(|(entry, term)| *entry += term);
-        Arc::<[f64]>::from(table)
-            .try_into()
-            .expect("one entry for each line")
+        Arc::new(table.try_into().expect("one entry for each line"))
+    }
+}
+
+#[inline(always)]
+fn add_run(run: &mut [f64; 16], terms: &[f64; 16]) {
+    for (entry, term) in run.iter_mut().zip(terms) {
+        *entry += term;
     }
 }
 
@@ -64,40 +75,36 @@ impl Drafts {
     /// The same term for every cell. Half goes to rows and half to columns, which keeps equal row
     /// and column tables equal.
     pub fn add_every_cell(&mut self, term: impl Fn(u8) -> f64) {
+        let halves: [f64; 16] = std::array::from_fn(|rank| term(rank as u8) / 2.0);
         for terms in self.0.iter_mut().flat_map(|draft| &mut draft.cells) {
-            terms
-                .iter_mut()
-                .enumerate()
-                .for_each(|(rank, entry)| *entry += term(rank as u8) / 2.0);
+            add_run(terms, &halves);
         }
     }
 
     /// Adds a term of two cells, if they share a line.
     pub fn add_pair(&mut self, [first, second]: [usize; 2], terms: &PairTerms) -> bool {
-        let (line, places) = match () {
-            () if first / 4 == second / 4 => (first / 4, [first % 4, second % 4]),
-            () if first % 4 == second % 4 => (4 + first % 4, [first / 4, second / 4]),
-            () => return false,
+        let (line, places) = if first / 4 == second / 4 {
+            (first / 4, [first % 4, second % 4])
+        } else if first % 4 == second % 4 {
+            (4 + first % 4, [first / 4, second / 4])
+        } else {
+            return false;
         };
-        let (pairs, sorted) = (
-            &mut self.0[line].pairs,
-            [places[0].min(places[1]), places[0].max(places[1])],
-        );
-        let position = pairs
-            .iter()
-            .position(|(known, _)| *known == sorted)
-            .unwrap_or_else(|| {
-                pairs.push((sorted, PairTerms::default()));
-                pairs.len() - 1
-            });
-        for (x, row) in pairs[position].1.iter_mut().enumerate() {
-            row.iter_mut().enumerate().for_each(|(y, entry)| {
+        let sorted = [places[0].min(places[1]), places[0].max(places[1])];
+        let pairs = &mut self.0[line].pairs;
+        let known = pairs.iter().position(|(known, _)| *known == sorted);
+        let position = known.unwrap_or_else(|| {
+            pairs.push((sorted, PairTerms::default()));
+            pairs.len() - 1
+        });
+        for (higher, run) in pairs[position].1.iter_mut().enumerate() {
+            for (lower, entry) in run.iter_mut().enumerate() {
                 *entry += if places == sorted {
-                    terms[x][y]
+                    terms[lower][higher]
                 } else {
-                    terms[y][x]
-                }
-            });
+                    terms[higher][lower]
+                };
+            }
         }
         true
     }
@@ -111,17 +118,12 @@ impl Drafts {
         }
     }
 
-    pub fn add_lines(&mut self, lines: Lines, formula: &Formula, factor: f64) {
-        for (case, indexes) in formula.cases(Lines::INDEX, 4) {
-            let terms = case.over_lines(16, indexes[0]);
-            for line in lines.numbers().filter(|line| indexes.contains(&(line % 4))) {
-                self.0[line].whole.resize(LINES, 0.0);
-                self.0[line]
-                    .whole
-                    .iter_mut()
-                    .zip(&terms)
-                    .for_each(|(entry, term)| *entry += factor * term);
-            }
+    /// A term for each of a line's 65,536 states.
+    pub fn add_whole_line(&mut self, line: usize, terms: &[f64], factor: f64) {
+        let whole = &mut self.0[line].whole;
+        whole.resize(LINES, 0.0);
+        for (entry, term) in whole.iter_mut().zip(terms) {
+            *entry += factor * term;
         }
     }
 }
@@ -132,43 +134,39 @@ pub struct TableStore(Vec<Table>);
 
 impl TableStore {
     pub fn finish(&mut self, drafts: &Drafts) -> LineTables {
-        let mut tables: Vec<Table> = Vec::new();
-        let mut axis = |drafts: &[Draft], all: &[Draft]| {
-            drafts
-                .iter()
-                .any(|draft| *draft != Draft::default())
-                .then(|| {
-                    std::array::from_fn(|line| {
-                        let twin = all
-                            .iter()
-                            .zip(&tables)
-                            .find(|(earlier, _)| **earlier == drafts[line]);
-                        let table = twin.map_or_else(
-                            || self.share(drafts[line].fill()),
-                            |(_, table)| table.clone(),
-                        );
-                        tables.push(table.clone());
-                        table
-                    })
-                })
-        };
-        let rows = axis(&drafts.0[..4], &drafts.0);
-        let columns = axis(
-            &drafts.0[4..],
-            &drafts.0[if rows.is_some() { 0 } else { 4 }..],
-        );
-        LineTables { rows, columns }
+        let mut filled = Vec::new();
+        LineTables {
+            rows: self.axis(&drafts.0[..4], &mut filled),
+            columns: self.axis(&drafts.0[4..], &mut filled),
+        }
+    }
+
+    /// The tables of the four rows or the four columns, unless they have no terms.
+    fn axis<'a>(
+        &mut self,
+        drafts: &'a [Draft],
+        filled: &mut Vec<(&'a Draft, Table)>,
+    ) -> Option<[Table; 4]> {
+        if drafts.iter().all(|draft| *draft == Draft::default()) {
+            return None;
+        }
+        Some(std::array::from_fn(|line| {
+            let draft = &drafts[line];
+            if let Some((_, table)) = filled.iter().find(|(earlier, _)| *earlier == draft) {
+                return table.clone();
+            }
+            let table = self.share(draft.fill());
+            filled.push((draft, table.clone()));
+            table
+        }))
     }
 
     fn share(&mut self, table: Table) -> Table {
-        self.0
-            .iter()
-            .find(|&known| *known == table)
-            .cloned()
-            .unwrap_or_else(|| {
-                self.0.push(table.clone());
-                table
-            })
+        if let Some(known) = self.0.iter().find(|&known| *known == table) {
+            return known.clone();
+        }
+        self.0.push(table.clone());
+        table
     }
 
     #[cfg(test)]
@@ -183,6 +181,28 @@ pub struct LineTables {
 }
 
 impl LineTables {
+    /// As `score`, for so few boards that each is best transposed on the way.
+    #[inline]
+    pub fn score_few(&self, boards: &[Bits], scores: &mut [f64]) {
+        if self.rows.is_none() && self.columns.is_none() {
+            return scores.fill(0.0);
+        }
+        for (score, &board) in scores.iter_mut().zip(boards) {
+            let mut sum = -0.0;
+            if let Some(rows) = &self.rows {
+                sum = add(sum, borrow(rows), &bytemuck::cast(board));
+            }
+            if let Some(columns) = &self.columns {
+                sum = add(
+                    sum,
+                    borrow(columns),
+                    &bytemuck::cast(bitboard::transpose(board)),
+                );
+            }
+            *score = sum;
+        }
+    }
+
     /// Plain loads, because vector gathers measure slower.
     pub fn score(&self, boards: &[Bits], transposed: &[Bits], scores: &mut [f64]) {
         let inputs = scores
@@ -208,7 +228,7 @@ impl LineTables {
 }
 
 fn borrow(tables: &[Table; 4]) -> [&[f64; LINES]; 4] {
-    tables.each_ref().map(|table| &**table)
+    tables.each_ref().map(|table| &***table)
 }
 
 /// Loading half a board at a time takes the fewest instructions to reach its lines.

@@ -5,14 +5,8 @@ use crate::testing::{board, random_board, random_strategy, strategy};
 
 fn compiled_scores(evaluator: &Evaluator, boards: &[Board]) -> Vec<f64> {
     let mut scores = vec![0.0; boards.len()];
-    (evaluator.evaluate)(
-        &boards
-            .iter()
-            .copied()
-            .map(bitboard::pack)
-            .collect::<Vec<_>>(),
-        &mut scores,
-    );
+    let bits: Vec<Bits> = boards.iter().copied().map(bitboard::pack).collect();
+    evaluator.for_position(boards[0]).score(&bits, &mut scores);
     scores
 }
 
@@ -29,7 +23,7 @@ fn compiled_scores_equal_interpreted_ones() {
         let boards: Vec<Board> = (0..30).map(|_| random_board(&mut dice, 15)).collect();
         let evaluator = Evaluator::new(&strategy, Simd::from_environment().unwrap());
         for (&board, score) in boards.iter().zip(compiled_scores(&evaluator, &boards)) {
-            let expected = strategy.breakdown(board);
+            let expected = strategy.breakdown_in(boards[0], board);
             let scale = expected
                 .components
                 .iter()
@@ -63,18 +57,8 @@ fn best_symmetry_gives_all_eight_images_one_score() {
 #[test]
 fn equal_tables_are_shared() {
     for (name, tables) in [("nneonneo", 1), ("macroxue", 1), ("snake", 7)] {
-        let (strategy, mut compiler) = (
-            strategy(shipped::text_of(name).unwrap()),
-            Compiler::default(),
-        );
-        compiler.sum(
-            0.0,
-            strategy
-                .components
-                .iter()
-                .map(|component| (&component.terms, 1.0)),
-        );
-        assert_eq!(compiler.store.len(), tables, "{name}");
+        let program = Program::new(&strategy(shipped::text_of(name).unwrap()));
+        assert_eq!(program.line_tables(), tables, "{name}");
     }
 }
 

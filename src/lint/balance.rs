@@ -6,7 +6,7 @@ use super::written::{search_block, set_key};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::median::median;
 use crate::search::DEFAULT_LOSS;
-use crate::strategy::{Component, Lines, Terms};
+use crate::strategy::{Component, Kind, components::MonotonicPath};
 use crate::syntax::File;
 use crate::text::compact;
 
@@ -115,8 +115,7 @@ impl Review<'_> {
         let (own, influence) = (&self.components[component], &self.influences[component]);
         let (strongest, strongest_spread) = self.strongest_but(Some(component))?;
         let ratio = strongest_spread / influence.spread;
-        let is_tie_breaker =
-            self.is_called_tie_breaker(own) || matches!(own.terms, Terms::Smoothness(_));
+        let is_tie_breaker = self.is_called_tie_breaker(own) || own.kind == Kind::Smoothness;
         let (lost, vanishing_step) = self.lost_to_rounding(component);
         // A tie-breaker may decide many moves: all those that the others leave level.
         let is_drowned =
@@ -225,15 +224,14 @@ impl Review<'_> {
 
     fn fading_path(&self, component: usize) -> Option<Diagnostic> {
         let own = &self.components[component];
-        let Terms::Path { cells, .. } = &own.terms else {
-            return None;
-        };
+        let path = own.terms_as::<MonotonicPath>()?;
+        let cells = &path.cells;
         let (strongest, strongest_spread) = self.strongest_but(Some(component))?;
         let spread = |index| {
             median(
                 &self
                     .sample
-                    .spreads(|scored: &Scored| own.terms.path_step(scored.board, index)),
+                    .spreads(|scored: &Scored| path.step(scored.board, index)),
             )
         };
         let middle = cells.len() / 2;
@@ -264,11 +262,7 @@ impl Review<'_> {
     }
 
     fn no_empty_cells(&self) -> Option<Diagnostic> {
-        let counts_space = |component: &Component| match &component.terms {
-            Terms::EmptyCells(_) => true,
-            Terms::Lines(_, formula) => formula.uses(Lines::COUNT),
-            _ => false,
-        };
+        let counts_space = |component: &Component| component.terms.sees_empty_cells();
         if self.components.iter().any(counts_space) {
             return None;
         }

@@ -40,7 +40,7 @@ fn score_all(strategy: &Strategy, boards: Vec<Board>) -> Vec<Scored> {
         let components: Vec<f64> = columns.iter().map(|column| column[row]).collect();
         Scored {
             board,
-            total: strategy.combine(&components),
+            total: strategy.combine(&components, board),
             components,
         }
     };
@@ -142,7 +142,7 @@ impl<'a> Sample<'a> {
     pub fn scaled(&self, scored: &Scored, component: usize, factor: f64) -> f64 {
         let mut components = scored.components.clone();
         components[component] *= factor;
-        self.strategy.combine(&components)
+        self.strategy.combine(&components, scored.board)
     }
 
     /// How often a component would decide the move if it were multiplied by `factor`.

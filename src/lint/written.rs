@@ -3,7 +3,7 @@
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::search::Pruning;
 use crate::strategy::formula::Function;
-use crate::strategy::{Strategy, Terms, catalog::all_variables};
+use crate::strategy::{Kind, Strategy, catalog::all_variables};
 use crate::syntax::{Block, Entry, File};
 use std::collections::HashSet;
 
@@ -125,7 +125,7 @@ pub fn pruned_lines(file: &File, strategy: &Strategy) -> Option<Diagnostic> {
     let lines = strategy
         .components
         .iter()
-        .find(|component| matches!(component.terms, Terms::Lines(..)))?;
+        .find(|component| component.kind == Kind::Lines)?;
     let search = search_block(file)?;
     let (span, source) = search
         .expr("pruning")

@@ -119,29 +119,18 @@ impl Player {
             evaluator,
             ..
         } = &self.engine;
-        let (distinct, count) = (board.distinct().into(), board.empty_cells().count() as f64);
         let target = |outlook: Outlook| {
-            let situation = [
-                distinct,
-                count,
-                board.max_rank().into(),
-                outlook.margin,
-                outlook.change,
-            ];
-            let value = |formula: &Formula| {
-                formula
-                    .constant()
-                    .unwrap_or_else(|| formula.value(&situation))
-            };
+            let limits = search.limits(board, outlook.margin, outlook.change);
             Target {
-                depth: (value(&search.max_depth) as u32).min(MAX_DEPTH),
-                nodes: search.max_nodes.as_ref().map(|nodes| value(nodes) as u64),
-                drop: search.max_drop.as_ref().map(value),
+                depth: limits.depth,
+                nodes: limits.nodes,
+                drop: limits.drop,
             }
         };
+        let scorer = evaluator.for_position(board);
         let analysis = self.searcher.analyse(
             board,
-            &evaluator.evaluate,
+            &|boards, scores| scorer.score(boards, scores),
             &Budget {
                 time: search.max_time,
                 target: &target,

@@ -1,121 +1,131 @@
-//! Every block, component, key and variable. Checking, suggestions and the reference page read it.
+//! Every block, component, key, variable and function, with its meaning. Checking, suggestions,
+//! the language server and the tests of the reference page read it.
 
-pub struct Key {
-    pub name: &'static str,
-    /// The names that its formula may use, in the order that they are passed.
-    pub variables: &'static [&'static str],
+pub use super::check::{MOVES_KEYS, SCORE_KEYS, SEARCH_KEYS};
+pub use super::components::{COMPONENTS, ComponentSpec, WHEN};
+pub use super::key::{KeyKind, KeySpec, Variable};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockKind {
+    Search,
+    Component,
+    Moves,
+    Params,
+    Define,
+    Score,
 }
 
-pub struct ComponentSpec {
+pub struct BlockSpec {
+    pub kind: BlockKind,
     pub name: &'static str,
-    pub keys: &'static [Key],
     pub help: &'static str,
-    /// Entries that make a valid block.
-    pub example: &'static str,
+    /// Empty if the author names the keys, or a component's kind does.
+    pub keys: &'static [KeySpec],
 }
 
-const fn key(name: &'static str, variables: &'static [&'static str]) -> Key {
-    Key { name, variables }
-}
-
-pub const BLOCKS: [&str; 6] = ["SEARCH", "COMPONENT", "MOVES", "PARAMS", "DEFINE", "SCORE"];
-
-const SITUATION: &[&str] = &["distinct", "count", "max_rank", "margin", "outlook"];
-
-pub const SEARCH_KEYS: &[Key] = &[
-    key("max_time", &[]),
-    key("max_depth", SITUATION),
-    key("max_nodes", SITUATION),
-    key("max_drop", SITUATION),
-    key("pruning", &[]),
-    key("loss", &[]),
-    key("four_chance", &[]),
-];
-pub const MOVES_KEYS: &[Key] = &[key("fallback_order", &[])];
-pub const SCORE_KEYS: &[Key] = &[key("formula", &[]), key("symmetry", &[])];
-
-pub const COMPONENTS: &[ComponentSpec] = &[
-    ComponentSpec {
-        name: "monotonic_path",
-        keys: &[
-            key("path", &[]),
-            key("position_score", &["value", "rank", "index"]),
-            key("break_penalty", &["value_diff", "rank_diff", "index"]),
-        ],
-        help: "rewards tiles that descend along a path",
-        example: "path: [[0,0], [0,1], [0,2], [0,3]]\nposition_score: value * 4^(3 - index)",
+pub const BLOCKS: &[BlockSpec] = &[
+    BlockSpec {
+        kind: BlockKind::Search,
+        name: "SEARCH",
+        help: "how far and how widely to look ahead",
+        keys: SEARCH_KEYS,
     },
-    ComponentSpec {
-        name: "position_weights",
-        keys: &[
-            key("weights", &[]),
-            key("formula", &["value", "rank", "weight"]),
-        ],
-        help: "scores each tile by the weight of its cell",
-        example: "weights: [[8,4,2,1], [4,2,1,0], [2,1,0,0], [1,0,0,0]]\nformula: value * weight",
+    BlockSpec {
+        kind: BlockKind::Component,
+        name: "COMPONENT",
+        help: "one part of a board's score: `COMPONENT kind`, or `COMPONENT kind as label`",
+        keys: &[],
     },
-    ComponentSpec {
-        name: "empty_cells",
-        keys: &[key("formula", &["count"])],
-        help: "scores the number of empty cells",
-        example: "formula: count * 100",
+    BlockSpec {
+        kind: BlockKind::Moves,
+        name: "MOVES",
+        help: "which moves to avoid, and how to break ties",
+        keys: MOVES_KEYS,
     },
-    ComponentSpec {
-        name: "smoothness",
-        keys: &[key("formula", &["smoothness"])],
-        help: "scores how alike neighbouring tiles are",
-        example: "formula: smoothness",
+    BlockSpec {
+        kind: BlockKind::Params,
+        name: "PARAMS",
+        help: "named numbers; `tune` moves those with a range, as in `space: 10 in 0..100`",
+        keys: &[],
     },
-    ComponentSpec {
-        name: "max_tile",
-        keys: &[key("formula", &["max_value", "max_rank"])],
-        help: "scores the largest tile",
-        example: "formula: max_value",
+    BlockSpec {
+        kind: BlockKind::Define,
+        name: "DEFINE",
+        help: "named formulas, with or without arguments, as in `drop(x, y): max(x - y, 0)`",
+        keys: &[],
     },
-    ComponentSpec {
-        name: "merge_potential",
-        keys: &[key("formula", &["value", "rank", "matches"])],
-        help: "scores each tile that has an equal tile right of it or below it",
-        example: "formula: value * matches",
-    },
-    ComponentSpec {
-        name: "corner_bonus",
-        keys: &[key("formula", &["value", "rank"])],
-        help: "scores each tile in a corner",
-        example: "formula: value",
-    },
-    ComponentSpec {
-        name: "lines",
-        keys: &[
-            key("formula", &["a", "b", "c", "d", "index", "count", "merges"]),
-            key("over", &[]),
-        ],
-        help: "scores each row and column",
-        example: "formula: 10 * count + 20 * merges",
-    },
-    ComponentSpec {
-        name: "mobility",
-        keys: &[key("formula", &["legal_moves"])],
-        help: "scores the number of legal moves",
-        example: "formula: legal_moves * 10",
+    BlockSpec {
+        kind: BlockKind::Score,
+        name: "SCORE",
+        help: "how the components make a board's score, if not by their sum",
+        keys: SCORE_KEYS,
     },
 ];
 
-/// Each formula key that has variables, as (owner, key).
-pub fn formula_keys() -> impl Iterator<Item = (&'static str, &'static Key)> {
-    let components = COMPONENTS
-        .iter()
-        .flat_map(|spec| spec.keys.iter().map(|key| (spec.name, key)));
+pub const COUNT: Variable = Variable::new("count", "the number of empty cells");
+pub const MAX_RANK: Variable = Variable::new("max_rank", "the rank of the largest tile");
+pub const MAX_VALUE: Variable = Variable::new("max_value", "the face value of the largest tile");
+pub const LEGAL_MOVES: Variable = Variable::new("legal_moves", "the number of legal moves");
+pub const VALUE: Variable = Variable::new("value", "the tile's face value");
+pub const RANK: Variable = Variable::new("rank", "log2 of the tile's face value");
+
+/// With the function `cell`, what a formula of the whole board may use.
+pub const BOARD_WORDS: &[Variable] = &[
+    COUNT,
+    Variable::new("distinct", "the number of different tile values"),
+    MAX_RANK,
+    MAX_VALUE,
+    LEGAL_MOVES,
+    Variable::new("tile_sum", "the sum of the face values"),
+    Variable::new("points", "the game's score if only 2s had spawned"),
+];
+
+pub struct FunctionSpec {
+    pub name: &'static str,
+    /// A call, with its arguments named.
+    pub call: &'static str,
+    pub help: &'static str,
+}
+
+const fn function(name: &'static str, call: &'static str, help: &'static str) -> FunctionSpec {
+    FunctionSpec { name, call, help }
+}
+
+/// The one function that is known only where the board words are.
+pub const CELL: FunctionSpec = function(
+    "cell",
+    "cell(row, column)",
+    "the rank in that cell, or 0 if it is empty; rows and columns count from 0",
+);
+
+pub const FUNCTIONS: &[FunctionSpec] = &[
+    function("abs", "abs(x)", "x without its sign"),
+    function("sqrt", "sqrt(x)", "the square root"),
+    function("log2", "log2(x)", "the logarithm to base 2"),
+    function("ln", "ln(x)", "the natural logarithm"),
+    function("exp", "exp(x)", "e to the power x"),
+    function("floor", "floor(x)", "x rounded down"),
+    function("sign", "sign(x)", "−1, 0 or 1"),
+    function("min", "min(x, y)", "the least of any number of arguments"),
+    function("max", "max(x, y)", "the most of any number of arguments"),
+    function("if", "if(test, yes, no)", "`no` if `test` is 0, else `yes`"),
+    CELL,
+];
+
+/// Every key, after the name of its block or its kind of component.
+pub fn all_keys() -> impl Iterator<Item = (&'static str, &'static KeySpec)> {
+    let components = COMPONENTS.iter().map(|spec| (spec.name, spec.keys));
+    let blocks = BLOCKS.iter().map(|spec| (spec.name, spec.keys));
     components
-        .chain(SEARCH_KEYS.iter().map(|key| ("SEARCH", key)))
-        .filter(|(_, key)| !key.variables.is_empty())
+        .chain([("COMPONENT", &[WHEN.spec][..])])
+        .chain(blocks)
+        .flat_map(|(owner, keys)| keys.iter().map(move |key| (owner, key)))
 }
 
+/// The name of every variable of every formula, the board words too.
 pub fn all_variables() -> Vec<&'static str> {
-    let mut names: Vec<&str> = formula_keys()
-        .flat_map(|(_, key)| key.variables)
-        .copied()
-        .collect();
+    let own = all_keys().flat_map(|(_, key)| key.variables);
+    let mut names: Vec<&str> = own.chain(BOARD_WORDS).map(|own| own.name).collect();
     names.sort_unstable();
     names.dedup();
     names

@@ -2,15 +2,19 @@
 
 pub mod catalog;
 mod check;
+pub mod components;
 pub mod formula;
 mod interpret;
-mod lines;
+mod key;
 mod model;
 mod multiplier;
 pub mod shipped;
 #[cfg(test)]
 mod tests;
+mod words;
 
-pub use check::{Checked, MAX_DIAGNOSTICS, check, parse_pruning};
-pub use model::{Component, Lines, Parameter, Score, SearchSettings, Strategy, Terms};
+pub use check::{Checked, MAX_COMPONENTS, MAX_DIAGNOSTICS, check, parse_pruning};
+pub use components::{Kind, Lines, Terms};
+pub use model::{Component, Parameter, Score, SearchSettings, Strategy, Ties};
 pub use multiplier::Multiplier;
+pub use words::{BoardFormula, Word, points_of, varied_boards, with_word_names};

@@ -1,8 +1,10 @@
 //! A checked strategy: every name is resolved and every formula is finite.
 
-use super::{Multiplier, formula::Formula};
-use crate::{diagnostic::Span, game::Direction, search::Rules};
-use std::{ops::RangeInclusive, time::Duration};
+use super::{BoardFormula, Kind, Multiplier, Terms, formula::Formula};
+use crate::diagnostic::Span;
+use crate::game::{Board, Direction};
+use crate::search::{MAX_DEPTH, Rules};
+use std::{any::Any, ops::RangeInclusive, sync::Arc, time::Duration};
 
 #[derive(Clone, Debug)]
 pub struct Strategy {
@@ -10,9 +12,22 @@ pub struct Strategy {
     pub components: Vec<Component>,
     pub score: Score,
     pub fallback_order: [Direction; 4],
+    /// Played only when no other move is legal.
+    pub avoid: Vec<Direction>,
+    pub ties: Ties,
     pub parameters: Vec<Parameter>,
 }
 
+/// Which of several moves of equal value is played.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Ties {
+    /// The first in `fallback_order`.
+    #[default]
+    Order,
+    Random,
+}
+
+/// Its formulas' variables are `margin`, `outlook`, and then the board words.
 #[derive(Clone, Debug)]
 pub struct SearchSettings {
     pub max_time: Option<Duration>,
@@ -20,23 +35,42 @@ pub struct SearchSettings {
     pub max_nodes: Option<Formula>,
     pub max_drop: Option<Formula>,
     pub rules: Rules,
+    /// `orient: best`.
+    pub orient: bool,
+}
+
+/// What SEARCH's formulas give at one step of deepening.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub depth: u32,
+    pub nodes: Option<u64>,
+    pub drop: Option<f64>,
 }
 
 impl SearchSettings {
-    /// The places of `margin` and `outlook` among these formulas' variables.
-    pub const MARGIN: usize = 3;
-    pub const OUTLOOK: usize = 4;
+    pub(super) const MARGIN: usize = 0;
+    pub(super) const OUTLOOK: usize = 1;
 
     /// The depth or the drop depends on what the last step found.
     pub fn is_adaptive(&self) -> bool {
         let mut formulas = self.max_drop.iter().chain([&self.max_depth]);
         formulas.any(|formula| formula.uses(Self::MARGIN) || formula.uses(Self::OUTLOOK))
     }
+
+    pub fn limits(&self, position: Board, margin: f64, outlook: f64) -> Limits {
+        let value = |formula: &Formula| formula.on_board(&[margin, outlook], position);
+        Limits {
+            depth: (value(&self.max_depth) as u32).min(MAX_DEPTH),
+            nodes: self.max_nodes.as_ref().map(|nodes| value(nodes) as u64),
+            drop: self.max_drop.as_ref().map(value),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Score {
-    /// Its variables are the components, by position. It holds the unlabelled ones too.
+    /// Its variables are the components, by position, and then the board words. It holds the
+    /// unlabelled components too.
     pub formula: Option<Formula>,
     /// `symmetry: best`.
     pub best_image: bool,
@@ -53,68 +87,26 @@ pub struct Parameter {
 
 #[derive(Clone, Debug)]
 pub struct Component {
-    pub kind: &'static str,
+    pub kind: Kind,
     pub label: Option<String>,
     pub header: Span,
-    pub terms: Terms,
+    pub when: Option<BoardFormula>,
+    pub terms: Arc<dyn Terms>,
     pub multiplier: Multiplier,
 }
 
 impl Component {
     pub fn name(&self) -> &str {
-        self.label.as_deref().unwrap_or(self.kind)
-    }
-}
-
-/// Formulas take their variables in the catalog's order.
-#[derive(Clone, Debug)]
-pub enum Terms {
-    Path {
-        cells: Vec<usize>,
-        position_score: Formula,
-        break_penalty: Formula,
-    },
-    Weights {
-        weights: [f64; 16],
-        formula: Formula,
-    },
-    EmptyCells(Formula),
-    Smoothness(Formula),
-    MaxTile(Formula),
-    MergePotential(Formula),
-    CornerBonus(Formula),
-    Lines(Lines, Formula),
-    Mobility(Formula),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Lines {
-    Rows,
-    Columns,
-    All,
-}
-
-impl Lines {
-    /// The places of `index` and `count` among a `lines` formula's variables.
-    pub const INDEX: usize = 4;
-    pub const COUNT: usize = 5;
-
-    /// Rows are lines 0 to 3, and columns 4 to 7.
-    pub fn numbers(self) -> std::ops::Range<usize> {
-        match self {
-            Self::Rows => 0..4,
-            Self::Columns => 4..8,
-            Self::All => 0..8,
-        }
+        self.label.as_deref().unwrap_or(self.kind.spec().name)
     }
 
-    /// A line's cells, left to right or top to bottom.
-    pub fn cells(line: usize) -> [usize; 4] {
-        if line < 4 {
-            Direction::Left
-        } else {
-            Direction::Up
-        }
-        .line_cells(line % 4)
+    /// Whether it counts while `position` is being decided.
+    pub fn is_on(&self, position: Board) -> bool {
+        self.when.as_ref().is_none_or(|when| when.holds(position))
+    }
+
+    /// Its terms, if they are of this kind's type.
+    pub fn terms_as<T: Terms>(&self) -> Option<&T> {
+        (&*self.terms as &dyn Any).downcast_ref()
     }
 }

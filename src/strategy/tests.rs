@@ -150,7 +150,7 @@ fn the_catalogs_examples_are_valid() {
                 spec.name, spec.example
             ))
             .components[0]
-                .kind,
+                .name(),
             spec.name
         );
     }

@@ -1,7 +1,7 @@
 //! The docs' examples are run, and their tables are held to the code.
 
 use crate::harness::{Desk, project};
-use augur::unstable::{Code, FUNCTIONS, catalog};
+use augur::unstable::Code;
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(project(name)).unwrap()
@@ -86,39 +86,6 @@ fn shell_examples_use_flags_that_exist() {
                 .filter(|word| word.starts_with("--"));
             assert!(flags.all(|flag| help.contains(flag)), "{command}");
         }
-    }
-}
-
-#[test]
-fn the_language_page_matches_the_catalog() {
-    let text = page("docs/language.md");
-    for spec in catalog::COMPONENTS {
-        let keys = spec.keys.iter().map(|key| match key.variables {
-            [] => format!("`{}`", key.name),
-            variables => format!("`{}` (`{}`)", key.name, variables.join("`, `")),
-        });
-        let row = format!(
-            "| `{}` | {} | {} |",
-            spec.name,
-            spec.help,
-            keys.collect::<Vec<_>>().join("; ")
-        );
-        assert!(text.contains(&row), "missing: {row}");
-    }
-    let keys = [
-        catalog::SEARCH_KEYS,
-        catalog::MOVES_KEYS,
-        catalog::SCORE_KEYS,
-    ]
-    .into_iter()
-    .flatten()
-    .map(|key| key.name);
-    for name in keys
-        .chain(catalog::BLOCKS)
-        .chain(catalog::all_variables())
-        .chain(FUNCTIONS.map(|(name, _)| name))
-    {
-        assert!(text.contains(&format!("`{name}")), "missing: {name}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::{Checker, MAX_COMPONENTS, MAX_NAMES, names};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
-use crate::strategy::catalog::{BLOCKS, COMPONENTS, Key};
+use crate::strategy::catalog::{BLOCKS, BlockKind, BlockSpec, COMPONENTS};
 use crate::syntax::{Block, File};
 
 const SEARCH_EXAMPLE: &str = "SEARCH {\n  max_depth: 5\n}";
@@ -34,59 +34,55 @@ impl Checker<'_> {
         let mut blocks = Blocks::default();
         let mut all_understood = !file.has_stray_text;
         for block in &file.blocks {
-            let known = BLOCKS.into_iter().find(|keyword| block.keyword.is(keyword));
-            if known.is_none() {
-                self.unknown_block(block);
+            let known = block_named(&block.keyword.text);
+            match known {
+                Some(spec) => self.refuse_name(block, spec),
+                None => self.unknown_block(block),
             }
             // A misspelt block is still read, so that its names are not reported missing.
-            let keyword = known.or_else(|| {
-                closest(&block.keyword.text, BLOCKS).filter(|_| !is_component_name(block))
-            });
-            match keyword {
-                Some("COMPONENT") => blocks.components.push(block),
-                Some("PARAMS") => blocks.parameters.push(block),
-                Some("DEFINE") => blocks.definitions.push(block),
-                Some("SEARCH") => self.fill_once(&mut blocks.search, block),
-                Some("MOVES") => self.fill_once(&mut blocks.moves, block),
-                Some(_) => self.fill_once(&mut blocks.score, block),
-                None => all_understood = false,
-            }
-            if let (Some(keyword), Some(word)) = (
-                known.filter(|&keyword| keyword != "COMPONENT"),
-                block.words.first(),
-            ) {
-                let message = format!("{keyword} takes no name");
-                self.error::<()>(
-                    Code::BadHeader,
-                    word.span,
-                    message,
-                    format!("write `{keyword} {{`"),
-                );
+            let Some(spec) = known.or_else(|| likely_block(block)) else {
+                all_understood = false;
+                continue;
+            };
+            match spec.kind {
+                BlockKind::Component => blocks.components.push(block),
+                BlockKind::Params => blocks.parameters.push(block),
+                BlockKind::Define => blocks.definitions.push(block),
+                BlockKind::Search => self.fill_once(&mut blocks.search, block),
+                BlockKind::Moves => self.fill_once(&mut blocks.moves, block),
+                BlockKind::Score => self.fill_once(&mut blocks.score, block),
             }
         }
-        let required = [
-            ("SEARCH", blocks.search.is_none(), SEARCH_EXAMPLE),
-            ("COMPONENT", blocks.components.is_empty(), COMPONENT_EXAMPLE),
-        ];
-        for (keyword, _, example) in required
-            .into_iter()
-            .filter(|&(_, missing, _)| missing && all_understood)
-        {
-            let message = format!("a strategy needs a {keyword} block");
-            self.error::<()>(
-                Code::MissingBlock,
-                Span::at(0),
-                message,
-                format!("add one:\n\n{example}"),
-            );
+        if all_understood && blocks.search.is_none() {
+            self.missing_block("SEARCH", SEARCH_EXAMPLE);
+        }
+        if all_understood && blocks.components.is_empty() {
+            self.missing_block("COMPONENT", COMPONENT_EXAMPLE);
         }
         self.check_counts(&blocks)?;
         Some(blocks)
     }
 
+    fn missing_block(&mut self, keyword: &str, example: &str) {
+        let message = format!("a strategy needs a {keyword} block");
+        let help = format!("add one:\n\n{example}");
+        self.error::<()>(Code::MissingBlock, Span::at(0), message, help);
+    }
+
+    fn refuse_name(&mut self, block: &Block, spec: &BlockSpec) {
+        if spec.kind != BlockKind::Component
+            && let Some(word) = block.words.first()
+        {
+            let message = format!("{} takes no name", spec.name);
+            let help = format!("write `{} {{`", spec.name);
+            self.error::<()>(Code::BadHeader, word.span, message, help);
+        }
+    }
+
     fn unknown_block(&mut self, block: &Block) {
         let span = block.keyword.span;
-        let mut diagnostic = names::unknown(Code::UnknownBlock, "block", span, self.text, &BLOCKS);
+        let mut diagnostic =
+            names::unknown(Code::UnknownBlock, "block", span, self.text, &block_names());
         if is_component_name(block) {
             let help = "a component's name follows the word COMPONENT";
             diagnostic = Diagnostic::new(Code::UnknownBlock, span, diagnostic.message, help)
@@ -139,60 +135,23 @@ impl Checker<'_> {
             None => Some(()),
         }
     }
+}
 
-    /// Reports unknown and repeated keys. Gives whether every key was understood.
-    pub(super) fn check_keys(&mut self, block: Option<&Block>, keys: &[Key]) -> bool {
-        let Some(block) = block else { return true };
-        let known: Vec<&str> = keys.iter().map(|key| key.name).collect();
-        let mut understood = !block.has_junk;
-        for entry in &block.entries {
-            let key = &entry.key;
-            if !known.iter().any(|name| key.is(name)) {
-                understood = false;
-                self.diagnostics.push(names::unknown(
-                    Code::UnknownKey,
-                    "key",
-                    key.span,
-                    self.text,
-                    &known,
-                ));
-            } else if let Some(first) = block.entry(&key.text).filter(|first| first.key != *key) {
-                self.repeated(
-                    &format!("`{}`", key.text),
-                    key.span,
-                    first.key.span,
-                    "keep only one of them",
-                );
-            }
-            self.refuse_arguments(entry);
-            self.refuse_range(entry);
-        }
-        understood
-    }
+fn block_names() -> Vec<&'static str> {
+    BLOCKS.iter().map(|spec| spec.name).collect()
+}
 
-    pub(super) fn refuse_arguments(&mut self, entry: &crate::syntax::Entry) {
-        if entry.parameters.is_some() {
-            let message = format!("`{}` takes no arguments", entry.key.text);
-            self.error::<()>(
-                Code::BadValue,
-                entry.key.span,
-                message,
-                "only a name in DEFINE has arguments",
-            );
-        }
-    }
+fn block_named(name: &str) -> Option<&'static BlockSpec> {
+    BLOCKS
+        .iter()
+        .find(|spec| spec.name.eq_ignore_ascii_case(name))
+}
 
-    pub(super) fn refuse_range(&mut self, entry: &crate::syntax::Entry) {
-        if let Some([low, high]) = entry.value.as_ref().and_then(|value| value.range.as_ref()) {
-            let help = "name the number in a PARAMS block, and give the range there";
-            self.error::<()>(
-                Code::BadValue,
-                low.span.to(high.span),
-                "only a parameter has a range",
-                help,
-            );
-        }
+fn likely_block(block: &Block) -> Option<&'static BlockSpec> {
+    if is_component_name(block) {
+        return None;
     }
+    block_named(closest(&block.keyword.text, block_names())?)
 }
 
 fn is_component_name(block: &Block) -> bool {

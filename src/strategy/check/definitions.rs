@@ -1,16 +1,16 @@
-use super::Checker;
+use super::{Checker, lower::Scope};
 use crate::diagnostic::{Code, Span};
-use crate::strategy::{catalog::all_variables, formula::Formula};
-use crate::syntax::{Block, Entry, Name};
-use std::collections::HashMap;
+use crate::strategy::{Word, catalog::all_variables, formula::Formula};
+use crate::syntax::{Block, Entry, Expr, Name};
+use std::{collections::HashMap, rc::Rc};
 
-/// A named formula. Its variables are its arguments, then every variable of the catalog, which it
-/// takes from the formula that uses it.
-#[derive(Clone)]
+/// A named formula. Its first variables are its arguments.
 pub struct Definition {
     pub arity: usize,
     pub span: Span,
     pub body: Formula,
+    /// Its other variables, which it takes by name from the formula that uses it.
+    pub borrowed: Vec<(usize, &'static str)>,
 }
 
 fn arguments(entry: &Entry) -> &[Name] {
@@ -51,7 +51,8 @@ impl Checker<'_> {
                 continue;
             }
             match chain.iter().position(|&open| open == used) {
-                Some(start) if !std::mem::replace(&mut recursive, true) => {
+                Some(start) if !recursive => {
+                    recursive = true;
                     let message = format!(
                         "`{used}` is defined in terms of itself: {} → {used}",
                         chain[start..].join(" → ")
@@ -83,17 +84,32 @@ impl Checker<'_> {
             }
             variables.push(&argument.text);
         }
-        let arity = variables.len();
-        variables.extend(all_variables());
-        if let Some(body) = self.definition_body(&value.expr, &variables, arity) {
-            self.definitions.insert(
-                entry.key.text.clone(),
-                Definition {
-                    arity,
-                    span: entry.key.span,
-                    body,
-                },
-            );
+        self.define(&entry.key, &variables, &value.expr);
+    }
+
+    fn define(&mut self, name: &Name, arguments: &[&str], expr: &Expr) {
+        let mut scope = Scope::of_definition(arguments);
+        let Some(body) = self.lower_whole(expr, &mut scope) else {
+            return;
+        };
+        // A `cell` that waits for its arguments needs a formula that sees the board.
+        let first_cell = body.has_open_cell().then(|| Word::Cell(0).name());
+        let cells = (0..16).map(|cell| Word::Cell(cell).name());
+        let mut borrowed = Vec::new();
+        for name in all_variables().into_iter().chain(cells) {
+            if let Some(variable) = scope.lend(name)
+                && (body.uses(variable) || first_cell == Some(name))
+            {
+                borrowed.push((variable, name));
+            }
         }
+        let definition = Definition {
+            arity: arguments.len(),
+            span: name.span,
+            body,
+            borrowed,
+        };
+        self.definitions
+            .insert(name.text.clone(), Rc::new(definition));
     }
 }

@@ -2,28 +2,22 @@
 
 use super::Checker;
 use crate::diagnostic::Code;
-use crate::game::{Board, Dice, MAX_RANK, face_value};
-use crate::strategy::lines::{line_variables, numbered_line};
-use crate::strategy::{Lines, Strategy, Terms, catalog::ComponentSpec, formula::Formula};
+use crate::game::{Board, Dice, MAX_RANK};
+use crate::strategy::components::{Domain, line_variables, numbered_line};
+use crate::strategy::words::{varied_boards, with_word_names, with_word_values};
+use crate::strategy::{BoardFormula, Component, Lines, Strategy, Word, formula::Formula};
 use crate::text::compact;
 
 /// Larger terms could overflow when they are added up.
 const LARGEST_TERM: f64 = 1e300;
-const RANKS: usize = MAX_RANK as usize + 1;
+pub const RANKS: usize = MAX_RANK as usize + 1;
 const SCORE_SAMPLES: usize = 200;
 
 fn is_usable(value: f64) -> bool {
     value.abs() <= LARGEST_TERM
 }
 
-/// Every tile as `value`, `rank` and each choice of a third variable.
-fn tiles(thirds: impl Iterator<Item = f64>) -> impl Iterator<Item = [f64; 3]> {
-    thirds.flat_map(|third| {
-        (1..=MAX_RANK).map(move |rank| [face_value(rank).into(), rank.into(), third])
-    })
-}
-
-/// "a = 1, b = 2", for the variables that a formula uses.
+/// " when a = 1, b = 2", for the variables that a formula uses.
 pub fn assignments(formula: &Formula, names: &[&str], inputs: &[f64]) -> String {
     let used = (0..names.len()).filter(|&variable| formula.uses(variable));
     let pairs: Vec<String> = used
@@ -36,101 +30,57 @@ pub fn assignments(formula: &Formula, names: &[&str], inputs: &[f64]) -> String 
     }
 }
 
+/// The terms of a board formula that read up to four cells and nothing else, so that all their
+/// inputs can be tried.
+pub fn listable_terms(formula: &BoardFormula) -> impl Iterator<Item = BoardFormula> {
+    let terms = formula.formula().linear().curved.into_iter();
+    terms
+        .map(|(term, _)| BoardFormula::new(term))
+        .filter(|term| term.reads_only_cells() && term.words().len() <= 4)
+}
+
 impl Checker<'_> {
-    pub(super) fn check_terms_are_finite(
-        &mut self,
-        terms: &Terms,
-        spec: &ComponentSpec,
-    ) -> Option<()> {
-        let names = spec
-            .keys
-            .iter()
-            .find(|key| !key.variables.is_empty())?
-            .variables;
-        let up_to = |last: u8| (0..=last).map(f64::from);
-        match terms {
-            Terms::Path {
-                cells,
-                position_score,
-                break_penalty,
-            } => {
-                let indexes = || up_to(cells.len() as u8 - 1);
-                let rises = |index| {
-                    (1..=MAX_RANK).flat_map(move |rank| {
-                        (0..rank).map(move |previous| {
-                            [
-                                (face_value(rank) - face_value(previous)).into(),
-                                (rank - previous).into(),
-                                index,
-                            ]
-                        })
-                    })
-                };
-                let scores = self.check_finite(position_score, names, tiles(indexes()));
-                self.check_finite(
-                    break_penalty,
-                    spec.keys[2].variables,
-                    indexes().skip(1).flat_map(rises),
-                )
-                .and(scores)
-            }
-            Terms::Weights { weights, formula } => {
-                self.check_finite(formula, names, tiles(weights.iter().copied()))
-            }
-            // A board always has a tile.
-            Terms::EmptyCells(formula) => {
-                self.check_finite(formula, names, up_to(15).map(|count| [count]))
-            }
-            Terms::MaxTile(formula) | Terms::CornerBonus(formula) => {
-                self.check_finite(formula, names, tiles(up_to(0)))
-            }
-            Terms::MergePotential(formula) => {
-                self.check_finite(formula, names, tiles(up_to(2).skip(1)))
-            }
-            Terms::Mobility(formula) => {
-                self.check_finite(formula, names, up_to(4).map(|moves| [moves]))
-            }
-            Terms::Smoothness(formula) => {
-                // 24 pairs of neighbours, whose differences are even.
-                let steps = 12 * face_value(MAX_RANK) as usize;
-                let stride = if formula.linear().rest.is_none() {
-                    steps
-                } else {
-                    1
-                };
-                self.check_all(formula, names, steps / stride + 1, |step| {
-                    [0.0 - (2 * step * stride) as f64]
-                })
-            }
-            Terms::Lines(_, formula) => {
-                formula
-                    .cases(Lines::INDEX, 4)
-                    .iter()
-                    .try_for_each(|(case, indexes)| {
-                        let values = case.over_lines(RANKS, indexes[0]);
-                        let Some(number) = values.iter().position(|&value| !is_usable(value))
-                        else {
-                            return Some(());
-                        };
+    pub(super) fn check_component_is_finite(&mut self, component: &Component) {
+        for domain in component.terms.domains() {
+            self.check_domain(domain);
+        }
+    }
+
+    fn check_domain(&mut self, domain: Domain) -> Option<()> {
+        match domain {
+            Domain::Numbered {
+                key,
+                formula,
+                count,
+                input,
+            } => self.check_all(formula, &key.variable_names(), count, input),
+            Domain::Lines { key, formula } => {
+                for (case, indexes) in formula.cases(Lines::INDEX, 4) {
+                    let values = case.over_lines(RANKS, indexes[0]);
+                    if let Some(number) = values.iter().position(|&value| !is_usable(value)) {
                         let inputs = line_variables(numbered_line(number, RANKS), indexes[0]);
-                        self.not_finite(
-                            formula,
-                            values[number],
-                            &assignments(formula, names, &inputs),
-                        )
-                    })
+                        let when = assignments(formula, &key.variable_names(), &inputs);
+                        return self.not_finite(formula, values[number], &when);
+                    }
+                }
+                Some(())
+            }
+            Domain::Boards(formula) => {
+                listable_terms(formula).try_for_each(|term| self.check_cells_term(&term))
             }
         }
     }
 
-    pub(super) fn check_finite<const N: usize>(
-        &mut self,
-        formula: &Formula,
-        names: &[&str],
-        inputs: impl IntoIterator<Item = [f64; N]>,
-    ) -> Option<()> {
-        let inputs: Vec<[f64; N]> = inputs.into_iter().collect();
-        self.check_all(formula, names, inputs.len(), |number| inputs[number])
+    fn check_cells_term(&mut self, term: &BoardFormula) -> Option<()> {
+        let words = term.words();
+        let names: Vec<&str> = words.iter().map(|word| word.name()).collect();
+        let formula = term.formula().substitute(|builder, variable| {
+            builder.variable(words.partition_point(|&word| word < Word::Cell(variable)))
+        });
+        let count = RANKS.pow(words.len() as u32);
+        self.check_all(&formula, &names, count, |number| {
+            numbered_line(number, RANKS).map(f64::from)
+        })
     }
 
     fn check_all<const N: usize>(
@@ -146,69 +96,98 @@ impl Checker<'_> {
                 first_bad.get_or_insert((number, value));
             }
         });
-        first_bad.map_or(Some(()), |(number, value)| {
-            self.not_finite(formula, value, &assignments(formula, names, &input(number)))
-        })
-    }
-
-    /// SCORE's inputs cannot be listed, so it is tried on boards from empty to full and from small
-    /// to large. The evaluator reports any case that this misses.
-    pub(super) fn check_score_is_finite(&mut self, strategy: &Strategy) -> Option<()> {
-        let Some(formula) = &strategy.score.formula else {
+        let Some((number, value)) = first_bad else {
             return Some(());
         };
-        let names: Vec<&str> = strategy
-            .components
-            .iter()
-            .map(|component| component.name())
-            .collect();
-        let mut dice = Dice::new(0, 0.0);
-        for sample in 0..SCORE_SAMPLES {
-            let mut board = Board::default();
-            for _ in 0..=sample % 16 {
-                let cell = dice.spawn(board)?.cell;
-                board.0[cell] = 1 + dice.below(1 + sample / 16) as u8;
-            }
-            let scores: Vec<f64> = strategy
-                .components
-                .iter()
-                .map(|component| component.terms.score(board))
-                .collect();
-            let total = formula.value(&scores);
-            if !is_usable(total) {
-                return self.not_finite(
-                    formula,
-                    total,
-                    &format!(
-                        "{}, as on the board {board}",
-                        assignments(formula, &names, &scores)
-                    ),
-                );
-            }
+        self.not_finite(formula, value, &assignments(formula, names, &input(number)))
+    }
+
+    /// Boards cannot be listed. The evaluator reports any case that this misses.
+    pub(super) fn check_finite_on_varied_boards(&mut self, formula: &BoardFormula) -> Option<()> {
+        let boards = varied_boards();
+        for (&board, value) in boards.iter().zip(formula.values(boards)) {
+            self.check_number(formula.formula(), value, || {
+                let inputs = with_word_values(&[], board);
+                assignments(formula.formula(), &with_word_names(&[]), &inputs)
+            })?;
         }
         Some(())
     }
 
+    /// SCORE's inputs cannot be listed either, so it is tried on boards from empty to full and
+    /// from small to large.
+    pub(super) fn check_score_is_finite(&mut self, strategy: &Strategy) -> Option<()> {
+        let Some(formula) = &strategy.score.formula else {
+            return Some(());
+        };
+        let labels: Vec<&str> = strategy.components.iter().map(Component::name).collect();
+        let boards = score_samples()?;
+        let columns: Vec<Vec<f64>> = (strategy.components.iter())
+            .map(|component| component.terms.scores(&boards))
+            .collect();
+        for (row, &board) in boards.iter().enumerate() {
+            let mut scores = Vec::new();
+            for (component, column) in strategy.components.iter().zip(&columns) {
+                scores.push(if component.is_on(board) {
+                    column[row] + 0.0
+                } else {
+                    0.0
+                });
+            }
+            self.check_number(formula, strategy.combine(&scores, board), || {
+                let inputs = with_word_values(&scores, board);
+                let when = assignments(formula, &with_word_names(&labels), &inputs);
+                format!("{when}, as on the board {board}")
+            })?;
+        }
+        Some(())
+    }
+
+    pub(super) fn check_number(
+        &mut self,
+        formula: &Formula,
+        value: f64,
+        when: impl FnOnce() -> String,
+    ) -> Option<()> {
+        if is_usable(value) {
+            return Some(());
+        }
+        self.not_finite(formula, value, &when())
+    }
+
     fn not_finite(&mut self, formula: &Formula, value: f64, when: &str) -> Option<()> {
-        let (what, help) = match value {
-            _ if value.is_nan() => (
+        let (what, help) = if value.is_nan() {
+            (
                 "NaN",
                 "avoid 0 / 0, and roots or logarithms of negative numbers: guard them with `max`, `abs` or `if`",
-            ),
-            _ if value.is_infinite() => (
+            )
+        } else if value.is_infinite() {
+            (
                 "infinity",
                 "avoid dividing by 0, the logarithm of 0 and huge powers: add 1, or guard them with `max` or `if`",
-            ),
-            _ => (
+            )
+        } else {
+            (
                 "more than 1e300",
                 "use smaller powers, so that scores can be added up",
-            ),
+            )
         };
-        self.error(
-            Code::NotFinite,
-            formula.span,
-            format!("this formula gives {what}{when}"),
-            help,
-        )
+        let message = format!("this formula gives {what}{when}");
+        self.error(Code::NotFinite, formula.span, message, help)
     }
+}
+
+/// These must not change: on other boards, a file that loads today could be refused.
+fn score_samples() -> Option<Vec<Board>> {
+    let mut dice = Dice::new(0, 0.0);
+    let mut boards = Vec::new();
+    for sample in 0..SCORE_SAMPLES {
+        let mut board = Board::default();
+        for _ in 0..=sample % 16 {
+            let cell = dice.spawn(board)?.cell;
+            board.0[cell] = 1 + dice.below(1 + sample / 16) as u8;
+        }
+        boards.push(board);
+    }
+    Some(boards)
 }

@@ -1,56 +1,106 @@
-//! Resolves the names in a formula and expands its definitions.
+//! Lowers an expression to a formula: resolves its names and expands its definitions.
 
-use super::{Checker, MAX_FILE_SIZE, MAX_FORMULA_SIZE, names};
+use super::calls::Call;
+use super::cells::CallSite;
+use super::{Checker, MAX_DEFINITIONS_SIZE, MAX_FILE_SIZE, MAX_FORMULA_SIZE, names};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::strategy::catalog::all_variables;
-use crate::strategy::formula::{Builder, FUNCTIONS, Formula, Function, NodeId};
+use crate::strategy::catalog::{CELL, all_variables};
+use crate::strategy::formula::{Builder, Formula, Function, NodeId};
+use crate::strategy::words::{BoardFormula, Word, with_word_names};
 use crate::syntax::{Expr, ExprKind};
-use crate::text::counted;
 
-struct Scope<'a> {
-    variables: &'a [&'a str],
+/// The formula that is being built, and what it may name.
+pub struct Scope<'a> {
+    pub variables: Vec<&'a str>,
+    /// Where the board words begin among the variables, if it sees the board.
+    pub first_word: Option<usize>,
     /// In a definition, how many of the variables are its arguments.
     arity: Option<usize>,
-    builder: Builder,
+    pub builder: Builder,
+    pub sites: Vec<CallSite>,
+}
+
+impl<'a> Scope<'a> {
+    fn new(variables: Vec<&'a str>, first_word: Option<usize>) -> Self {
+        Self {
+            variables,
+            first_word,
+            arity: None,
+            builder: Builder::with_cells_from(first_word),
+            sites: Vec::new(),
+        }
+    }
+
+    fn of_board(own: &[&'a str]) -> Self {
+        Self::new(with_word_names(own), Some(own.len()))
+    }
+
+    /// A definition sees its arguments, and every variable that a formula which uses it may have.
+    pub fn of_definition(arguments: &[&'a str]) -> Self {
+        let mut own = arguments.to_vec();
+        let is_word = |name: &str| Word::all().any(|word| word.name() == name);
+        for name in all_variables() {
+            if !is_word(name) {
+                own.push(name);
+            }
+        }
+        Self {
+            arity: Some(arguments.len()),
+            ..Self::of_board(&own)
+        }
+    }
+
+    /// The variable that a definition gets when it uses `name`.
+    pub fn lend(&self, name: &str) -> Option<usize> {
+        let first = self.arity.unwrap_or(0);
+        (first..self.variables.len()).find(|&variable| self.variables[variable] == name)
+    }
+
+    /// The variables to list in a message. One `cell` stands for all 16.
+    pub fn usable_variables(&self) -> Vec<&'a str> {
+        let mut names = self.variables[..self.arity.unwrap_or(self.variables.len())].to_vec();
+        if let (Some(first), None) = (self.first_word, self.arity) {
+            names.splice(first..first + 16, [CELL.name]);
+        }
+        names.retain(|name| !name.is_empty());
+        names
+    }
+
+    /// The author's own names hide the board words, and in a definition all but its arguments.
+    fn may_be_hidden(&self, variable: usize) -> bool {
+        let first = self.arity.or(self.first_word);
+        first.is_some_and(|first| variable >= first)
+    }
 }
 
 impl Checker<'_> {
-    pub(super) fn formula(&mut self, expr: &Expr, variables: &[&str]) -> Option<Formula> {
-        self.lower_whole(
-            expr,
-            Scope {
-                variables,
-                arity: None,
-                builder: Builder::default(),
-            },
-        )
+    pub fn formula(&mut self, expr: &Expr, variables: &[&str]) -> Option<Formula> {
+        self.lower_whole(expr, &mut Scope::new(variables.to_vec(), None))
     }
 
-    pub(super) fn definition_body(
-        &mut self,
-        expr: &Expr,
-        variables: &[&str],
-        arity: usize,
-    ) -> Option<Formula> {
-        self.lower_whole(
-            expr,
-            Scope {
-                variables,
-                arity: Some(arity),
-                builder: Builder::default(),
-            },
-        )
+    /// A formula whose variables are `own` and then the board words.
+    pub fn formula_with_board(&mut self, expr: &Expr, own: &[&str]) -> Option<Formula> {
+        self.lower_whole(expr, &mut Scope::of_board(own))
     }
 
-    pub(super) fn constant(&mut self, expr: &Expr) -> Option<f64> {
+    pub fn board_formula(&mut self, expr: &Expr) -> Option<BoardFormula> {
+        let formula = BoardFormula::new(self.formula_with_board(expr, &[])?);
+        self.check_finite_on_varied_boards(&formula)?;
+        Some(formula)
+    }
+
+    pub fn constant(&mut self, expr: &Expr) -> Option<f64> {
         let formula = self.formula(expr, &[])?;
-        self.check_finite(&formula, &[], [[]])?;
-        formula.constant()
+        let number = formula.constant()?;
+        self.check_number(&formula, number, String::new)?;
+        Some(number)
     }
 
-    fn lower_whole(&mut self, expr: &Expr, mut scope: Scope) -> Option<Formula> {
+    pub(super) fn lower_whole(&mut self, expr: &Expr, scope: &mut Scope) -> Option<Formula> {
         self.reported.clear();
-        let root = self.lower(expr, &mut scope)?;
+        let root = self.lower(expr, scope)?;
+        let open = scope.builder.open_cells(root);
+        self.check_cells(&open, &scope.sites, scope.arity.is_some())?;
         Some(scope.builder.finish(root, expr.span))
     }
 
@@ -61,7 +111,7 @@ impl Checker<'_> {
             ExprKind::Name(name) => self.name(name, expr.span, scope),
             ExprKind::Operation(operator, operands) => {
                 if let Some(diagnostic) =
-                    names::hand_made_difference(expr, scope.variables, &self.declared)
+                    names::hand_made_difference(expr, &scope.variables, &self.declared)
                 {
                     return self.report(diagnostic);
                 }
@@ -69,15 +119,14 @@ impl Checker<'_> {
                 let node = scope
                     .builder
                     .apply(Function::Operator(*operator), &operands);
-                self.within_size(node, expr.span, scope)
+                self.within_size(node, expr.span, 1, scope)
             }
             ExprKind::Call(name, arguments) => {
-                let lowered = self.lower_each(arguments, scope);
-                self.call(&name.text, name.span, (arguments.len(), lowered), scope)
+                let mut call = Call::new(name, expr.span, arguments);
+                call.lowered = self.lower_each(arguments, scope);
+                self.call(call, scope)
             }
-            ExprKind::Milliseconds(_) | ExprKind::List(_) | ExprKind::Ellipsis => {
-                self.not_a_formula(expr)
-            }
+            _ => self.not_a_formula(expr),
         }
     }
 
@@ -94,83 +143,91 @@ impl Checker<'_> {
         let (found, help) = match expr.kind {
             ExprKind::List(_) => ("a list", "group with parentheses, not square brackets"),
             ExprKind::Ellipsis => ("`...`", "write it out in full"),
-            _ => ("a time", "only `max_time` takes a unit"),
+            ExprKind::Milliseconds(_) => ("a time", "only `max_time` takes a unit"),
+            _ => ("a file's name", "this key takes no file"),
         };
-        self.error(
-            Code::BadValue,
-            expr.span,
-            format!("expected a number or a formula, found {found}"),
-            help,
-        )
+        let message = format!("expected a number or a formula, found {found}");
+        self.error(Code::BadValue, expr.span, message, help)
     }
 
     fn name(&mut self, name: &str, span: Span, scope: &mut Scope) -> Option<NodeId> {
-        let variable = scope
-            .variables
-            .iter()
-            .position(|&variable| variable == name);
-        match (variable, self.declared.get(name), scope.arity) {
-            (Some(_), Some(&declared), None) => {
+        let variable = scope.variables.iter().position(|&known| known == name);
+        match (variable, self.declared.get(name)) {
+            (None, None) => self.unknown_name(name, span, scope),
+            (Some(variable), None) => Some(scope.builder.variable(variable)),
+            (Some(variable), Some(&declared)) if !scope.may_be_hidden(variable) => {
+                if scope.arity.is_some() {
+                    return Some(scope.builder.variable(variable));
+                }
                 let message = format!("`{name}` is both a variable here and a name of yours");
                 let diagnostic = Diagnostic::new(Code::Repeated, span, message, "rename yours");
                 self.report_once(name, diagnostic.related(declared, "yours is here"))
             }
-            (Some(variable), None, _) => Some(scope.builder.variable(variable)),
-            (Some(variable), _, Some(arity)) if variable < arity => {
-                Some(scope.builder.variable(variable))
-            }
-            (_, Some(_), _) => {
-                match self
-                    .parameters
-                    .iter()
-                    .find(|parameter| parameter.name == name)
-                {
-                    Some(parameter) => Some(scope.builder.number(parameter.value)),
-                    None => self.expand(name, span, (0, Some(Vec::new())), scope),
+            (_, Some(_)) => {
+                if let Some(value) = self.parameter_value(name) {
+                    return Some(scope.builder.number(value));
                 }
+                let call = Call {
+                    name,
+                    name_span: span,
+                    span,
+                    arguments: &[],
+                    lowered: Some(Vec::new()),
+                };
+                self.expand(call, scope)
             }
-            (None, None, _) => self.unknown_name(name, span, scope),
         }
+    }
+
+    pub(super) fn parameter_value(&self, name: &str) -> Option<f64> {
+        let parameter = self.parameters.iter().find(|known| known.name == name)?;
+        Some(parameter.value)
     }
 
     fn unknown_name(&mut self, name: &str, span: Span, scope: &Scope) -> Option<NodeId> {
         if self.diagnostics.len() > super::MAX_DIAGNOSTICS {
             return None;
         }
-        if Function::named(name).is_some() {
-            let diagnostic = Diagnostic::new(
+        let is_cell = name.eq_ignore_ascii_case(CELL.name) && scope.first_word.is_some();
+        let diagnostic = if is_cell || Function::named(name).is_some() {
+            let message = format!("`{name}` is a function");
+            let call = if is_cell {
+                CELL.call
+            } else {
+                &format!("{name}(…)")
+            };
+            Diagnostic::new(
                 Code::ArgumentCount,
                 span,
-                format!("`{name}` is a function"),
-                format!("call it: `{name}(…)`"),
-            );
-            return self.report_once(name, diagnostic);
-        }
-        let mut here: Vec<&str> =
-            scope.variables[..scope.arity.unwrap_or(scope.variables.len())].to_vec();
-        here.retain(|variable| !variable.is_empty());
-        here.extend(
-            self.parameters
-                .iter()
-                .map(|parameter| parameter.name.as_str()),
-        );
-        here.extend(self.defined_names(|arity| arity == 0));
-        let diagnostic = names::unknown_variable(span, self.text, &here);
+                message,
+                format!("call it: `{call}`"),
+            )
+        } else if let Some(&label) = self.labels.get(name) {
+            let message = format!("`{name}` is a label, which only SCORE's formula can use");
+            let help = "to share a formula, give it a name in DEFINE";
+            Diagnostic::new(Code::MisplacedVariable, span, message, help)
+                .related(label, "the label is here")
+        } else {
+            let mut here = scope.usable_variables();
+            here.extend(self.parameters.iter().map(|known| known.name.as_str()));
+            here.extend(self.defined_names(|arity| arity == 0));
+            names::unknown_variable(span, self.text, &here)
+        };
         self.report_once(name, diagnostic)
     }
 
-    fn defined_names(&self, wanted: impl Fn(usize) -> bool) -> Vec<&str> {
-        let mut names: Vec<&str> = (self
-            .definitions
-            .iter()
-            .filter(|(_, definition)| wanted(definition.arity)))
-        .map(|(name, _)| name.as_str())
-        .collect();
+    pub(super) fn defined_names(&self, wanted: impl Fn(usize) -> bool) -> Vec<&str> {
+        let mut names = Vec::new();
+        for (name, definition) in &self.definitions {
+            if wanted(definition.arity) {
+                names.push(name.as_str());
+            }
+        }
         names.sort_unstable();
         names
     }
 
-    fn report_once(&mut self, name: &str, diagnostic: Diagnostic) -> Option<NodeId> {
+    pub(super) fn report_once(&mut self, name: &str, diagnostic: Diagnostic) -> Option<NodeId> {
         if self.reported.insert(name.into()) {
             self.report(diagnostic)
         } else {
@@ -178,155 +235,40 @@ impl Checker<'_> {
         }
     }
 
-    /// `arguments` is their number, and the arguments themselves if none has a mistake.
-    fn call(
+    /// Counts the `operations` that made `node` against the limits.
+    pub(super) fn within_size(
         &mut self,
-        name: &str,
+        node: NodeId,
         span: Span,
-        arguments: (usize, Option<Vec<NodeId>>),
-        scope: &mut Scope,
+        operations: usize,
+        scope: &Scope,
     ) -> Option<NodeId> {
-        let is_value = scope.variables.contains(&name) && !self.declared.contains_key(name)
-            || self
-                .parameters
-                .iter()
-                .any(|parameter| parameter.name == name);
-        if is_value {
-            let diagnostic = Diagnostic::new(
-                Code::UnknownFunction,
-                span,
-                format!("`{name}` is not a function"),
-                "to multiply, write `*`",
-            );
-            return self.report(diagnostic.fix(Span::at(span.end), " * "));
-        }
-        if self.declared.contains_key(name) {
-            return self.expand(name, span, arguments, scope);
-        }
-        let Some(function) = Function::named(name) else {
-            return self.unknown_function(name, span);
-        };
-        let node = if matches!(function, Function::Min | Function::Max) && arguments.0 > 0 {
-            arguments
-                .1?
-                .into_iter()
-                .reduce(|left, right| scope.builder.apply(function, &[left, right]))?
-        } else if arguments.0 == function.arity() {
-            scope.builder.apply(function, &arguments.1?)
+        if scope.arity.is_some() {
+            self.definitions_size += operations;
         } else {
-            let example = ["x", "x, y", "test, yes, no"][function.arity() - 1];
-            return self.report(wrong_count(
-                name,
-                span,
-                function.arity(),
-                arguments.0,
-                format!("write `{name}({example})`"),
-            ));
-        };
-        self.within_size(node, span, scope)
-    }
-
-    fn unknown_function(&mut self, name: &str, span: Span) -> Option<NodeId> {
-        if self.diagnostics.len() > super::MAX_DIAGNOSTICS {
-            return None;
+            self.formulas_size += operations;
         }
-        let mut known = self.defined_names(|arity| arity > 0);
-        known.extend(FUNCTIONS.map(|(name, _)| name));
-        let mut diagnostic =
-            names::unknown(Code::UnknownFunction, "function", span, self.text, &known);
-        if name == "pow" {
-            diagnostic.help = "write a power as `x^y`".into();
-        }
-        self.report_once(name, diagnostic)
-    }
-
-    fn expand(
-        &mut self,
-        name: &str,
-        span: Span,
-        arguments: (usize, Option<Vec<NodeId>>),
-        scope: &mut Scope,
-    ) -> Option<NodeId> {
-        // A declared name that is missing here has a mistake of its own, or is used too early.
-        if self.diagnostics.is_empty() && !self.definitions.contains_key(name) {
-            return self.error(
-                Code::UnknownName,
-                span,
-                format!("`{name}` has no value yet"),
-                "define it further up",
-            );
-        }
-        let definition = self.definitions.get(name)?.clone();
-        if arguments.0 != definition.arity {
-            let diagnostic = wrong_count(
-                name,
-                span,
-                definition.arity,
-                arguments.0,
-                "pass one value for each argument".into(),
-            );
-            return self.report(diagnostic.related(definition.span, "defined here"));
-        }
-        let mut operands = arguments.1?;
-        for (position, variable) in (definition.arity..).zip(all_variables()) {
-            let skipped = scope.arity.unwrap_or(0);
-            match scope
-                .variables
-                .iter()
-                .skip(skipped)
-                .position(|&known| known == variable)
-            {
-                Some(here) => operands.push(scope.builder.variable(skipped + here)),
-                None if !definition.body.uses(position) => operands.push(0),
-                None => {
-                    let diagnostic = names::misplaced(variable, span, scope.variables)?;
-                    return self.report_once(
-                        name,
-                        diagnostic.related(definition.span, "this definition uses it"),
-                    );
-                }
-            }
-        }
-        let node = scope.builder.inline(&definition.body, &operands);
-        self.total_size += definition.body.len();
-        self.within_size(node, span, scope)
-    }
-
-    fn within_size(&mut self, node: NodeId, span: Span, scope: &Scope) -> Option<NodeId> {
-        self.total_size += 1;
         let limit = if scope.builder.size(node) > MAX_FORMULA_SIZE {
             format!(
                 "this formula expands past the limit of {MAX_FORMULA_SIZE} operations and operands"
             )
-        } else if self.total_size > MAX_FILE_SIZE {
+        } else if self.formulas_size > MAX_FILE_SIZE {
             format!(
                 "the file's formulas expand past the limit of {MAX_FILE_SIZE} operations in all"
+            )
+        } else if self.definitions_size > MAX_DEFINITIONS_SIZE {
+            format!(
+                "the definitions expand past the limit of {MAX_DEFINITIONS_SIZE} operations in all"
             )
         } else {
             return Some(node);
         };
         // Without definitions nothing more can expand, so the refusal is quick.
         self.definitions.clear();
-        if self
-            .diagnostics
-            .iter()
-            .any(|earlier| earlier.message == limit)
-        {
+        if self.diagnostics.iter().any(|seen| seen.message == limit) {
             return None;
         }
-        self.error(
-            Code::Limit,
-            span,
-            limit,
-            "each use of a definition copies it; use fewer levels of definitions",
-        )
+        let help = "each use of a definition copies it; use fewer levels of definitions";
+        self.error(Code::Limit, span, limit, help)
     }
-}
-
-fn wrong_count(name: &str, span: Span, wanted: usize, given: usize, help: String) -> Diagnostic {
-    let message = format!(
-        "`{name}` takes {}, but is given {given}",
-        counted(wanted, "argument")
-    );
-    Diagnostic::new(Code::ArgumentCount, span, message, help)
 }

@@ -1,31 +1,46 @@
 //! From a syntax tree to a checked strategy, reporting every independent mistake once.
 
 mod blocks;
+mod calls;
+mod cells;
 mod components;
 mod definitions;
+mod entries;
 mod finite;
+mod lists;
 mod lower;
 mod moves;
 mod names;
 mod parameters;
+mod pruning;
 mod score;
 mod search;
+mod work;
 
-pub use search::parse_pruning;
+pub use entries::Entries;
+pub use moves::MOVES_KEYS;
+pub use pruning::parse_pruning;
+pub use score::SCORE_KEYS;
+pub use search::SEARCH_KEYS;
 
-use super::{Parameter, Strategy};
+use super::{Component, Parameter, Strategy, key::Choice};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::{self, Block, File};
+use crate::syntax::{self, Block, Expr, File};
 use definitions::Definition;
 use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 pub const MAX_COMPONENTS: usize = 256;
 /// Parameters and definitions together.
 pub const MAX_NAMES: usize = 500;
 /// Operations and operands in one formula, with definitions expanded.
 pub const MAX_FORMULA_SIZE: usize = 10_000;
-/// The same over a whole file.
+/// The same over all of a file's formulas.
 pub const MAX_FILE_SIZE: usize = 100_000;
+/// The same over its definitions. A chain of them counts each link again at every level.
+pub const MAX_DEFINITIONS_SIZE: usize = 3_000_000;
+/// Operations times inputs, over all components.
+pub const MAX_WORK: f64 = 4e9;
 /// Components that SCORE uses in other ways than adding and scaling: each needs its own tables.
 pub const MAX_CURVED_COMPONENTS: usize = 16;
 pub const MAX_DIAGNOSTICS: usize = 100;
@@ -67,48 +82,68 @@ pub fn check(text: &str, overrides: &[(String, f64)]) -> Checked {
 
 /// Its methods give `None` for a part with a mistake, which they have reported.
 #[derive(Default)]
-struct Checker<'a> {
+pub struct Checker<'a> {
     text: &'a str,
     diagnostics: Vec<Diagnostic>,
     parameters: Vec<Parameter>,
-    definitions: HashMap<String, Definition>,
+    definitions: HashMap<String, Rc<Definition>>,
     /// Where each parameter and definition is named.
     declared: HashMap<String, Span>,
     /// Unknown names already reported for the current formula.
     reported: HashSet<String>,
-    total_size: usize,
+    /// Where each component's label is.
+    labels: HashMap<String, Span>,
+    /// Each component's label, or an empty one.
+    labels_in_order: Vec<String>,
+    /// Operations so far, with definitions expanded.
+    formulas_size: usize,
+    definitions_size: usize,
 }
 
 impl Checker<'_> {
     fn strategy(&mut self, file: &File, overrides: &[(String, f64)]) -> Option<Strategy> {
         let blocks = self.sort_blocks(file)?;
+        self.read_labels(&blocks.components);
         self.read_parameters(&blocks.parameters, overrides);
         self.read_definitions(&blocks.definitions);
-        let components: Vec<_> = blocks
-            .components
-            .iter()
-            .map(|block| self.component(block))
-            .collect();
+        let components = self.components(&blocks.components);
         let search = self.search(blocks.search);
-        let fallback_order = self.fallback_order(blocks.moves);
-        let score = self.score(blocks.score, &blocks.components);
+        let moves = self.moves(blocks.moves);
+        let score = self.score(blocks.score);
+        let moves = moves?;
         let strategy = Strategy {
             search: search?,
-            components: components.into_iter().collect::<Option<_>>()?,
+            components: components?,
             score: score?,
-            fallback_order: fallback_order?,
+            fallback_order: moves.fallback_order,
+            avoid: moves.avoid,
+            ties: moves.ties,
             parameters: std::mem::take(&mut self.parameters),
         };
         self.check_score_is_finite(&strategy)?;
         Some(strategy)
     }
 
-    fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+    fn components(&mut self, blocks: &[&Block]) -> Option<Vec<Component>> {
+        let components: Vec<_> = blocks.iter().map(|block| self.component(block)).collect();
+        let read: Vec<&Component> = components.iter().flatten().collect();
+        self.check_work(&read)?;
+        let reported = self.diagnostics.len();
+        for component in read {
+            self.check_component_is_finite(component);
+        }
+        if self.diagnostics.len() > reported {
+            return None;
+        }
+        components.into_iter().collect()
+    }
+
+    pub fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
         self.diagnostics.push(diagnostic);
         None
     }
 
-    fn error<T>(
+    pub fn error<T>(
         &mut self,
         code: Code,
         span: Span,
@@ -125,35 +160,17 @@ impl Checker<'_> {
             .push(diagnostic.related(first, "first here"));
     }
 
-    /// Reads an optional key: `default` if it is absent, `None` if it has a mistake.
-    fn optional<T>(
-        &mut self,
-        block: Option<&Block>,
-        key: &str,
-        default: T,
-        read: impl FnOnce(&mut Self, &syntax::Expr) -> Option<T>,
-    ) -> Option<T> {
-        match block.and_then(|block| block.entry(key)) {
-            Some(entry) => read(self, &entry.value.as_ref()?.expr),
-            None => Some(default),
-        }
-    }
-
     /// Reads a value that is one of a few words.
-    fn choice<T: Copy>(&mut self, expr: &syntax::Expr, choices: &[(&'static str, T)]) -> Option<T> {
-        let chosen = choices
-            .iter()
-            .find(|(word, _)| expr.is_word(word))
-            .map(|&(_, choice)| choice);
-        chosen.or_else(|| {
-            let words: Vec<&str> = choices.iter().map(|&(word, _)| word).collect();
-            self.report(names::unknown(
+    pub fn choice<T: Choice>(&mut self, expr: &Expr) -> Option<T> {
+        match T::WORDS.iter().position(|word| expr.is_word(word)) {
+            Some(chosen) => Some(T::VALUES[chosen]),
+            None => self.report(names::unknown(
                 Code::BadValue,
                 "value",
                 expr.span,
                 self.text,
-                &words,
-            ))
-        })
+                T::WORDS,
+            )),
+        }
     }
 }

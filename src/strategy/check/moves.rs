@@ -1,7 +1,8 @@
 use super::Checker;
-use crate::diagnostic::{Code, Diagnostic};
+use crate::diagnostic::{Code, Diagnostic, closest};
 use crate::game::Direction;
-use crate::strategy::catalog::MOVES_KEYS;
+use crate::strategy::Ties;
+use crate::strategy::key::{Choice, Key, KeySpec};
 use crate::syntax::{Block, Expr, ExprKind};
 
 const DEFAULT_ORDER: [Direction; 4] = [
@@ -12,54 +13,82 @@ const DEFAULT_ORDER: [Direction; 4] = [
 ];
 const HELP: &str = "list each of `up`, `right`, `down` and `left` (or 0, 1, 2 and 3) at most once";
 
+const FALLBACK_ORDER: Key<Vec<Direction>> = Key::custom(
+    "fallback_order",
+    "the order that breaks ties; the default is `[up, left, right, down]`",
+    |checker, _, expr| checker.directions(expr, "[up, left, right, down]"),
+);
+const AVOID: Key<Vec<Direction>> = Key::custom(
+    "avoid",
+    "directions that are played only when no other is legal, as in `[down]`",
+    |checker, _, expr| checker.directions(expr, "[down]"),
+);
+const TIES: Key<Ties> = Key::choice(
+    "ties",
+    "which of several moves of equal value is played; the default is `order`",
+);
+pub const MOVES_KEYS: &[KeySpec] = &[FALLBACK_ORDER.spec, AVOID.spec, TIES.spec];
+
+impl Choice for Ties {
+    const WORDS: &[&str] = &["order", "random"];
+    const VALUES: &[Self] = &[Self::Order, Self::Random];
+}
+
+pub struct Moves {
+    pub fallback_order: [Direction; 4],
+    pub avoid: Vec<Direction>,
+    pub ties: Ties,
+}
+
 impl Checker<'_> {
-    pub(super) fn fallback_order(&mut self, block: Option<&Block>) -> Option<[Direction; 4]> {
-        self.check_keys(block, MOVES_KEYS);
-        self.optional(block, "fallback_order", DEFAULT_ORDER, Self::directions)
+    pub(super) fn moves(&mut self, block: Option<&Block>) -> Option<Moves> {
+        let mut entries = self.entries(block, MOVES_KEYS);
+        let first = entries.or(&FALLBACK_ORDER, Vec::new());
+        let avoid = entries.or(&AVOID, Vec::new());
+        let ties = entries.or(&TIES, Ties::Order);
+        let first = first?;
+        let mut fallback_order = DEFAULT_ORDER;
+        fallback_order.sort_by_key(|direction| {
+            let place = first.iter().position(|listed| listed == direction);
+            place.unwrap_or(usize::MAX)
+        });
+        Some(Moves {
+            fallback_order,
+            avoid: avoid?,
+            ties: ties?,
+        })
     }
 
-    fn directions(&mut self, expr: &Expr) -> Option<[Direction; 4]> {
+    fn directions(&mut self, expr: &Expr, example: &str) -> Option<Vec<Direction>> {
         let Some(items) = expr.items() else {
-            return self.error(
-                Code::BadOrder,
-                expr.span,
-                "expected a list such as `[up, left, right, down]`",
-                HELP,
-            );
+            let message = format!("expected a list such as `{example}`");
+            let mut diagnostic = Diagnostic::new(Code::BadOrder, expr.span, message, HELP);
+            if let Some(only) = direction(expr) {
+                diagnostic = diagnostic.fix(expr.span, format!("[{only}]"));
+            }
+            return self.report(diagnostic);
         };
         let written: Vec<Option<Direction>> = items.iter().map(direction).collect();
         for (position, item) in items.iter().enumerate() {
-            let first = written
-                .iter()
-                .position(|&earlier| earlier == written[position])?;
-            match written[position] {
-                None => self.diagnostics.push(Diagnostic::new(
-                    Code::BadOrder,
-                    item.span,
-                    "this is not a direction",
-                    HELP,
-                )),
-                Some(direction) if first < position => {
-                    let diagnostic = Diagnostic::new(
-                        Code::BadOrder,
-                        item.span,
-                        format!("{direction} is listed twice"),
-                        HELP,
-                    );
-                    self.diagnostics
-                        .push(diagnostic.related(items[first].span, "first here"));
+            let Some(direction) = written[position] else {
+                let message = "this is not a direction";
+                let mut diagnostic = Diagnostic::new(Code::BadOrder, item.span, message, HELP);
+                let names = Direction::ALL.map(Direction::name);
+                if let Some(meant) = closest(item.span.of(self.text), names) {
+                    diagnostic = diagnostic.fix(item.span, meant);
                 }
-                Some(_) => {}
+                self.diagnostics.push(diagnostic);
+                continue;
+            };
+            let earlier = &written[..position];
+            if let Some(first) = earlier.iter().position(|&other| other == Some(direction)) {
+                let message = format!("{direction} is listed twice");
+                let diagnostic = Diagnostic::new(Code::BadOrder, item.span, message, HELP);
+                self.diagnostics
+                    .push(diagnostic.related(items[first].span, "first here"));
             }
         }
-        let mut order = DEFAULT_ORDER;
-        order.sort_by_key(|&direction| {
-            written
-                .iter()
-                .position(|&listed| listed == Some(direction))
-                .unwrap_or(usize::MAX)
-        });
-        Some(order)
+        written.into_iter().collect()
     }
 }
 

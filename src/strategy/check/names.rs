@@ -1,12 +1,12 @@
 //! Messages for names that are not known where they stand.
 
 use crate::diagnostic::{Code, Diagnostic, Span, closest, quoted_list};
-use crate::strategy::catalog::formula_keys;
+use crate::strategy::catalog::{BOARD_WORDS, CELL, all_keys};
 use crate::syntax::{Expr, ExprKind, Operator};
 use std::collections::HashMap;
 
 /// Names that authors bring from elsewhere, with what they want here.
-const SYNONYMS: [(&str, &str); 9] = [
+const SYNONYMS: &[(&str, &str)] = &[
     ("log", "ln"),
     ("empty", "count"),
     ("empties", "count"),
@@ -15,6 +15,12 @@ const SYNONYMS: [(&str, &str); 9] = [
     ("tile", "value"),
     ("depth", "max_depth"),
     ("score", "formula"),
+    ("score", "points"),
+    ("sum", "tile_sum"),
+    ("max_tile", "max_value"),
+    ("moves", "legal_moves"),
+    ("if", "when"),
+    ("never", "avoid"),
     ("monotonicity", "monotonic_path"),
 ];
 const VALUE_DIFF_HELP: &str =
@@ -57,22 +63,30 @@ fn available(known: &[&str]) -> String {
 
 /// A variable of some other formula, if `name` is one.
 pub fn misplaced(name: &str, span: Span, here: &[&str]) -> Option<Diagnostic> {
-    let homes = formula_keys().filter(|(_, key)| key.variables.contains(&name));
-    let homes: Vec<&str> = homes
-        .map(|(owner, key)| {
-            if key.name == "formula" {
-                owner
-            } else {
-                key.name
-            }
-        })
-        .collect();
-    let message = format!(
-        "`{name}` does not exist here: it belongs to {}",
-        quoted_list(homes.iter().copied())
-    );
-    (!homes.is_empty())
-        .then(|| Diagnostic::new(Code::MisplacedVariable, span, message, available(here)))
+    // A definition borrows each cell by a name of its own, such as `cell(0, 1)`.
+    let name = name.split('(').next()?;
+    let is_board_word = name == CELL.name || BOARD_WORDS.iter().any(|word| word.name == name);
+    let mut homes: Vec<&str> = Vec::new();
+    for (owner, key) in all_keys() {
+        let is_own = key.variables.iter().any(|own| own.name == name);
+        let is_named_by_block = key.name == "formula" || owner == "SEARCH";
+        let home = if is_named_by_block { owner } else { key.name };
+        if (is_own || is_board_word && key.sees_board()) && !homes.contains(&home) {
+            homes.push(home);
+        }
+    }
+    if homes.is_empty() {
+        return None;
+    }
+    let homes = quoted_list(homes);
+    let message = format!("`{name}` does not exist here: it belongs to {homes}");
+    let help = available(here);
+    Some(Diagnostic::new(
+        Code::MisplacedVariable,
+        span,
+        message,
+        help,
+    ))
 }
 
 pub fn unknown_variable(span: Span, text: &str, here: &[&str]) -> Diagnostic {

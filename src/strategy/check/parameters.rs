@@ -58,7 +58,8 @@ impl Checker<'_> {
     }
 
     fn parameter(&mut self, entry: &Entry, set: Option<f64>) -> Option<Parameter> {
-        let (name, written) = (entry.key.text.clone(), entry.value.as_ref()?);
+        let name = entry.key.text.clone();
+        let written = entry.value.as_ref()?;
         let own = self.constant(&written.expr);
         let span = written.expr.span;
         let Some([low, high]) = &written.range else {
@@ -69,11 +70,11 @@ impl Checker<'_> {
                 span,
             });
         };
-        let (range_span, ends) = (
-            low.span.to(high.span),
-            (self.constant(low), self.constant(high)),
-        );
-        let (value, range) = (set.or(own)?, ends.0?..=ends.1?);
+        let range_span = low.span.to(high.span);
+        let low = self.constant(low);
+        let high = self.constant(high);
+        let value = set.or(own)?;
+        let range = low?..=high?;
         if range.start() >= range.end() {
             return self.error(
                 Code::OutOfRange,

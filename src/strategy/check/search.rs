@@ -1,42 +1,130 @@
-use super::{Checker, finite::assignments, names};
+use super::{Checker, finite::assignments, score::Images};
 use crate::diagnostic::Code;
-use crate::game::{FOUR_CHANCE, MAX_RANK};
+use crate::game::{FOUR_CHANCE, MAX_RANK, face_value};
 use crate::search::{MAX_DEPTH, Pruning, Rules};
-use crate::strategy::{SearchSettings, catalog::SEARCH_KEYS, formula::Formula};
-use crate::syntax::{self, Block, Expr, ExprKind};
+use crate::strategy::key::{Key, KeyKind, KeySpec, Variable};
+use crate::strategy::words::{varied_boards, with_word_names};
+use crate::strategy::{SearchSettings, Word, formula::Formula};
+use crate::syntax::{Block, Expr, ExprKind};
 use crate::text::compact;
 use std::{ops::RangeInclusive, time::Duration};
 
 const DEFAULT_TIME: Duration = Duration::from_millis(80);
 const DEFAULT_DEPTH: f64 = 8.0;
 const DAY_MS: f64 = 86_400_000.0;
-const PRUNINGS: [&str; 4] = ["none", "top_3_cells", "probability", "tile_sum"];
 
-/// Reads the value of `--pruning`, which may leave out a list's brackets.
-pub fn parse_pruning(value: &str) -> Result<Pruning, String> {
-    let text = format!(
-        "SEARCH {{ pruning: [{}] }}",
-        value.trim().trim_matches(['[', ']'])
-    );
-    let (file, diagnostics) = syntax::parse(&text);
-    let mut checker = Checker {
-        text: &text,
-        diagnostics,
-        ..Checker::default()
-    };
-    let pruning = file
-        .blocks
-        .first()
-        .and_then(|block| checker.pruning(block.expr("pruning")?));
-    match (pruning, checker.diagnostics.first()) {
-        (Some(pruning), None) => Ok(pruning),
-        (_, Some(mistake)) => Err(format!("{}; {}", mistake.message, mistake.help)),
-        (None, None) => Err("expected a kind of pruning".into()),
-    }
+/// In the order of `SearchSettings::MARGIN` and `OUTLOOK`.
+const LAST_STEP: [Variable; 2] = [
+    Variable::new(
+        "margin",
+        "the best move's value minus the second best's, at the last finished step",
+    ),
+    Variable::new(
+        "outlook",
+        "the best move's value at the last finished step minus the best value at depth 1",
+    ),
+];
+
+const MAX_TIME: Key<Option<Duration>> = Key::custom(
+    "max_time",
+    "the time for one move, or `none`; the default is `80ms`",
+    |checker, _, expr| checker.time(expr),
+);
+const MAX_DEPTH_KEY: Key<Formula> = Key::custom(
+    "max_depth",
+    "1 to 99, where a move counts 1 and a new tile counts 1; the default is 8",
+    |checker, _, expr| checker.depth(expr),
+)
+.of_kind(KeyKind::BoardFormula)
+.with_variables(&LAST_STEP);
+const MAX_NODES: Key<Option<Formula>> = Key::custom(
+    "max_nodes",
+    "deepening stops after the first step that passes this; the default is `none`",
+    |checker, _, expr| checker.budget_or_none(expr, "a node budget", 1.0..=1e18),
+)
+.of_kind(KeyKind::BoardFormula)
+.with_variables(&LAST_STEP);
+const MAX_DROP: Key<Option<Formula>> = Key::custom(
+    "max_drop",
+    "a board that scores this much below the best first move is not searched further",
+    |checker, _, expr| checker.budget_or_none(expr, "a drop", 0.0..=1e300),
+)
+.of_kind(KeyKind::BoardFormula)
+.with_variables(&LAST_STEP);
+const PRUNING: Key<Pruning> = Key::custom(
+    "pruning",
+    "`none`, `top_3_cells` (the default), `probability(p)`, `tile_sum`, or a list of them",
+    |checker, _, expr| checker.pruning(expr),
+);
+const LOSS: Key<f64> = Key::number(
+    "loss",
+    "the value of having no legal move; the default is −1e25",
+);
+const FOUR_CHANCE_KEY: Key<f64> = Key::custom(
+    "four_chance",
+    "the share of new tiles that the search expects to be 4s; the default is 0.1",
+    |checker, _, expr| checker.chance(expr),
+)
+.of_kind(KeyKind::Number);
+const ORIENT: Key<Images> = Key::choice(
+    "orient",
+    "with `best`, the position is first turned to the rotation or mirror that scores highest",
+);
+pub const SEARCH_KEYS: &[KeySpec] = &[
+    MAX_TIME.spec,
+    MAX_DEPTH_KEY.spec,
+    MAX_NODES.spec,
+    MAX_DROP.spec,
+    PRUNING.spec,
+    LOSS.spec,
+    FOUR_CHANCE_KEY.spec,
+    ORIENT.spec,
+];
+
+/// A value for each of `LAST_STEP`, and then for each board word.
+type Situation = [f64; LAST_STEP.len() + Word::NUMBER];
+
+fn place_of(word: Word) -> usize {
+    LAST_STEP.len() + word.variable()
 }
 
-/// Every position's `distinct`, `count` and `max_rank`, with a spread of `margin` and `outlook`.
-fn situations(formula: &Formula) -> Vec<[f64; 5]> {
+/// Every position, as far as a formula can tell them apart by counting tiles. For one that reads
+/// more of the board, varied ones.
+fn positions(formula: &Formula) -> Vec<Situation> {
+    let counted = [Word::Distinct, Word::Count, Word::MaxRank, Word::MaxValue].map(place_of);
+    let is_counted = |variable| variable < LAST_STEP.len() || counted.contains(&variable);
+    let mut positions = Vec::new();
+    let mut position = Situation::default();
+    if !formula.variables().all(is_counted) {
+        for &board in varied_boards() {
+            for (input, word) in position[LAST_STEP.len()..].iter_mut().zip(Word::all()) {
+                *input = word.of(board);
+            }
+            positions.push(position);
+        }
+        return positions;
+    }
+    for max_rank in 1..=MAX_RANK {
+        for distinct in 1..=max_rank.min(16) {
+            for count in 0..=16 - distinct {
+                let numbers = [
+                    distinct.into(),
+                    count.into(),
+                    max_rank.into(),
+                    face_value(max_rank),
+                ];
+                for (place, number) in counted.into_iter().zip(numbers) {
+                    position[place] = f64::from(number);
+                }
+                positions.push(position);
+            }
+        }
+    }
+    positions
+}
+
+/// A spread of `margin` and `outlook`, as far as a formula uses them.
+fn last_steps(formula: &Formula) -> Vec<[f64; 2]> {
     let spread = |variable, values: &'static [f64]| {
         if formula.uses(variable) {
             values
@@ -44,65 +132,62 @@ fn situations(formula: &Formula) -> Vec<[f64; 5]> {
             &[0.0]
         }
     };
-    let mut situations = Vec::new();
-    for max_rank in 1..=MAX_RANK {
-        for distinct in 1..=max_rank.min(16) {
-            for count in 0..=16 - distinct {
-                for &margin in spread(SearchSettings::MARGIN, &[0.0, 1.0, 1e30]) {
-                    let outlooks =
-                        spread(SearchSettings::OUTLOOK, &[0.0, -1.0, 1.0, -1e30, 1e30]).iter();
-                    situations.extend(outlooks.map(|&outlook| {
-                        [
-                            distinct.into(),
-                            count.into(),
-                            max_rank.into(),
-                            margin,
-                            outlook,
-                        ]
-                    }));
-                }
-            }
+    let mut steps = Vec::new();
+    for &margin in spread(SearchSettings::MARGIN, &[0.0, 1.0, 1e30]) {
+        for &outlook in spread(SearchSettings::OUTLOOK, &[0.0, -1.0, 1.0, -1e30, 1e30]) {
+            steps.push([margin, outlook]);
         }
     }
-    situations
+    steps
+}
+
+/// The first situation in which a formula leaves `range`, with its value there.
+fn first_outside(formula: &Formula, range: &RangeInclusive<f64>) -> Option<(Situation, f64)> {
+    if let Some(value) = formula.constant() {
+        return (!range.contains(&value)).then_some((Situation::default(), value));
+    }
+    let positions = positions(formula);
+    let steps = last_steps(formula);
+    let situation = |number: usize| {
+        let mut situation = positions[number / steps.len()];
+        situation[..LAST_STEP.len()].copy_from_slice(&steps[number % steps.len()]);
+        situation
+    };
+    let mut first = None;
+    formula.for_each_value(positions.len() * steps.len(), situation, |number, value| {
+        if first.is_none() && !range.contains(&value) {
+            first = Some((situation(number), value));
+        }
+    });
+    first
 }
 
 impl Checker<'_> {
     pub(super) fn search(&mut self, block: Option<&Block>) -> Option<SearchSettings> {
-        self.check_keys(block, SEARCH_KEYS);
-        let max_time = self.optional(block, "max_time", Some(DEFAULT_TIME), Self::time);
-        let max_depth = self.optional(
-            block,
-            "max_depth",
-            Formula::number(DEFAULT_DEPTH),
-            Self::depth,
-        );
-        let max_nodes = self.optional_budget(block, "max_nodes", "a node budget", 1.0..=1e18);
-        let max_drop = self.optional_budget(block, "max_drop", "a drop", 0.0..=1e300);
-        let pruning = self.optional(
-            block,
-            "pruning",
-            Pruning {
-                top_3_cells: true,
-                ..Pruning::default()
-            },
-            Self::pruning,
-        );
-        let loss = self.optional(block, "loss", None, |checker, expr| {
-            checker.constant(expr).map(Some)
-        });
-        let four_chance = self.optional(block, "four_chance", FOUR_CHANCE, Self::chance);
-        let rules = Rules {
-            pruning: pruning?,
-            loss: loss?,
-            four_chance: four_chance?,
+        let default_pruning = Pruning {
+            top_3_cells: true,
+            ..Pruning::default()
         };
+        let mut entries = self.entries(block, SEARCH_KEYS);
+        let max_time = entries.or(&MAX_TIME, Some(DEFAULT_TIME));
+        let max_depth = entries.or(&MAX_DEPTH_KEY, Formula::number(DEFAULT_DEPTH));
+        let max_nodes = entries.or(&MAX_NODES, None);
+        let max_drop = entries.or(&MAX_DROP, None);
+        let pruning = entries.or(&PRUNING, default_pruning);
+        let loss = entries.optional(&LOSS);
+        let four_chance = entries.or(&FOUR_CHANCE_KEY, FOUR_CHANCE);
+        let orient = entries.or(&ORIENT, Images::None);
         Some(SearchSettings {
             max_time: max_time?,
             max_depth: max_depth?,
             max_nodes: max_nodes?,
             max_drop: max_drop?,
-            rules,
+            rules: Rules {
+                pruning: pruning?,
+                loss: loss?,
+                four_chance: four_chance?,
+            },
+            orient: orient? == Images::Best,
         })
     }
 
@@ -137,130 +222,35 @@ impl Checker<'_> {
         Some(formula)
     }
 
-    fn optional_budget(
+    fn budget_or_none(
         &mut self,
-        block: Option<&Block>,
-        key: &str,
+        expr: &Expr,
         what: &str,
         range: RangeInclusive<f64>,
     ) -> Option<Option<Formula>> {
-        self.optional(block, key, None, |checker, expr| {
-            if expr.is_word("none") {
-                Some(None)
-            } else {
-                checker.budget(expr, what, range).map(Some)
-            }
-        })
+        if expr.is_word("none") {
+            return Some(None);
+        }
+        self.budget(expr, what, range).map(Some)
     }
 
     /// A formula of the situation that must stay within `range`.
     fn budget(&mut self, expr: &Expr, what: &str, range: RangeInclusive<f64>) -> Option<Formula> {
-        let variables = SEARCH_KEYS[1].variables;
-        let formula = self.formula(expr, variables)?;
-        let (situations, mut first_bad) = (situations(&formula), None);
-        formula.for_each_value(
-            situations.len(),
-            |number| situations[number],
-            |number, value| {
-                if !range.contains(&value) {
-                    first_bad.get_or_insert((number, value));
-                }
-            },
-        );
-        let Some((number, value)) = first_bad else {
+        let own = LAST_STEP.map(|variable| variable.name);
+        let formula = self.formula_with_board(expr, &own)?;
+        let Some((situation, value)) = first_outside(&formula, &range) else {
             return Some(formula);
         };
-        let message = format!(
-            "this gives {what} of {}{}",
-            compact(value, 6),
-            assignments(&formula, variables, &situations[number])
+        let when = assignments(&formula, &with_word_names(&own), &situation);
+        let message = format!("this gives {what} of {}{when}", compact(value, 6));
+        let mut help = format!(
+            "{what} is from {} to {}",
+            range.start(),
+            compact(*range.end(), 6)
         );
-        let bound = if formula.constant().is_some() {
-            ""
-        } else {
-            "; keep it there with `max` and `min`"
-        };
-        self.error(
-            Code::BadDepth,
-            expr.span,
-            message,
-            format!(
-                "{what} is from {} to {}{bound}",
-                range.start(),
-                compact(*range.end(), 6)
-            ),
-        )
-    }
-
-    fn chance(&mut self, expr: &Expr) -> Option<f64> {
-        let chance = self.constant(expr)?;
-        if !(0.0..=1.0).contains(&chance) {
-            return self.error(
-                Code::OutOfRange,
-                expr.span,
-                "a chance is a number from 0 to 1",
-                "write 10% as `0.1`",
-            );
+        if formula.constant().is_none() {
+            help += "; keep it there with `max` and `min`";
         }
-        Some(chance)
-    }
-
-    fn pruning(&mut self, expr: &Expr) -> Option<Pruning> {
-        let items = expr.items().unwrap_or(std::slice::from_ref(expr));
-        let mut pruning = Pruning::default();
-        let mut seen = Vec::new();
-        for item in items {
-            let (span, arguments) = match &item.kind {
-                ExprKind::Call(name, arguments) => (name.span, &arguments[..]),
-                _ => (item.span, &[][..]),
-            };
-            let kind = span.of(self.text).to_lowercase();
-            if let Some(&(_, first)) = seen.iter().find(|(earlier, _)| *earlier == kind) {
-                self.repeated(&format!("`{kind}`"), span, first, "keep only one of them");
-                return None;
-            }
-            match (kind.as_str(), arguments) {
-                ("none", []) if items.len() > 1 => self.error(
-                    Code::BadValue,
-                    span,
-                    "`none` contradicts the rest of the list",
-                    "remove it",
-                )?,
-                ("none", []) => {}
-                ("top_3_cells", []) => pruning.top_3_cells = true,
-                ("tile_sum", []) => pruning.tile_sum = true,
-                ("probability", [cutoff]) => pruning.probability = self.chance(cutoff)?,
-                (known, _) if PRUNINGS.contains(&known) => {
-                    let help = if known == "probability" {
-                        "write `probability(0.0001)`".into()
-                    } else {
-                        format!("write `{known}` alone")
-                    };
-                    self.error(
-                        Code::ArgumentCount,
-                        item.span,
-                        format!("wrong number of arguments for `{known}`"),
-                        help,
-                    )?
-                }
-                _ => self.report(names::unknown(
-                    Code::BadValue,
-                    "pruning",
-                    span,
-                    self.text,
-                    &PRUNINGS,
-                ))?,
-            }
-            seen.push((kind, span));
-        }
-        if items.is_empty() {
-            return self.error(
-                Code::BadValue,
-                expr.span,
-                "this list is empty",
-                "write `none` for no pruning",
-            );
-        }
-        Some(pruning)
+        self.error(Code::BadDepth, expr.span, message, help)
     }
 }

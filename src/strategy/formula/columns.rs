@@ -1,5 +1,5 @@
 //! Computes a formula for many inputs at once, one operation at a time. This serves the domains
-//! that are too large for meval: all lines, all smoothness values, and SCORE during search.
+//! that are too large for meval: all lines, all smoothness values, and the boards of a search.
 
 use super::{Formula, Function, Node};
 use crate::syntax::Operator;
@@ -10,6 +10,8 @@ pub struct Registers(Vec<f64>);
 
 impl Formula {
     /// The values for `count` inputs. `fill(variable, column)` writes one variable's inputs.
+    /// It is inlined so that its loops get the caller's instruction set.
+    #[inline(always)]
     pub fn values<'r>(
         &self,
         count: usize,
@@ -21,15 +23,20 @@ impl Formula {
             registers.0.resize(size, 0.0);
         }
         for id in 0..self.nodes.len() {
-            self.compute(id, &mut registers.0, count, false, &mut fill);
+            self.compute_column(id, &mut registers.0, count, false, &mut fill);
         }
-        &registers.0[size - count..size]
+        self.last_values(count, registers)
+    }
+
+    /// What `values` last gave for these registers.
+    pub fn last_values<'r>(&self, count: usize, registers: &'r Registers) -> &'r [f64] {
+        &registers.0[(self.nodes.len() - 1) * count..][..count]
     }
 
     /// Fills one operation's `width` registers from those before them. `is_uniform` says that its
     /// inputs are all alike.
     #[inline(always)]
-    fn compute(
+    fn compute_column(
         &self,
         id: usize,
         registers: &mut [f64],
@@ -61,7 +68,8 @@ impl Formula {
         mut visit: impl FnMut(usize, f64),
     ) {
         const BATCH: usize = 256;
-        let (mut registers, mut inputs) = (Registers::default(), Vec::with_capacity(BATCH));
+        let mut registers = Registers::default();
+        let mut inputs = Vec::with_capacity(BATCH);
         for start in (0..count).step_by(BATCH) {
             inputs.clear();
             inputs.extend((start..count.min(start + BATCH)).map(&input));
@@ -107,7 +115,7 @@ impl Formula {
             for (id, variation) in variations.iter().enumerate() {
                 if row == 0 || variation.by_row {
                     let fill = |variable, inputs: &mut [f64]| fill(variable, row, inputs);
-                    self.compute(id, &mut registers, width, !variation.in_row, fill);
+                    self.compute_column(id, &mut registers, width, !variation.in_row, fill);
                 }
             }
             values.extend_from_slice(&registers[registers.len() - width..]);
@@ -123,38 +131,51 @@ pub struct Variation {
     pub in_row: bool,
 }
 
-fn apply(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
-    let rows = results.iter_mut().zip(xs).zip(ys).zip(zs);
+#[inline(always)]
+fn apply(function: Function, operands: [&[f64]; 3], results: &mut [f64]) {
+    use Function::{Abs, Exp, Floor, If, Ln, Log2, Max, Min, Operator as Of, Sign, Sqrt};
+    use Operator::*;
     // A loop of its own for each cheap function lets the compiler vectorise it.
-    macro_rules! loops {
-        ($($($path:ident)::+ $(($operator:path))?),*) => {
-            match function {
-                $($($path)::+ $(($operator))? => rows.for_each(|(((result, &x), &y), &z)| *result = $($path)::+ $(($operator))?.apply(x, y, z)),)*
-                Function::Operator(Operator::Power) | Function::Log2 | Function::Ln | Function::Exp => {
-                    let mut recent = Recent::new(function);
-                    rows.for_each(|(((result, &x), &y), _)| *result = recent.apply(x, y));
-                }
-                _ => rows.for_each(|(((result, &x), &y), &z)| *result = function.apply(x, y, z)),
-            }
-        };
+    match function {
+        Of(Add) => apply_each(Of(Add), operands, results),
+        Of(Subtract) => apply_each(Of(Subtract), operands, results),
+        Of(Multiply) => apply_each(Of(Multiply), operands, results),
+        Of(Divide) => apply_each(Of(Divide), operands, results),
+        Of(Negate) => apply_each(Of(Negate), operands, results),
+        Of(Less) => apply_each(Of(Less), operands, results),
+        Of(AtMost) => apply_each(Of(AtMost), operands, results),
+        Of(Greater) => apply_each(Of(Greater), operands, results),
+        Of(AtLeast) => apply_each(Of(AtLeast), operands, results),
+        Of(Equal) => apply_each(Of(Equal), operands, results),
+        Of(Unequal) => apply_each(Of(Unequal), operands, results),
+        Of(And) => apply_each(Of(And), operands, results),
+        Of(Or) => apply_each(Of(Or), operands, results),
+        Of(Not) => apply_each(Of(Not), operands, results),
+        Abs => apply_each(Abs, operands, results),
+        Sqrt => apply_each(Sqrt, operands, results),
+        Floor => apply_each(Floor, operands, results),
+        Sign => apply_each(Sign, operands, results),
+        Min => apply_each(Min, operands, results),
+        Max => apply_each(Max, operands, results),
+        If => apply_each(If, operands, results),
+        Of(_) | Log2 | Ln | Exp | Function::Cell => apply_costly(function, operands, results),
     }
-    loops!(
-        Function::Operator(Operator::Add),
-        Function::Operator(Operator::Subtract),
-        Function::Operator(Operator::Multiply),
-        Function::Operator(Operator::Divide),
-        Function::Operator(Operator::Negate),
-        Function::Operator(Operator::Less),
-        Function::Operator(Operator::AtLeast),
-        Function::Operator(Operator::Greater),
-        Function::Operator(Operator::Equal),
-        Function::Operator(Operator::Unequal),
-        Function::Operator(Operator::And),
-        Function::Abs,
-        Function::Min,
-        Function::Max,
-        Function::If
-    );
+}
+
+#[inline(always)]
+fn apply_each(function: Function, [xs, ys, zs]: [&[f64]; 3], results: &mut [f64]) {
+    let count = results.len();
+    let [xs, ys, zs] = [&xs[..count], &ys[..count], &zs[..count]];
+    for row in 0..count {
+        results[row] = function.apply(xs[row], ys[row], zs[row]);
+    }
+}
+
+fn apply_costly(function: Function, [xs, ys, _]: [&[f64]; 3], results: &mut [f64]) {
+    let mut recent = Recent::new(function);
+    for (row, result) in results.iter_mut().enumerate() {
+        *result = recent.apply(xs[row], ys[row]);
+    }
 }
 
 /// Remembers the results of a costly function, whose inputs are nearly always a few ranks.

@@ -14,9 +14,11 @@ pub enum Function {
     Min,
     Max,
     If,
+    /// `cell(row, column)` while its arguments are not known. No checked formula has one.
+    Cell,
 }
 
-/// The functions that a formula may call. `min` and `max` take any number of arguments.
+/// The functions that any formula may call. `min` and `max` take any number of arguments.
 pub const FUNCTIONS: [(&str, Function); 10] = [
     ("abs", Function::Abs),
     ("sqrt", Function::Sqrt),
@@ -42,7 +44,7 @@ impl Function {
         match self {
             Self::If => 3,
             Self::Operator(Operator::Negate | Operator::Not) => 1,
-            Self::Operator(_) | Self::Min | Self::Max => 2,
+            Self::Operator(_) | Self::Min | Self::Max | Self::Cell => 2,
             _ => 1,
         }
     }
@@ -78,6 +80,7 @@ impl Function {
                 Operator::And | Operator::Or => truth(y != 0.0),
                 Operator::Not => truth(x == 0.0),
             },
+            Self::Cell => f64::NAN,
             Self::Abs => x.abs(),
             Self::Sqrt => x.sqrt(),
             Self::Log2 => x.log2(),

@@ -1,15 +1,19 @@
+//! Splits a formula into the terms that it adds up.
+
 use super::{Builder, Formula, Function, Node, builder::extract};
 use crate::syntax::Operator;
 
-/// A formula as `constant + Σ factor × variable + rest`. The linear part can be folded into tables.
+/// A formula as `constant + Σ factor × variable + Σ factor × curved term`.
 pub struct Linear {
     pub constant: f64,
     /// Each variable with its factor.
     pub factors: Vec<(usize, f64)>,
-    pub rest: Option<Formula>,
+    /// The terms that do more than add and scale, each with its factor.
+    pub curved: Vec<(Formula, f64)>,
 }
 
 impl Formula {
+    /// Both lists begin with what is written last.
     pub fn linear(&self) -> Linear {
         let number = |id: usize| match self.nodes[id] {
             Node::Number(bits) => Some(f64::from_bits(bits)),
@@ -21,13 +25,13 @@ impl Formula {
         let mut linear = Linear {
             constant: 0.0,
             factors: Vec::new(),
-            rest: None,
+            curved: Vec::new(),
         };
-        let mut curved = Vec::new();
         for (id, node) in self.nodes.iter().enumerate().rev() {
             let Some(factor) = factors[id] else { continue };
             let mut pass =
                 |operand: usize, scale: f64| *factors[operand].get_or_insert(0.0) += factor * scale;
+            let whole = || (extract(&self.nodes, id, self.span), factor);
             match *node {
                 Node::Number(bits) => linear.constant += factor * f64::from_bits(bits),
                 Node::Variable(variable) => linear.factors.push((variable, factor)),
@@ -41,30 +45,25 @@ impl Formula {
                         (Operator::Multiply, Some(scale), _) => pass(y, scale),
                         (Operator::Multiply, _, Some(scale)) => pass(x, scale),
                         (Operator::Divide, _, Some(divisor)) => pass(x, 1.0 / divisor),
-                        _ => curved.push((id, factor)),
+                        _ => linear.curved.push(whole()),
                     }
                 }
-                Node::Apply(..) => curved.push((id, factor)),
+                Node::Apply(..) => linear.curved.push(whole()),
             }
         }
-        linear.rest = self.weighted_sum(&curved);
         linear
     }
 
-    fn weighted_sum(&self, terms: &[(usize, f64)]) -> Option<Self> {
+    /// `Σ factor × term`, unless there are no terms.
+    pub fn weighted_sum(terms: &[(Self, f64)]) -> Option<Self> {
         let mut builder = Builder::default();
-        let variables: Vec<_> = (0..=self.variables().max()?)
-            .map(|variable| builder.variable(variable))
-            .collect();
         let mut sum = None;
-        for &(id, factor) in terms {
-            let operands = [
-                builder.inline(&extract(&self.nodes, id, self.span), &variables),
-                builder.number(factor),
-            ];
-            let term = builder.apply(Function::Operator(Operator::Multiply), &operands);
-            sum = Some(sum.map_or(term, |sum| builder.sum(sum, term)));
+        for (term, factor) in terms {
+            let term = builder.copy(term, Builder::variable);
+            let factor = builder.number(*factor);
+            let product = builder.apply(Function::Operator(Operator::Multiply), &[term, factor]);
+            sum = Some(sum.map_or(product, |sum| builder.sum(sum, product)));
         }
-        Some(builder.finish(sum?, self.span))
+        Some(builder.finish(sum?, terms[0].0.span))
     }
 }

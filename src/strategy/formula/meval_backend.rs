@@ -45,35 +45,49 @@ impl ContextProvider for Variables<'_> {
     }
 }
 
+/// What is still to be printed.
+enum Piece {
+    Node(usize),
+    Text(&'static str),
+}
+
 impl Formula {
     pub fn value(&self, variables: &[f64]) -> f64 {
+        let parse = || self.fully_parenthesised().parse();
         let expr = self
             .for_meval
-            .get_or_init(|| self.print().parse().expect("a printed formula is valid"));
+            .get_or_init(|| parse().expect("a printed formula is valid"));
         expr.eval_with_context(Variables(variables))
             .expect("a checked formula has no unknown names")
     }
 
-    fn print(&self) -> String {
+    /// Its variables are called `v0`, `v1` and so on.
+    pub fn fully_parenthesised(&self) -> String {
         let mut text = String::new();
-        let mut pending: Vec<Result<usize, &str>> = vec![Ok(self.nodes.len() - 1)];
-        while let Some(next) = pending.pop() {
-            match next.map(|id| self.nodes[id]) {
-                Err(punctuation) => text += punctuation,
-                Ok(Node::Number(bits)) => text += &format!("({:e})", f64::from_bits(bits)),
-                Ok(Node::Variable(variable)) => text += &format!("v{variable}"),
-                Ok(Node::Apply(function, operands)) => {
+        let mut pending = vec![Piece::Node(self.nodes.len() - 1)];
+        while let Some(piece) = pending.pop() {
+            let id = match piece {
+                Piece::Node(id) => id,
+                Piece::Text(punctuation) => {
+                    text += punctuation;
+                    continue;
+                }
+            };
+            match self.nodes[id] {
+                Node::Number(bits) => text += &format!("({:e})", f64::from_bits(bits)),
+                Node::Variable(variable) => text += &format!("v{variable}"),
+                Node::Apply(function, operands) => {
                     let (opening, separator) = notation(function);
                     text += opening;
                     text += "(";
-                    pending.push(Err(")"));
+                    pending.push(Piece::Text(")"));
                     for &operand in operands[1..function.arity()].iter().rev() {
-                        pending.extend([Ok(operand), Err(separator)]);
+                        pending.extend([Piece::Node(operand), Piece::Text(separator)]);
                     }
                     if function == Function::Operator(Operator::Negate) {
                         text += "-";
                     }
-                    pending.push(Ok(operands[0]));
+                    pending.push(Piece::Node(operands[0]));
                 }
             }
         }

@@ -5,8 +5,9 @@ mod columns;
 mod function;
 mod linear;
 mod meval_backend;
+mod show;
 
-pub use builder::{Builder, NodeId};
+pub use builder::{Builder, NodeId, OpenCell};
 pub use columns::{Registers, Variation};
 pub use function::{FUNCTIONS, Function};
 
@@ -38,6 +39,12 @@ impl Formula {
         builder.finish(root, Span::default())
     }
 
+    pub fn variable(variable: usize) -> Self {
+        let mut builder = Builder::default();
+        let root = builder.variable(variable);
+        builder.finish(root, Span::default())
+    }
+
     pub fn constant(&self) -> Option<f64> {
         match self.nodes[..] {
             [Node::Number(bits)] => Some(f64::from_bits(bits)),
@@ -57,32 +64,69 @@ impl Formula {
         self.nodes.len()
     }
 
+    /// How many different operations it has.
+    pub fn operations(&self) -> usize {
+        let is_operation = |node: &&Node| matches!(node, Node::Apply(..));
+        self.nodes.iter().filter(is_operation).count()
+    }
+
     /// The different formulas left when `variable` is 0 to `count - 1`, each with its values.
     pub fn cases(&self, variable: usize, count: usize) -> Vec<(Self, Vec<usize>)> {
         let mut cases: Vec<(Self, Vec<usize>)> = Vec::new();
         for value in 0..count {
-            let mut builder = Builder::default();
-            let argument = |other| {
+            let case = self.substitute(|builder, other| {
                 if other == variable {
                     builder.number(value as f64)
                 } else {
                     builder.variable(other)
                 }
-            };
-            let arguments: Vec<NodeId> = (0..=self.variables().max().unwrap_or(0))
-                .map(argument)
-                .collect();
-            let root = builder.inline(self, &arguments);
-            let case = builder.finish(root, self.span);
-            match cases
-                .iter_mut()
-                .find(|(known, _)| known.nodes == case.nodes)
-            {
+            });
+            match cases.iter_mut().find(|(known, _)| known.is_same_as(&case)) {
                 Some((_, values)) => values.push(value),
                 None => cases.push((case, vec![value])),
             }
         }
         cases
+    }
+
+    /// The formula with `argument(builder, i)` in place of its variable `i`.
+    pub fn substitute(&self, argument: impl FnMut(&mut Builder, usize) -> NodeId) -> Self {
+        let mut builder = Builder::default();
+        let root = builder.copy(self, argument);
+        builder.finish(root, self.span)
+    }
+
+    /// The same operations in the same order, wherever they are written.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.nodes == other.nodes
+    }
+
+    /// The same as `value`, but quick enough for every move: it reads only the variables that it
+    /// uses, and a short formula allocates nothing.
+    pub fn compute(&self, variable: impl Fn(usize) -> f64) -> f64 {
+        let run = |results: &mut [f64]| {
+            for (id, node) in self.nodes.iter().enumerate() {
+                results[id] = match *node {
+                    Node::Number(bits) => f64::from_bits(bits),
+                    Node::Variable(number) => variable(number),
+                    Node::Apply(function, [x, y, z]) => {
+                        function.apply(results[x], results[y], results[z])
+                    }
+                };
+            }
+            results[self.nodes.len() - 1]
+        };
+        match self.nodes.len() {
+            ..=8 => run(&mut [0.0; 8]),
+            9..=128 => run(&mut [0.0; 128]),
+            length => run(&mut vec![0.0; length]),
+        }
+    }
+
+    /// Whether it has a `cell(…)` whose arguments are not known yet.
+    pub fn has_open_cell(&self) -> bool {
+        let is_cell = |node: &Node| matches!(node, Node::Apply(Function::Cell, _));
+        self.nodes.iter().any(is_cell)
     }
 
     pub fn uses(&self, variable: usize) -> bool {

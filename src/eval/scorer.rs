@@ -1,0 +1,199 @@
+//! Scores batches of boards for one position's search.
+
+use super::compile::Sum;
+use super::program::Curved;
+use super::switches::Switches;
+use super::words::{Batch, Workspace};
+use super::{BATCH, Evaluator};
+use crate::game::{Board, bitboard, bitboard::Bits};
+use crate::simd::Transpose;
+use crate::strategy::{Word, formula::Registers};
+use std::cell::RefCell;
+
+/// Fewer boards than this are not worth a call into vector code.
+const FEW: usize = 8;
+
+/// A strategy's tables, with each component on or off.
+#[derive(Clone, Copy)]
+pub struct Scorer<'a> {
+    evaluator: &'a Evaluator,
+    switches: Switches,
+    main: &'a Sum,
+    /// The main sum's line tables are the whole score.
+    is_only_lines: bool,
+}
+
+#[repr(C, align(64))]
+struct Buffers {
+    transposed: [Bits; BATCH],
+    image: [Bits; BATCH],
+    image_scores: [f64; BATCH],
+    scratch: Scratch,
+}
+
+/// What scoring one image needs.
+struct Scratch {
+    switched_scores: [f64; BATCH],
+    workspace: Workspace,
+    registers: Registers,
+}
+
+thread_local! {
+    static BUFFERS: RefCell<Box<Buffers>> = RefCell::new(Box::new(Buffers {
+        transposed: [0; BATCH],
+        image: [0; BATCH],
+        image_scores: [0.0; BATCH],
+        scratch: Scratch {
+            switched_scores: [0.0; BATCH],
+            workspace: Workspace::default(),
+            registers: Registers::default(),
+        },
+    }));
+}
+
+impl<'a> Scorer<'a> {
+    #[inline]
+    pub(super) fn new(evaluator: &'a Evaluator, position: Board) -> Self {
+        let program = &evaluator.program;
+        let switches = program.conditions.judge(position);
+        let main = program.main_sum(switches);
+        let needs_more = evaluator.best_image || program.has_formula || main.may_fault;
+        Self {
+            evaluator,
+            switches,
+            main,
+            is_only_lines: main.extras.is_empty() && program.switched.is_empty() && !needs_more,
+        }
+    }
+
+    /// Writes the score of each board. Every score is finite.
+    pub fn score(&self, boards: &[Bits], scores: &mut [f64]) {
+        if self.is_only_lines && boards.len() < FEW {
+            return self.main.tables.score_few(boards, scores);
+        }
+        BUFFERS.with_borrow_mut(|buffers| {
+            for (boards, scores) in boards.chunks(BATCH).zip(scores.chunks_mut(BATCH)) {
+                if self.evaluator.best_image {
+                    self.score_best_image(boards, scores, buffers);
+                } else {
+                    let transposed = &mut buffers.transposed[..boards.len()];
+                    self.transpose(boards, transposed);
+                    self.score_image(boards, transposed, scores, &mut buffers.scratch);
+                }
+            }
+        });
+    }
+
+    #[inline]
+    fn transpose(&self, boards: &[Bits], transposed: &mut [Bits]) {
+        if boards.len() >= FEW {
+            return self.evaluator.simd.run(Transpose { boards, transposed });
+        }
+        for (transposed, &board) in transposed.iter_mut().zip(boards) {
+            *transposed = bitboard::transpose(board);
+        }
+    }
+
+    fn score_best_image(&self, boards: &[Bits], scores: &mut [f64], buffers: &mut Buffers) {
+        let transposed = &mut buffers.transposed[..boards.len()];
+        let image = &mut buffers.image[..boards.len()];
+        let image_scores = &mut buffers.image_scores[..boards.len()];
+        image.copy_from_slice(boards);
+        scores.fill(f64::NEG_INFINITY);
+        // Mirroring and flipping by turns visits four images; their transposes are the other four.
+        for turn in 0..4 {
+            self.transpose(image, transposed);
+            for (rows, columns) in [(&*image, &*transposed), (&*transposed, &*image)] {
+                self.score_image(rows, columns, image_scores, &mut buffers.scratch);
+                for (best, &score) in scores.iter_mut().zip(&*image_scores) {
+                    *best = if score > *best { score } else { *best };
+                }
+            }
+            for board in image.iter_mut() {
+                *board = if turn % 2 == 0 {
+                    bitboard::mirror(*board)
+                } else {
+                    bitboard::flip(*board)
+                };
+            }
+        }
+    }
+
+    fn score_image(
+        &self,
+        boards: &[Bits],
+        transposed: &[Bits],
+        scores: &mut [f64],
+        scratch: &mut Scratch,
+    ) {
+        let program = &self.evaluator.program;
+        let mut batch = Batch::new(
+            self.evaluator.simd,
+            boards,
+            transposed,
+            &mut scratch.workspace,
+        );
+        self.main.score(&mut batch, scores);
+        let mut may_fault = program.has_formula || self.main.may_fault;
+        for (condition, sum) in &program.switched {
+            if self.switches.holds(*condition) {
+                let own_scores = &mut scratch.switched_scores[..boards.len()];
+                sum.score(&mut batch, own_scores);
+                add(scores, own_scores);
+                may_fault |= sum.may_fault;
+            }
+        }
+        if let Some(curved) = &program.curved {
+            add(
+                scores,
+                self.curved_scores(curved, &mut batch, &mut scratch.registers),
+            );
+        }
+        if may_fault {
+            self.note_faults(boards, scores);
+        }
+    }
+
+    fn curved_scores<'r>(
+        &self,
+        curved: &Curved,
+        batch: &mut Batch,
+        registers: &'r mut Registers,
+    ) -> &'r [f64] {
+        let conditions = &self.evaluator.program.conditions;
+        let is_on = |component| {
+            let condition = conditions.of(component);
+            condition.is_none_or(|condition| self.switches.holds(condition))
+        };
+        let simd = batch.simd;
+        let count = batch.boards.len();
+        let mut fill = |variable: usize, column: &mut [f64]| match curved.sums.get(variable) {
+            Some(Some(sum)) if is_on(variable) => sum.score(batch, column),
+            Some(_) => column.fill(0.0),
+            None => batch.write_word(Word::from_variable(variable - curved.sums.len()), column),
+        };
+        super::words::compute(simd, &curved.formula, count, registers, &mut fill)
+    }
+
+    fn note_faults(&self, boards: &[Bits], scores: &mut [f64]) {
+        // With no early exit, this test is vectorised.
+        if scores
+            .iter()
+            .fold(true, |all, score| all & (score.abs() <= f64::MAX))
+        {
+            return;
+        }
+        for (score, &board) in scores.iter_mut().zip(boards) {
+            if !score.is_finite() {
+                self.evaluator.fault.get_or_init(|| board);
+                *score = 0.0;
+            }
+        }
+    }
+}
+
+fn add(scores: &mut [f64], terms: &[f64]) {
+    for (score, term) in scores.iter_mut().zip(terms) {
+        *score += term;
+    }
+}
