@@ -3,10 +3,11 @@
 use super::display::Display;
 use super::run::{Args, Results};
 use crate::browser::{Options, Session, Site, Stuck, Table};
-use crate::game::{End, Limits, Step};
+use crate::game::{Direction, End, Limits, Position, Step};
 use crate::interrupt;
-use crate::play::{Player, Tracker};
-use anyhow::Result;
+use crate::play::{self, Game, Player};
+use anyhow::{Error, Result};
+use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, thread, time::Duration};
 
@@ -88,18 +89,25 @@ pub fn play(args: &Args, player: &mut Player, limits: Limits, results: &mut Resu
     let mut finished = None;
     for _ in 0..args.games {
         let (board, score) = table.next_game(finished)?;
-        let mut tracker = Tracker::new(board, score);
-        let end = play_one(
-            &mut table,
-            player,
-            &mut tracker,
-            limits,
+        let display = RefCell::new(Display::new(&args.display));
+        let mut page = Page {
+            table: &mut table,
+            position: Position {
+                board,
+                score,
+                moves: 0,
+            },
             can_ask,
-            Display::new(&args.display),
-        );
-        finished = Some(tracker.frame.position.board);
-        results.add(&tracker.finish(*end.as_ref().unwrap_or(&End::Interrupted), None))?;
-        if end? == End::Interrupted {
+            pause: &|| display.borrow_mut().pause(),
+        };
+        let played = play::play(&mut page, player, limits, |frame| {
+            display.borrow_mut().show(frame);
+            true
+        });
+        drop(display);
+        finished = Some(played.record.result.board);
+        results.add(&played.record)?;
+        if played.into_result()?.result.end == End::Interrupted {
             return Ok(());
         }
     }
@@ -110,40 +118,49 @@ pub fn play(args: &Args, player: &mut Player, limits: Limits, results: &mut Resu
     Ok(())
 }
 
-fn play_one(
-    table: &mut Table,
-    player: &mut Player,
-    tracker: &mut Tracker,
-    limits: Limits,
+struct Page<'a> {
+    table: &'a mut Table,
+    position: Position,
     can_ask: bool,
-    mut display: Display,
-) -> Result<End> {
-    loop {
-        display.show(&tracker.frame);
-        let position = tracker.frame.position;
-        if let Some(end) = limits
-            .end_of(position)
-            .or(table.is_over.then_some(End::Lost))
-        {
-            if let Some(score) = table.other_score(position)? {
-                tracker.step(Step::Jump(position.board, score))?;
-            }
-            return Ok(end);
+    pause: &'a dyn Fn(),
+}
+
+impl Page<'_> {
+    fn apply(&mut self, step: Option<Step>) -> Result<Option<Step>> {
+        if let Some(step) = step {
+            self.position = self.position.after(step).map_err(Error::msg)?;
         }
-        let Some(direction) = tracker.choose(player)? else {
-            return Ok(End::Interrupted);
-        };
-        match table.play(position, direction) {
-            Ok(step) => step.map_or(Ok(()), |step| tracker.step(step))?,
-            Err(error) if can_ask && error.is::<Stuck>() => {
-                display.pause();
+        Ok(step)
+    }
+}
+
+impl Game for Page<'_> {
+    fn position(&self) -> Position {
+        self.position
+    }
+
+    fn play(&mut self, direction: Direction) -> Result<Option<Step>> {
+        match self.table.play(self.position, direction) {
+            Ok(step) => self.apply(step),
+            Err(error) if self.can_ask && error.is::<Stuck>() => {
+                (self.pause)();
                 note!("{error}.\nClear it in the browser, then press Enter here; Ctrl-C stops.");
                 if !wait_for_enter() {
                     return interrupt::check().and(Err(error));
                 }
+                Ok(None)
             }
-            Err(error) => return Err(error),
+            Err(error) => Err(error),
         }
+    }
+
+    fn is_over(&self) -> bool {
+        self.table.is_over
+    }
+
+    fn finish(&mut self) -> Result<Option<Step>> {
+        let score = self.table.other_score(self.position)?;
+        self.apply(score.map(|score| Step::Jump(self.position.board, score)))
     }
 }
 

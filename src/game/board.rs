@@ -1,6 +1,6 @@
-use super::{Direction, Numbers, Spawn, parse_board};
+use super::{Direction, Numbers, Spawn, Symmetry, parse_board};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{array, fmt, hint::select_unpredictable};
+use std::{fmt, hint::select_unpredictable};
 
 /// The rank of 131072, the largest tile that 16 cells can build.
 pub const MAX_RANK: u8 = 17;
@@ -110,16 +110,7 @@ impl Board {
 
     /// The 8 rotations and mirrors, the board itself first.
     pub fn images(self) -> [Self; 8] {
-        array::from_fn(|image| {
-            Self(array::from_fn(|cell| {
-                let cell = cell ^ [0, 3, 12, 15][image % 4];
-                self.0[if image < 4 {
-                    cell
-                } else {
-                    cell % 4 * 4 + cell / 4
-                }]
-            }))
-        })
+        Symmetry::ALL.map(|symmetry| symmetry.board(self))
     }
 
     /// Rows of face values, which `parse_board` reads back.

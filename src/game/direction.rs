@@ -1,7 +1,7 @@
 use std::fmt;
 
 /// A move. The numbers are the language's: 0 up, 1 right, 2 down, 3 left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Direction {
     Up,
     Right,

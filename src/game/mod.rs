@@ -8,6 +8,7 @@ mod outcome;
 pub mod positions;
 mod spawn;
 mod squeeze;
+mod symmetry;
 #[cfg(test)]
 mod tests;
 
@@ -19,3 +20,4 @@ pub use direction::Direction;
 pub use outcome::{End, GameResult, Limits, Position, Step};
 pub use spawn::{Dice, FOUR_CHANCE, Spawn};
 pub use squeeze::squeeze;
+pub use symmetry::Symmetry;

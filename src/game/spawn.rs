@@ -25,6 +25,7 @@ impl Spawn {
 }
 
 /// The seeded source of new tiles. Its stream is a promise, pinned by a test.
+#[derive(Clone, Debug)]
 pub struct Dice {
     generator: Xoshiro256PlusPlus,
     four_chance: f64,

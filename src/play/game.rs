@@ -1,140 +1,172 @@
-use super::{Decision, Player, Record};
-use crate::game::{Board, Dice, Direction, End, FOUR_CHANCE, GameResult, Limits, Position, Step};
-use anyhow::{Context, Error, Result};
-use serde::{Deserialize, Serialize};
+//! The one loop that plays a game, wherever the game is and whoever picks the moves.
+
+use super::stopwatch::Stopwatch;
+use super::{BuiltIn, Chooser, DecidedBy, Decision, GameSettings, Record, Seeding};
+use crate::game::{Direction, End, GameResult, Limits, Position, Step};
+use anyhow::{Error, Result};
 use std::time::{Duration, Instant};
 
-/// How the built-in game starts, spawns and stops.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct GameSettings {
-    pub board: Option<Board>,
-    pub four_chance: f64,
-    #[serde(flatten)]
-    pub limits: Limits,
-}
+/// A game in progress: the built-in one, or one on a web page.
+pub trait Game {
+    /// Where the game stands. Each step that the game reports has been applied to it.
+    fn position(&self) -> Position;
 
-impl Default for GameSettings {
-    fn default() -> Self {
-        Self {
-            board: None,
-            four_chance: FOUR_CHANCE,
-            limits: Limits::default(),
-        }
+    /// Makes a legal move, and says what came of it: `None` if nothing did.
+    fn play(&mut self, direction: Direction) -> Result<Option<Step>>;
+
+    /// Whether the game has declared itself lost, though our rules may see a legal move.
+    fn is_over(&self) -> bool {
+        false
+    }
+
+    /// Called when the game has ended, for a last correction such as a page's own score.
+    fn finish(&mut self) -> Result<Option<Step>> {
+        Ok(None)
+    }
+
+    /// What fixes the new tiles, if anything does.
+    fn seeding(&self) -> Option<Seeding> {
+        None
     }
 }
 
 /// What there is to show of a game after a move.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Frame {
     pub position: Position,
+    /// What led to this position. It has no move at the start, and no values for a forced move.
+    pub decision: Decision,
     /// Of the last search.
     pub depth: u32,
+    /// Of the whole game so far.
     pub nodes: u64,
+    /// The chooser's time in the whole game so far.
     pub thinking: Duration,
 }
 
-/// Follows one game, wherever it is played: its steps, its score and its timing.
-pub struct Tracker {
-    pub frame: Frame,
-    start: Position,
-    steps: Vec<Step>,
-    started: Instant,
-    slowest: Duration,
+/// A game as far as it got. One that an error cut short is recorded as interrupted.
+#[must_use]
+pub struct Played {
+    pub record: Record,
+    pub error: Option<Error>,
 }
 
-impl Tracker {
-    pub fn new(board: Board, score: u64) -> Self {
-        let start = Position {
-            board,
-            score,
-            moves: 0,
-        };
-        let frame = Frame {
-            position: start,
-            ..Frame::default()
-        };
-        Self {
-            frame,
-            start,
-            steps: Vec::new(),
-            started: Instant::now(),
-            slowest: Duration::ZERO,
-        }
-    }
-
-    /// The player's move, timed. `None` if the player is cancelled.
-    pub fn choose(&mut self, player: &mut Player) -> Result<Option<Direction>> {
-        let start = Instant::now();
-        let Decision { best, analysis } = player.choose(self.frame.position.board)?;
-        let time = start.elapsed();
-        self.slowest = self.slowest.max(time);
-        self.frame.thinking += time;
-        self.frame.nodes += analysis.nodes;
-        if analysis.depth > 0 {
-            self.frame.depth = analysis.depth;
-        }
-        Ok(best.filter(|_| !player.is_cancelled()))
-    }
-
-    pub fn step(&mut self, step: Step) -> Result<()> {
-        self.frame.position = self.frame.position.after(step).map_err(Error::msg)?;
-        self.steps.push(step);
-        Ok(())
-    }
-
-    /// `dice` is the seed and the chance of a 4, for the built-in game.
-    pub fn finish(self, end: End, dice: Option<(u64, f64)>) -> Record {
-        let Position {
-            board,
-            score,
-            moves,
-        } = self.frame.position;
-        let result = GameResult {
-            seed: dice.map(|(seed, _)| seed),
-            score,
-            max_tile: board.max_tile(),
-            moves,
-            board,
-            end,
-            seconds: self.started.elapsed().as_micros() as f64 / 1e6,
-            slowest_move_ms: self.slowest.as_micros() as f64 / 1e3,
-        };
-        Record {
-            start: self.start,
-            steps: self.steps,
-            four_chance: dice.map(|(_, chance)| chance),
-            result,
+impl Played {
+    /// For a caller that has no use for a game that failed.
+    pub fn into_result(self) -> Result<Record> {
+        match self.error {
+            Some(error) => Err(error),
+            None => Ok(self.record),
         }
     }
 }
 
-/// Plays the built-in game, and shows `watch` the start and every move. It gives whether to go on.
+/// Plays a game to its end. `watch` sees the start and every move, and gives whether to go on.
+pub fn play(
+    game: &mut (impl Game + ?Sized),
+    chooser: &mut (impl Chooser + ?Sized),
+    limits: Limits,
+    watch: impl FnMut(&Frame) -> bool,
+) -> Played {
+    let started = Instant::now();
+    let start = game.position();
+    let seeding = game.seeding();
+    let seed = seeding.map(|seeding| seeding.seed);
+    chooser.start_game(seed);
+
+    let mut log = Log::default();
+    let (end, error) = match play_moves(game, chooser, limits, watch, &mut log) {
+        Ok(end) => (end, None),
+        Err(error) => (End::Interrupted, Some(error)),
+    };
+
+    let last = game.position();
+    let result = GameResult {
+        seed,
+        score: last.score,
+        max_tile: last.board.max_tile(),
+        moves: last.moves,
+        board: last.board,
+        end,
+        seconds: started.elapsed().as_micros() as f64 / 1e6,
+        slowest_move_ms: log.stopwatch.slowest.as_micros() as f64 / 1e3,
+    };
+    let record = Record {
+        start,
+        steps: log.steps,
+        four_chance: seeding.map(|seeding| seeding.four_chance),
+        result,
+        table_moves: log.table_moves,
+    };
+    Played { record, error }
+}
+
+/// Plays the built-in game with this seed.
 pub fn play_game(
-    player: &mut Player,
+    chooser: &mut (impl Chooser + ?Sized),
     seed: u64,
     settings: GameSettings,
-    mut watch: impl FnMut(&Frame) -> bool,
+    watch: impl FnMut(&Frame) -> bool,
 ) -> Result<Record> {
-    let mut dice = Dice::new(seed, settings.four_chance);
-    // The opening is always drawn, so that a record need not say whether it was used.
-    let opening = dice.opening();
-    let mut tracker = Tracker::new(settings.board.unwrap_or(opening), 0);
-    let end = loop {
-        let (goes_on, position) = (watch(&tracker.frame), tracker.frame.position);
-        if let Some(end) = settings.limits.end_of(position) {
-            break end;
+    let mut game = BuiltIn::new(seed, settings);
+    play(&mut game, chooser, settings.limits, watch).into_result()
+}
+
+/// What is kept of a game's moves.
+#[derive(Default)]
+struct Log {
+    steps: Vec<Step>,
+    table_moves: Vec<u64>,
+    stopwatch: Stopwatch,
+}
+
+impl Log {
+    fn add(&mut self, step: Step, decided_by: DecidedBy) {
+        self.steps.push(step);
+        if let (Step::Move(..), DecidedBy::Table(table)) = (step, decided_by) {
+            if self.table_moves.len() <= table {
+                self.table_moves.resize(table + 1, 0);
+            }
+            self.table_moves[table] += 1;
         }
-        let Some(direction) = tracker.choose(player)?.filter(|_| goes_on) else {
-            break End::Interrupted;
+    }
+}
+
+fn play_moves(
+    game: &mut (impl Game + ?Sized),
+    chooser: &mut (impl Chooser + ?Sized),
+    limits: Limits,
+    mut watch: impl FnMut(&Frame) -> bool,
+    log: &mut Log,
+) -> Result<End> {
+    let mut frame = Frame::default();
+    loop {
+        frame.position = game.position();
+        let goes_on = watch(&frame);
+        let declared = game.is_over().then_some(End::Lost);
+        if let Some(end) = limits.end_of(frame.position).or(declared) {
+            log.steps.extend(game.finish()?);
+            return Ok(end);
+        }
+        if !goes_on {
+            return Ok(End::Interrupted);
+        }
+
+        let board = frame.position.board;
+        let is_instant = chooser.is_instant();
+        frame.decision = log.stopwatch.time(is_instant, || chooser.choose(board))?;
+        frame.thinking = log.stopwatch.total;
+        frame.nodes += frame.decision.analysis.nodes;
+        if frame.decision.analysis.depth > 0 {
+            frame.depth = frame.decision.analysis.depth;
+        }
+
+        let direction = match frame.decision.best {
+            Some(direction) if !chooser.is_cancelled() => direction,
+            _ => return Ok(End::Interrupted),
         };
-        let spawn = position
-            .board
-            .slide(direction)
-            .and_then(|(after, _)| dice.spawn(after));
-        tracker.step(Step::Move(
-            direction,
-            spawn.context("the search chose an illegal move")?,
-        ))?;
-    };
-    Ok(tracker.finish(end, Some((seed, settings.four_chance))))
+        if let Some(step) = game.play(direction)? {
+            log.add(step, frame.decision.decided_by);
+        }
+    }
 }

@@ -1,11 +1,14 @@
-//! A player, the built-in game's loop, and records of games.
+//! A player, the loop that plays a game, and records of games.
 
+mod built_in;
+mod chooser;
 mod game;
 mod player;
 mod record;
+mod stopwatch;
 
-#[cfg(feature = "browser")]
-pub use game::Tracker;
-pub use game::{Frame, GameSettings, play_game};
-pub use player::{Decision, Engine, Player, SearchOptions};
+pub use built_in::{BuiltIn, GameSettings, Seeding};
+pub use chooser::{Chooser, DecidedBy, Decision};
+pub use game::{Frame, Game, Played, play, play_game};
+pub use player::{Engine, Player, SearchOptions};
 pub use record::{Record, RecordFile};

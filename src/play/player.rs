@@ -1,7 +1,8 @@
+use super::{Chooser, DecidedBy, Decision};
 use crate::cancel::Cancel;
 use crate::eval::Evaluator;
 use crate::game::{Board, Direction};
-use crate::search::{Analysis, Budget, MAX_DEPTH, Outlook, Pruning, Searcher, Target};
+use crate::search::{Budget, MAX_DEPTH, Outlook, Pruning, Searcher, Target};
 use crate::simd::Simd;
 use crate::strategy::{SearchSettings, Strategy, formula::Formula};
 use anyhow::{Result, bail};
@@ -93,18 +94,7 @@ pub struct Player {
     cancel: Cancel,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Decision {
-    /// `None` if there is no legal move.
-    pub best: Option<Direction>,
-    pub analysis: Analysis,
-}
-
 impl Player {
-    pub fn is_cancelled(&self) -> bool {
-        self.cancel.is_cancelled()
-    }
-
     /// Plays by another strategy from now on, with the same threads and memory.
     pub fn switch_to(&mut self, engine: &Engine) {
         self.searcher.set_rules(engine.search.rules);
@@ -151,6 +141,7 @@ impl Player {
         Ok(Decision {
             best: best.map(|(direction, _)| direction),
             analysis,
+            decided_by: DecidedBy::Search,
         })
     }
 
@@ -158,11 +149,18 @@ impl Player {
     pub fn choose(&mut self, board: Board) -> Result<Decision> {
         let mut moves = board.moves();
         match (moves.next(), moves.next()) {
-            (only, None) => Ok(Decision {
-                best: only.map(|(direction, _)| direction),
-                ..Decision::default()
-            }),
+            (only, None) => Ok(Decision::of(only.map(|(direction, _)| direction))),
             _ => self.analyse(board),
         }
+    }
+}
+
+impl Chooser for Player {
+    fn choose(&mut self, board: Board) -> Result<Decision> {
+        Player::choose(self, board)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_cancelled()
     }
 }

@@ -18,6 +18,8 @@ pub struct Record {
     /// The built-in game's.
     pub four_chance: Option<f64>,
     pub result: GameResult,
+    /// How many moves each table made, up to the last table that made one. A file does not keep it.
+    pub table_moves: Vec<u64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -70,6 +72,7 @@ impl Record {
             steps,
             four_chance: stored.four_chance,
             result: stored.result,
+            table_moves: Vec::new(),
         };
         record.verify()?;
         Ok(record)
