@@ -12,7 +12,7 @@ pub struct Flavour {
 
 /// Decodes a file, with `\n` for every line ending.
 pub fn decode(bytes: &[u8]) -> (String, Flavour) {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0));
+    let (encoding, mark) = encoding_of(bytes);
     let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
     let newline = ["\r\n", "\r"]
         .into_iter()
@@ -24,6 +24,16 @@ pub fn decode(bytes: &[u8]) -> (String, Flavour) {
         newline,
     };
     (text.replace("\r\n", "\n").replace('\r', "\n"), flavour)
+}
+
+/// Whether a file that starts with these bytes takes two for each character.
+pub fn is_utf16(start: &[u8]) -> bool {
+    [UTF_16LE, UTF_16BE].contains(&encoding_of(start).0)
+}
+
+/// The encoding, and the length of its byte order mark.
+fn encoding_of(bytes: &[u8]) -> (&'static Encoding, usize) {
+    Encoding::for_bom(bytes).unwrap_or_else(|| (guess_encoding(bytes), 0))
 }
 
 fn guess_encoding(bytes: &[u8]) -> &'static Encoding {

@@ -1,11 +1,12 @@
 //! `augur hint` without a board: advice for a game that is played elsewhere.
 
+use super::lines::Lines;
 use crate::game::{
-    Board, Direction, Numbers, Position, Spawn, Step, has_four_cells, parse_board, rank_of,
+    Board, Direction, MAX_BOARD_BYTES, Numbers, Position, Spawn, Step, Typed, rank_of, read_typed,
 };
-use crate::text::{decode, printable};
-use anyhow::{Result, ensure};
-use std::io::{self, BufRead, IsTerminal};
+use crate::text::printable;
+use anyhow::{Context, Result, ensure};
+use std::io::{self, IsTerminal};
 
 const HELP: &str = "\
 Rows and columns count from 0, from the top left.
@@ -29,27 +30,21 @@ pub fn run(
     numbers: Numbers,
     advise: &mut dyn FnMut(Board) -> Result<Option<Direction>>,
 ) -> Result<()> {
-    let mut lines = io::stdin()
-        .lock()
-        .split(b'\n')
-        .map_while(Result::ok)
-        .map(|line| decode(&line).0);
-    let first = read_board(&mut lines, numbers);
-    ensure!(first.is_some(), "no board was given");
-    let mut history: Vec<Board> = first.into_iter().collect();
+    let mut keyboard = Keyboard::default();
+    let first = read_board(&mut keyboard, numbers)?;
+    let mut history = vec![first.context("no board was given")?];
     note!("After each move, type where the new tile is.\n{HELP}\n");
     while let Some(&board) = history.last() {
         let advised = advise(board)?;
         loop {
-            prompt("> ");
-            let Some(line) = lines.next() else {
+            let Some(line) = keyboard.ask("> ")? else {
                 return Ok(());
             };
             match interpret(&line, board, advised) {
                 Ok(Reply::Board(next)) => break history.push(next),
                 Ok(Reply::Undo) if history.len() > 1 => break history.truncate(history.len() - 1),
                 Ok(Reply::Undo) => note!("there is nothing to undo"),
-                Ok(Reply::New) => break history.extend(read_board(&mut lines, numbers)),
+                Ok(Reply::New) => break history.extend(read_board(&mut keyboard, numbers)?),
                 Ok(Reply::Help) => note!("{HELP}"),
                 Ok(Reply::Quit) => return Ok(()),
                 Err(why) => note!("{}", printable(&why)),
@@ -59,38 +54,72 @@ pub fn run(
     Ok(())
 }
 
-fn prompt(text: &str) {
-    if io::stdin().is_terminal() {
-        _ = io::Write::write_all(&mut io::stderr(), text.as_bytes());
+#[derive(Default)]
+struct Keyboard {
+    /// Opened after the first prompt, because opening waits for input.
+    lines: Option<Lines>,
+    /// A line that was read to see whether a board's drawing goes on, and is no part of it.
+    put_back: Option<String>,
+}
+
+impl Keyboard {
+    /// `None` at the end of the input.
+    fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
+        if let Some(line) = self.put_back.take() {
+            return Ok(Some(line));
+        }
+        if io::stdin().is_terminal() {
+            _ = io::Write::write_all(&mut io::stderr(), prompt.as_bytes());
+        }
+        let lines = match &mut self.lines {
+            Some(lines) => lines,
+            unopened => unopened.insert(Lines::new(Box::new(io::stdin()))?),
+        };
+        let line = lines.next_line()?;
+        ensure!(
+            line.as_ref()
+                .is_none_or(|line| line.len() <= MAX_BOARD_BYTES),
+            "a line is past the limit: a board is at most {} KB of text",
+            MAX_BOARD_BYTES / 1024
+        );
+        Ok(line)
     }
 }
 
 /// Reads a board on one line or several, and asks again after a mistake.
-fn read_board(lines: &mut dyn Iterator<Item = String>, numbers: Numbers) -> Option<Board> {
+fn read_board(keyboard: &mut Keyboard, numbers: Numbers) -> Result<Option<Board>> {
     note!("Type the board, on one line or four, with 0 or . for an empty cell:");
-    let (mut text, mut rows) = (String::new(), 0);
+    let mut text = String::new();
+    let mut so_far = None;
     loop {
-        prompt("board> ");
-        let line = lines
-            .next()
-            .filter(|line| !matches!(line.trim(), "q" | "quit"))?;
+        let prompt = match so_far {
+            Some(_) => "board (or Enter, if that is all)> ",
+            None => "board> ",
+        };
+        let Some(line) = keyboard.ask(prompt)? else {
+            return Ok(so_far);
+        };
+        let is_empty = line.trim().is_empty();
+        let is_command = line.contains(char::is_alphanumeric) && !line.contains(['|', '│', '║']);
+        if so_far.is_some() && (is_empty || is_command) {
+            keyboard.put_back = is_command.then_some(line);
+            return Ok(so_far);
+        }
+        if matches!(line.trim(), "q" | "quit") {
+            return Ok(None);
+        }
+        if is_empty && !line.contains('\t') {
+            continue;
+        }
         text = text + &line + "\n";
-        // Repeating a row fills the board, and leaves a mistake in it at its own place.
-        let as_row = has_four_cells(&line).then(|| {
-            parse_board(
-                &(text.clone() + &format!("{line}\n").repeat(3 - rows)),
-                numbers,
-            )
-        });
-        let is_frame = !line.contains(|c: char| c.is_alphanumeric());
-        rows += usize::from(as_row.is_some());
-        match parse_board(&text, numbers) {
-            Ok(board) => return Some(board),
-            Err(_) if rows < 4 && as_row.as_ref().map_or(is_frame, Result::is_ok) => {}
-            Err(why) => {
-                let why = as_row.and_then(Result::err).unwrap_or(why);
-                note!("{why}; type the board again");
-                (text, rows) = (String::new(), 0);
+        so_far = None;
+        match read_typed(&text, numbers) {
+            Typed::Board(board) => return Ok(Some(board)),
+            Typed::BoardSoFar(board) => so_far = Some(board),
+            Typed::Unfinished => {}
+            Typed::Mistake(why) => {
+                note!("{}; type the board again", printable(&why));
+                text.clear();
             }
         }
     }

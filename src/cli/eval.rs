@@ -1,5 +1,6 @@
+use super::boards::BoardArgs;
 use super::flags::SetFlags;
-use super::input::{BoardArgs, Source};
+use super::input::Source;
 use super::output;
 use crate::{diagnostic::line_and_column, text::compact};
 use anyhow::{Result, ensure};

@@ -1,6 +1,7 @@
 //! Flags that several commands share.
 
-use super::input::{self, Source};
+use super::boards::NumberFlags;
+use super::input::Source;
 use crate::files::Outputs;
 use crate::game::{FOUR_CHANCE, Limits, parse_board, rank_of};
 use crate::lab::settings::Settings;
@@ -108,9 +109,8 @@ pub struct GameFlags {
     /// Start from this board
     #[arg(long, value_name = "B", allow_hyphen_values = true)]
     board: Option<String>,
-    /// The board's separated numbers are ranks, not face values
-    #[arg(long)]
-    pub ranks: bool,
+    #[command(flatten)]
+    pub notation: NumberFlags,
 }
 
 impl GameFlags {
@@ -118,7 +118,7 @@ impl GameFlags {
         let board = self
             .board
             .as_ref()
-            .map(|board| parse_board(board, input::numbers(self.ranks)));
+            .map(|board| parse_board(board, self.notation.numbers()));
         let board = board
             .transpose()
             .map_err(Error::msg)

@@ -1,5 +1,6 @@
+use super::boards::BoardArgs;
 use super::flags::SearchFlags;
-use super::input::{BoardArgs, Source};
+use super::input::Source;
 use super::{coach, output};
 use crate::game::{Board, Direction};
 use crate::play::Player;

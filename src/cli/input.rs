@@ -1,12 +1,11 @@
-//! Strategies and boards from files, stdin and arguments.
+//! Strategies and other text from files and stdin.
 
 use super::output::{self, Reported};
 use crate::diagnostic::{Code, Diagnostic, Span, closest, render};
-use crate::game::{Board, Numbers, parse_board, parse_board_list};
 use crate::strategy::{Strategy, check, shipped};
 use crate::syntax::MAX_FILE_BYTES;
 use crate::text::{self, Flavour, printable};
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -120,104 +119,5 @@ pub fn show(name: &str, text: &str, diagnostics: &[Diagnostic]) {
                 output::can_colour(&io::stderr())
             )
         );
-    }
-}
-
-#[derive(clap::Args)]
-pub struct BoardArgs {
-    /// 16 ranks such as 0000001000120135, or 16 face values, or JSON; `-` reads it from stdin
-    #[arg(conflicts_with = "boards", allow_hyphen_values = true, value_parser = not_a_flag)]
-    board: Option<String>,
-    /// The rest of a board that is typed without quotes
-    #[arg(hide = true, allow_negative_numbers = true)]
-    more_cells: Vec<String>,
-    /// Read boards from a file (or `-`), one a line
-    #[arg(long, value_name = "PATH")]
-    boards: Option<PathBuf>,
-    /// Separated numbers are ranks (1 is a 2, 11 is 2048), not face values
-    #[arg(long)]
-    ranks: bool,
-}
-
-/// A board may start with `-` for an empty cell, but a misspelt flag is no board.
-fn not_a_flag(text: &str) -> Result<String, &'static str> {
-    let is_flag = text.starts_with('-')
-        && text.len() > 1
-        && text.len() != 16
-        && !text.contains(|c: char| c.is_ascii_digit());
-    if is_flag {
-        Err("there is no such flag")
-    } else {
-        Ok(text.into())
-    }
-}
-
-pub fn numbers(ranks: bool) -> Numbers {
-    if ranks {
-        Numbers::Ranks
-    } else {
-        Numbers::FaceValues
-    }
-}
-
-impl BoardArgs {
-    pub fn is_given(&self) -> bool {
-        self.board.is_some() || self.boards.is_some()
-    }
-
-    pub fn numbers(&self) -> Numbers {
-        numbers(self.ranks)
-    }
-
-    /// Calls `visit` for each board. In a list, a bad line is reported in its place and the rest go on.
-    pub fn for_each(
-        &self,
-        strategy_file: &Path,
-        json: bool,
-        mut visit: impl FnMut(Board) -> Result<()>,
-    ) -> Result<()> {
-        let typed: Vec<&str> = self
-            .board
-            .iter()
-            .chain(&self.more_cells)
-            .map(String::as_str)
-            .collect();
-        let reads_stdin = typed == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
-        if reads_stdin && strategy_file == "-" {
-            return Err(super::usage_error(
-                "the strategy and the boards cannot both come from stdin",
-            ));
-        }
-        let Some(path) = &self.boards else {
-            let text = if reads_stdin {
-                read_text(Path::new("-"))?
-            } else {
-                typed.join(" ")
-            };
-            return visit(
-                parse_board(&text, self.numbers())
-                    .map_err(Error::msg)
-                    .context("bad board")?,
-            );
-        };
-        let (mut all_good, mut any) = (true, false);
-        for (line, board) in parse_board_list(&read_text(path)?, self.numbers()) {
-            any = true;
-            match board.map_err(Error::msg).and_then(&mut visit) {
-                Ok(()) => continue,
-                Err(error) if error.is::<io::Error>() => return Err(error),
-                Err(error) if json => {
-                    output::json(&serde_json::json!({"line": line, "error": error.to_string()}))?
-                }
-                Err(error) => note!("error: {}, line {line}: {error}", path.display()),
-            }
-            all_good = false;
-        }
-        ensure!(any, "{} has no boards", path.display());
-        if all_good {
-            Ok(())
-        } else {
-            Err(Reported.into())
-        }
     }
 }

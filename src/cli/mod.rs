@@ -4,6 +4,7 @@
 mod output;
 
 mod bench;
+mod boards;
 #[cfg(feature = "browser")]
 mod browse;
 mod check;
@@ -15,6 +16,7 @@ mod flags;
 mod fmt;
 mod hint;
 mod input;
+mod lines;
 mod merge;
 #[cfg(feature = "browser")]
 mod probe;

@@ -1,6 +1,9 @@
 //! Printing that never panics: results to stdout, everything else to stderr.
 
+use crate::text::printable;
+use anstream::{AutoStream, ColorChoice, stream::RawStream};
 use anyhow::Result;
+use comfy_table::{CellAlignment, Table, presets};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use std::fmt;
@@ -43,43 +46,26 @@ pub fn can_redraw(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
-pub fn can_colour(stream: &impl IsTerminal) -> bool {
-    can_redraw(stream) && std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+pub fn can_colour(stream: &impl RawStream) -> bool {
+    stream.is_terminal() && AutoStream::choice(stream) != ColorChoice::Never
 }
 
 /// Prints rows with the first column to the left and the others to the right.
 pub fn table(rows: &[Vec<String>]) -> Result<()> {
-    let width = |column: usize| {
-        rows.iter()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-            .unwrap_or(0)
-    };
-    let widths: Vec<usize> = (0..rows.iter().map(Vec::len).max().unwrap_or(0))
-        .map(width)
-        .collect();
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
     for row in rows {
-        let pad = |(column, (cell, &width)): (usize, (&String, &usize))| {
-            if column == 0 {
-                format!("{cell:<width$}")
-            } else {
-                format!("  {cell:>width$}")
-            }
-        };
-        say!(
-            "{}",
-            crate::text::printable(
-                row.iter()
-                    .zip(&widths)
-                    .enumerate()
-                    .map(pad)
-                    .collect::<String>()
-                    .trim_end()
-            )
-        )?;
+        table.add_row(row.iter().map(|cell| printable(cell)));
     }
-    Ok(())
+    for (index, column) in table.column_iter_mut().enumerate() {
+        if index == 0 {
+            column.set_padding((0, 0));
+        } else {
+            column.set_padding((2, 0));
+            column.set_cell_alignment(CellAlignment::Right);
+        }
+    }
+    say!("{}", table.trim_fmt())
 }
 
 /// A row of a `table`, from anything that can be shown.

@@ -75,7 +75,7 @@ fn boards(args: &Args) -> Result<Vec<Board>> {
         return Ok(positions::for_sweeps());
     };
     let text = input::read_text(path)?;
-    let boards = parse_board_list(&text, input::numbers(args.game.ranks));
+    let boards = parse_board_list(&text, args.game.notation.numbers());
     let boards: Vec<Board> = boards
         .map(|(line, board)| board.map_err(|why| anyhow!("{}, line {line}: {why}", path.display())))
         .collect::<Result<_>>()?;

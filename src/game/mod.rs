@@ -2,10 +2,10 @@
 
 pub mod bitboard;
 mod board;
-mod board_text;
 mod direction;
 mod outcome;
 pub mod positions;
+mod reader;
 mod spawn;
 mod squeeze;
 mod symmetry;
@@ -13,11 +13,14 @@ mod symmetry;
 mod tests;
 
 pub use board::{Board, MAX_RANK, face_value, rank_of, slide_line};
-#[cfg(feature = "browser")]
-pub use board_text::board_from_json;
-pub use board_text::{Numbers, has_four_cells, parse_board, parse_board_list};
 pub use direction::Direction;
 pub use outcome::{End, GameResult, Limits, Position, Step};
+#[cfg(feature = "browser")]
+pub use reader::board_from_json;
+pub use reader::{
+    BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, Typed, parse_board, parse_board_list,
+    read_typed,
+};
 pub use spawn::{Dice, FOUR_CHANCE, Spawn};
 pub use squeeze::squeeze;
 pub use symmetry::Symmetry;

@@ -1,7 +1,8 @@
 //! `eval`, `hint` and the coach.
 
-use crate::harness::Desk;
+use crate::harness::{Desk, finish, read_until};
 use serde_json::{Value, json};
+use std::io::Write;
 
 const SPACE: &str = "PARAMS { k: 2 in 0..5 }\nSEARCH { max_depth: distinct }\nCOMPONENT empty_cells as room { formula: k * count }\n";
 
@@ -124,5 +125,73 @@ fn the_coach_follows_moves_corrections_and_undo() {
         outcome.stderr.contains("cell [0,0] is taken") && outcome.stderr.contains("`help` lists"),
         "{}",
         outcome.stderr
+    );
+}
+
+#[test]
+fn each_line_is_answered_before_the_next_is_sent() {
+    for command in ["hint snake --depth 1", "eval snake"] {
+        let desk = Desk::new();
+        let mut child = desk.start(&format!("{command} --boards - --json"));
+        let too_long = "2 ".repeat(100_000);
+        for (line, expected) in [
+            ("x", "\"line\":1"),
+            ("1100000000000000", "1100000000000000"),
+            (&too_long, "64 KB"),
+            ("2200000000000000\r", "2200000000000000"),
+            ("0x11", "\"line\":5"),
+        ] {
+            writeln!(child.stdin.as_mut().unwrap(), "{line}").unwrap();
+            let answer = read_until(child.stdout.as_mut().unwrap(), "{");
+            assert!(answer.contains(expected), "{answer}");
+        }
+        assert_eq!(finish(child).failed(1, "").stdout, "");
+    }
+}
+
+#[test]
+fn a_list_may_be_utf16() {
+    let desk = Desk::new();
+    let text = "\u{feff}1100000000000000\r\n2200000000000000\r\n";
+    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    desk.write("list", bytes);
+    let answers = desk.json("eval snake --boards list");
+    assert_eq!(answers[1]["board"], "2200000000000000");
+}
+
+#[test]
+fn a_bitboard_is_read_in_the_order_that_a_flag_gives() {
+    let desk = Desk::new();
+    desk.run("eval snake 0x10123").failed(1, "ambiguous");
+    let board = |arguments: &str| desk.json(arguments)[0]["board"].clone();
+    assert_eq!(
+        board("eval snake 0x10123 --first-cell-low"),
+        "3210100000000000"
+    );
+    assert_eq!(
+        board("run snake --max-moves 0 --board 0x10123 --first-cell-high"),
+        "0000000000010123"
+    );
+}
+
+#[test]
+fn the_coach_refuses_an_endless_line() {
+    Desk::new()
+        .feed("hint snake", &"\0".repeat(1 << 20))
+        .failed(1, "at most 64 KB");
+}
+
+#[test]
+fn the_coach_waits_for_the_whole_of_a_pasted_table() {
+    let table =
+        "| | | | |\n|---|---|---|---|\n| 8 | 4 | 2 | |\n| 2 | | | |\n| | | | |\n| | | | |\n";
+    let outcome = Desk::new().feed(
+        "hint snake --depth 1 --json",
+        &format!("{table}set 3 3 2\n"),
+    );
+    let answers = outcome.succeeded().lines();
+    assert_eq!(
+        [&answers[0]["board"], &answers[1]["board"]],
+        ["3210100000000000", "3210100000000001"]
     );
 }

@@ -1,0 +1,156 @@
+//! Boards from arguments, files and stdin.
+
+use super::lines::Lines;
+use super::output::{self, Reported};
+use crate::game::{Board, BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, parse_board};
+use crate::text::{decode, printable};
+use anyhow::{Context, Error, Result, ensure};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+/// How a board's numbers are to be read.
+#[derive(clap::Args)]
+#[group(multiple = false)]
+pub struct NumberFlags {
+    /// A board's separated numbers are ranks (1 is a 2, 11 is 2048), not face values
+    #[arg(long)]
+    ranks: bool,
+    /// A bitboard's (0x…) first digit is the top left cell
+    #[arg(long)]
+    first_cell_high: bool,
+    /// A bitboard's last digit is the top left cell
+    #[arg(long)]
+    first_cell_low: bool,
+}
+
+impl NumberFlags {
+    pub fn numbers(&self) -> Numbers {
+        if self.ranks {
+            Numbers::Ranks
+        } else if self.first_cell_high {
+            Numbers::Bitboard(FirstCell::High)
+        } else if self.first_cell_low {
+            Numbers::Bitboard(FirstCell::Low)
+        } else {
+            Numbers::FaceValues
+        }
+    }
+}
+
+#[derive(clap::Args)]
+pub struct BoardArgs {
+    /// 16 ranks such as 0000001000120135, or 16 face values, or JSON; `-` reads it from stdin
+    #[arg(conflicts_with = "boards", allow_hyphen_values = true, value_parser = not_a_flag)]
+    board: Option<String>,
+    /// The rest of a board that is typed without quotes
+    #[arg(hide = true, allow_negative_numbers = true)]
+    more_cells: Vec<String>,
+    /// Read boards from a file (or `-`), one a line, and answer each as it arrives
+    #[arg(long, value_name = "PATH")]
+    boards: Option<PathBuf>,
+    #[command(flatten)]
+    notation: NumberFlags,
+}
+
+/// A board may start with `-` for an empty cell, but a misspelt flag is no board.
+fn not_a_flag(text: &str) -> Result<String, &'static str> {
+    let is_flag = text.starts_with('-')
+        && text.len() > 1
+        && text.len() != 16
+        && !text.contains(|c: char| c.is_ascii_digit());
+    if is_flag {
+        Err("there is no such flag")
+    } else {
+        Ok(text.into())
+    }
+}
+
+impl BoardArgs {
+    pub fn is_given(&self) -> bool {
+        self.board.is_some() || self.boards.is_some()
+    }
+
+    pub fn numbers(&self) -> Numbers {
+        self.notation.numbers()
+    }
+
+    /// Calls `visit` for each board. In a list, a bad line is reported in its place and the rest go on.
+    pub fn for_each(
+        &self,
+        strategy_file: &Path,
+        json: bool,
+        mut visit: impl FnMut(Board) -> Result<()>,
+    ) -> Result<()> {
+        let typed = self.board.iter().chain(&self.more_cells);
+        let typed: Vec<&str> = typed.map(String::as_str).collect();
+        let reads_stdin = typed == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
+        if reads_stdin && strategy_file == "-" {
+            return Err(super::usage_error(
+                "the strategy and the boards cannot both come from stdin",
+            ));
+        }
+        if let Some(path) = &self.boards {
+            return self.for_each_in_list(path, json, visit);
+        }
+        let text = if reads_stdin {
+            read_one_board()?
+        } else {
+            typed.join(" ")
+        };
+        let board = parse_board(&text, self.numbers()).map_err(Error::msg);
+        visit(board.context("bad board")?)
+    }
+
+    fn for_each_in_list(
+        &self,
+        path: &Path,
+        json: bool,
+        mut visit: impl FnMut(Board) -> Result<()>,
+    ) -> Result<()> {
+        let unreadable = || format!("cannot read {}", path.display());
+        let source: Box<dyn Read> = if path == "-" {
+            Box::new(io::stdin())
+        } else {
+            Box::new(File::open(path).with_context(unreadable)?)
+        };
+        let mut lines = Lines::new(source).with_context(unreadable)?;
+        let mut list = BoardList::new(self.numbers());
+        let mut line: u64 = 0;
+        let mut has_boards = false;
+        let mut has_errors = false;
+        while let Some(text) = lines.next_line().with_context(unreadable)? {
+            line += 1;
+            let Some(board) = list.read(&text) else {
+                continue;
+            };
+            has_boards = true;
+            let Err(error) = board.map_err(Error::msg).and_then(&mut visit) else {
+                continue;
+            };
+            if error.is::<io::Error>() {
+                return Err(error);
+            }
+            has_errors = true;
+            if json {
+                output::json(&serde_json::json!({"line": line, "error": error.to_string()}))?;
+            } else {
+                let message = format!("error: {}, line {line}: {error}", path.display());
+                note!("{}", printable(&message));
+            }
+        }
+        ensure!(has_boards, "{} has no boards", path.display());
+        ensure!(!has_errors, Reported);
+        Ok(())
+    }
+}
+
+/// Enough of stdin to hold any board, or to pass the limit for one.
+fn read_one_board() -> Result<String> {
+    // UTF-16 with CRLF takes up to four bytes for one.
+    let limit = 4 * MAX_BOARD_BYTES as u64 + 8;
+    let mut bytes = Vec::new();
+    let read = io::stdin().take(limit).read_to_end(&mut bytes);
+    read.context("cannot read the board")?;
+    Ok(decode(&bytes).0)
+}

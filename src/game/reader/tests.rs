@@ -1,0 +1,302 @@
+use super::*;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rand_xoshiro::rand_core::{Rng, SeedableRng};
+
+fn read(text: &str) -> Result<String, String> {
+    parse_board(text, Numbers::FaceValues).map(|board| board.to_string())
+}
+
+#[track_caller]
+fn all_read_as(expected: &str, texts: &[&str]) {
+    let wrong: Vec<String> = texts
+        .iter()
+        .filter(|text| read(text).as_deref() != Ok(expected))
+        .map(|text| format!("{text}\n=> {:?}", read(text)))
+        .collect();
+    assert!(wrong.is_empty(), "{}", wrong.join("\n\n"));
+}
+
+#[test]
+fn boards_are_read_in_every_form() {
+    let saved = r#"{"grid":{"size":4,"cells":[[{"value":2048},{"value":2},null,null],[{"value":4},null,null,null],[null,null,null,null],[null,null,null,{"value":8}]]},"score":1}"#;
+    all_read_as(
+        "b200100000000003",
+        &[
+            "b200100000000003",
+            "B200/1000/0000/0003",
+            "b2.. 1... .... ...3\n",
+            "b2--\n1---\n----\n---3",
+            "b2__\n1___\n____\n___3",
+            "b200-1000-0000-0003",
+            "b200,1000,0000,0003",
+            "b200100000000003,,,",
+            "board: b200100000000003",
+            "score: 1100\nb200\n1000\n0000\n0003",
+            "2048 4 0 0 2 0 0 0 0 0 0 0 0 0 0 8",
+            "2048\n4\n-\n-\n2\n0\n0\n0\n0\n0\n0\n0\n0\n0\n0\n8",
+            "2048,4,.,. / 2,-,-,- / _,_,_,_ / 0,0,0,8",
+            "2048;4;0;0|2;0;0;0|0;0;0;0|0;0;0;8",
+            "2048\t4\t\t\r\n2\t\t\t\r\n\t\t\t\r\n\t\t\t8\r\n",
+            "\u{feff}# mine\n2048\u{a0}4 0 0\r2 0 0 0\r0 0 0 0\r0 0 0 8",
+            "```\n| 2048 | 4 | | |\n|---|---|---|---|\n| 2 | | | |\n| | | | |\n| | | | 8 |\n```",
+            "[2048,4,0,0,2,0,0,0,0,0,0,0,0,0,0,8.0]",
+            "2.048E+03,4,0,0\n---,---,---,---\n2,0,0,0\n0,0,0,0\n0,0,0,8\n,,,\n,,,",
+            "\"2,048\",4,,\n2,,,\n,,,\n,,,8",
+            "2.048;4,0;0,0;0,0\n2,0;0,0;0,0;0,0\n0;0;0;0\n0;0;0;8,00",
+            "My board,,,\n,,,\n2048,4,,\n2,,,\n,,,\n,,,8\n,,,\nTotal,2062,,",
+            ",2048,4,,,\n,2,,,,\n,,,,,\n,,,,8,",
+            "[[2048,4,null,null],[2,0,0,0],[0,0,0,0],[0,0,0,8]]",
+            "[[2048 4 0 0]\n [2 0 0 0]\n [0 0 0 0]\n [0 0 0 8]]",
+            "[[2048. 4. 0. 0.]\n [2. 0. 0. 0.]\n [0. 0. 0. 0.]\n [0. 0. 0. 8.]]",
+            "“b200100000000003”",
+            "\x1b[1;33m2048\x1b[0m 4 0 0\n2 0 0 0\n0 0 0 0\n0 0 0 8",
+            saved,
+            &crate::testing::board("b200100000000003").grid(),
+        ],
+    );
+    all_read_as("0001000000002000", &["\t\t\t2\n\t\t\t\n\t\t\t\n4\t\t\t"]);
+    let ranks = parse_board("11 2 0 0 1 0 0 0 0 0 0 0 0 0 0 3", Numbers::Ranks);
+    assert_eq!(ranks.unwrap().to_string(), "b200100000000003");
+}
+
+#[test]
+fn what_is_drawn_around_the_cells_does_not_matter() {
+    all_read_as(
+        "3210100000000000",
+        &[
+            "| | | | |\n|---|---|---|---|\n| 8 | 4 | 2 | |\n| 2 | | | |\n| | | | |\n| | | | |",
+            "| | | | |\n|-|-|-|-|\n| 8 | 4 | 2 | |\n| 2 | | | |\n| | | | |\n| | | | |",
+            "|8|4|2||\n|-|-|-|-|\n|2||||\n|||||\n|||||",
+            "|8|4|2|-|\n|-|-|-|-|\n|2|-|-|-|\n|-|-|-|-|\n|-|-|-|-|",
+            "| 8 | 4 | 2 | 0 |\n|:-:|:-:|:-:|:-:|\n| **2** | 0 | 0 | 0 |\n| 0 | 0 | 0 | 0 |\n| 0 | 0 | 0 | 0 |",
+            "| c0 | c1 | c2 | c3 |\n|-|-|-|-|\n|8|4|2||\n|2||||\n|||||\n|||||",
+            "| | A | B | C | D |\n|-|-|-|-|-|\n|1|8|4|2||\n|2|2||||\n|3|||||\n|4|||||",
+            "array([[8, 4, 2, 0],\n  [2, 0, 0, 0],\n  [0, 0, 0, 0],\n  [0, 0, 0, 0]], dtype=int32)",
+            "board = [[8, 4, 2, 0], [2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]",
+            "board = [\n  [8, 4, 2, 0],\n  [2, 0, 0, 0],\n  [0, 0, 0, 0],\n  [0, 0, 0, 0],\n]",
+            "((8, 4, 2, None), (2, 0, 0, 0), (0, 0, 0, 0), (0, 0, 0, 0))",
+            "{{8, 4, 2, 0}, {2, 0, 0, 0}, {0, 0, 0, 0}, {0, 0, 0, 0}}",
+            "int b[4][4] = {\n{8, 4, 2, 0},\n{2, 0, 0, 0},\n{0, 0, 0, 0},\n{0, 0, 0, 0}\n};",
+            "[[np.int64(8), np.int64(4), np.int64(2), 0], [2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 0]]",
+            "   0  1  2  3\n0  8  4  2  0\n1  2  0  0  0\n2  0  0  0  0\n3  0  0  0  0",
+            ",0,1,2,3\n0,8,4,2,\n1,2,,,\n2,,,,\n3,,,,",
+            "4 8 4 2 .\n3 2 . . .\n2 . . . .\n1 . . . .\n  a b c d",
+            "Row 0: 8 4 2 0\nRow 1: 2 0 0 0\nRow 2: 0 0 0 0\nRow 3: 0 0 0 0",
+            "Move #57, score=1100\n8 4 2 0\n2 0 0 0\n0 0 0 0\n0 0 0 0\nScore 1024 Best 2048",
+            "SCORE BEST\n1100 2048\n8 4 2 0\n2 0 0 0\n0 0 0 0\n0 0 0 0\nw/a/s/d to move",
+            "+---+---+---+---+\n| 8 | 4 | 2 |   |\n+---+---+---+---+\n|> 2 <|  |  |  |\n+---+---+---+---+\n|   |   |   |   |\n+---+---+---+---+\n|   |   |   |   |\n+---+---+---+---+",
+            "___8 ___4 ___2 ____\n___2 ____ ____ ____\n____ ____ ____ ____\n____ ____ ____ ____",
+            "[   8][   4][   2][    ]\n[   2][    ][    ][    ]\n[    ][    ][    ][    ]\n[    ][    ][    ][    ]",
+            "# 8 # 4 # 2 #   #\n# 2 #   #   #   #\n#   #   #   #   #\n#   #   #   #   #",
+        ],
+    );
+}
+
+#[test]
+fn a_bad_board_names_its_fault() {
+    for (text, expected) in [
+        ("b20010z000000003", "cell [1,2]: `z` is not a rank"),
+        (
+            "2 4 0 0 3 0 0 0 0 0 0 0 0 0 0 8",
+            "cell [1,0]: `3` is not a tile (a power of two from 2 to 131072); if these are ranks, add --ranks",
+        ),
+        ("2 4 0 0 0 0 0 0 0 0 0 0 0 0 0 262144", "cell [3,3]"),
+        ("2 4 0 0 -2 0 0 0 0 0 0 0 0 0 0 8", "cell [1,0]"),
+        ("2 4 0 0\n2 x 0 0\n0 0 0 0\n0 0 0 0", "cell [1,1]: `x`"),
+        ("#N/A,4,0,0,2,0,0,0,0,0,0,0,0,0,0,8", "cell [0,0]: `#N/A`"),
+        ("b2001", "only 4×4"),
+        ("", "this is not a board"),
+        ("junk", "this is not a board"),
+        ("1024 2048 4096 8192", "found 4"),
+        ("2 0 0 0\n2 0 0\n2 0 0 0 0\n2 0 0 0", "row 1 has 3 cells"),
+        (
+            "x = [[2,0,0,0],[2,0,0],[2,0,0,0,0],[2,0,0,0]]",
+            "row 1 has 3 cells",
+        ),
+        ("[[2,0,0],[0,0,0],[0,0,2]]", "only 4×4"),
+        ("2 0 0 0 0 0 0 0\n2 0 0 0 0 0 0 0", "only 4×4"),
+        ("2 - - -\n- - - -\n2 - - -\n2 - - -\n2 - - -", "5 rows"),
+        (
+            "2 0 0 0\n2 0 0 0\nthen\n2 0 0 0\n2 0 0 0",
+            "`then` stands between",
+        ),
+        (",,,\n8,4,2,\n2,,,\n,,,\n,,,", "ambiguous"),
+        (
+            "| | | | |\n|---|---|---|---|\n|8|4|2|0|\n|2|0|0|0|\n|0|0|0|0|",
+            "a header and 3 rows",
+        ),
+        (
+            "| | | | |\n|---|---|---|---|\n|8|4|2||\n|2||||\n|||||\n|||x||",
+            "cell [3,2]",
+        ),
+        (
+            r#"{"grid":{"cells":[[2,0,0,0],[0,0,0,0],[0,0,0,0],[4,0,0,0]]"#,
+            "bad JSON",
+        ),
+    ] {
+        let error = read(text).expect_err(text);
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_bitboard_needs_its_order() {
+    for text in [
+        "0x0000000000010123",
+        "0x10123ULL",
+        "board = 0x0000_0000_0001_0123;",
+        "[0000000000010123]",
+    ] {
+        let error = read(text).unwrap_err();
+        assert!(error.contains("--first-cell-high") && error.contains("--first-cell-low"));
+        let with = |first| {
+            parse_board(text, Numbers::Bitboard(first))
+                .unwrap()
+                .to_string()
+        };
+        assert_eq!(with(FirstCell::Low), "3210100000000000");
+        assert_eq!(with(FirstCell::High), "0000000000010123");
+    }
+    assert!(
+        read("[3210100000000000]")
+            .unwrap_err()
+            .contains("ambiguous")
+    );
+}
+
+#[test]
+fn a_list_skips_its_header_and_nothing_else() {
+    let row = "8,4,2,0,2,0,0,0,0,0,0,0,0,0,0,0";
+    let names = |prefix: &str| {
+        (0..16)
+            .map(|cell| format!("{prefix}{cell}"))
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    let lines = |text: String| -> Vec<(usize, Option<String>)> {
+        let boards = parse_board_list(&text, Numbers::FaceValues);
+        boards
+            .map(|(line, board)| (line, board.ok().map(|board| board.to_string())))
+            .collect()
+    };
+    let good = |line| (line, Some("3210100000000000".to_string()));
+    for text in [
+        format!("{}\n{row}", names("c")),
+        format!("{}\n{row}", names("")),
+        format!(",{}\n0,{row}", names("")),
+        "Board\n3210100000000000".into(),
+        "id,board\n7,3210100000000000".into(),
+    ] {
+        assert_eq!(lines(text.clone()), [good(2)], "{text}");
+    }
+    assert_eq!(lines(format!("junk\n{row}")), [(1, None), good(2)]);
+    assert_eq!(
+        lines(format!("{row}\n{}", names("c"))),
+        [good(1), (2, None)]
+    );
+    let broken = row.replacen('8', "#N/A", 1);
+    assert_eq!(
+        lines(format!("{broken}\n# note\n,,,\n{row}")),
+        [(1, None), good(4)]
+    );
+}
+
+struct Artist(Xoshiro256PlusPlus);
+
+impl Artist {
+    fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
+        choices[self.0.next_u32() as usize % choices.len()]
+    }
+
+    /// Many of its rows are empty, since those are what a rule or a header is taken for.
+    fn board(&mut self) -> Board {
+        let mut board = Board::default();
+        for row in board.0.chunks_mut(4) {
+            let ranks: &[u8] = self.pick(&[&[0][..], &[0, 0, 1, 2, 3], &[1, 2, 3, 4, 10, 11, 17]]);
+            row.fill_with(|| self.pick(ranks));
+        }
+        board
+    }
+
+    fn draw(&mut self, board: Board, numbers: Numbers) -> String {
+        let (left, wall, right) = self.pick(&[
+            ("", " ", ""),
+            ("", ",", ""),
+            ("", ",", ","),
+            ("", "\t", ""),
+            ("[", ", ", "],"),
+            ("[", "][", "]"),
+            ("|", "|", "|"),
+            ("| ", " | ", " |"),
+            ("║", "│", "║"),
+        ]);
+        let empty = match wall {
+            " " | ", " => self.pick(&["0", ".", "-", "____"]),
+            _ => self.pick(&["0", ".", "-", "____", "", "  "]),
+        };
+        let join = |cells: &[&str]| format!("{left}{}{right}", cells.join(wall));
+        let has_bars = wall.contains(['|', '│']);
+        let dashes = join(&[self.pick(&["-", "--", "---", ":-:"]); 4]);
+        let rule = self.pick(&["+----+----+----+----+", "=========", "├──┼──┼──┼──┤"]);
+        let padding = has_bars && self.pick(&[false, false, true]);
+        let is_ruled = self.pick(&[false, true]);
+        let is_markdown = has_bars && !is_ruled && !padding && self.pick(&[false, true]);
+        let header = match self.pick(&[0, 0, 1, 2, 3]) {
+            1 => Some(join(&["a", "b", "c", "d"])),
+            2 => Some(join(&["0", "1", "2", "3"])),
+            3 if has_bars && (is_markdown || is_ruled) && !padding => Some(join(&[" "; 4])),
+            _ => None,
+        };
+        let captions = [
+            "",
+            "",
+            "Move #57, score=1100",
+            "Score: 2048",
+            "1100",
+            "Best 4 of 8",
+        ];
+        let spacing = if left.is_empty() && wall != " " {
+            join(&[""; 4])
+        } else {
+            String::new()
+        };
+
+        let mut lines: Vec<String> = header.into_iter().collect();
+        for row in board.0.chunks(4) {
+            let cell = |&rank: &u8| match (rank, numbers) {
+                (0, _) => empty.to_string(),
+                (_, Numbers::Ranks) => rank.to_string(),
+                _ => crate::game::face_value(rank).to_string(),
+            };
+            let cells: Vec<String> = row.iter().map(cell).collect();
+            lines.extend(is_ruled.then(|| rule.to_string()));
+            lines.extend(padding.then(|| join(&[" "; 4])));
+            lines.push(join(&cells.iter().map(String::as_str).collect::<Vec<_>>()));
+            lines.extend(padding.then(|| join(&[" "; 4])));
+        }
+        if is_markdown {
+            lines.insert(1, dashes);
+        }
+        lines.insert(0, self.pick(&["", "", "", &spacing]).into());
+        lines.insert(0, self.pick(&captions).into());
+        lines.push(self.pick(&["", "", rule, &spacing]).into());
+        lines.push(self.pick(&captions).into());
+        lines.join("\n")
+    }
+}
+
+#[test]
+fn a_drawn_board_is_read_as_itself_or_refused() {
+    let mut artist = Artist(Xoshiro256PlusPlus::seed_from_u64(1));
+    let mut refused = 0;
+    for _ in 0..2000 {
+        let board = artist.board();
+        let numbers = artist.pick(&[Numbers::FaceValues, Numbers::Ranks]);
+        let text = artist.draw(board, numbers);
+        match parse_board(&text, numbers) {
+            Ok(read) => assert_eq!(read.to_string(), board.to_string(), "\n{text}"),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused < 300, "{refused} were refused");
+}
