@@ -1,11 +1,21 @@
+//! The syntax tree: what a file says, and where.
+
 use crate::diagnostic::Span;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct File {
+    pub imports: Vec<Import>,
     pub blocks: Vec<Block>,
     pub comments: Vec<Span>,
     /// Some text was not understood, so a block that seems missing may be in it.
     pub has_stray_text: bool,
+}
+
+impl File {
+    /// The entries of all blocks.
+    pub fn entries(&self) -> impl Iterator<Item = &Entry> {
+        self.blocks.iter().flat_map(|block| &block.entries)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -21,7 +31,17 @@ impl Name {
     }
 }
 
-#[derive(Debug)]
+/// An `IMPORT` line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Import {
+    /// Its text has no quotes, but its span includes them.
+    pub target: Name,
+    /// The target is a file's path, not the name of a shipped strategy.
+    pub is_path: bool,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub struct Block {
     pub keyword: Name,
     /// The words between the keyword and `{`.
@@ -41,6 +61,14 @@ impl Block {
             .to(self.words.last().unwrap_or(&self.keyword).span)
     }
 
+    /// The `order` of `COMPONENT lines as order`, or of `TABLE order`.
+    pub fn label(&self) -> Option<&Name> {
+        if self.keyword.is("TABLE") {
+            return self.words.last();
+        }
+        self.words.get(1..)?.last().filter(|word| !word.is("as"))
+    }
+
     pub fn entry(&self, key: &str) -> Option<&Entry> {
         self.entries.iter().find(|entry| entry.key.is(key))
     }
@@ -50,7 +78,7 @@ impl Block {
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Entry {
     pub key: Name,
     /// The `(x, y)` of a definition.
@@ -60,24 +88,26 @@ pub struct Entry {
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     pub expr: Expr,
     /// The `in low..high` of a parameter.
     pub range: Option<[Expr; 2]>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Expr {
     pub kind: ExprKind,
     pub span: Span,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum ExprKind {
     Number(f64),
     Milliseconds(f64),
     Name(String),
+    /// A file's name, without its quotes.
+    Text(String),
     Call(Name, Vec<Expr>),
     Operation(Operator, Vec<Expr>),
     Group(Box<Expr>),
@@ -91,6 +121,7 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    Remainder,
     Power,
     Negate,
     Less,
@@ -109,6 +140,13 @@ impl Expr {
         matches!(&self.kind, ExprKind::Name(name) if name.eq_ignore_ascii_case(word))
     }
 
+    pub fn text(&self) -> Option<&str> {
+        match &self.kind {
+            ExprKind::Text(text) => Some(text),
+            _ => None,
+        }
+    }
+
     pub fn items(&self) -> Option<&[Self]> {
         match &self.kind {
             ExprKind::List(items) => Some(items),
@@ -116,20 +154,28 @@ impl Expr {
         }
     }
 
+    /// The expressions that are directly inside it.
+    pub fn children(&self) -> &[Self] {
+        match &self.kind {
+            ExprKind::Call(_, parts) | ExprKind::Operation(_, parts) | ExprKind::List(parts) => {
+                parts
+            }
+            ExprKind::Group(inner) => std::slice::from_ref(inner),
+            _ => &[],
+        }
+    }
+
     /// Every variable and function named in it.
     pub fn names(&self) -> Vec<(&str, Span)> {
-        let (mut names, mut pending) = (Vec::new(), vec![self]);
+        let mut names = Vec::new();
+        let mut pending = vec![self];
         while let Some(expr) = pending.pop() {
             match &expr.kind {
                 ExprKind::Name(name) => names.push((name.as_str(), expr.span)),
-                ExprKind::Call(name, arguments) => {
-                    names.push((&name.text, name.span));
-                    pending.extend(arguments);
-                }
-                ExprKind::Operation(_, parts) | ExprKind::List(parts) => pending.extend(parts),
-                ExprKind::Group(inner) => pending.push(inner),
-                ExprKind::Number(_) | ExprKind::Milliseconds(_) | ExprKind::Ellipsis => {}
+                ExprKind::Call(name, _) => names.push((&name.text, name.span)),
+                _ => {}
             }
+            pending.extend(expr.children());
         }
         names
     }

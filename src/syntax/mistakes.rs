@@ -1,10 +1,10 @@
-//! Works out what the author meant where a value stops making sense.
+//! Works out what the author meant where the text stops making sense.
 
 use super::is_blank;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Diagnostic, Span, closest};
 
 /// Operators of other languages, with ours and the advice.
-const FOREIGN: [(&str, Option<&str>, &str); 9] = [
+const FOREIGN: [(&str, Option<&str>, &str); 8] = [
     ("&&", Some("and"), "write `and`"),
     ("||", Some("or"), "write `or`"),
     ("!", Some("not "), "write `not`"),
@@ -12,11 +12,6 @@ const FOREIGN: [(&str, Option<&str>, &str); 9] = [
     ("³", Some("^3"), "write a power with `^`"),
     ("=", Some("=="), "compare with `==`"),
     ("?", None, "write `if(test, yes, no)`"),
-    (
-        "%",
-        None,
-        "the remainder of x / y is `x - y * floor(x / y)`",
-    ),
     ("|", None, "write `abs(x)` for an absolute value"),
 ];
 
@@ -98,11 +93,12 @@ impl<'text> Stop<'text> {
             return None;
         }
         let span = Span::new(start, at + 1 + tail.len());
-        let (help, separator) =
-            match tail.split(',').all(|group| group.len() == 3) && &head[start..] != "0" {
-                true => ("group thousands with `_`, or not at all", "_"),
-                false => ("write decimals with a point", "."),
-            };
+        let is_thousands = tail.split(',').all(|group| group.len() == 3) && &head[start..] != "0";
+        let (help, separator) = if is_thousands {
+            ("group thousands with `_`, or not at all", "_")
+        } else {
+            ("write decimals with a point", ".")
+        };
         let fixed = span.of(text).replace(',', separator);
         Some(
             Diagnostic::new(
@@ -181,7 +177,7 @@ pub fn unexpected(text: &str, value: Span, offset: usize) -> Diagnostic {
             let help = match token {
                 ")" | "]" => "it closes nothing here; check that the brackets pair up",
                 _ if stop.before.ends_with(',') => "a comma ends a value; put a list in square brackets",
-                _ => "a formula is made of numbers, names, functions, `+ - * / ^`, comparisons and parentheses",
+                _ => "a formula is made of numbers, names, functions, `+ - * / % ^`, comparisons and parentheses",
             };
             Diagnostic::new(Code::UnexpectedText, stop.token, format!("unexpected `{}`", token.escape_debug()), help)
         })
@@ -192,6 +188,12 @@ pub fn missing_operand(text: &str, value: Span, offset: usize) -> Diagnostic {
     let stop = Stop::new(text, value, offset);
     let help = "write a number, a name or a formula here";
     match stop.before.chars().last() {
+        Some('%') => {
+            let span = Span::new(stop.before_end - 1, stop.before_end);
+            let message = "`%` needs a value after it";
+            let help = "`x % y` is a remainder; write 10% as `0.1`";
+            Diagnostic::new(Code::MissingValue, span, message, help)
+        }
         Some(last) if stop.after.is_empty() => {
             let span = Span::new(stop.before_end - last.len_utf8(), stop.before_end);
             Diagnostic::new(Code::MissingValue, span, "the value ends too early", help)
@@ -224,5 +226,28 @@ pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Diagnostic {
         Span::new(opening, opening + 1),
         message,
         format!("add the missing `{close}`"),
+    )
+}
+
+/// A line that is neither a block nor an import.
+pub fn stray(text: &str, span: Span) -> Diagnostic {
+    let line = span.of(text);
+    let report = |message, help| Diagnostic::new(Code::StrayText, span, message, help);
+    if line.starts_with('}') {
+        return report(
+            "this `}` closes nothing",
+            "remove it, or look for a `}` too many above",
+        );
+    }
+    let message = "this text is outside every block";
+    if let [word, _target] = line.split_whitespace().collect::<Vec<_>>()[..]
+        && closest(word, ["import", "include", "use", "extends"]).is_some()
+    {
+        let word = Span::new(span.start, span.start + word.len());
+        return report(message, "to bring in another file, write `IMPORT`").fix(word, "IMPORT");
+    }
+    report(
+        message,
+        "put `key: value` lines inside a block such as `SEARCH { … }`; start a comment with `//`",
     )
 }

@@ -2,13 +2,18 @@
 
 mod ast;
 mod format;
+mod meaning;
 mod mistakes;
 mod outline;
+#[cfg(test)]
+mod tests;
+mod tokens;
 mod value;
 
-pub use ast::{Block, Entry, Expr, ExprKind, File, Name, Operator, Value};
+pub use ast::{Block, Entry, Expr, ExprKind, File, Import, Name, Operator, Value};
 pub use format::format;
-pub use outline::parse;
+pub use outline::{parse, parse_from};
+pub use tokens::{Token, TokenKind, quoted, tokens};
 
 use crate::diagnostic::Span;
 

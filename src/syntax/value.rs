@@ -24,7 +24,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
             | left(Rule::equal)
             | left(Rule::unequal))
         .op(left(Rule::add) | left(Rule::subtract))
-        .op(left(Rule::multiply) | left(Rule::divide))
+        .op(left(Rule::multiply) | left(Rule::divide) | left(Rule::remainder))
         .op(Op::prefix(Rule::negate) | Op::prefix(Rule::plus))
         .op(Op::infix(Rule::power, Assoc::Right))
 });
@@ -220,6 +220,7 @@ fn operator(rule: Rule) -> Operator {
         Rule::subtract => Operator::Subtract,
         Rule::multiply => Operator::Multiply,
         Rule::divide => Operator::Divide,
+        Rule::remainder => Operator::Remainder,
         Rule::power => Operator::Power,
         Rule::negate => Operator::Negate,
         Rule::less => Operator::Less,

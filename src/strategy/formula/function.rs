@@ -66,6 +66,7 @@ impl Function {
                 Operator::Subtract => x - y,
                 Operator::Multiply => x * y,
                 Operator::Divide => x / y,
+                Operator::Remainder => x % y,
                 Operator::Power => x.powf(y),
                 Operator::Negate => -x,
                 Operator::Less => truth(x < y),

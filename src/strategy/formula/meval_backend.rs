@@ -102,6 +102,7 @@ fn notation(function: Function) -> (&'static str, &'static str) {
         Function::Operator(Operator::Subtract | Operator::Negate) => ("", "-"),
         Function::Operator(Operator::Multiply) => ("", "*"),
         Function::Operator(Operator::Divide) => ("", "/"),
+        Function::Operator(Operator::Remainder) => ("", "%"),
         Function::Operator(Operator::Power) => ("", "^"),
         _ => (
             functions()

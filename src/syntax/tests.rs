@@ -1,0 +1,147 @@
+use super::format::objection;
+use super::{ExprKind, File, MAX_FILE_BYTES, Operator, format, parse};
+use crate::diagnostic::{Code, apply_edits};
+
+fn tree(text: &str) -> File {
+    let (file, diagnostics) = parse(text);
+    assert_eq!(diagnostics, [], "{text}");
+    file
+}
+
+#[test]
+fn remainder_is_as_tight_as_a_product() {
+    let file = tree("SCORE { formula: 1 + 2 * 3 % 4 }");
+    let remainder = &file.blocks[0].expr("formula").unwrap().children()[1];
+    let ExprKind::Operation(Operator::Remainder, sides) = &remainder.kind else {
+        panic!("{remainder:?}");
+    };
+    assert!(matches!(
+        sides[0].kind,
+        ExprKind::Operation(Operator::Multiply, _)
+    ));
+}
+
+#[test]
+fn imports_are_read_as_people_type_them() {
+    for (line, target, is_path) in [
+        ("IMPORT any-corner // why", "any-corner", false),
+        ("import: champion;", "champion", false),
+        (
+            "IMPORT \"bob's #1 {old}.strat\"",
+            "bob's #1 {old}.strat",
+            true,
+        ),
+        ("IMPORT “a//b.strat”", "a//b.strat", true),
+        (r"IMPORT 'C:\lib\new.strat'", r"C:\lib\new.strat", true),
+        ("IMPORT ../base.strat", "../base.strat", true),
+    ] {
+        let text = format!("{line}\nSEARCH {{}}");
+        for text in [format(&text).unwrap(), text] {
+            let file = tree(&text);
+            assert_eq!(file.imports[0].target.text, target);
+            assert_eq!(file.imports[0].is_path, is_path);
+            assert_eq!(file.blocks.len(), 1);
+        }
+    }
+}
+
+#[test]
+fn only_the_weights_of_a_component_can_be_text() {
+    let text_of = |text: &str| {
+        let file = tree(&format(text).unwrap());
+        let weights = file.blocks[0].expr("weights").unwrap();
+        weights.text().map(String::from)
+    };
+    for (value, name) in [
+        ("\"a #1}.weights\" // mine", Some("a #1}.weights")),
+        ("'mine', when: count", Some("mine")),
+        ("nets/mine.weights", Some("nets/mine.weights")),
+        ("\"[[1.5, 2]]\"", None),
+    ] {
+        let text = format!("COMPONENT learned {{ weights: {value}\n}}");
+        assert_eq!(text_of(&text).as_deref(), name);
+    }
+    assert_eq!(text_of("PARAMS { weights: \"3\" }"), None);
+}
+
+#[test]
+fn the_new_keywords_can_still_be_names() {
+    let file = tree(
+        "PARAMS { IMPORT: 1\n table: 2 }\nCOMPONENT lines as table: { formula: a *\n IMPORT and\n table }\nTABLE score {}",
+    );
+    assert_eq!(file.imports, []);
+    assert_eq!(file.blocks[1].label().unwrap().text, "table");
+    assert_eq!(file.blocks[2].label().unwrap().text, "score");
+}
+
+#[test]
+fn a_misused_import_is_one_error_and_its_fix_mends_it() {
+    for (text, code, has_fix) in [
+        ("IMPORT\nSEARCH {}", Code::MissingValue, false),
+        ("IMPORT \"base.strat\nSEARCH {}", Code::Unclosed, false),
+        ("include champion", Code::StrayText, true),
+        ("IMPROT \"a.strat\"", Code::StrayText, true),
+        (
+            "SEARCH {\n  loss: 0\n  IMPORT snake\n}",
+            Code::StrayText,
+            true,
+        ),
+    ] {
+        let diagnostics = parse(text).1;
+        assert_eq!(diagnostics.len(), 1, "{text}");
+        assert_eq!(diagnostics[0].code, code, "{text}");
+        if has_fix {
+            assert_eq!(
+                tree(&apply_edits(text, &diagnostics[0].fix)).imports.len(),
+                1
+            );
+        }
+    }
+}
+
+#[test]
+fn format_keeps_points_apart_from_the_dots_of_a_range() {
+    for (range, tidy) in [
+        (".1 .. .9", ".1..0.9"),
+        ("0. .. 1.", "0.0..1."),
+        ("-.5 … .5", "-.5..0.5"),
+    ] {
+        assert_eq!(
+            format(&format!("PARAMS {{ p: .2 in {range} }}")).unwrap(),
+            format!("PARAMS {{\n  p: .2 in {tidy}\n}}\n")
+        );
+    }
+}
+
+#[test]
+fn format_lays_out_imports_and_tables() {
+    let messy = "import  snake; import 'a.strat' table t{cells:[[wall,5]] goal:cell(2,0)%2==1}";
+    let tidy = "IMPORT snake\nIMPORT \"a.strat\"\n\nTABLE t {\n  cells: [[wall,5]]\n  goal: cell(2, 0) % 2 == 1\n}\n";
+    assert_eq!(format(messy).unwrap(), tidy);
+}
+
+#[test]
+fn format_objects_to_any_change_of_meaning() {
+    let text =
+        "IMPORT a\nPARAMS { p: .2 in .1 .. .9 }\nCOMPONENT lines as x { formula: a - (b - c) }";
+    let file = tree(text);
+    assert_eq!(objection(&file, text), None);
+    for (from, to) in [
+        (".1 .. .9", ".1...9"),
+        (" in .1 .. .9", ""),
+        ("as x", "as y"),
+        ("(b - c)", "b - c"),
+        ("IMPORT a", "IMPORT \"a\""),
+        ("c) }", "c) } }"),
+    ] {
+        assert!(objection(&file, &text.replace(from, to)).is_some(), "{to}");
+    }
+}
+
+#[test]
+fn format_refuses_to_pass_the_size_limit() {
+    let padding = "-".repeat(MAX_FILE_BYTES - 20);
+    let text = format!("//{padding}\nSEARCH{{loss:1+2}}");
+    tree(&text);
+    assert_eq!(format(&text).unwrap_err()[0].code, Code::Limit);
+}
