@@ -23,6 +23,7 @@ mod play;
 mod rules;
 mod search;
 mod simd;
+mod source;
 mod strategy;
 mod syntax;
 #[cfg(test)]

@@ -52,24 +52,28 @@ pub struct Source {
     pub flavour: Flavour,
     /// `None` for stdin and for a shipped strategy.
     pub path: Option<PathBuf>,
+    /// The same text, with the files that it imports.
+    pub sources: crate::source::Sources,
 }
 
 impl Source {
     /// A file comes before a shipped strategy of the same name.
     pub fn read(file: &Path) -> Result<Self, Box<Diagnostic>> {
         let name = file.display().to_string();
-        let shipped = shipped::text_of(&name).filter(|_| !file.is_file());
-        // UTF-16 with CRLF takes up to four bytes for one; the parser applies the real limit.
-        let bytes = shipped.map_or_else(
-            || read_bytes(file, 4 * MAX_FILE_BYTES + 8),
-            |text| Ok(text.into()),
-        );
-        let (text, flavour) = text::decode(&bytes.map_err(|error| unreadable(file, &error))?);
+        let (origin, bytes) = if file == "-" {
+            let bytes = read_bytes(file, 4 * MAX_FILE_BYTES + 8);
+            let bytes = bytes.map_err(|error| unreadable(file, &error))?;
+            (crate::source::Origin::Text, bytes)
+        } else {
+            crate::source::find(file)?
+        };
+        let (text, flavour) = text::decode(&bytes);
         Ok(Self {
+            path: origin.path().map(|_| file.into()),
+            sources: crate::source::Sources::new(&name, origin, &text, &crate::source::read_import),
             name,
             text,
             flavour,
-            path: (shipped.is_none() && file != "-").then(|| file.into()),
         })
     }
 

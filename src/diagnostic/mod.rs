@@ -5,7 +5,7 @@ mod render;
 mod suggest;
 
 pub use code::Code;
-pub use render::{line_and_column, render};
+pub use render::{Excerpt, line_and_column, render, render_in};
 pub use suggest::{closest, quoted_list};
 
 /// A range of bytes in a strategy's text.

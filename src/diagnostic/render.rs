@@ -1,5 +1,9 @@
+//! Draws diagnostics as rustc would.
+
 use super::{Diagnostic, Severity, Span};
+use crate::text::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
+use std::ops::Range;
 
 /// Longer lines are not repeated in a suggested fix.
 const LONGEST_PATCHED_LINE: usize = 200;
@@ -14,47 +18,104 @@ pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
     )
 }
 
-/// Draws a diagnostic as rustc would.
+/// A file to quote from.
+#[derive(Clone, Copy)]
+pub struct Excerpt<'a> {
+    pub path: &'a str,
+    pub text: &'a str,
+    /// The offset that spans give to its first byte.
+    pub start: usize,
+}
+
+impl<'a> Excerpt<'a> {
+    fn snippet<T: Clone>(self) -> Snippet<'a, T> {
+        // A snippet needs a line to point at.
+        let text = if self.text.is_empty() { " " } else { self.text };
+        Snippet::source(text).path(printable(self.path))
+    }
+
+    fn range(self, span: Span) -> Range<usize> {
+        span.start - self.start..(span.end - self.start).min(self.text.len())
+    }
+}
+
+/// Draws a diagnostic of a file that imports nothing.
 pub fn render(diagnostic: &Diagnostic, path: &str, text: &str, colour: bool) -> String {
-    let range = |span: Span| span.start..span.end;
+    let start = 0;
+    render_in(diagnostic, &|_| Excerpt { path, text, start }, &[], colour)
+}
+
+/// Draws a diagnostic whose spans may lie in several files, with `notes` under it.
+pub fn render_in<'a>(
+    diagnostic: &'a Diagnostic,
+    file_of: &dyn Fn(Span) -> Excerpt<'a>,
+    notes: &[String],
+    colour: bool,
+) -> String {
+    let mut problem = problem(diagnostic, file_of);
+    for note in notes {
+        problem = problem.element(Level::NOTE.message(printable(note)));
+    }
+    let help = printable(&diagnostic.help);
+    let patches = patches(diagnostic, file_of);
+    let report = if patches.is_empty() {
+        vec![problem.element(Level::HELP.message(help))]
+    } else {
+        vec![problem, Level::HELP.secondary_title(help).elements(patches)]
+    };
+    let renderer = if colour {
+        Renderer::styled()
+    } else {
+        Renderer::plain()
+    };
+    renderer.render(&report)
+}
+
+fn problem<'a>(diagnostic: &'a Diagnostic, file_of: &dyn Fn(Span) -> Excerpt<'a>) -> Group<'a> {
     let level = match diagnostic.code.severity() {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
-    // The excerpt needs a line to point at.
-    let text = if text.is_empty() { " " } else { text };
-    let mut excerpt = Snippet::source(text)
-        .path(path)
-        .annotation(AnnotationKind::Primary.span(range(diagnostic.span)));
-    if let Some((span, label)) = diagnostic.related {
-        excerpt = excerpt.annotation(AnnotationKind::Context.span(range(span)).label(label));
-    }
-    let title = level
-        .primary_title(&diagnostic.message)
-        .id(diagnostic.code.name());
-    let problem = Group::with_title(title).element(excerpt);
-    let help = crate::text::printable(&diagnostic.help);
-    let report = if diagnostic.fix.is_empty()
-        || text.lines().any(|line| line.len() > LONGEST_PATCHED_LINE)
-    {
-        vec![problem.element(Level::HELP.message(&help))]
-    } else {
-        let patches = diagnostic
-            .fix
-            .iter()
-            .map(|edit| Patch::new(range(edit.span), &edit.text));
-        vec![
-            problem,
-            Level::HELP
-                .secondary_title(&help)
-                .element(Snippet::source(text).path(path).patches(patches)),
-        ]
+    let title = level.primary_title(printable(&diagnostic.message));
+    let group = Group::with_title(title.id(diagnostic.code.name()));
+    let file = file_of(diagnostic.span);
+    let primary = AnnotationKind::Primary.span(file.range(diagnostic.span));
+    let snippet = file.snippet().annotation(primary);
+    let Some((span, label)) = diagnostic.related else {
+        return group.element(snippet);
     };
-    if colour {
-        Renderer::styled()
+    let other = file_of(span);
+    let related = AnnotationKind::Context.span(other.range(span)).label(label);
+    if other.start == file.start {
+        group.element(snippet.annotation(related))
     } else {
-        Renderer::plain()
+        group.elements([snippet, other.snippet().annotation(related)])
     }
-    .render(&report)
+}
+
+/// The fix, file by file; or nothing, if it cannot be shown.
+fn patches<'a>(
+    diagnostic: &'a Diagnostic,
+    file_of: &dyn Fn(Span) -> Excerpt<'a>,
+) -> Vec<Snippet<'a, Patch<'a>>> {
+    let mut snippets = Vec::new();
+    let by_file = diagnostic
+        .fix
+        .chunk_by(|first, second| file_of(first.span).start == file_of(second.span).start);
+    for edits in by_file {
+        let file = file_of(edits[0].span);
+        if file
+            .text
+            .lines()
+            .any(|line| line.len() > LONGEST_PATCHED_LINE)
+        {
+            return Vec::new();
+        }
+        let patches = edits
+            .iter()
+            .map(|edit| Patch::new(file.range(edit.span), printable(&edit.text)));
+        snippets.push(file.snippet().patches(patches));
+    }
+    snippets
 }

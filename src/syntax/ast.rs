@@ -9,6 +9,8 @@ pub struct File {
     pub comments: Vec<Span>,
     /// Some text was not understood, so a block that seems missing may be in it.
     pub has_stray_text: bool,
+    /// An IMPORT line has a mistake, so a name that seems unknown may be in the file it meant.
+    pub has_broken_import: bool,
 }
 
 impl File {

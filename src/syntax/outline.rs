@@ -98,6 +98,8 @@ impl<'text> Outline<'text> {
                 Rule::stray if !follows_stray => {
                     self.file.has_stray_text = true;
                     let stray = mistakes::stray(&self.blanked, self.trimmed(&pair));
+                    self.file.has_broken_import |=
+                        stray.fix.iter().any(|edit| edit.text == "IMPORT");
                     self.diagnostics.push(stray);
                 }
                 _ => continue,
@@ -129,7 +131,7 @@ impl<'text> Outline<'text> {
         let mut parts = pair.into_inner();
         let written = parts.find(|part| matches!(part.as_rule(), Rule::quoted | Rule::bare_target));
         let Some(written) = written else {
-            self.file.has_stray_text = true;
+            self.file.has_broken_import = true;
             let help = "write a shipped name, as in `IMPORT champion`, or a path, as in `IMPORT \"base.strat\"`";
             return self.error(Code::MissingValue, span, "IMPORT names no file", help);
         };
@@ -141,7 +143,7 @@ impl<'text> Outline<'text> {
                 is_path,
                 span,
             }),
-            None => self.file.has_stray_text = true,
+            None => self.file.has_broken_import = true,
         }
     }
 
