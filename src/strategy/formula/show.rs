@@ -24,6 +24,7 @@ fn notation(operator: Operator) -> (&'static str, u8) {
         Operator::Subtract => (" - ", 5),
         Operator::Multiply => (" * ", 6),
         Operator::Divide => (" / ", 6),
+        Operator::Remainder => (" % ", 6),
         Operator::Negate => ("-", 7),
         Operator::Power => ("^", 8),
     }
