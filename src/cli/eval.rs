@@ -1,9 +1,12 @@
 use super::boards::BoardArgs;
+use super::explain::Written;
 use super::flags::SetFlags;
 use super::input::Source;
 use super::output;
-use crate::{diagnostic::line_and_column, text::compact};
-use anyhow::{Result, ensure};
+use crate::game::Board;
+use crate::strategy::{Breakdown, Strategy};
+use crate::text::compact;
+use anyhow::{Result, bail};
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -26,53 +29,60 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let source = Source::open(&args.file)?;
     let strategy = source.strategy(&args.parameters.set)?;
-    let lines: Vec<usize> = strategy
-        .components
-        .iter()
-        .map(|component| line_and_column(&source.text, component.header.start).0)
-        .collect();
+    let places = Written::of_components(&source.sources, &strategy);
     args.boards.for_each(&args.file, args.json, |board| {
         let breakdown = strategy.breakdown(board);
-        let parts = || {
-            strategy
-                .components
-                .iter()
-                .zip(&lines)
-                .zip(&breakdown.components)
-                .map(|((part, line), &score)| (part.name(), line, score))
-        };
-        let scores = || {
-            parts()
-                .map(|(name, _, score)| format!("{name} = {}", compact(score, 9)))
-                .collect::<Vec<_>>()
-                .join(", ")
-        };
-        ensure!(
-            breakdown.total.is_finite(),
-            "{board} has no finite score, with {}",
-            scores()
-        );
-        if args.json {
-            let components: Vec<_> = parts()
-                .map(|(name, line, score)| json!({"name": name, "line": line, "score": score}))
+        if !breakdown.total.is_finite() {
+            let parts = strategy.components.iter().zip(&breakdown.components);
+            let parts: Vec<String> = parts
+                .map(|(own, &score)| format!("{} = {}", own.name(), compact(score, 9)))
                 .collect();
-            return output::json(
-                &json!({"board": board, "total": breakdown.total, "components": components}),
-            );
+            bail!("{board} has no finite score, with {}", parts.join(", "));
         }
-        let mut rows = vec![row!["component", "line", "score"]];
-        rows.extend(parts().map(|(name, line, score)| row![name, line, compact(score, 12)]));
-        rows.push(row![
-            if strategy.score.formula.is_some() {
-                "total, by SCORE"
-            } else {
-                "total"
-            },
-            "",
-            compact(breakdown.total, 12)
-        ]);
-        say!("{}\n", board.grid())?;
-        output::table(&rows)?;
-        say!("")
+        let show = if args.json { print_json } else { print_table };
+        show(&strategy, &places, board, &breakdown)
     })
+}
+
+fn print_json(
+    strategy: &Strategy,
+    places: &[Written],
+    board: Board,
+    breakdown: &Breakdown,
+) -> Result<()> {
+    let mut components = Vec::new();
+    for (number, component) in strategy.components.iter().enumerate() {
+        let mut fields = places[number].json(component.name());
+        fields["score"] = breakdown.components[number].into();
+        if component.when.is_some() {
+            fields["on"] = component.is_on(board).into();
+        }
+        components.push(fields);
+    }
+    output::json(&json!({"board": board, "total": breakdown.total, "components": components}))
+}
+
+fn print_table(
+    strategy: &Strategy,
+    places: &[Written],
+    board: Board,
+    breakdown: &Breakdown,
+) -> Result<()> {
+    let mut rows = vec![row!["component", "line", "score"]];
+    for (number, component) in strategy.components.iter().enumerate() {
+        let score = if component.is_on(board) {
+            compact(breakdown.components[number], 12)
+        } else {
+            "(off) 0".into()
+        };
+        rows.push(row![component.name(), places[number], score]);
+    }
+    let total = match strategy.score.formula {
+        Some(_) => "total, by SCORE",
+        None => "total",
+    };
+    rows.push(row![total, "", compact(breakdown.total, 12)]);
+    say!("{}\n", board.grid())?;
+    output::table(&rows)?;
+    say!("")
 }

@@ -72,6 +72,7 @@ codes! {
         PrunedLines = "pruned-lines",
         UnknownCode = "unknown-code",
         NeverHolds = "never-holds",
+        ValueForRank = "value-for-rank",
         AvoidsEverything = "avoids-everything",
     }
     Note {

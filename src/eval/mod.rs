@@ -58,10 +58,12 @@ impl Evaluator {
         let boards = images.map(|image| bitboard::pack(squeeze(image)));
         let mut scores = [0.0; 8];
         if self.program.conditions.is_empty() {
-            self.for_position(position).score(&boards, &mut scores);
+            self.for_position(position)
+                .lenient()
+                .score(&boards, &mut scores);
         } else {
             for image in 0..8 {
-                let scorer = self.for_position(images[image]);
+                let scorer = self.for_position(images[image]).lenient();
                 scorer.score(&boards[image..=image], &mut scores[image..=image]);
             }
         }

@@ -21,6 +21,8 @@ pub struct Scorer<'a> {
     main: &'a Sum,
     /// The main sum's line tables are the whole score.
     is_only_lines: bool,
+    /// A board with no finite score counts as the worst, and is no fault.
+    is_lenient: bool,
 }
 
 #[repr(C, align(64))]
@@ -63,7 +65,13 @@ impl<'a> Scorer<'a> {
             switches,
             main,
             is_only_lines: main.extras.is_empty() && program.switched.is_empty() && !needs_more,
+            is_lenient: false,
         }
+    }
+
+    pub(super) fn lenient(mut self) -> Self {
+        self.is_lenient = true;
+        self
     }
 
     /// Writes the score of each board. Every score is finite.
@@ -184,7 +192,12 @@ impl<'a> Scorer<'a> {
             return;
         }
         for (score, &board) in scores.iter_mut().zip(boards) {
-            if !score.is_finite() {
+            if score.is_finite() {
+                continue;
+            }
+            if self.is_lenient {
+                *score = f64::MIN;
+            } else {
                 self.evaluator.fault.get_or_init(|| board);
                 *score = 0.0;
             }

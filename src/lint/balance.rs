@@ -1,11 +1,10 @@
-//! Warnings by measurement: components that are drowned out, and scores that mislead the search.
+//! Warnings by measurement about one component: it is drowned out, or says nothing.
 
-use super::influence::{Influence, Sample, Scored};
-use super::silence::block_of;
-use super::written::{search_block, set_key};
+use super::fixes::{HEALTHY_SHARE, least_factor, percent, power_of_ten_above};
+use super::influence::{Role, Sample, Scored};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::median::median;
-use crate::search::DEFAULT_LOSS;
+use crate::source::Sources;
 use crate::strategy::{Component, Kind, components::MonotonicPath};
 use crate::syntax::File;
 use crate::text::compact;
@@ -14,120 +13,155 @@ use crate::text::compact;
 const WEAK_SHARE: f64 = 0.03;
 /// …and differs between moves this many times less than the strongest.
 const WEAK_RATIO: f64 = 100.0;
-/// A suggested multiplier makes a component decide this many moves.
-const HEALTHY_SHARE: f64 = 0.08;
+/// A tie-breaker that differs this many times less is worth a note, however much it decides.
+const TIE_BREAKER_RATIO: f64 = 1e6;
 /// A path has faded where its cells differ this many times less than the other components.
 const FADED_RATIO: f64 = 1e4;
+/// A component that is on in fewer sample positions than this is not judged.
+const FEWEST_POSITIONS: usize = 20;
 
-fn percent(share: f64) -> String {
-    format!("{}%", compact(100.0 * share, 2))
-}
-
-fn power_of_ten_above(number: f64) -> f64 {
-    compact(10_f64.powf(number.log10().ceil()), 1)
-        .parse()
-        .unwrap_or(number)
-}
-
-/// The least power of ten from `least` to `most` that `is_enough`, or else `most`.
-fn least_factor(least: f64, most: f64, is_enough: impl Fn(f64) -> bool) -> f64 {
-    let most = power_of_ten_above(most.clamp(least, 1e280));
-    let powers: Vec<f64> = std::iter::successors(Some(power_of_ten_above(least)), |power| {
-        Some(power_of_ten_above(power * 9.0))
-    })
-    .take_while(|&power| power < most)
-    .collect();
-    powers
-        .get(powers.partition_point(|&factor| !is_enough(factor)))
-        .copied()
-        .unwrap_or(most)
-}
-
+/// One component, in the sample positions where it is on.
 struct Review<'a> {
-    text: &'a str,
-    file: &'a File,
     sample: &'a Sample<'a>,
-    components: &'a [Component],
-    influences: Vec<Influence>,
+    number: usize,
+    own: &'a Component,
+    /// By component, how much it differs between moves.
+    spreads: &'a [f64],
+    is_called_tie_breaker: bool,
 }
 
-pub fn review(text: &str, file: &File, sample: &Sample) -> Vec<Diagnostic> {
-    let (strategy, components) = (sample.strategy, &sample.strategy.components);
-    let influences = (0..components.len())
-        .map(|component| sample.influence(component))
-        .collect();
-    let review = Review {
-        text,
-        file,
-        sample,
-        components,
-        influences,
+pub fn review(sources: &Sources, file: &File, sample: &Sample) -> Vec<Diagnostic> {
+    let everywhere = spreads(sample);
+    let mut warnings = Vec::new();
+    for (number, own) in sample.strategy.components.iter().enumerate() {
+        let where_on = sample.where_on(number);
+        if sample.role(number) == Role::Unused || where_on.len() < FEWEST_POSITIONS {
+            continue;
+        }
+        let review = Review {
+            sample: &where_on,
+            number,
+            own,
+            spreads: if own.when.is_some() {
+                &spreads(&where_on)
+            } else {
+                &everywhere
+            },
+            is_called_tie_breaker: is_called_tie_breaker(sources, file, own),
+        };
+        warnings.extend(review.first_warning());
+    }
+    warnings
+}
+
+/// The size of a label that SCORE tests says nothing of its weight, so it counts as 0.
+fn spreads(sample: &Sample) -> Vec<f64> {
+    let spread = |component| match sample.role(component) {
+        Role::Tested | Role::Unused => 0.0,
+        Role::Scaled(_) | Role::Curved => sample.spread(component),
     };
-    let counted = (0..components.len()).filter(|&component| {
-        strategy
-            .score
-            .formula
-            .as_ref()
-            .is_none_or(|score| score.uses(component))
-    });
-    let per_component = counted.filter_map(|component| {
-        review
-            .constant(component)
-            .or_else(|| review.fading_path(component))
-            .or_else(|| review.weak(component))
-    });
-    per_component
-        .chain(review.no_empty_cells())
-        .chain(review.losing_looks_better())
-        .collect()
+    (0..sample.strategy.components.len()).map(spread).collect()
+}
+
+fn is_called_tie_breaker(sources: &Sources, file: &File, component: &Component) -> bool {
+    let says_so = |text: &str| {
+        text.to_lowercase()
+            .split(|c: char| !c.is_alphabetic())
+            .any(|word| matches!(word, "tie" | "ties" | "tiebreak" | "tiebreaker"))
+    };
+    let says_so_of_it = |&comment: &Span| {
+        says_so(comment.of(sources.text()))
+            && (sources.scope_of(comment)).is_some_and(|block| block.contains(component.header))
+    };
+    says_so(component.name()) || file.comments.iter().any(says_so_of_it)
 }
 
 impl Review<'_> {
-    fn strongest_but(&self, component: Option<usize>) -> Option<(&Component, f64)> {
-        let others = self
-            .components
-            .iter()
-            .zip(&self.influences)
-            .enumerate()
-            .filter(|&(other, _)| Some(other) != component);
-        others
-            .map(|(_, (other, influence))| (other, influence.spread))
-            .max_by(|first, second| first.1.total_cmp(&second.1))
+    fn first_warning(&self) -> Option<Diagnostic> {
+        if self.sample.spread(self.number) == 0.0 {
+            return self.constant();
+        }
+        if self.sample.role(self.number) == Role::Tested {
+            return None;
+        }
+        self.fading_path().or_else(|| self.weak())
     }
 
-    fn constant(&self, component: usize) -> Option<Diagnostic> {
-        let own = Some(&self.components[component])
-            .filter(|_| self.influences[component].differs == 0.0)?;
-        let message = format!(
-            "`{}` scores every move alike in all {} sample positions",
-            own.name(),
-            self.sample.len()
-        );
-        Some(Diagnostic::new(
-            Code::ConstantComponent,
-            own.header,
-            message,
-            "make it depend on something that a move changes, or remove it",
+    /// The other component that differs most, and by how much.
+    fn strongest(&self) -> Option<(&Component, f64)> {
+        let others = (0..self.spreads.len()).filter(|&other| other != self.number);
+        let strongest = others.max_by(|&x, &y| self.spreads[x].total_cmp(&self.spreads[y]))?;
+        Some((
+            &self.sample.strategy.components[strongest],
+            self.spreads[strongest],
         ))
     }
 
-    fn weak(&self, component: usize) -> Option<Diagnostic> {
-        let (own, influence) = (&self.components[component], &self.influences[component]);
-        let (strongest, strongest_spread) = self.strongest_but(Some(component))?;
-        let ratio = strongest_spread / influence.spread;
-        let is_tie_breaker = self.is_called_tie_breaker(own) || own.kind == Kind::Smoothness;
-        let (lost, vanishing_step) = self.lost_to_rounding(component);
-        // A tie-breaker may decide many moves: all those that the others leave level.
-        let is_drowned =
-            influence.decides < WEAK_SHARE || (is_tie_breaker && ratio > 1e6) || lost > 0.5;
-        if ratio < WEAK_RATIO || !is_drowned {
+    fn constant(&self) -> Option<Diagnostic> {
+        // SCORE may weigh the others by something that no move changes, such as the tile sum.
+        let mut scores = self
+            .sample
+            .moves()
+            .flatten()
+            .map(|scored| scored.components[self.number]);
+        let first = scores.next()?;
+        let is_switch = self.own.when.is_some() || scores.any(|score| score != first);
+        if is_switch && !matches!(self.sample.role(self.number), Role::Scaled(_)) {
             return None;
         }
         let mut message = format!(
-            "`{}` decides {} of moves: it differs between them by about {}, and `{}` by {}",
+            "`{}` scores every move alike in all {} sample positions",
+            self.own.name(),
+            self.sample.len()
+        );
+        if self.own.when.is_some() {
+            message += " where it is on";
+        }
+        let help = "make it depend on something that a move changes, or remove it";
+        Some(Diagnostic::new(
+            Code::ConstantComponent,
+            self.own.header,
+            message,
+            help,
+        ))
+    }
+
+    fn weak(&self) -> Option<Diagnostic> {
+        let own = self.own;
+        let spread = self.spreads[self.number];
+        let (strongest, strongest_spread) = self.strongest()?;
+        let ratio = strongest_spread / spread;
+        if ratio < WEAK_RATIO {
+            return None;
+        }
+        let decides = self.sample.decides(self.number, 1.0);
+        let is_tie_breaker = self.is_called_tie_breaker || own.kind == Kind::Smoothness;
+        let (lost, vanishing_step) = self.lost_to_rounding();
+        // A tie-breaker may decide many moves: all those that the others leave level.
+        let is_drowned = decides < WEAK_SHARE || (is_tie_breaker && ratio > TIE_BREAKER_RATIO);
+        if !is_drowned && lost <= 0.5 {
+            return None;
+        }
+        let factor = least_factor(10.0, ratio, |factor| {
+            self.sample.decides(self.number, factor) >= HEALTHY_SHARE + decides
+                && (!is_tie_breaker || ratio / factor < TIE_BREAKER_RATIO)
+        });
+        let would_decide = self.sample.decides(self.number, factor);
+        // Its size is then not what holds it back.
+        if would_decide <= decides && !is_tie_breaker {
+            return None;
+        }
+
+        let mut message = format!(
+            "`{}` decides {} of moves{}: it differs between them by about {}, and `{}` by {}",
             own.name(),
-            percent(influence.decides),
-            compact(influence.spread, 2),
+            percent(decides),
+            if own.when.is_some() {
+                " where it is on"
+            } else {
+                ""
+            },
+            compact(spread, 2),
             strongest.name(),
             compact(strongest_spread, 2)
         );
@@ -138,37 +172,24 @@ impl Review<'_> {
                 compact(vanishing_step, 1)
             );
         }
-        let target = HEALTHY_SHARE + influence.decides;
-        let factor = least_factor(10.0, ratio, |factor| {
-            self.sample.decides(component, factor) >= target
-                && (!is_tie_breaker || ratio / factor < 1e6)
-        });
-        let advice = format!(
+        let mut help = format!(
             "multiplied by {}, it would decide {}",
             compact(factor, 1),
-            percent(self.sample.decides(component, factor))
+            percent(would_decide)
         );
-        if self.is_called_tie_breaker(own) || (is_tie_breaker && lost <= 0.5) {
-            return Some(Diagnostic::new(
-                Code::TieBreaker,
-                own.header,
-                message,
-                format!("that is right for a tie-breaker; {advice}"),
-            ));
+        if self.is_called_tie_breaker || (is_tie_breaker && lost <= 0.5) {
+            let help = format!("that is right for a tie-breaker; {help}");
+            return Some(Diagnostic::new(Code::TieBreaker, own.header, message, help));
+        }
+        let written = own.multiplier.written();
+        if written.is_some() && written == strongest.multiplier.written() {
+            help =
+                format!("the same multiplier does not give two components the same weight; {help}");
         }
         let code = if lost > 0.5 {
             Code::LostToRounding
         } else {
             Code::WeakComponent
-        };
-        let same = own
-            .multiplier
-            .written()
-            .is_some_and(|written| Some(written) == strongest.multiplier.written());
-        let help = if same {
-            format!("the same multiplier does not give two components the same weight; {advice}")
-        } else {
-            advice
         };
         Some(Diagnostic {
             fix: own.multiplier.edits(factor),
@@ -176,45 +197,28 @@ impl Review<'_> {
         })
     }
 
-    fn is_called_tie_breaker(&self, component: &Component) -> bool {
-        let says_so = |text: &str| {
-            text.to_lowercase()
-                .split(|c: char| !c.is_alphabetic())
-                .any(|word| matches!(word, "tie" | "ties" | "tiebreak" | "tiebreaker"))
-        };
-        let is_about_it = |&comment: &Span| {
-            block_of(self.text, self.file, comment)
-                .is_some_and(|block| block.contains(component.header))
-        };
-        says_so(component.name())
-            || self
-                .file
-                .comments
-                .iter()
-                .filter(|comment| says_so(comment.of(self.text)))
-                .any(is_about_it)
-    }
-
-    /// Of the positions where a component tells two moves apart, the share where adding it to the
-    /// whole score does not; and the typical step that vanishes there.
-    fn lost_to_rounding(&self, component: usize) -> (f64, f64) {
-        let (effect, mut differing, mut lost) = (self.sample.effect(component), 0, Vec::new());
+    /// Of the positions where the component tells two moves apart, the share where adding it to
+    /// the whole score does not; and the typical step that vanishes there.
+    fn lost_to_rounding(&self) -> (f64, f64) {
+        let effect = |scored| self.sample.effect(self.number, scored);
+        let mut differing = 0;
+        let mut lost = Vec::new();
         for moves in self.sample.moves() {
-            let steps = moves
-                .iter()
-                .flat_map(|first| moves.iter().map(|second| effect(first) - effect(second)));
+            let steps = (moves.iter()).flat_map(|&first| {
+                moves
+                    .iter()
+                    .map(move |&second| effect(first) - effect(second))
+            });
             let Some(step) = steps.filter(|&step| step > 0.0).reduce(f64::min) else {
                 continue;
             };
-            let best = moves
-                .iter()
-                .map(|scored| scored.total)
-                .fold(f64::NEG_INFINITY, f64::max)
-                .abs();
             differing += 1;
-            lost.extend(
-                Some((best.next_up() - best) / 2.0).filter(|&resolution| step < resolution),
-            );
+            let totals = moves.iter().map(|scored| scored.total);
+            let best = totals.fold(f64::NEG_INFINITY, f64::max).abs();
+            let resolution = (best.next_up() - best) / 2.0;
+            if step < resolution {
+                lost.push(resolution);
+            }
         }
         (
             lost.len() as f64 / f64::from(differing.max(1)),
@@ -222,11 +226,9 @@ impl Review<'_> {
         )
     }
 
-    fn fading_path(&self, component: usize) -> Option<Diagnostic> {
-        let own = &self.components[component];
-        let path = own.terms_as::<MonotonicPath>()?;
-        let cells = &path.cells;
-        let (strongest, strongest_spread) = self.strongest_but(Some(component))?;
+    fn fading_path(&self) -> Option<Diagnostic> {
+        let path = self.own.terms_as::<MonotonicPath>()?;
+        let (strongest, strongest_spread) = self.strongest()?;
         let spread = |index| {
             median(
                 &self
@@ -234,8 +236,8 @@ impl Review<'_> {
                     .spreads(|scored: &Scored| path.step(scored.board, index)),
             )
         };
-        let middle = cells.len() / 2;
-        let spreads: Vec<f64> = (0..cells.len()).map(spread).collect();
+        let spreads: Vec<f64> = (0..path.cells.len()).map(spread).collect();
+        let middle = spreads.len() / 2;
         let heard = spreads
             .iter()
             .rposition(|spread| spread * FADED_RATIO >= strongest_spread)
@@ -256,85 +258,8 @@ impl Review<'_> {
             compact(factor, 1)
         );
         Some(Diagnostic {
-            fix: own.multiplier.edits(factor),
-            ..Diagnostic::new(Code::FadingPath, own.header, message, help)
+            fix: self.own.multiplier.edits(factor),
+            ..Diagnostic::new(Code::FadingPath, self.own.header, message, help)
         })
-    }
-
-    fn no_empty_cells(&self) -> Option<Diagnostic> {
-        let counts_space = |component: &Component| component.terms.sees_empty_cells();
-        if self.components.iter().any(counts_space) {
-            return None;
-        }
-        let empty = |scored: &Scored| scored.board.empty_cells().count() as f64;
-        let decides = |factor: f64| {
-            self.sample.disagreement(
-                |scored| scored.total + factor * empty(scored),
-                |scored| scored.total,
-            )
-        };
-        let most = self
-            .strongest_but(None)
-            .map_or(1.0, |(_, spread)| spread)
-            .max(1e-6);
-        let factor = least_factor(most / 1e12, most, |factor| {
-            decides(factor) >= HEALTHY_SHARE + decides(most / 1e12)
-        });
-        let help = format!(
-            "add an `empty_cells` component; this one would decide {} of moves",
-            percent(decides(factor))
-        );
-        let message = "nothing rewards empty cells, so the player may box itself in";
-        let addition = format!(
-            "\n\nCOMPONENT empty_cells {{\n  formula: count * {}\n}}",
-            compact(factor, 1)
-        );
-        let end = self.file.blocks.last()?.span.end;
-        Some(
-            Diagnostic::new(Code::NoEmptyCells, self.components[0].header, message, help)
-                .fix(Span::at(end), addition),
-        )
-    }
-
-    fn losing_looks_better(&self) -> Option<Diagnostic> {
-        let loss = self
-            .sample
-            .strategy
-            .search
-            .rules
-            .loss
-            .unwrap_or(DEFAULT_LOSS);
-        let doomed = self
-            .sample
-            .moves()
-            .filter(|moves| moves.iter().all(|scored| scored.total < loss))
-            .count();
-        let lowest = self
-            .sample
-            .moves()
-            .flatten()
-            .map(|scored| scored.total)
-            .fold(0.0, f64::min);
-        let search = search_block(self.file).filter(|_| doomed > 0)?;
-        let message = format!(
-            "losing looks as good as living: in {} of positions every move scores less than a loss, which is {}",
-            percent(doomed as f64 / self.sample.len() as f64),
-            compact(loss, 6)
-        );
-        let span = search
-            .expr("loss")
-            .map_or(search.header(), |expr| expr.span);
-        let diagnostic = Diagnostic::new(
-            Code::LosingLooksBetter,
-            span,
-            message,
-            "set `loss` below every score, or scale the penalties down",
-        );
-        Some(set_key(
-            diagnostic,
-            search,
-            "loss",
-            &compact(-power_of_ten_above(100.0 * lowest.abs().max(1.0)), 1),
-        ))
     }
 }

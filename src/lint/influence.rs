@@ -3,6 +3,7 @@
 use crate::game::{Board, positions};
 use crate::median::median;
 use crate::strategy::Strategy;
+use std::rc::Rc;
 
 /// A board after a move, with each component's score.
 pub struct Scored {
@@ -14,29 +15,77 @@ pub struct Scored {
 /// A legal move: its board, or under `symmetry: best` its eight images with the best first.
 type Candidate = Vec<Scored>;
 
-pub struct Sample<'a> {
-    pub strategy: &'a Strategy,
-    /// The candidates of each position that has a choice, in fallback order.
-    positions: Vec<Vec<Candidate>>,
+/// A position with more than one legal move.
+struct Choice {
+    position: Board,
+    /// In fallback order.
+    candidates: Vec<Candidate>,
 }
 
+/// What the whole score does with a component's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Unused,
+    /// Multiplies it by this number, and adds it.
+    Scaled(f64),
+    /// Compares it or rounds it, so that scaling it would change its meaning.
+    Tested,
+    Curved,
+}
+
+#[derive(Clone)]
+pub struct Sample<'a> {
+    pub strategy: &'a Strategy,
+    roles: Vec<Role>,
+    choices: Vec<Rc<Choice>>,
+}
+
+/// Each share is of all the sample's positions.
 pub struct Influence {
+    /// The share where its `when` holds.
+    pub on: f64,
     /// The median, over positions where it differs at all, of its highest score among the moves
     /// minus its lowest. 0 if it never differs.
     pub spread: f64,
-    /// The share of positions where it differs between moves.
+    /// The share where it differs between moves.
     pub differs: f64,
-    /// The share of positions where removing it changes the choice.
+    /// The share where removing it changes the choice.
     pub decides: f64,
 }
 
-fn score_all(strategy: &Strategy, boards: Vec<Board>) -> Vec<Scored> {
-    let columns: Vec<Vec<f64>> = strategy
-        .components
-        .iter()
-        .map(|component| component.terms.scores(&boards))
-        .collect();
-    let scored = |(row, board): (usize, Board)| {
+fn roles(strategy: &Strategy) -> Vec<Role> {
+    let components = strategy.components.len();
+    let Some(formula) = &strategy.score.formula else {
+        return vec![Role::Scaled(1.0); components];
+    };
+    let linear = formula.linear();
+    let tested = formula.tested_variables();
+    let role = |component| {
+        if tested.contains(&component) {
+            return Role::Tested;
+        }
+        match linear.factors.iter().find(|&&(own, _)| own == component) {
+            _ if linear.curved.iter().any(|(term, _)| term.uses(component)) => Role::Curved,
+            Some(&(_, factor)) => Role::Scaled(factor),
+            None => Role::Unused,
+        }
+    };
+    (0..components).map(role).collect()
+}
+
+/// Scores each board, with the components that are on in the position beside it.
+fn score_all(strategy: &Strategy, boards: &[Board], positions: &[Board]) -> Vec<Scored> {
+    let mut columns = Vec::new();
+    for component in &strategy.components {
+        let mut column = component.terms.scores(boards);
+        for (score, &position) in column.iter_mut().zip(positions) {
+            if !component.is_on(position) {
+                *score = 0.0;
+            }
+        }
+        columns.push(column);
+    }
+    let scored = |(row, &board): (usize, &Board)| {
         let components: Vec<f64> = columns.iter().map(|column| column[row]).collect();
         Scored {
             board,
@@ -44,76 +93,86 @@ fn score_all(strategy: &Strategy, boards: Vec<Board>) -> Vec<Scored> {
             components,
         }
     };
-    boards.into_iter().enumerate().map(scored).collect()
+    boards.iter().enumerate().map(scored).collect()
 }
 
-/// Each board's images, the highest scoring first.
-fn ranked_images(
-    strategy: &Strategy,
-    boards: impl Iterator<Item = Board>,
-    images: usize,
-) -> impl Iterator<Item = Vec<Scored>> {
-    let mut scored = score_all(
-        strategy,
-        boards
-            .flat_map(|board| board.images().into_iter().take(images))
-            .collect(),
-    )
-    .into_iter();
-    std::iter::from_fn(move || {
-        let mut group: Vec<Scored> = scored.by_ref().take(images).collect();
-        group.sort_by(|first, second| second.total.total_cmp(&first.total));
-        Some(group).filter(|group| !group.is_empty())
-    })
+/// The next `images` scored boards, the highest first.
+fn ranked(scored: &mut impl Iterator<Item = Scored>, images: usize) -> Vec<Scored> {
+    let mut group: Vec<Scored> = scored.take(images).collect();
+    group.sort_by(|first, second| second.total.total_cmp(&first.total));
+    group
 }
 
-fn range(values: impl Iterator<Item = f64>) -> f64 {
-    let (low, high) = values.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), value| {
-        (low.min(value), high.max(value))
-    });
-    high - low
+/// The games were played towards any corner, so each position is turned the way that the
+/// strategy likes.
+fn turned_positions(strategy: &Strategy) -> Vec<Board> {
+    let played = positions::for_lint();
+    if strategy.score.best_image {
+        return played;
+    }
+    let images: Vec<Board> = played.iter().flat_map(|board| board.images()).collect();
+    let mut scored = score_all(strategy, &images, &images).into_iter();
+    played
+        .iter()
+        .map(|_| ranked(&mut scored, 8)[0].board)
+        .collect()
 }
 
 impl<'a> Sample<'a> {
     pub fn new(strategy: &'a Strategy) -> Self {
-        let (turns, images) = if strategy.score.best_image {
-            (1, 8)
-        } else {
-            (8, 1)
+        let images = if strategy.score.best_image { 8 } else { 1 };
+        let mut positions = turned_positions(strategy);
+        positions.retain(|position| position.moves().count() > 1);
+        let mut boards = Vec::new();
+        let mut parents = Vec::new();
+        for &position in &positions {
+            for direction in strategy.fallback_order {
+                if let Some((after, _)) = position.slide(direction) {
+                    boards.extend(&after.images()[..images]);
+                    parents.resize(boards.len(), position);
+                }
+            }
+        }
+        let mut scored = score_all(strategy, &boards, &parents).into_iter();
+        let choice = |position: Board| {
+            let candidates = position
+                .moves()
+                .map(|_| ranked(&mut scored, images))
+                .collect();
+            Rc::new(Choice {
+                position,
+                candidates,
+            })
         };
-        // The games were played towards any corner; turn each position the way this strategy likes.
-        let boards = ranked_images(strategy, positions::for_lint().into_iter(), turns)
-            .map(|images| images[0].board);
-        let moves = |board: Board| {
-            strategy
-                .fallback_order
-                .into_iter()
-                .filter_map(|direction| Some(board.slide(direction)?.0))
-                .collect()
-        };
-        let choices: Vec<Vec<Board>> = boards
-            .map(moves)
-            .filter(|moves: &Vec<Board>| moves.len() > 1)
-            .collect();
-        let mut candidates = ranked_images(strategy, choices.iter().flatten().copied(), images);
         Self {
             strategy,
-            positions: choices
-                .iter()
-                .map(|moves| candidates.by_ref().take(moves.len()).collect())
-                .collect(),
+            roles: roles(strategy),
+            choices: positions.into_iter().map(choice).collect(),
         }
     }
 
+    /// Just the positions where a component's `when` holds.
+    pub fn where_on(&self, component: usize) -> Self {
+        let mut part = self.clone();
+        let component = &self.strategy.components[component];
+        part.choices
+            .retain(|choice| component.is_on(choice.position));
+        part
+    }
+
     pub fn len(&self) -> usize {
-        self.positions.len()
+        self.choices.len()
+    }
+
+    pub fn role(&self, component: usize) -> Role {
+        self.roles[component]
     }
 
     /// For each position, its moves.
     pub fn moves(&self) -> impl Iterator<Item = Vec<&Scored>> {
-        self.positions
+        self.choices
             .iter()
-            .map(|candidates| candidates.iter().map(|images| &images[0]).collect())
+            .map(|choice| choice.candidates.iter().map(|images| &images[0]).collect())
     }
 
     /// The share of positions where two ways of scoring choose different boards.
@@ -122,24 +181,13 @@ impl<'a> Sample<'a> {
         first: impl Fn(&Scored) -> f64,
         second: impl Fn(&Scored) -> f64,
     ) -> f64 {
-        let choice = |candidates: &[Candidate], score: &dyn Fn(&Scored) -> f64| {
-            let values = candidates
-                .iter()
-                .map(|images| images.iter().map(score).fold(f64::NEG_INFINITY, f64::max))
-                .enumerate();
-            values
-                .reduce(|best, other| if other.1 > best.1 { other } else { best })
-                .map(|(choice, _)| choice)
-        };
-        let differing = self
-            .positions
-            .iter()
-            .filter(|candidates| choice(candidates, &first) != choice(candidates, &second));
+        let choices = self.choices.iter();
+        let differing = choices.filter(|choice| choice.best_by(&first) != choice.best_by(&second));
         differing.count() as f64 / self.len() as f64
     }
 
     /// A board's whole score with one component multiplied.
-    pub fn scaled(&self, scored: &Scored, component: usize, factor: f64) -> f64 {
+    fn scaled(&self, scored: &Scored, component: usize, factor: f64) -> f64 {
         let mut components = scored.components.clone();
         components[component] *= factor;
         self.strategy.combine(&components, scored.board)
@@ -155,30 +203,36 @@ impl<'a> Sample<'a> {
 
     /// How much a term differs between the moves, in the positions where it does.
     pub fn spreads(&self, term: impl Fn(&Scored) -> f64) -> Vec<f64> {
-        let spread = |moves: Vec<&Scored>| {
+        let mut spreads = Vec::new();
+        for moves in self.moves() {
             let terms: Vec<f64> = moves.into_iter().map(&term).collect();
+            let lowest = terms.iter().copied().fold(f64::INFINITY, f64::min);
+            let highest = terms.iter().copied().fold(f64::NEG_INFINITY, f64::max);
             // Equal terms added in another order differ in their last bits.
-            Some(range(terms.iter().copied())).filter(|&spread| spread > 1e-14 * terms[0].abs())
-        };
-        self.moves().filter_map(spread).collect()
+            if highest - lowest > 1e-14 * terms[0].abs() {
+                spreads.push(highest - lowest);
+            }
+        }
+        spreads
     }
 
     /// What a component adds to the whole score, which SCORE may scale.
-    pub fn effect(&self, component: usize) -> impl Fn(&Scored) -> f64 {
-        let factor = self.strategy.score.formula.as_ref().map(|formula| {
-            formula
-                .linear()
-                .factors
-                .into_iter()
-                .find(|&(own, _)| own == component)
-        });
-        let factor = factor.flatten().map_or(1.0, |(_, factor)| factor);
-        move |scored| factor * scored.components[component]
+    pub fn effect(&self, component: usize, scored: &Scored) -> f64 {
+        match self.roles[component] {
+            Role::Scaled(factor) => factor * scored.components[component],
+            _ => scored.components[component],
+        }
+    }
+
+    /// As `Influence::spread`.
+    pub fn spread(&self, component: usize) -> f64 {
+        median(&self.spreads(|scored| self.effect(component, scored)))
     }
 
     pub fn influence(&self, component: usize) -> Influence {
-        let spreads = self.spreads(self.effect(component));
+        let spreads = self.spreads(|scored| self.effect(component, scored));
         Influence {
+            on: self.where_on(component).len() as f64 / self.len() as f64,
             spread: median(&spreads),
             differs: spreads.len() as f64 / self.len() as f64,
             decides: self.decides(component, 1.0),
@@ -186,18 +240,31 @@ impl<'a> Sample<'a> {
     }
 }
 
+impl Choice {
+    /// The first of the candidates that score highest.
+    fn best_by(&self, score: impl Fn(&Scored) -> f64) -> usize {
+        let mut best = 0;
+        let mut highest = f64::NEG_INFINITY;
+        for (candidate, images) in self.candidates.iter().enumerate() {
+            let value = images.iter().map(&score).fold(f64::NEG_INFINITY, f64::max);
+            if value > highest {
+                best = candidate;
+                highest = value;
+            }
+        }
+        best
+    }
+}
+
 /// For each cell, its place from 1 among the scores of a lone 1024 there. Equal scores share a place.
 pub fn cell_preferences(strategy: &Strategy) -> [usize; 16] {
-    let lone = |cell| {
-        Board(std::array::from_fn(
-            |other| if other == cell { 10 } else { 0 },
-        ))
-    };
-    let scores: [f64; 16] = std::array::from_fn(|cell| strategy.breakdown(lone(cell)).total);
+    let scores: [f64; 16] = std::array::from_fn(|cell| {
+        let mut board = Board::default();
+        board.0[cell] = 10;
+        strategy.breakdown(board).total
+    });
     scores.map(|own| {
-        1 + scores
-            .iter()
-            .filter(|&&other| other - own > 1e-13 * own.abs())
-            .count()
+        let is_better = |&&other: &&f64| other - own > 1e-13 * own.abs();
+        1 + scores.iter().filter(is_better).count()
     })
 }

@@ -1,30 +1,46 @@
 //! Warnings: what is valid, but not what the author wants.
 
 mod balance;
+mod conditions;
+mod fixes;
 pub mod influence;
 mod silence;
+mod survival;
 #[cfg(test)]
 mod tests;
 mod written;
 
 use crate::diagnostic::Diagnostic;
-use crate::strategy::{Checked, check};
+use crate::source::Sources;
+use crate::strategy::{Checked, check_sources};
 use influence::Sample;
 
-/// Every error, warning and note for a strategy's text, in the order of their places.
+/// As `review_sources`, for a text whose imports are found from the current folder.
 pub fn review(text: &str, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
+    review_sources(&Sources::from_text(text), overrides)
+}
+
+/// Every error, warning and note for a strategy, in the order of their places.
+pub fn review_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
     let Checked {
         file,
         strategy,
         mut diagnostics,
-    } = check(text, overrides);
-    let mut warnings = written::comments_like_division(text, &file);
+    } = check_sources(sources, overrides);
+    let mut warnings = written::comments_like_division(sources.text(), &file);
     if let Some(strategy) = &strategy {
-        warnings.extend(written::unused_names(&file, strategy));
-        warnings.extend(written::pruned_lines(&file, strategy));
-        warnings.extend(balance::review(text, &file, &Sample::new(strategy)));
+        let sample = Sample::new(strategy);
+        warnings.extend(written::unused_parameters(sources, &file));
+        warnings.extend(written::unused_components(strategy));
+        warnings.extend(written::pruned_lines(sources, &file, strategy));
+        warnings.extend(written::avoids_everything(&file, strategy));
+        warnings.extend(conditions::review(&file, strategy));
+        warnings.extend(balance::review(sources, &file, &sample));
+        warnings.extend(survival::no_empty_cells(sources, &sample));
+        warnings.extend(survival::losing_looks_better(sources, &file, &sample));
     }
-    diagnostics.extend(silence::apply(text, &file, warnings));
+    diagnostics.extend(silence::apply(sources, &file, warnings));
+    sources.sift(&mut diagnostics);
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     diagnostics
 }

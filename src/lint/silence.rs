@@ -1,6 +1,8 @@
-//! `// allow(code)` in or just above a block silences that warning there.
+//! `// allow(code)` in or just above a block silences that warning there. At an IMPORT line, it
+//! silences it in the imported file.
 
 use crate::diagnostic::{Code, Diagnostic, Severity, Span, closest, quoted_list};
+use crate::source::Sources;
 use crate::syntax::File;
 
 /// These are about the strategy as a whole, so a comment anywhere silences them.
@@ -10,24 +12,8 @@ const WHOLE_FILE: [Code; 3] = [
     Code::PrunedLines,
 ];
 
-/// The block that a comment is about: the one it is in, or ends the line of, or else the next one.
-pub fn block_of(text: &str, file: &File, comment: Span) -> Option<Span> {
-    let next = file
-        .blocks
-        .partition_point(|block| block.span.end <= comment.start);
-    let trailed = file.blocks[..next]
-        .last()
-        .filter(|block| !text[block.span.end..comment.start].contains('\n'));
-    let block = file.blocks.get(next);
-    block
-        .filter(|block| block.span.contains(comment))
-        .or(trailed)
-        .or(block)
-        .map(|block| block.span)
-}
-
 /// Drops the warnings that comments silence, and adds one for each code that does not exist.
-pub fn apply(text: &str, file: &File, mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn apply(sources: &Sources, file: &File, mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let silenceable = || {
         Code::ALL
             .iter()
@@ -35,13 +21,14 @@ pub fn apply(text: &str, file: &File, mut warnings: Vec<Diagnostic>) -> Vec<Diag
             .filter(|code| code.severity() != Severity::Error)
     };
     for &comment in &file.comments {
-        let Some((before, rest)) = comment.of(text).split_once("allow(") else {
+        let Some((before, rest)) = comment.of(sources.text()).split_once("allow(") else {
             continue;
         };
-        let Some((list, _)) = rest
-            .split_once(')')
-            .filter(|_| !before.contains(char::is_alphanumeric))
-        else {
+        // It must be the first word of its comment.
+        if before.contains(char::is_alphanumeric) {
+            continue;
+        }
+        let Some((list, _)) = rest.split_once(')') else {
             continue;
         };
         let mut start = comment.start + before.len() + "allow(".len();
@@ -51,10 +38,12 @@ pub fn apply(text: &str, file: &File, mut warnings: Vec<Diagnostic>) -> Vec<Diag
             let span = Span::new(name_start, name_start + name.len());
             start += word.len() + 1;
             if let Some(code) = silenceable().find(|code| code.name() == name) {
-                let block = block_of(text, file, comment).filter(|_| !WHOLE_FILE.contains(&code));
-                warnings.retain(|warning| {
-                    warning.code != code || block.is_some_and(|block| !block.contains(warning.span))
-                });
+                let scope = sources.scope_of(comment);
+                let is_silenced = |span| {
+                    WHOLE_FILE.contains(&code)
+                        || scope.is_none_or(|scope| sources.covers(scope, span))
+                };
+                warnings.retain(|warning| warning.code != code || !is_silenced(warning.span));
                 continue;
             }
             let unknown = |help| {

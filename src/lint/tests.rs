@@ -26,6 +26,17 @@ fn extra(header: &str, entries: &str) -> String {
     block(header, entries) + SEARCH + SPACE
 }
 
+fn on_board(formula: &str) -> String {
+    extra("COMPONENT board", &format!("formula: 1e12 * ({formula})"))
+}
+
+fn when(condition: &str) -> String {
+    extra(
+        "COMPONENT board",
+        &format!("when: {condition}\n  formula: 1e12 * cell(0, 0)"),
+    )
+}
+
 fn path(cells: &str, entries: &str) -> String {
     extra(
         "COMPONENT monotonic_path",
@@ -271,6 +282,62 @@ fn cases() -> Vec<(&'static str, Code, String)> {
             UnknownCode,
             format!("// allow(weak-componet)\n{SEARCH}{SPACE}"),
         ),
+        ("cell_from_one", BadCell, on_board("cell(4, 4)")),
+        ("cell_past_the_edge", BadCell, on_board("cell(0, 4)")),
+        ("cell_by_the_board", BadCell, on_board("cell(0, count % 4)")),
+        (
+            "cell_through_definition",
+            BadCell,
+            block("DEFINE", "below(r): cell(r + 1, 0)") + &on_board("below(3)"),
+        ),
+        ("cell_as_list", ArgumentCount, on_board("cell([0, 0])")),
+        (
+            "cell_in_lines",
+            MisplacedVariable,
+            extra("COMPONENT lines", "formula: cell(0, 0)"),
+        ),
+        (
+            "cell_in_lines_through_definition",
+            MisplacedVariable,
+            block("DEFINE", "top(c): cell(0, c)") + &extra("COMPONENT lines", "formula: top(1)"),
+        ),
+        ("rank_on_board", MisplacedVariable, on_board("rank")),
+        ("score_for_points", UnknownName, on_board("score")),
+        (
+            "label_in_when",
+            MisplacedVariable,
+            extra(
+                "COMPONENT max_tile as top",
+                "when: top > 5\n  formula: max_rank",
+            ),
+        ),
+        (
+            "board_infinite",
+            NotFinite,
+            on_board("1 / (count - max_rank)"),
+        ),
+        (
+            "cells_infinite",
+            NotFinite,
+            on_board("1 / (cell(0, 0) * cell(1, 1) * cell(2, 2) - 17^3)"),
+        ),
+        (
+            "avoid_without_list",
+            BadOrder,
+            extra("MOVES", "avoid: down"),
+        ),
+        ("misspelt_ties", BadValue, extra("MOVES", "ties: randon")),
+        (
+            "avoid_all",
+            AvoidsEverything,
+            extra("MOVES", "avoid: [up, down, left, right]"),
+        ),
+        ("when_face_value", NeverHolds, when("max_rank >= 512")),
+        (
+            "cell_face_value",
+            ValueForRank,
+            on_board("cell(0, 0) + (cell(0, 1) == 2048)"),
+        ),
         (
             "tie_breaker",
             TieBreaker,
@@ -320,7 +387,19 @@ fn every_code_has_a_case() {
         .iter()
         .filter(|&&code| cases().iter().all(|case| case.1 != code))
         .collect();
-    assert_eq!(uncovered, [&Code::UnknownParameter]);
+    // These need flags or other files, and are tested where those are.
+    use Code::*;
+    let elsewhere = [
+        UnknownParameter,
+        BadImport,
+        ImportCycle,
+        BadTable,
+        BadWeightsFile,
+    ];
+    assert!(
+        uncovered.iter().all(|code| elsewhere.contains(code)),
+        "{uncovered:?}"
+    );
 }
 
 #[test]
@@ -373,6 +452,74 @@ fn a_comment_silences_a_code_in_its_own_block_only() {
             .collect::<Vec<_>>(),
         [text.len() - constant.len()]
     );
+}
+
+#[test]
+fn a_rare_condition_is_told_from_an_impossible_one() {
+    for (condition, can_hold) in [
+        ("tile_sum == 1000", true),
+        ("points == 20004 - 4", true),
+        ("max_rank == 17 and legal_moves == 2", true),
+        (
+            "cell(0, 0) == 15 and cell(0, 1) == 14 and cell(0, 2) == 13 and cell(0, 3) == 12 and cell(1, 3) == 11 and count > 8",
+            true,
+        ),
+        ("count > 15", false),
+        ("0", false),
+        ("tile_sum % 2 == 1", false),
+        ("cell(0, 0) > max_rank", false),
+        ("max_rank > 9 and max_value < 512", false),
+    ] {
+        assert_eq!(
+            codes(&when(condition)).contains(&Code::NeverHolds),
+            !can_hold,
+            "{condition}"
+        );
+    }
+}
+
+#[test]
+fn a_component_is_judged_only_where_it_is_on() {
+    assert_eq!(codes(&when("max_rank >= 14")), []);
+    assert_eq!(
+        codes(&when("count < 3").replace("1e12 * cell", "1e13 * cell")),
+        []
+    );
+}
+
+#[test]
+fn a_label_that_score_tests_gets_no_advice_to_scale_it() {
+    let text = format!(
+        "{SEARCH}COMPONENT empty_cells as room {{ formula: count * 1e4 }}
+        COMPONENT lines as order {{ formula: 1e4 * (a - d) }}
+        COMPONENT max_tile as top {{ formula: max_rank }}
+        COMPONENT board as phase {{ formula: tile_sum }}
+        SCORE {{ formula: room + if(top >= 9, order, 0) * sqrt(phase) / 30 }}"
+    );
+    assert_eq!(codes(&text), []);
+}
+
+#[test]
+fn fixes_for_an_imported_file_go_into_the_importing_one() {
+    for (text, code) in [
+        (
+            "IMPORT champion\nPARAMS { efort: 2 }\n",
+            Code::UnusedParameter,
+        ),
+        (
+            "IMPORT snake\nCOMPONENT lines { formula: 1e14 * count }\n",
+            Code::PrunedLines,
+        ),
+    ] {
+        let found = review(text, &[])
+            .into_iter()
+            .find(|own| own.code == code)
+            .unwrap();
+        assert!(
+            !codes(&apply_edits(text, &found.fix)).contains(&code),
+            "{text}"
+        );
+    }
 }
 
 #[test]

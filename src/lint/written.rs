@@ -1,10 +1,13 @@
 //! Warnings that can be read off the text.
 
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::search::Pruning;
+use super::fixes::{block_named, set_search_key};
+use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::game::Direction;
+use crate::rules::Pruning;
+use crate::source::Sources;
 use crate::strategy::formula::Function;
 use crate::strategy::{Kind, Strategy, catalog::all_variables};
-use crate::syntax::{Block, Entry, File};
+use crate::syntax::{Entry, File};
 use std::collections::HashSet;
 
 fn entries<'file>(file: &'file File, keyword: &str) -> impl Iterator<Item = &'file Entry> {
@@ -12,18 +15,6 @@ fn entries<'file>(file: &'file File, keyword: &str) -> impl Iterator<Item = &'fi
         .iter()
         .filter(move |block| block.keyword.is(keyword))
         .flat_map(|block| &block.entries)
-}
-
-pub fn search_block(file: &File) -> Option<&Block> {
-    file.blocks.iter().find(|block| block.keyword.is("SEARCH"))
-}
-
-/// Makes `diagnostic`'s fix give a key of a block this value.
-pub fn set_key(diagnostic: Diagnostic, block: &Block, key: &str, value: &str) -> Diagnostic {
-    match block.expr(key) {
-        Some(expr) => diagnostic.fix(expr.span, value),
-        None => diagnostic.fix(Span::at(block.closing), format!("  {key}: {value}\n")),
-    }
 }
 
 /// `value // 2`, where the comment holds nothing but the rest of a formula.
@@ -72,83 +63,91 @@ pub fn comments_like_division(text: &str, file: &File) -> Vec<Diagnostic> {
     file.comments.iter().filter(divides).map(warn).collect()
 }
 
-pub fn unused_names(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
-    let values = file
-        .blocks
-        .iter()
-        .flat_map(|block| &block.entries)
-        .filter_map(|entry| entry.value.as_ref());
+pub fn unused_parameters(sources: &Sources, file: &File) -> Vec<Diagnostic> {
+    let values = file.entries().filter_map(|entry| entry.value.as_ref());
     let exprs = values.flat_map(|value| value.range.iter().flatten().chain([&value.expr]));
     let used: HashSet<&str> = exprs
         .flat_map(|expr| expr.names())
         .map(|(name, _)| name)
         .collect();
-    let parameters = entries(file, "PARAMS")
-        .filter(|entry| !used.contains(entry.key.text.as_str()))
-        .map(|entry| {
-            let message = format!("the parameter `{}` is never used", entry.key.text);
-            Diagnostic::new(
-                Code::UnusedParameter,
-                entry.key.span,
-                message,
-                "use it in a formula, or remove it",
-            )
-            .fix(entry.span, "")
+    let imported: Vec<&str> = entries(file, "PARAMS")
+        .filter(|entry| !sources.is_in_root(entry.span))
+        .map(|entry| entry.key.text.as_str())
+        .collect();
+    let mut warnings = Vec::new();
+    for entry in entries(file, "PARAMS") {
+        let key = &entry.key;
+        if used.contains(key.text.as_str()) {
+            continue;
+        }
+        let message = format!("the parameter `{}` is never used", key.text);
+        let warning =
+            |help: String| Diagnostic::new(Code::UnusedParameter, key.span, message, help);
+        let others = imported.iter().copied().filter(|name| used.contains(name));
+        warnings.push(match closest(&key.text, others) {
+            Some(meant) => warning(format!("did you mean to replace the imported `{meant}`?"))
+                .fix(key.span, meant),
+            None => warning("use it in a formula, or remove it".into()).fix(entry.span, ""),
         });
-    let components = strategy
-        .components
-        .iter()
-        .enumerate()
-        .filter_map(|(position, component)| {
-            let score = strategy
-                .score
-                .formula
-                .as_ref()
-                .filter(|score| !score.uses(position))?;
-            let message = format!(
-                "SCORE leaves out `{}`, so it counts for nothing",
-                component.name()
-            );
-            let diagnostic = Diagnostic::new(
-                Code::UnusedComponent,
-                component.header,
-                message,
-                "use it in SCORE, or take its label off",
-            );
-            Some(diagnostic.fix(Span::at(score.span.end), format!(" + {}", component.name())))
-        });
-    parameters.chain(components).collect()
+    }
+    warnings
 }
 
-pub fn pruned_lines(file: &File, strategy: &Strategy) -> Option<Diagnostic> {
-    let pruning = Some(strategy.search.rules.pruning).filter(|pruning| pruning.top_3_cells)?;
+pub fn unused_components(strategy: &Strategy) -> Vec<Diagnostic> {
+    let Some(score) = &strategy.score.formula else {
+        return Vec::new();
+    };
+    let mut warnings = Vec::new();
+    for (number, component) in strategy.components.iter().enumerate() {
+        if !score.uses(number) {
+            let name = component.name();
+            let message = format!("SCORE leaves out `{name}`, so it counts for nothing");
+            let help = "use it in SCORE, or take its label off";
+            let warning = Diagnostic::new(Code::UnusedComponent, component.header, message, help);
+            warnings.push(warning.fix(Span::at(score.span.end), format!(" + {name}")));
+        }
+    }
+    warnings
+}
+
+pub fn pruned_lines(sources: &Sources, file: &File, strategy: &Strategy) -> Option<Diagnostic> {
+    let pruning = strategy.search.rules.pruning;
+    if !pruning.top_3_cells {
+        return None;
+    }
     let lines = strategy
         .components
         .iter()
-        .find(|component| component.kind == Kind::Lines)?;
-    let search = search_block(file)?;
-    let (span, source) = search
-        .expr("pruning")
-        .map_or((search.header(), ", the default pruning,"), |expr| {
-            (expr.span, "")
-        });
+        .find(|own| own.kind == Kind::Lines)?;
+    let search = block_named(file, "SEARCH")?;
+    let (span, source) = match search.expr("pruning") {
+        Some(expr) => (expr.span, ""),
+        None => (search.header(), ", the default pruning,"),
+    };
     let message = format!("`top_3_cells`{source} roughly halves the score of a `lines` strategy");
     let help = "it never sees new tiles in the lower rows; use `none`, `tile_sum` or `probability(0.0001)`";
     let rest = Pruning {
         top_3_cells: false,
         ..pruning
+    };
+    let mut rest = rest.to_string();
+    if rest.contains(',') {
+        rest = format!("[{rest}]");
     }
-    .to_string();
     let diagnostic = Diagnostic::new(Code::PrunedLines, span, message, help)
         .related(lines.header, "lines are scored here");
-    Some(set_key(
-        diagnostic,
-        search,
-        "pruning",
-        &if rest.contains(',') {
-            format!("[{rest}]")
-        } else {
-            rest
-        },
-    ))
+    Some(set_search_key(diagnostic, sources, "pruning", &rest))
+}
+
+pub fn avoids_everything(file: &File, strategy: &Strategy) -> Option<Diagnostic> {
+    if strategy.avoid.len() < Direction::ALL.len() {
+        return None;
+    }
+    let span = block_named(file, "MOVES")?.expr("avoid")?.span;
+    let message = "avoiding every move is the same as avoiding none";
+    let help = "list only the moves of last resort; `fallback_order` ranks moves of equal value";
+    let last = strategy.fallback_order[3];
+    Some(
+        Diagnostic::new(Code::AvoidsEverything, span, message, help).fix(span, format!("[{last}]")),
+    )
 }

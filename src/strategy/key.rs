@@ -2,7 +2,9 @@
 
 use super::check::Checker;
 use super::{BoardFormula, formula::Formula};
+use crate::diagnostic::Span;
 use crate::syntax::Expr;
+use std::path::PathBuf;
 
 /// A name that a formula may use.
 #[derive(Clone, Copy, Debug)]
@@ -47,12 +49,22 @@ pub struct KeySpec {
     pub kind: KeyKind,
     /// In the order in which their values are passed to the formula.
     pub variables: &'static [Variable],
+    /// Those of a key that is no plain choice.
+    words: &'static [&'static str],
 }
 
 impl KeySpec {
     /// Whether its formula may use `cell` and the other board words.
     pub fn sees_board(&self) -> bool {
         matches!(self.kind, KeyKind::BoardFormula | KeyKind::Condition)
+    }
+
+    /// The bare words that its value may hold, such as `none` or `left`.
+    pub fn words(&self) -> &'static [&'static str] {
+        match self.kind {
+            KeyKind::Choice(words) => words,
+            _ => self.words,
+        }
     }
 
     pub fn variable_names(&self) -> Vec<&'static str> {
@@ -75,6 +87,15 @@ pub trait Choice: Copy + 'static {
     const VALUES: &[Self];
 }
 
+/// The value of a key that names a file.
+#[derive(Clone, Debug)]
+pub struct FileName {
+    pub written: String,
+    /// From the folder of the strategy file that names it. A shipped strategy has no folder.
+    pub path: Option<PathBuf>,
+    pub span: Span,
+}
+
 impl<T> Key<T> {
     /// A key with a reader of its own.
     pub(super) const fn custom(name: &'static str, help: &'static str, read: Read<T>) -> Self {
@@ -83,12 +104,18 @@ impl<T> Key<T> {
             help,
             kind: KeyKind::Other,
             variables: &[],
+            words: &[],
         };
         Self { spec, read }
     }
 
     pub(super) const fn of_kind(mut self, kind: KeyKind) -> Self {
         self.spec.kind = kind;
+        self
+    }
+
+    pub(super) const fn with_words(mut self, words: &'static [&'static str]) -> Self {
+        self.spec.words = words;
         self
     }
 
@@ -138,6 +165,12 @@ impl Key<Vec<usize>> {
     /// Different cells, numbered in reading order.
     pub const fn cells(name: &'static str, help: &'static str) -> Self {
         Self::custom(name, help, |checker, _, expr| checker.cells(expr)).of_kind(KeyKind::Cells)
+    }
+}
+
+impl Key<FileName> {
+    pub const fn file(name: &'static str, help: &'static str) -> Self {
+        Self::custom(name, help, |checker, _, expr| checker.file_name(expr)).of_kind(KeyKind::File)
     }
 }
 

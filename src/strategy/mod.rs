@@ -13,8 +13,10 @@ pub mod shipped;
 mod tests;
 mod words;
 
-pub use check::{Checked, MAX_COMPONENTS, MAX_DIAGNOSTICS, check, parse_pruning};
-pub use components::{Kind, Lines, Terms};
+pub use check::{Checked, MAX_COMPONENTS, MAX_DIAGNOSTICS, Purpose};
+pub use check::{check, check_as, check_sources, parse_pruning};
+pub use components::{Kind, Lines, StoredFile, Terms};
+pub use interpret::Breakdown;
 pub use model::{Component, Parameter, Score, SearchSettings, Strategy, Ties};
 pub use multiplier::Multiplier;
 pub use words::{BoardFormula, Word, points_of, varied_boards, with_word_names};

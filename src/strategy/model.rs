@@ -1,9 +1,9 @@
 //! A checked strategy: every name is resolved and every formula is finite.
 
-use super::{BoardFormula, Kind, Multiplier, Terms, formula::Formula};
+use super::{BoardFormula, Kind, Multiplier, StoredFile, Terms, formula::Formula};
 use crate::diagnostic::Span;
 use crate::game::{Board, Direction};
-use crate::search::{MAX_DEPTH, Rules};
+use crate::rules::{MAX_DEPTH, Rules};
 use std::{any::Any, ops::RangeInclusive, sync::Arc, time::Duration};
 
 #[derive(Clone, Debug)]
@@ -16,6 +16,15 @@ pub struct Strategy {
     pub avoid: Vec<Direction>,
     pub ties: Ties,
     pub parameters: Vec<Parameter>,
+}
+
+impl Strategy {
+    /// What a hash of the strategy must cover besides its text, and no output may replace.
+    pub fn stored_files(&self) -> impl Iterator<Item = StoredFile<'_>> {
+        self.components
+            .iter()
+            .filter_map(|own| own.terms.stored_file())
+    }
 }
 
 /// Which of several moves of equal value is played.
@@ -37,6 +46,8 @@ pub struct SearchSettings {
     pub rules: Rules,
     /// `orient: best`.
     pub orient: bool,
+    /// A component can judge only boards that follow a move, so an even depth is rounded down.
+    pub ends_on_a_move: bool,
 }
 
 /// What SEARCH's formulas give at one step of deepening.
@@ -59,8 +70,12 @@ impl SearchSettings {
 
     pub fn limits(&self, position: Board, margin: f64, outlook: f64) -> Limits {
         let value = |formula: &Formula| formula.on_board(&[margin, outlook], position);
+        let mut depth = (value(&self.max_depth) as u32).min(MAX_DEPTH);
+        if self.ends_on_a_move && depth.is_multiple_of(2) {
+            depth = depth.saturating_sub(1);
+        }
         Limits {
-            depth: (value(&self.max_depth) as u32).min(MAX_DEPTH),
+            depth,
             nodes: self.max_nodes.as_ref().map(|nodes| value(nodes) as u64),
             drop: self.max_drop.as_ref().map(value),
         }

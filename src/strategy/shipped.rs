@@ -16,7 +16,10 @@ pub const SHIPPED: &[(&str, &str)] = &shipped!(
     "ovolve",
     "nneonneo",
     "macroxue",
-    "champion"
+    "champion",
+    "random",
+    "greedy",
+    "priority"
 );
 
 pub fn text_of(name: &str) -> Option<&'static str> {

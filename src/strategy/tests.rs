@@ -1,4 +1,8 @@
-use super::{catalog::COMPONENTS, check, shipped::SHIPPED};
+mod board;
+mod manual;
+
+use super::catalog::{COMPONENTS, KeyKind, KeySpec};
+use super::{check, shipped::SHIPPED};
 use crate::diagnostic::{Code, render};
 use crate::game::{Dice, Direction};
 use crate::syntax::format;
@@ -24,6 +28,10 @@ fn formulas_have_the_stated_values() {
         ("1 + count * 2", 7.0),
         ("count - -1", 4.0),
         ("+count", 3.0),
+        ("7 % count", 1.0),
+        ("-7 % count", -1.0),
+        ("7.5 % -count", 1.5),
+        ("2 * 7 % count * 5", 10.0),
         (".5 + 1_000 + 1e1 + 2.5E-1 + 1.", 1011.75),
         ("abs(1 - count)", 2.0),
         ("sqrt(count + 1)", 2.0),
@@ -143,7 +151,8 @@ fn search_and_moves_keys_in_every_spelling() {
 
 #[test]
 fn the_catalogs_examples_are_valid() {
-    for spec in COMPONENTS {
+    let needs_file = |keys: &[KeySpec]| keys.iter().any(|key| key.kind == KeyKind::File);
+    for spec in COMPONENTS.iter().filter(|spec| !needs_file(spec.keys)) {
         assert_eq!(
             strategy(&format!(
                 "SEARCH {{}} COMPONENT {} {{ {} }}",
@@ -154,6 +163,45 @@ fn the_catalogs_examples_are_valid() {
             spec.name
         );
     }
+}
+
+/// Components that each have some 1,500 operations, for 4 × 104,976 lines.
+fn slow_lines(components: usize) -> String {
+    let mut text = String::from("SEARCH {}\nDEFINE {\nf0(x): x^1.1\n");
+    for level in 1..=8 {
+        let below = level - 1;
+        text += &format!("f{level}(x): f{below}(x + {level}) + f{below}(x * 1.{level})\n");
+    }
+    text + "}\n" + &"COMPONENT lines { formula: f8(a + b * c + d * index) }\n".repeat(components)
+}
+
+#[test]
+fn a_long_chain_of_definitions_loads() {
+    let links: String = (1..500)
+        .map(|link| format!("f{link}: f{} + 1\n", link - 1))
+        .collect();
+    let text = format!("DEFINE {{ f0: count\n{links} }}") + &with_formula("empty_cells", "f499");
+    assert_eq!(
+        strategy(&text).breakdown(board("1100000000000000")).total,
+        513.0
+    );
+}
+
+#[test]
+fn a_parameter_may_use_a_later_one_and_keeps_its_place() {
+    let text =
+        "PARAMS { twice: 2 * base  base: 3 }".to_string() + &with_formula("empty_cells", "twice");
+    let parameters = strategy(&text).parameters;
+    let read: Vec<_> = parameters
+        .iter()
+        .map(|own| (own.name.as_str(), own.value))
+        .collect();
+    assert_eq!(read, [("twice", 6.0), ("base", 3.0)]);
+    let circle = check(&text.replace("base: 3", "base: twice"), &[]).diagnostics;
+    assert_eq!(
+        circle.iter().map(|own| own.code).collect::<Vec<_>>(),
+        [Code::Recursion]
+    );
 }
 
 #[test]
@@ -176,6 +224,7 @@ fn input_past_a_limit_is_refused() {
             "COMPONENT empty_cells { formula: count }".repeat(257)
         ),
         format!("DEFINE {{ f0(x): x\n{doubling} }}") + &with_formula("empty_cells", "f59(count)"),
+        slow_lines(12),
         format!("PARAMS {{ {names} }}") + &with_formula("empty_cells", "count"),
     ] {
         let codes: Vec<Code> = check(&text, &[])

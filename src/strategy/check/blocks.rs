@@ -31,6 +31,10 @@ impl Checker<'_> {
                 help,
             );
         }
+        if file.blocks.is_empty() {
+            // What was not understood is already reported.
+            return None;
+        }
         let mut blocks = Blocks::default();
         let mut all_understood = !file.has_stray_text;
         for block in &file.blocks {

@@ -125,33 +125,23 @@ impl Checker<'_> {
 
     pub(super) fn expand(&mut self, call: Call, scope: &mut Scope) -> Option<NodeId> {
         let name = call.name;
-        // A declared name that is missing here has a mistake of its own, or is used too early.
-        if self.diagnostics.is_empty() && !self.definitions.contains_key(name) {
-            let message = format!("`{name}` has no value yet");
-            return self.error(
-                Code::UnknownName,
-                call.name_span,
-                message,
-                "define it further up",
-            );
-        }
+        // A declared name that is missing here has a mistake of its own, which is reported.
         let definition = self.definitions.get(name)?.clone();
         if call.arguments.len() != definition.arity {
             let diagnostic = call.wrong_count(definition.arity, "pass one value for each argument");
             return self.report(diagnostic.related(definition.span, "defined here"));
         }
         let arguments = call.lowered?;
-        for &(_, borrowed) in &definition.borrowed {
-            if scope.lend(borrowed).is_none() {
+        let mut lent = Vec::new();
+        for &(theirs, borrowed) in &definition.borrowed {
+            let Some(ours) = scope.lend(borrowed) else {
                 let here = scope.usable_variables();
                 let diagnostic = names::misplaced(borrowed, call.name_span, &here)?;
                 let diagnostic = diagnostic.related(definition.span, "this definition uses it");
                 return self.report_once(name, diagnostic);
-            }
+            };
+            lent.push((theirs, ours));
         }
-        let lent: Vec<(usize, usize)> = (definition.borrowed.iter())
-            .filter_map(|&(theirs, borrowed)| Some((theirs, scope.lend(borrowed)?)))
-            .collect();
         let first = scope.builder.next_id();
         let node = scope.builder.copy(&definition.body, |builder, variable| {
             match lent.iter().find(|&&(theirs, _)| theirs == variable) {

@@ -5,11 +5,6 @@ use crate::strategy::key::{KeyKind, KeySpec};
 use crate::strategy::{Component, Kind, Multiplier};
 use crate::syntax::{Block, Name};
 
-/// The `order` of `COMPONENT lines as order`.
-pub fn label_of(block: &Block) -> Option<&Name> {
-    block.words.get(1..)?.last().filter(|word| !word.is("as"))
-}
-
 fn keys_of(kind: Kind) -> Vec<KeySpec> {
     [kind.spec().keys, &[WHEN.spec]].concat()
 }
@@ -36,7 +31,7 @@ impl Checker<'_> {
             .filter_map(|key| block.expr(key.name));
         Some(Component {
             kind,
-            label: label_of(block).map(|label| label.text.clone()),
+            label: block.label().map(|label| label.text.clone()),
             header: block.header(),
             when: when?,
             terms: terms?,

@@ -13,6 +13,14 @@ pub struct Definition {
     pub borrowed: Vec<(usize, &'static str)>,
 }
 
+/// A depth-first walk from names to the names that they use.
+struct Walk<'e> {
+    unvisited: HashMap<&'e str, &'e Entry>,
+    /// The names that led to the present one.
+    chain: Vec<&'e str>,
+    order: Vec<&'e Entry>,
+}
+
 fn arguments(entry: &Entry) -> &[Name] {
     entry.parameters.as_deref().unwrap_or_default()
 }
@@ -21,53 +29,62 @@ impl Checker<'_> {
     pub(super) fn read_definitions(&mut self, blocks: &[&Block]) {
         let all = blocks.iter().flat_map(|block| &block.entries);
         let entries: Vec<&Entry> = all.filter(|entry| self.declare(&entry.key)).collect();
-        let mut unread = entries
-            .iter()
-            .map(|&entry| (entry.key.text.as_str(), entry))
-            .collect();
-        for entry in entries {
-            self.read_after_its_needs(&entry.key.text, &mut unread, &mut Vec::new());
+        for entry in self.in_order_of_need(&entries) {
+            self.read_definition(entry);
         }
     }
 
-    /// Definitions may come in any order, so each is read after those that it uses.
-    fn read_after_its_needs<'e>(
-        &mut self,
-        name: &str,
-        unread: &mut HashMap<&str, &'e Entry>,
-        chain: &mut Vec<&'e str>,
-    ) {
-        let Some(entry) = unread.remove(name) else {
+    /// Parameters and definitions may come in any order. This puts each after those that it uses.
+    pub(super) fn in_order_of_need<'e>(&mut self, entries: &[&'e Entry]) -> Vec<&'e Entry> {
+        let mut walk = Walk {
+            unvisited: entries
+                .iter()
+                .map(|&entry| (entry.key.text.as_str(), entry))
+                .collect(),
+            chain: Vec::new(),
+            order: Vec::new(),
+        };
+        for entry in entries {
+            self.visit(&entry.key.text, &mut walk);
+        }
+        walk.order
+    }
+
+    fn visit(&mut self, name: &str, walk: &mut Walk) {
+        let Some(entry) = walk.unvisited.remove(name) else {
             return;
         };
         let Some(value) = &entry.value else { return };
-        chain.push(&entry.key.text);
-        let mut recursive = false;
-        for (used, span) in value.expr.names() {
+        walk.chain.push(&entry.key.text);
+        let mut is_recursive = false;
+        let exprs = [&value.expr]
+            .into_iter()
+            .chain(value.range.iter().flatten());
+        for (used, span) in exprs.flat_map(Expr::names) {
             if arguments(entry)
                 .iter()
                 .any(|argument| argument.text == used)
             {
                 continue;
             }
-            match chain.iter().position(|&open| open == used) {
-                Some(start) if !recursive => {
-                    recursive = true;
-                    let message = format!(
-                        "`{used}` is defined in terms of itself: {} → {used}",
-                        chain[start..].join(" → ")
-                    );
-                    self.error::<()>(
-                        Code::Recursion,
-                        span,
-                        message,
-                        "a definition cannot be recursive; write the steps out",
-                    );
+            match walk.chain.iter().position(|&open| open == used) {
+                Some(start) if !is_recursive => {
+                    is_recursive = true;
+                    let circle = walk.chain[start..].join(" → ");
+                    let message =
+                        format!("`{used}` is defined in terms of itself: {circle} → {used}");
+                    let help = "a definition cannot be recursive; write the steps out";
+                    self.error::<()>(Code::Recursion, span, message, help);
                 }
-                _ => self.read_after_its_needs(used, unread, chain),
+                _ => self.visit(used, walk),
             }
         }
-        chain.pop();
+        walk.chain.pop();
+        walk.order.push(entry);
+    }
+
+    fn read_definition(&mut self, entry: &Entry) {
+        let Some(value) = &entry.value else { return };
         self.refuse_range(entry);
         let mut variables: Vec<&str> = Vec::new();
         for argument in arguments(entry) {

@@ -23,9 +23,13 @@ pub use pruning::parse_pruning;
 pub use score::SCORE_KEYS;
 pub use search::SEARCH_KEYS;
 
-use super::{Component, Parameter, Strategy, key::Choice};
+use super::{
+    Component, Parameter, Strategy,
+    key::{Choice, FileName},
+};
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::syntax::{self, Block, Expr, File};
+use crate::source::Sources;
+use crate::syntax::{Block, Expr, File};
 use definitions::Definition;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -52,11 +56,31 @@ pub struct Checked {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-/// Checks a strategy's text, with `overrides` in place of those parameters' own values.
+/// As `check_sources`, for a text whose imports are found from the current folder.
 pub fn check(text: &str, overrides: &[(String, f64)]) -> Checked {
-    let (file, diagnostics) = syntax::parse(text);
+    check_sources(&Sources::from_text(text), overrides)
+}
+
+/// Checks a strategy, with `overrides` in place of those parameters' own values.
+pub fn check_sources(sources: &Sources, overrides: &[(String, f64)]) -> Checked {
+    check_as(Purpose::Playing, sources, overrides)
+}
+
+/// What a strategy is loaded for.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Purpose {
+    #[default]
+    Playing,
+    /// The files of weights that it names need not exist yet.
+    Training,
+}
+
+pub fn check_as(purpose: Purpose, sources: &Sources, overrides: &[(String, f64)]) -> Checked {
+    let (file, diagnostics) = sources.parse();
     let mut checker = Checker {
-        text,
+        text: sources.text(),
+        sources: Some(sources),
+        purpose,
         diagnostics,
         ..Checker::default()
     };
@@ -84,6 +108,9 @@ pub fn check(text: &str, overrides: &[(String, f64)]) -> Checked {
 #[derive(Default)]
 pub struct Checker<'a> {
     text: &'a str,
+    /// `None` while a flag's value is checked.
+    sources: Option<&'a Sources>,
+    pub purpose: Purpose,
     diagnostics: Vec<Diagnostic>,
     parameters: Vec<Parameter>,
     definitions: HashMap<String, Rc<Definition>>,
@@ -111,9 +138,12 @@ impl Checker<'_> {
         let moves = self.moves(blocks.moves);
         let score = self.score(blocks.score);
         let moves = moves?;
+        let components = components?;
+        let mut search = search?;
+        search.ends_on_a_move = (components.iter()).any(|own| own.terms.scores_only_after_moves());
         let strategy = Strategy {
-            search: search?,
-            components: components?,
+            search,
+            components,
             score: score?,
             fallback_order: moves.fallback_order,
             avoid: moves.avoid,
@@ -158,6 +188,21 @@ impl Checker<'_> {
             Diagnostic::new(Code::Repeated, again, format!("{what} appears twice"), help);
         self.diagnostics
             .push(diagnostic.related(first, "first here"));
+    }
+
+    pub fn file_name(&mut self, expr: &Expr) -> Option<FileName> {
+        let Some(written) = expr.text().filter(|written| !written.is_empty()) else {
+            let help = "write it in quotes; it is found from this file's folder";
+            return self.error(Code::BadValue, expr.span, "expected a file's name", help);
+        };
+        let folder = self
+            .sources
+            .and_then(|sources| sources.folder_of(expr.span));
+        Some(FileName {
+            written: written.into(),
+            path: folder.map(|folder| folder.join(written)),
+            span: expr.span,
+        })
     }
 
     /// Reads a value that is one of a few words.

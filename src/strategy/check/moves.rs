@@ -11,18 +11,21 @@ const DEFAULT_ORDER: [Direction; 4] = [
     Direction::Right,
     Direction::Down,
 ];
+const DIRECTIONS: &[&str] = &["up", "right", "down", "left"];
 const HELP: &str = "list each of `up`, `right`, `down` and `left` (or 0, 1, 2 and 3) at most once";
 
 const FALLBACK_ORDER: Key<Vec<Direction>> = Key::custom(
     "fallback_order",
     "the order that breaks ties; the default is `[up, left, right, down]`",
     |checker, _, expr| checker.directions(expr, "[up, left, right, down]"),
-);
+)
+.with_words(DIRECTIONS);
 const AVOID: Key<Vec<Direction>> = Key::custom(
     "avoid",
     "directions that are played only when no other is legal, as in `[down]`",
     |checker, _, expr| checker.directions(expr, "[down]"),
-);
+)
+.with_words(DIRECTIONS);
 const TIES: Key<Ties> = Key::choice(
     "ties",
     "which of several moves of equal value is played; the default is `order`",

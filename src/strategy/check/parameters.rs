@@ -7,17 +7,24 @@ use crate::text::compact;
 impl Checker<'_> {
     pub(super) fn read_parameters(&mut self, blocks: &[&Block], overrides: &[(String, f64)]) {
         let entries: Vec<&Entry> = blocks.iter().flat_map(|block| &block.entries).collect();
-        for entry in &entries {
+        let mut declared = Vec::new();
+        for &entry in &entries {
             self.refuse_arguments(entry);
-            let set = overrides
-                .iter()
-                .rfind(|(name, _)| *name == entry.key.text)
-                .map(|&(_, value)| value);
-            let parameter = self.parameter(entry, set);
             if self.declare(&entry.key) {
-                self.parameters.extend(parameter);
+                declared.push(entry);
             }
         }
+        // An importing file may replace a value, in its place, by one that uses later parameters.
+        for entry in self.in_order_of_need(&declared) {
+            let set = overrides.iter().rfind(|(name, _)| *name == entry.key.text);
+            let parameter = self.parameter(entry, set.map(|&(_, value)| value));
+            self.parameters.extend(parameter);
+        }
+        self.parameters.sort_by_cached_key(|parameter| {
+            declared
+                .iter()
+                .position(|entry| entry.key.text == parameter.name)
+        });
         let known = || entries.iter().map(|entry| entry.key.text.as_str());
         for (name, _) in overrides
             .iter()

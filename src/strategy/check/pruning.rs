@@ -1,9 +1,9 @@
 use super::{Checker, names};
 use crate::diagnostic::Code;
-use crate::search::Pruning;
+use crate::rules::Pruning;
 use crate::syntax::{self, Expr, ExprKind};
 
-const PRUNINGS: [&str; 4] = ["none", "top_3_cells", "probability", "tile_sum"];
+pub const PRUNINGS: [&str; 4] = ["none", "top_3_cells", "probability", "tile_sum"];
 
 /// Reads the value of `--pruning`, which may leave out a list's brackets.
 pub fn parse_pruning(value: &str) -> Result<Pruning, String> {

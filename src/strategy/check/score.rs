@@ -1,4 +1,4 @@
-use super::{Checker, MAX_CURVED_COMPONENTS, components::label_of};
+use super::{Checker, MAX_CURVED_COMPONENTS};
 use crate::diagnostic::Code;
 use crate::strategy::Score;
 use crate::strategy::formula::{Builder, Formula};
@@ -33,7 +33,7 @@ pub const SCORE_KEYS: &[KeySpec] = &[FORMULA.spec, SYMMETRY.spec];
 impl Checker<'_> {
     pub(super) fn read_labels(&mut self, components: &[&Block]) {
         for component in components {
-            let Some(label) = label_of(component) else {
+            let Some(label) = component.label() else {
                 self.labels_in_order.push(String::new());
                 continue;
             };

@@ -1,7 +1,7 @@
-use super::{Checker, finite::assignments, score::Images};
+use super::{Checker, finite::assignments, pruning::PRUNINGS, score::Images};
 use crate::diagnostic::Code;
 use crate::game::{FOUR_CHANCE, MAX_RANK, face_value};
-use crate::search::{MAX_DEPTH, Pruning, Rules};
+use crate::rules::{MAX_DEPTH, Pruning, Rules};
 use crate::strategy::key::{Key, KeyKind, KeySpec, Variable};
 use crate::strategy::words::{varied_boards, with_word_names};
 use crate::strategy::{SearchSettings, Word, formula::Formula};
@@ -29,7 +29,8 @@ const MAX_TIME: Key<Option<Duration>> = Key::custom(
     "max_time",
     "the time for one move, or `none`; the default is `80ms`",
     |checker, _, expr| checker.time(expr),
-);
+)
+.with_words(&["none"]);
 const MAX_DEPTH_KEY: Key<Formula> = Key::custom(
     "max_depth",
     "1 to 99, where a move counts 1 and a new tile counts 1; the default is 8",
@@ -42,6 +43,7 @@ const MAX_NODES: Key<Option<Formula>> = Key::custom(
     "deepening stops after the first step that passes this; the default is `none`",
     |checker, _, expr| checker.budget_or_none(expr, "a node budget", 1.0..=1e18),
 )
+.with_words(&["none"])
 .of_kind(KeyKind::BoardFormula)
 .with_variables(&LAST_STEP);
 const MAX_DROP: Key<Option<Formula>> = Key::custom(
@@ -49,13 +51,15 @@ const MAX_DROP: Key<Option<Formula>> = Key::custom(
     "a board that scores this much below the best first move is not searched further",
     |checker, _, expr| checker.budget_or_none(expr, "a drop", 0.0..=1e300),
 )
+.with_words(&["none"])
 .of_kind(KeyKind::BoardFormula)
 .with_variables(&LAST_STEP);
 const PRUNING: Key<Pruning> = Key::custom(
     "pruning",
     "`none`, `top_3_cells` (the default), `probability(p)`, `tile_sum`, or a list of them",
     |checker, _, expr| checker.pruning(expr),
-);
+)
+.with_words(&PRUNINGS);
 const LOSS: Key<f64> = Key::number(
     "loss",
     "the value of having no legal move; the default is −1e25",
@@ -188,6 +192,7 @@ impl Checker<'_> {
                 four_chance: four_chance?,
             },
             orient: orient? == Images::Best,
+            ends_on_a_move: false,
         })
     }
 

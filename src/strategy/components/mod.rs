@@ -23,7 +23,7 @@ use super::check::Entries;
 use super::key::{Key, KeySpec};
 use super::{BoardFormula, formula::Formula};
 use crate::game::{Board, face_value};
-use std::{any::Any, fmt::Debug, sync::Arc};
+use std::{any::Any, fmt::Debug, path::Path, sync::Arc};
 
 /// Makes the enum and the catalog's list from one list, so that they cannot disagree.
 macro_rules! kinds {
@@ -98,6 +98,22 @@ pub trait Terms: Any + Debug + Send + Sync {
     fn sees_empty_cells(&self) -> bool {
         false
     }
+
+    /// Whether it can judge only boards that follow a move, and not those that follow a new tile.
+    fn scores_only_after_moves(&self) -> bool {
+        false
+    }
+
+    /// The file that it has read, besides the strategy's text.
+    fn stored_file(&self) -> Option<StoredFile<'_>> {
+        None
+    }
+}
+
+/// A file that a strategy's play depends on.
+pub struct StoredFile<'a> {
+    pub path: &'a Path,
+    pub checksum: u64,
 }
 
 fn face(rank: u8) -> f64 {

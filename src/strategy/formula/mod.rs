@@ -2,6 +2,7 @@
 
 mod builder;
 mod columns;
+mod conditions;
 mod function;
 mod linear;
 mod meval_backend;
