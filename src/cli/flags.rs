@@ -78,6 +78,7 @@ impl SearchFlags {
             pruning,
             four_chance,
             memory_mb: self.memory_mb.into(),
+            ..SearchOptions::default()
         }
     }
 

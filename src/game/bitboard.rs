@@ -1,53 +1,99 @@
 //! A board in 64 bits: four bits a cell, cell 0 lowest, so each row is 16 bits.
 
-use super::{Board, slide_line};
-use std::{array, sync::LazyLock};
+use super::{Board, Direction, slide_line};
+use std::fmt::Debug;
+use std::hint::select_unpredictable;
+use std::sync::LazyLock;
 
 pub type Bits = u64;
 
 /// The lowest bit of every cell.
 pub const CELL_BITS: Bits = 0x1111_1111_1111_1111;
 
-/// Every row slid left and right. Two 32768s merge into one 32768: four bits hold no more.
+/// What a move does to every row. Two 32768s merge into one 32768: four bits hold no more.
 pub struct RowTables {
-    left: Box<[u16; 65536]>,
-    right: Box<[u16; 65536]>,
+    /// The row slid left, and slid right. Side by side, both come in one load from memory.
+    slid: Box<[[u16; 2]; 65536]>,
+    /// A quarter of the points that it scores, which are the same both ways.
+    quarter_points: Box<[u16; 65536]>,
 }
 
 pub static ROWS: LazyLock<RowTables> = LazyLock::new(|| {
-    let left = |row: u16| {
-        let slid = slide_line(line_ranks(row)).0;
-        slid.iter()
-            .rev()
-            .fold(0, |row, &rank| row << 4 | u16::from(rank.min(15)))
+    let mut tables = RowTables {
+        slid: row_table([0; 2]),
+        quarter_points: row_table(0),
     };
     let reverse = |row: u16| mirror(row.into()) as u16;
-    let table = |slide: &dyn Fn(u16) -> u16| {
-        let rows: Box<[u16]> = (0..=u16::MAX).map(slide).collect();
-        rows.try_into().expect("one entry for each row")
-    };
-    RowTables {
-        left: table(&left),
-        right: table(&|row| reverse(left(reverse(row)))),
+    for row in 0..=u16::MAX {
+        let (ranks, points) = slide_line(line_ranks(row));
+        let [a, b, c, d] = ranks.map(|rank| u16::from(rank.min(15)));
+        let left = a | b << 4 | c << 8 | d << 12;
+        tables.slid[usize::from(row)][LEFT] = left;
+        tables.slid[usize::from(reverse(row))][RIGHT] = reverse(left);
+        tables.quarter_points[usize::from(row)] = (points / 4) as u16;
     }
+    tables
 });
+
+/// Made on the heap, because it may not fit on a thread's stack.
+fn row_table<T: Copy + Debug>(entry: T) -> Box<[T; 65536]> {
+    let entries = vec![entry; 65536].into_boxed_slice();
+    entries.try_into().expect("one entry for each row")
+}
+
+const LEFT: usize = 0;
+const RIGHT: usize = 1;
 
 impl RowTables {
     #[inline(always)]
     pub fn left(&self, board: Bits) -> Bits {
-        map_rows(&self.left, board)
+        self.slide_rows(board, LEFT)
     }
 
     #[inline(always)]
     pub fn right(&self, board: Bits) -> Bits {
-        map_rows(&self.right, board)
+        self.slide_rows(board, RIGHT)
+    }
+
+    /// The board after each move, by `Direction`. An illegal move leaves it as it is.
+    #[inline(always)]
+    pub fn slides(&self, board: Bits) -> [Bits; 4] {
+        let columns = transpose(board);
+        [
+            transpose(self.left(columns)),
+            self.right(board),
+            transpose(self.right(columns)),
+            self.left(board),
+        ]
+    }
+
+    /// The board after one move, and the points scored. The direction is no branch, because a
+    /// processor cannot foresee it.
+    #[inline(always)]
+    pub fn slide(&self, board: Bits, direction: Direction) -> (Bits, u32) {
+        let is_vertical = matches!(direction, Direction::Up | Direction::Down);
+        let side = usize::from(matches!(direction, Direction::Right | Direction::Down));
+        let lines = select_unpredictable(is_vertical, transpose(board), board);
+        let slid = self.slide_rows(lines, side);
+        let quarters = rows(lines).map(|row| u32::from(self.quarter_points[row]));
+        (
+            select_unpredictable(is_vertical, transpose(slid), slid),
+            4 * quarters.into_iter().sum::<u32>(),
+        )
+    }
+
+    #[inline(always)]
+    fn slide_rows(&self, board: Bits, side: usize) -> Bits {
+        let [a, b, c, d] = rows(board);
+        let slid = |row: usize| Bits::from(self.slid[row][side]);
+        slid(a) | slid(b) << 16 | slid(c) << 32 | slid(d) << 48
     }
 }
 
 #[inline(always)]
-fn map_rows(table: &[u16; 65536], board: Bits) -> Bits {
-    let row = |shift: u32| Bits::from(table[usize::from((board >> shift) as u16)]) << shift;
-    row(0) | row(16) | row(32) | row(48)
+fn rows(board: Bits) -> [usize; 4] {
+    let row = |shift: u32| usize::from((board >> shift) as u16);
+    [row(0), row(16), row(32), row(48)]
 }
 
 pub fn line_ranks(line: u16) -> [u8; 4] {
@@ -55,16 +101,44 @@ pub fn line_ranks(line: u16) -> [u8; 4] {
 }
 
 /// Packs a board; ranks above 15 become 15.
+#[inline]
 pub fn pack(board: Board) -> Bits {
-    board
-        .0
-        .iter()
-        .rev()
-        .fold(0, |bits, &rank| bits << 4 | Bits::from(rank.min(15)))
+    pack_small_ranks(Board(board.0.map(|rank| rank.min(15))))
 }
 
+/// Packs a board whose tiles add up to less than 65536, so that moves on the bitboard are exact.
+#[inline]
+pub fn pack_exactly(board: Board) -> Option<Bits> {
+    // Adding 4 carries a rank of 12 or more into the fifth bit. Sixteen smaller tiles always fit.
+    let raised = u128::from_le_bytes(board.0) + u128::from_le_bytes([4; 16]);
+    let has_4096 = raised & u128::from_le_bytes([16; 16]) != 0;
+    if has_4096 && board.tile_sum() >= 1 << 16 {
+        return None;
+    }
+    Some(pack_small_ranks(board))
+}
+
+/// Eight cells at a time, it joins them in pairs, then in fours, then in eights.
+#[inline]
+fn pack_small_ranks(board: Board) -> Bits {
+    let half = |bytes: u64| {
+        let pairs = (bytes | bytes >> 4) & 0x00ff_00ff_00ff_00ff;
+        let rows = (pairs | pairs >> 8) & 0x0000_ffff_0000_ffff;
+        (rows | rows >> 16) & 0xffff_ffff
+    };
+    let bytes = u128::from_le_bytes(board.0);
+    half(bytes as u64) | half((bytes >> 64) as u64) << 32
+}
+
+#[inline]
 pub fn unpack(bits: Bits) -> Board {
-    Board(array::from_fn(|cell| rank_at(bits, cell) as u8))
+    let half = |cells: u32| {
+        let cells = u64::from(cells);
+        let rows = (cells | cells << 16) & 0x0000_ffff_0000_ffff;
+        let pairs = (rows | rows << 8) & 0x00ff_00ff_00ff_00ff;
+        u128::from((pairs | pairs << 4) & 0x0f0f_0f0f_0f0f_0f0f)
+    };
+    Board((half(bits as u32) | half((bits >> 32) as u32) << 64).to_le_bytes())
 }
 
 #[inline(always)]
@@ -83,6 +157,15 @@ pub fn empties(bits: Bits) -> Bits {
 #[inline(always)]
 pub fn count_empty(bits: Bits) -> usize {
     (empties(bits).wrapping_mul(CELL_BITS) >> 60) as usize
+}
+
+/// The empty cell that has `nth` empty cells before it, on a board that has a tile.
+#[inline(always)]
+pub fn nth_empty(bits: Bits, nth: usize) -> usize {
+    // Each cell gets the number of empty cells up to and including it.
+    let running_counts = empties(bits).wrapping_mul(CELL_BITS);
+    let matches = empties(running_counts ^ ((nth as Bits + 1) * CELL_BITS));
+    matches.trailing_zeros() as usize / 4
 }
 
 /// The bits that trade places with those 12, then 24, higher in a transpose.

@@ -1,4 +1,4 @@
-use super::{Direction, Numbers, Spawn, Symmetry, parse_board};
+use super::{Direction, FirstMoves, Numbers, Spawn, Symmetry, parse_board};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{fmt, hint::select_unpredictable};
 
@@ -10,7 +10,8 @@ pub const MAX_RANK: u8 = 17;
 pub struct Board(pub [u8; 16]);
 
 pub fn face_value(rank: u8) -> u32 {
-    if rank == 0 { 0 } else { 1 << rank }
+    // Rank 0 would give 1.
+    (1 << rank) & !1
 }
 
 /// The rank of a face value, if it is 0 or a tile.
@@ -73,8 +74,17 @@ impl Board {
             .filter_map(move |way| Some((way, self.slide(way)?.0)))
     }
 
+    #[inline]
     pub fn is_lost(self) -> bool {
-        self.moves().next().is_none()
+        // A board with both a tile and an empty cell has a tile next to an empty cell.
+        let has_gap = self
+            .0
+            .iter()
+            .fold(false, |found, &rank| found | (rank == 0));
+        if has_gap {
+            return self == Self::default();
+        }
+        FirstMoves::of(self).count() == 0
     }
 
     pub fn with(mut self, spawn: Spawn) -> Self {
@@ -86,6 +96,7 @@ impl Board {
         (0..16).filter(move |&cell| self.0[cell] == 0)
     }
 
+    #[inline]
     pub fn max_rank(self) -> u8 {
         self.0.into_iter().fold(0, u8::max)
     }
@@ -94,18 +105,18 @@ impl Board {
         face_value(self.max_rank())
     }
 
+    #[inline]
     pub fn tile_sum(self) -> u32 {
         self.0.into_iter().map(face_value).sum()
     }
 
     /// How many different tile values there are.
     pub fn distinct(self) -> u32 {
-        (self
-            .0
-            .into_iter()
-            .fold(0_u32, |seen, rank| seen | 1 << rank)
-            >> 1)
-            .count_ones()
+        let mut seen = 0_u32;
+        for rank in self.0 {
+            seen |= 1 << rank;
+        }
+        (seen >> 1).count_ones()
     }
 
     /// The 8 rotations and mirrors, the board itself first.

@@ -3,6 +3,7 @@
 pub mod bitboard;
 mod board;
 mod direction;
+mod first_moves;
 mod outcome;
 pub mod positions;
 mod reader;
@@ -14,6 +15,7 @@ mod tests;
 
 pub use board::{Board, MAX_RANK, face_value, rank_of, slide_line};
 pub use direction::Direction;
+pub use first_moves::FirstMoves;
 pub use outcome::{End, GameResult, Limits, Position, Step};
 #[cfg(feature = "browser")]
 pub use reader::board_from_json;
@@ -22,5 +24,5 @@ pub use reader::{
     read_typed,
 };
 pub use spawn::{Dice, FOUR_CHANCE, Spawn};
-pub use squeeze::squeeze;
+pub use squeeze::{Squeeze, squeeze};
 pub use symmetry::Symmetry;

@@ -64,18 +64,17 @@ pub struct Limits {
 }
 
 impl Limits {
+    #[inline]
     pub fn end_of(self, position: Position) -> Option<End> {
-        if self
-            .until_tile
-            .is_some_and(|tile| position.board.max_tile() >= tile)
-        {
+        let has_tile = |tile| position.board.max_tile() >= tile;
+        if self.until_tile.is_some_and(has_tile) {
             Some(End::UntilTile)
         } else if position.board.is_lost() {
             Some(End::Lost)
+        } else if self.max_moves.is_some_and(|most| position.moves >= most) {
+            Some(End::MaxMoves)
         } else {
-            self.max_moves
-                .is_some_and(|most| position.moves >= most)
-                .then_some(End::MaxMoves)
+            None
         }
     }
 }

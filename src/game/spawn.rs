@@ -1,4 +1,5 @@
 use super::Board;
+use super::bitboard::{self, Bits};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
@@ -40,6 +41,7 @@ impl Dice {
     }
 
     /// A number from 0 to `count - 1`.
+    #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         ((u128::from(self.generator.next_u64()) * count as u128) >> 64) as usize
     }
@@ -47,18 +49,34 @@ impl Dice {
     /// A new tile for a board, unless it is full.
     pub fn spawn(&mut self, board: Board) -> Option<Spawn> {
         let nth = self.below(board.empty_cells().count());
+        let rank = self.rank();
+        let cell = board.empty_cells().nth(nth)?;
+        Some(Spawn { cell, rank })
+    }
+
+    /// The tile that `spawn` would give, for a bitboard that a legal move has left.
+    #[inline]
+    pub fn spawn_after_move(&mut self, board: Bits) -> Spawn {
+        let nth = self.below(bitboard::count_empty(board));
+        Spawn {
+            cell: bitboard::nth_empty(board, nth),
+            rank: self.rank(),
+        }
+    }
+
+    #[inline]
+    fn rank(&mut self) -> u8 {
         let fraction = (self.generator.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;
-        let rank = if fraction < self.four_chance { 2 } else { 1 };
-        Some(Spawn {
-            cell: board.empty_cells().nth(nth)?,
-            rank,
-        })
+        1 + u8::from(fraction < self.four_chance)
     }
 
     /// The two tiles that a game starts with.
     pub fn opening(&mut self) -> Board {
-        (0..2).fold(Board::default(), |board, _| {
-            self.spawn(board).map_or(board, |new| board.with(new))
-        })
+        let mut board = Board::default();
+        for _ in 0..2 {
+            let spawn = self.spawn(board).expect("the board is not full");
+            board = board.with(spawn);
+        }
+        board
     }
 }

@@ -82,24 +82,79 @@ fn the_game_is_exact_up_to_131072() {
 }
 
 #[test]
-fn squeezing_keeps_order_and_legal_moves() {
-    assert_eq!(
-        squeeze(board("fedc000000000001")),
-        board("fedc000000000001")
-    );
-    assert_eq!(
-        squeeze(board("ff00000000000001")),
-        board("ee00000000000001")
-    );
+fn squeezing_keeps_the_order_of_tiles() {
+    for (position, squeezed) in [
+        ("fedc000000000001", "fedc000000000001"),
+        ("ff00000000000001", "ee00000000000001"),
+        ("gfd0000000000001", "fed0000000000001"),
+        ("hgg0000000000001", "edd0000000000001"),
+    ] {
+        assert_eq!(squeeze(board(position)), board(squeezed));
+    }
     let mut dice = Dice::new(2, 0.1);
-    for _ in 0..2000 {
-        let board = random_board(&mut dice, 16);
+    for _ in 0..500 {
+        let board = random_board(&mut dice, 17);
         let squeezed = squeeze(board);
-        assert!(
-            (0..16).all(|x| (0..16)
-                .all(|y| board.0[x].cmp(&board.0[y]) == squeezed.0[x].cmp(&squeezed.0[y]))),
-            "{board}"
-        );
+        for (x, y) in (0..256).map(|pair| (pair / 16, pair % 16)) {
+            let order = board.0[x].cmp(&board.0[y]);
+            assert_eq!(squeezed.0[x].cmp(&squeezed.0[y]), order, "{board}");
+        }
+    }
+}
+
+/// The move by `obvious_slide`, whether or not it changes the board.
+fn obvious_move(board: Board, direction: Direction) -> Board {
+    let mut after = board;
+    for line in 0..4 {
+        let cells = direction.line_cells(line);
+        let (slid, _) = obvious_slide(cells.map(|cell| board.0[cell]));
+        for (cell, rank) in cells.into_iter().zip(slid) {
+            after.0[cell] = rank;
+        }
+    }
+    after
+}
+
+#[test]
+fn legal_moves_agree_with_the_slow_rules_up_to_131072() {
+    let mut dice = Dice::new(4, 0.1);
+    for case in 0..3000 {
+        let mut board = random_board(&mut dice, 17);
+        // Half of the boards get two of the largest tiles side by side.
+        if case % 2 == 0 {
+            let cells = Direction::ALL[dice.below(4)].line_cells(dice.below(4));
+            let rank = MAX_RANK - dice.below(3) as u8;
+            let first = dice.below(3);
+            board.0[cells[first]] = rank;
+            board.0[cells[first + 1]] = rank;
+        }
+        let expected = Direction::ALL.map(|direction| obvious_move(board, direction));
+        let moves = FirstMoves::of(board);
+        assert_eq!(moves.is_legal, expected.map(|after| after != board));
+        assert_eq!(board.is_lost(), expected == [board; 4], "{board}");
+        for direction in moves.legal() {
+            let after = Squeeze::of(board).apply(expected[direction as usize]);
+            assert_eq!(moves.afterstates[direction as usize], pack(after));
+        }
+    }
+    assert!(Board::default().is_lost());
+}
+
+#[test]
+fn a_move_and_a_spawn_on_a_bitboard_equal_the_exact_ones() {
+    let mut dice = Dice::new(5, 0.1);
+    for _ in 0..2000 {
+        let board = random_board(&mut dice, 17);
+        let exact = bitboard::pack_exactly(board);
+        assert_eq!(exact.is_some(), board.tile_sum() < 65536, "{board}");
+        let Some(bits) = exact else { continue };
+        assert_eq!(unpack(bits), board);
+        for (direction, after) in board.moves() {
+            let (slid, points) = ROWS.slide(bits, direction);
+            assert_eq!(Some((unpack(slid), points)), board.slide(direction));
+            let spawn = dice.clone().spawn_after_move(slid);
+            assert_eq!(Some(spawn), dice.spawn(after));
+        }
     }
 }
 

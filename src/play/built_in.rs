@@ -1,6 +1,7 @@
 //! The built-in game, whose new tiles come from a seed.
 
 use super::Game;
+use crate::game::bitboard::{self, Bits, ROWS};
 use crate::game::{Board, Dice, Direction, FOUR_CHANCE, Limits, Position, Step};
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
@@ -58,12 +59,32 @@ impl BuiltIn {
     /// Makes a move and adds a tile. An illegal move gives `None`, and changes nothing.
     #[inline]
     pub fn step(&mut self, direction: Direction) -> Option<Step> {
+        let Some(bits) = bitboard::pack_exactly(self.position.board) else {
+            return self.step_with_large_tiles(direction);
+        };
+        let (after, points) = ROWS.slide(bits, direction);
+        if after == bits {
+            return None;
+        }
+        let spawn = self.dice.spawn_after_move(after);
+        let spawned = after | Bits::from(spawn.rank) << (4 * spawn.cell);
+        self.advance(bitboard::unpack(spawned), points);
+        Some(Step::Move(direction, spawn))
+    }
+
+    #[cold]
+    fn step_with_large_tiles(&mut self, direction: Direction) -> Option<Step> {
         let (after, points) = self.position.board.slide(direction)?;
         let spawn = self.dice.spawn(after)?;
-        self.position.board = after.with(spawn);
+        self.advance(after.with(spawn), points);
+        Some(Step::Move(direction, spawn))
+    }
+
+    #[inline]
+    fn advance(&mut self, board: Board, points: u32) {
+        self.position.board = board;
         self.position.score += u64::from(points);
         self.position.moves += 1;
-        Some(Step::Move(direction, spawn))
     }
 }
 

@@ -2,13 +2,18 @@
 
 mod built_in;
 mod chooser;
+mod engine;
 mod game;
 mod player;
+mod preference;
 mod record;
 mod stopwatch;
+#[cfg(test)]
+mod tests;
 
 pub use built_in::{BuiltIn, GameSettings, Seeding};
 pub use chooser::{Chooser, DecidedBy, Decision};
+pub use engine::{Engine, SearchOptions};
 pub use game::{Frame, Game, Played, play, play_game};
-pub use player::{Engine, Player, SearchOptions};
+pub use player::{NoFiniteScore, Player};
 pub use record::{Record, RecordFile};

@@ -1,161 +1,152 @@
-use super::{Chooser, DecidedBy, Decision};
+//! Decides one position after another, by a strategy.
+
+use super::{Chooser, DecidedBy, Decision, Engine};
 use crate::cancel::Cancel;
-use crate::eval::Evaluator;
-use crate::game::{Board, Direction};
-use crate::search::{Budget, MAX_DEPTH, Outlook, Pruning, Searcher, Target};
-use crate::simd::Simd;
-use crate::strategy::{SearchSettings, Strategy, formula::Formula};
-use anyhow::{Result, bail};
-use std::{sync::Arc, time::Duration};
+use crate::game::bitboard::Bits;
+use crate::game::{Board, Direction, FirstMoves, Symmetry};
+use crate::search::{Analysis, Budget, Outlook, Searcher, Target};
+use anyhow::Result;
+use std::fmt;
 
-/// What the command line changes about a strategy's SEARCH block.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct SearchOptions {
-    pub depth: Option<u32>,
-    pub time: Option<Duration>,
-    pub nodes: Option<u64>,
-    pub pruning: Option<Pruning>,
-    pub four_chance: Option<f64>,
-    pub memory_mb: usize,
-}
-
-impl SearchOptions {
-    pub const DEFAULT_MEMORY_MB: usize = 160;
-}
-
-impl Default for SearchOptions {
-    fn default() -> Self {
-        Self {
-            depth: None,
-            time: None,
-            nodes: None,
-            pruning: None,
-            four_chance: None,
-            memory_mb: Self::DEFAULT_MEMORY_MB,
-        }
-    }
-}
-
-/// A compiled strategy. Any number of players can share it.
-#[derive(Clone)]
-pub struct Engine {
-    search: SearchSettings,
-    fallback_order: [Direction; 4],
-    evaluator: Arc<Evaluator>,
-    simd: Simd,
-    memory_mb: usize,
-}
-
-impl Engine {
-    pub fn new(strategy: Strategy, options: SearchOptions, simd: Simd) -> Self {
-        let evaluator = Arc::new(Evaluator::new(&strategy, simd));
-        let (search, fallback_order) = (strategy.search, strategy.fallback_order);
-        Self {
-            search,
-            fallback_order,
-            evaluator,
-            simd,
-            memory_mb: options.memory_mb,
-        }
-        .with(options)
-    }
-
-    /// The same tables, with changes to the search.
-    pub fn with(mut self, options: SearchOptions) -> Self {
-        let search = &mut self.search;
-        // Any budget on the command line replaces all of the file's.
-        if options.depth.is_some() || options.time.is_some() || options.nodes.is_some() {
-            search.max_depth = Formula::number(options.depth.unwrap_or(MAX_DEPTH).into());
-            search.max_time = options.time;
-            search.max_nodes = options.nodes.map(|nodes| Formula::number(nodes as f64));
-        }
-        search.rules.pruning = options.pruning.unwrap_or(search.rules.pruning);
-        search.rules.four_chance = options.four_chance.unwrap_or(search.rules.four_chance);
-        Self {
-            memory_mb: options.memory_mb,
-            ..self
-        }
-    }
-
-    /// A player that uses this many threads for each move.
-    pub fn player(&self, threads: usize, cancel: Cancel) -> Result<Player> {
-        let searcher = Searcher::new(self.search.rules, self.simd, threads, self.memory_mb << 20);
-        Ok(Player {
-            engine: self.clone(),
-            searcher: searcher?,
-            cancel,
-        })
-    }
-}
+/// A search of up to this depth takes a few microseconds at most.
+const INSTANT_DEPTH: u32 = 3;
 
 pub struct Player {
     engine: Engine,
     searcher: Searcher,
     cancel: Cancel,
+    /// Of the game being played, for `ties: random`; 0 outside a seeded game.
+    seed: u64,
+}
+
+/// What a decision is for.
+#[derive(Clone, Copy, PartialEq)]
+enum Wanted {
+    /// Only the move, so a forced one needs no search.
+    Move,
+    Values,
 }
 
 impl Player {
+    pub(super) fn new(engine: Engine, threads: usize, cancel: Cancel) -> Result<Self> {
+        let memory = engine.memory_mb << 20;
+        Ok(Self {
+            searcher: Searcher::new(engine.search.rules, engine.simd, threads, memory)?,
+            engine,
+            cancel,
+            seed: 0,
+        })
+    }
+
     /// Plays by another strategy from now on, with the same threads and memory.
     pub fn switch_to(&mut self, engine: &Engine) {
         self.searcher.set_rules(engine.search.rules);
         self.engine = engine.clone();
     }
 
-    /// The value of every move, and the best one.
+    /// The value of every move, and the one to play.
     pub fn analyse(&mut self, board: Board) -> Result<Decision> {
-        let Engine {
-            search,
-            fallback_order,
-            evaluator,
-            ..
-        } = &self.engine;
+        self.decide(board, Wanted::Values)
+    }
+
+    /// The move to play. A forced move comes with no values.
+    #[inline]
+    pub fn choose(&mut self, board: Board) -> Result<Decision> {
+        self.decide(board, Wanted::Move)
+    }
+
+    /// The move that `orient: best` would play in place of `decision`, if it differs because the
+    /// strategy wants the largest tile somewhere else. Only then does it cost a second search.
+    pub fn move_if_oriented(
+        &mut self,
+        board: Board,
+        decision: &Decision,
+    ) -> Result<Option<Direction>> {
+        if self.engine.search.orient || decision.decided_by != DecidedBy::Search {
+            return Ok(None);
+        }
+        let turn = self.engine.best_turn(board);
+        let largest = board.max_rank();
+        let image = turn.board(board);
+        let stays = |cell: usize| board.0[cell] == largest && image.0[cell] == largest;
+        if (0..16).any(stays) {
+            return Ok(None);
+        }
+        let oriented = self.decide_turned(board, turn, Wanted::Move)?;
+        if oriented.best == decision.best {
+            return Ok(None);
+        }
+        Ok(oriented.best)
+    }
+
+    #[inline(always)]
+    fn decide(&mut self, board: Board, wanted: Wanted) -> Result<Decision> {
+        if self.engine.search.orient {
+            self.decide_turned(board, self.engine.best_turn(board), wanted)
+        } else {
+            self.decide_as_it_lies(board, wanted)
+        }
+    }
+
+    /// Decides an image of the board, and turns the answer back.
+    fn decide_turned(&mut self, board: Board, turn: Symmetry, wanted: Wanted) -> Result<Decision> {
+        let mut decision = self.decide_as_it_lies(turn.board(board), wanted)?;
+        decision.best = decision.best.map(|best| turn.inverse().direction(best));
+        decision.analysis.values = turn.turn_back(decision.analysis.values);
+        Ok(decision)
+    }
+
+    #[inline(always)]
+    fn decide_as_it_lies(&mut self, board: Board, wanted: Wanted) -> Result<Decision> {
+        let moves = FirstMoves::of(board);
+        if wanted == Wanted::Move && moves.count() <= 1 {
+            return Ok(Decision::of(moves.legal().next()));
+        }
+        let analysis = self.search(board, &moves);
+        if let Some(board) = self.engine.evaluator.fault() {
+            return Err(NoFiniteScore(board).into());
+        }
+        let preference = &self.engine.preference;
+        Ok(Decision {
+            best: preference.pick(&analysis.values, board, self.seed),
+            analysis,
+            decided_by: DecidedBy::Search,
+        })
+    }
+
+    #[inline(always)]
+    fn search(&mut self, board: Board, moves: &FirstMoves) -> Analysis {
+        // Each `when` is judged here, once, so all boards of this search are scored alike.
+        let scorer = self.engine.evaluator.for_position(board);
+        let evaluate = |boards: &[Bits], scores: &mut [f64]| scorer.score(boards, scores);
+        if self.engine.fixed_depth() == Some(1) {
+            return Analysis::of_scores(moves, evaluate);
+        }
+        let settings = &self.engine.search;
         let target = |outlook: Outlook| {
-            let limits = search.limits(board, outlook.margin, outlook.change);
+            let limits = settings.limits(board, outlook.margin, outlook.change);
             Target {
                 depth: limits.depth,
                 nodes: limits.nodes,
                 drop: limits.drop,
             }
         };
-        let scorer = evaluator.for_position(board);
-        let analysis = self.searcher.analyse(
-            board,
-            &|boards, scores| scorer.score(boards, scores),
-            &Budget {
-                time: search.max_time,
-                target: &target,
-                is_adaptive: search.is_adaptive(),
-                cancel: &self.cancel,
-            },
-        );
-        if let Some(board) = evaluator.fault() {
-            bail!(
-                "the SCORE formula gives no finite number on the board {board}; `augur eval` shows its components there"
-            );
-        }
-        let legal = fallback_order
-            .iter()
-            .copied()
-            .filter_map(|direction| Some((direction, analysis.values[direction as usize]?)));
-        let best = legal.reduce(|best, other| if other.1 > best.1 { other } else { best });
-        Ok(Decision {
-            best: best.map(|(direction, _)| direction),
-            analysis,
-            decided_by: DecidedBy::Search,
-        })
-    }
-
-    /// The move to play. A forced move needs no search.
-    pub fn choose(&mut self, board: Board) -> Result<Decision> {
-        let mut moves = board.moves();
-        match (moves.next(), moves.next()) {
-            (only, None) => Ok(Decision::of(only.map(|(direction, _)| direction))),
-            _ => self.analyse(board),
-        }
+        let budget = Budget {
+            time: settings.max_time,
+            target: &target,
+            is_adaptive: settings.is_adaptive(),
+            cancel: &self.cancel,
+        };
+        self.searcher.analyse(moves, &evaluate, &budget)
     }
 }
 
 impl Chooser for Player {
+    fn start_game(&mut self, seed: Option<u64>) {
+        self.seed = seed.unwrap_or(0);
+    }
+
+    #[inline]
     fn choose(&mut self, board: Board) -> Result<Decision> {
         Player::choose(self, board)
     }
@@ -163,4 +154,25 @@ impl Chooser for Player {
     fn is_cancelled(&self) -> bool {
         self.cancel.is_cancelled()
     }
+
+    fn is_instant(&self) -> bool {
+        let depth = self.engine.fixed_depth();
+        depth.is_some_and(|depth| depth <= INSTANT_DEPTH)
+    }
 }
+
+/// A search met this board, and so cannot be trusted.
+#[derive(Debug)]
+pub struct NoFiniteScore(pub Board);
+
+impl fmt::Display for NoFiniteScore {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(
+            f,
+            "the SCORE formula gives no finite number on the board {}; `augur eval` shows its components there",
+            self.0
+        )
+    }
+}
+
+impl std::error::Error for NoFiniteScore {}

@@ -3,15 +3,14 @@
 //! `docs/search.md` states what is computed, and defines the words used here.
 
 mod chance;
-mod deepen;
 mod layered;
 #[cfg(test)]
 mod plain;
-#[cfg(test)]
-mod tests;
+mod root;
+mod small;
 
 pub use crate::rules::{DEFAULT_LOSS, MAX_DEPTH, Pruning, Rules};
-pub use deepen::{Analysis, Budget, Outlook, Searcher, Target};
+pub use root::{Analysis, Budget, Outlook, Searcher, Target};
 
 use crate::game::bitboard::Bits;
 

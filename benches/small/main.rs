@@ -1,0 +1,57 @@
+//! `cargo bench --bench small` plays whole games at small depths on one thread, beside a plain
+//! recursion that plays the same games.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod plain;
+
+use anyhow::{Result, ensure};
+use augur::Cancel;
+use augur::unstable::{GameSettings, Pruning, SearchOptions, play_game};
+use common::{Targets, engine, text_of, timed};
+use plain::Plain;
+use std::process::ExitCode;
+
+/// The two take turns this often, so that a change in the machine's speed falls on both.
+const TURNS: u64 = 8;
+
+/// The depth, the games in a turn, and the least ratio of augur's speed to the recursion's.
+const CASES: [(u32, u64, f64); 3] = [(1, 1000, 0.4), (3, 20, 1.4), (5, 1, 3.0)];
+
+fn main() -> Result<ExitCode> {
+    let mut targets = Targets::default();
+    let plain = Plain::new();
+    for (depth, games, target) in CASES {
+        let options = SearchOptions {
+            depth: Some(depth),
+            pruning: Some(Pruning::default()),
+            ..SearchOptions::default()
+        };
+        let mut player = engine(text_of("macroxue"), options).player(1, Cancel::new())?;
+        let mut play = |seed| {
+            let record = play_game(&mut player, seed, GameSettings::default(), |_| true)?;
+            Ok(record.result.moves)
+        };
+        let mut moves = 0;
+        let mut our_seconds = 0.0;
+        let mut plain_seconds = 0.0;
+        for turn in 0..TURNS {
+            let seeds = || turn * games..(turn + 1) * games;
+            let (our_moves, seconds) = timed(|| seeds().map(&mut play).sum::<Result<u64>>());
+            our_seconds += seconds;
+            let (plain_moves, seconds) =
+                timed(|| seeds().map(|seed| plain.play(seed, depth)).sum::<u64>());
+            plain_seconds += seconds;
+            ensure!(our_moves? == plain_moves, "the two played different games");
+            moves += plain_moves;
+        }
+        println!(
+            "depth {depth}: augur makes {:.0} moves a second, and the recursion {:.0}",
+            moves as f64 / our_seconds,
+            moves as f64 / plain_seconds
+        );
+        let what = format!("speed of whole games at depth {depth}, over the recursion's");
+        targets.at_least(&what, plain_seconds / our_seconds, target);
+    }
+    Ok(targets.exit_code())
+}

@@ -1,0 +1,84 @@
+//! Which move is played, once each has a value: a strategy's MOVES block.
+
+use crate::game::{Board, Dice, Direction, FOUR_CHANCE};
+use crate::strategy::{Strategy, Ties};
+use std::hint::select_unpredictable;
+use xxhash_rust::xxh3::xxh3_64;
+
+#[derive(Clone, Copy)]
+pub struct Preference {
+    order: [Direction; 4],
+    /// By `Direction`.
+    is_avoided: [bool; 4],
+    ties: Ties,
+}
+
+impl Preference {
+    pub fn of(strategy: &Strategy) -> Self {
+        Self {
+            order: strategy.fallback_order,
+            is_avoided: Direction::ALL.map(|direction| strategy.avoid.contains(&direction)),
+            ties: strategy.ties,
+        }
+    }
+
+    /// The move to play, given the legal moves' values by `Direction`. The position and the game's
+    /// seed serve to break a tie at random.
+    #[inline]
+    pub fn pick(&self, values: &[Option<f64>; 4], position: Board, seed: u64) -> Option<Direction> {
+        if self.is_avoided == [false; 4] && self.ties == Ties::Order {
+            return self.first_best(values);
+        }
+        let allowed = self.without_avoided(values);
+        let first = self.first_best(&allowed)?;
+        match self.ties {
+            Ties::Order => Some(first),
+            Ties::Random => Some(any_equal(first, &allowed, position, seed)),
+        }
+    }
+
+    #[inline]
+    fn first_best(&self, values: &[Option<f64>; 4]) -> Option<Direction> {
+        let mut best = None;
+        let mut best_value = f64::NEG_INFINITY;
+        for direction in self.order {
+            let value = values[direction as usize];
+            let number = value.unwrap_or(f64::NEG_INFINITY);
+            // No branch, because a processor cannot foresee which move wins.
+            let is_better = value.is_some() & (best.is_none() | (number > best_value));
+            best = select_unpredictable(is_better, Some(direction), best);
+            best_value = best_value.max(number);
+        }
+        best
+    }
+
+    /// Drops the avoided moves, unless no other is legal.
+    fn without_avoided(&self, values: &[Option<f64>; 4]) -> [Option<f64>; 4] {
+        let mut allowed = *values;
+        for (value, is_avoided) in allowed.iter_mut().zip(self.is_avoided) {
+            if is_avoided {
+                *value = None;
+            }
+        }
+        if allowed == [None; 4] {
+            *values
+        } else {
+            allowed
+        }
+    }
+}
+
+/// One of the moves that are worth as much as `best`. A game never meets a position twice, so dice
+/// that are seeded from it are as good as fresh ones, and there is no state for an undo to upset.
+fn any_equal(best: Direction, values: &[Option<f64>; 4], position: Board, seed: u64) -> Direction {
+    let mut equals = [best; 4];
+    let mut count = 0;
+    for direction in Direction::ALL {
+        if values[direction as usize] == values[best as usize] {
+            equals[count] = direction;
+            count += 1;
+        }
+    }
+    let mut dice = Dice::new(seed ^ xxh3_64(&position.0), FOUR_CHANCE);
+    equals[dice.below(count)]
+}

@@ -1,0 +1,199 @@
+use super::*;
+use crate::cancel::Cancel;
+use crate::game::{Board, Dice, Direction, End, Limits, Step, Symmetry};
+use crate::simd::Simd;
+use crate::testing::{board, random_board, strategy};
+
+/// No two images of a board are likely to score the same by these weights.
+const TOP_LEFT: &str = "COMPONENT position_weights {
+    weights: [[97, 61, 43, 31], [23, 19, 17, 13], [11, 7, 5, 3], [2, 1.5, 1.2, 1]]
+    formula: weight * value
+}";
+const INDIFFERENT: &str = "COMPONENT empty_cells { formula: 0 * count }";
+
+fn player(search: &str, rest: &str) -> Player {
+    let text = format!("SEARCH {{\nmax_time: none\n{search}\n}}\n{rest}");
+    let engine = Engine::new(strategy(&text), SearchOptions::default(), Simd::Scalar);
+    engine.player(1, Cancel::new()).unwrap()
+}
+
+fn game_from(start: Option<Board>, max_moves: u64) -> GameSettings {
+    GameSettings {
+        board: start,
+        limits: Limits {
+            max_moves: Some(max_moves),
+            until_tile: None,
+        },
+        ..GameSettings::default()
+    }
+}
+
+#[test]
+fn two_131072s_do_not_merge() {
+    for depth in ["max_depth: 1", "max_depth: 3", "max_depth: 5"] {
+        let mut player = player(depth, TOP_LEFT);
+        let lost = player.analyse(board("hh12345612345612")).unwrap();
+        assert_eq!((lost.best, lost.analysis.values), (None, [None; 4]));
+        let open = player.analyse(board("hh12000000000000")).unwrap();
+        assert_eq!(open.analysis.values.iter().flatten().count(), 1);
+        assert_eq!(open.best, Some(Direction::Down));
+    }
+}
+
+#[test]
+fn games_with_the_largest_tiles_follow_the_exact_rules() {
+    let mut player = player("max_depth: 3", TOP_LEFT);
+    for (start, largest) in [
+        ("hgg0000000000001", 131_072),
+        ("ff00000000000001", 65536),
+        ("fedc000c00000001", 65536),
+    ] {
+        let settings = game_from(Some(board(start)), 150);
+        let record = play_game(&mut player, 1, settings, |_| true).unwrap();
+        assert_ne!(record.result.end, End::Interrupted);
+        assert_eq!(record.result.max_tile, largest, "{start}");
+        // Reading a record replays it on exact boards, with the seed's tiles.
+        assert_eq!(Record::from_line(&record.to_line()).unwrap(), record);
+    }
+}
+
+#[test]
+fn when_is_judged_on_the_position_and_not_on_imagined_boards() {
+    let bonus =
+        |when| format!("{TOP_LEFT}\nCOMPONENT max_tile {{ {when}\nformula: 1000 * max_rank }}");
+    let mut switched = player("max_depth: 3", &bonus("when: max_rank >= 4"));
+    let mut off = player("max_depth: 3", TOP_LEFT);
+    let mut on = player("max_depth: 3", &bonus(""));
+    // One move from the first board makes the 16 that the second has.
+    for (position, twin) in [
+        ("3310000000000000", &mut off),
+        ("4110000000000000", &mut on),
+    ] {
+        let expected = twin.analyse(board(position)).unwrap().analysis.values;
+        let found = switched.analyse(board(position)).unwrap().analysis.values;
+        for (found, expected) in found.iter().flatten().zip(expected.iter().flatten()) {
+            assert!((found - expected).abs() < 1e-6, "{position}");
+        }
+    }
+}
+
+#[test]
+fn an_avoided_move_is_valued_but_played_only_when_no_other_is_legal() {
+    let mut free = player("max_depth: 1", TOP_LEFT);
+    let avoiding = format!("{TOP_LEFT}\nMOVES {{ avoid: [up, left] }}");
+    let mut avoiding = player("max_depth: 1", &avoiding);
+
+    let open = board("0000054000000000");
+    let decision = avoiding.analyse(open).unwrap();
+    assert_eq!(decision.analysis, free.analyse(open).unwrap().analysis);
+    let value = |direction: Direction| decision.analysis.values[direction as usize];
+    assert!(value(Direction::Up) > value(Direction::Right));
+    assert!(value(Direction::Right) > value(Direction::Down));
+    assert_eq!(decision.best, Some(Direction::Right));
+
+    let cornered = board("0000000000000005");
+    let best = free.choose(cornered).unwrap().best;
+    assert_eq!(avoiding.choose(cornered).unwrap().best, best);
+}
+
+#[test]
+fn random_ties_are_even_follow_the_seed_and_leave_its_tiles_alone() {
+    let text = format!("{INDIFFERENT}\nMOVES {{\nties: random\navoid: [down]\n}}");
+    let mut player = player("max_depth: 1", &text);
+    let mut counts = [0; 4];
+    for seed in 0..900 {
+        player.start_game(Some(seed));
+        let best = player.choose(board("0000010000000000")).unwrap().best;
+        counts[best.unwrap() as usize] += 1;
+    }
+    let [up, right, down, left] = counts;
+    assert_eq!(down, 0);
+    for count in [up, right, left] {
+        assert!((250..350).contains(&count), "{counts:?}");
+    }
+
+    let mut play = || play_game(&mut player, 5, game_from(None, 50), |_| true).unwrap();
+    let record = play();
+    assert_eq!(record.steps, play().steps);
+    assert_eq!(Record::from_line(&record.to_line()).unwrap(), record);
+}
+
+#[test]
+fn with_orient_the_8_images_get_corresponding_answers() {
+    let text = format!(
+        "{TOP_LEFT}\nCOMPONENT empty_cells {{\nwhen: cell(0, 0) > cell(0, 1)\nformula: count\n}}\nMOVES {{ avoid: [down] }}"
+    );
+    let mut oriented = player("max_depth: 3\npruning: top_3_cells\norient: best", &text);
+    let mut unturned = player("max_depth: 3\npruning: top_3_cells", &text);
+    let model = strategy(&format!("SEARCH {{}}\n{text}"));
+    let mut dice = Dice::new(1, 0.1);
+    let mut tried = 0;
+    for _ in 0..60 {
+        let mut images = random_board(&mut dice, 11).images();
+        let score = |image: &Board| model.breakdown(*image).total;
+        images.sort_by(|x, y| score(y).total_cmp(&score(x)));
+        if score(&images[0]) - score(&images[1]) < 1e-6 {
+            continue;
+        }
+        tried += 1;
+        let expected = unturned.analyse(images[0]).unwrap();
+        for turn in Symmetry::ALL {
+            let found = oriented.analyse(turn.board(images[0])).unwrap();
+            assert_eq!(found.best, expected.best.map(|best| turn.direction(best)));
+            let values = turn.turn_back(found.analysis.values);
+            assert_eq!(values, expected.analysis.values);
+        }
+    }
+    assert!(tried > 50);
+}
+
+#[test]
+fn a_board_in_another_corner_gets_a_second_opinion() {
+    let mut player = player("max_depth: 1", TOP_LEFT);
+    let mut second_opinion = |text| {
+        let decision = player.analyse(board(text)).unwrap();
+        player.move_if_oriented(board(text), &decision).unwrap()
+    };
+    assert_eq!(second_opinion("9811000000000000"), None);
+    assert_eq!(second_opinion("0000000000001189"), Some(Direction::Right));
+}
+
+/// Plays the first legal move, and says that table 1 chose every other one.
+struct Scripted {
+    moves_left: u32,
+}
+
+impl Chooser for Scripted {
+    fn choose(&mut self, board: Board) -> anyhow::Result<Decision> {
+        anyhow::ensure!(self.moves_left > 0, "out of moves");
+        self.moves_left -= 1;
+        let mut decision = Decision::of(board.moves().next().map(|(direction, _)| direction));
+        if self.moves_left.is_multiple_of(2) {
+            decision.decided_by = DecidedBy::Table(1);
+        }
+        Ok(decision)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+#[test]
+fn a_game_that_fails_keeps_its_moves_and_who_made_them() {
+    let mut game = BuiltIn::new(1, GameSettings::default());
+    let mut shown = Vec::new();
+    let watch = |frame: &Frame| {
+        shown.extend(frame.decision.best);
+        true
+    };
+    let mut chooser = Scripted { moves_left: 7 };
+    let Played { record, error } = play(&mut game, &mut chooser, Limits::default(), watch);
+    assert_eq!(error.unwrap().to_string(), "out of moves");
+    assert_eq!(record.result.end, End::Interrupted);
+    assert_eq!(record.table_moves, [0, 4]);
+    assert_eq!(shown.len(), 7);
+    for (step, direction) in record.steps.into_iter().zip(shown) {
+        assert!(matches!(step, Step::Move(played, _) if played == direction));
+    }
+}

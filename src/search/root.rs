@@ -1,0 +1,238 @@
+//! The root of the search: one value for each move, deepened step by step within a budget.
+
+use super::layered::Layered;
+use super::small::{self, Small};
+use super::{Evaluate, Iteration, Work};
+use crate::cancel::Cancel;
+use crate::game::{FirstMoves, bitboard::Bits};
+use crate::rules::Rules;
+use crate::simd::Simd;
+use anyhow::Result;
+use std::hint::select_unpredictable;
+use std::time::{Duration, Instant};
+
+/// How far to deepen.
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub depth: u32,
+    /// Stop after the first step that passes this.
+    pub nodes: Option<u64>,
+    /// How far below the best first move's score a later board may be and still be searched.
+    pub drop: Option<f64>,
+}
+
+/// What the last finished step says of the position.
+#[derive(Clone, Copy, Default)]
+pub struct Outlook {
+    /// The best move's value minus the second best's.
+    pub margin: f64,
+    /// The best move's value minus what it was at depth 1.
+    pub change: f64,
+}
+
+pub struct Budget<'a> {
+    pub time: Option<Duration>,
+    /// Asked again after each step.
+    pub target: &'a dyn Fn(Outlook) -> Target,
+    /// The depth or the drop depends on the outlook, so no step can be skipped.
+    pub is_adaptive: bool,
+    pub cancel: &'a Cancel,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Analysis {
+    /// By `Direction`; `None` for an illegal move.
+    pub values: [Option<f64>; 4],
+    pub depth: u32,
+    pub nodes: u64,
+}
+
+impl Analysis {
+    /// Depth 1: each move is worth the score of the board that it leaves.
+    #[inline]
+    pub fn of_scores(moves: &FirstMoves, evaluate: impl Fn(&[Bits], &mut [f64])) -> Self {
+        let mut scores = [0.0; 4];
+        if moves.count() > 0 {
+            evaluate(&moves.afterstates, &mut scores);
+        }
+        Self {
+            values: legal_only(moves, scores),
+            depth: 1,
+            nodes: 4,
+        }
+    }
+
+    /// The best value and the second best, which is the same if there is one move.
+    fn top_two(&self) -> [f64; 2] {
+        let mut best = f64::NEG_INFINITY;
+        let mut second = f64::NEG_INFINITY;
+        for value in self.values {
+            let value = value.unwrap_or(f64::NEG_INFINITY);
+            second = second.max(value.min(best));
+            best = best.max(value);
+        }
+        [best, if second.is_finite() { second } else { best }]
+    }
+}
+
+#[inline]
+fn legal_only(moves: &FirstMoves, values: [f64; 4]) -> [Option<f64>; 4] {
+    std::array::from_fn(|way| select_unpredictable(moves.is_legal[way], Some(values[way]), None))
+}
+
+/// Searches one position after another, with the same threads and memory.
+pub struct Searcher {
+    small: Small,
+    layered: Layered,
+}
+
+impl Searcher {
+    /// `memory_cap` is in bytes.
+    pub fn new(rules: Rules, simd: Simd, threads: usize, memory_cap: usize) -> Result<Self> {
+        Ok(Self {
+            small: Small::new(rules, simd),
+            layered: Layered::new(rules, simd, threads, memory_cap)?,
+        })
+    }
+
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.small.set_rules(rules);
+        self.layered.set_rules(rules);
+    }
+
+    /// Cancelling ends the search as the deadline does: with the last step that finished.
+    pub fn analyse(
+        &mut self,
+        moves: &FirstMoves,
+        evaluate: &Evaluate,
+        budget: &Budget,
+    ) -> Analysis {
+        let mut clock = budget.time.map(Clock::start);
+        let mut analysis = Analysis::of_scores(moves, evaluate);
+        if moves.count() == 0 {
+            return analysis;
+        }
+        let deadline = clock.as_ref().map(|clock| clock.deadline);
+        let is_late = || {
+            budget.cancel.is_cancelled()
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
+        let [first_best, _] = analysis.top_two();
+        let mut has_used_layers = false;
+        loop {
+            // 1. Decide whether to go deeper, and how deep.
+            let [best, second] = analysis.top_two();
+            let target = (budget.target)(Outlook {
+                margin: best - second,
+                change: best - first_best,
+            });
+            if analysis.depth >= target.depth
+                || target.nodes.is_some_and(|nodes| analysis.nodes > nodes)
+                || clock.as_mut().is_some_and(|clock| !clock.begin_step())
+            {
+                break;
+            }
+            // Shallower steps matter only if one of them may turn out to be the last.
+            let may_stop_early = clock.is_some() || target.nodes.is_some() || budget.is_adaptive;
+            let depth = if may_stop_early {
+                target.depth.min((analysis.depth + 1) | 1)
+            } else {
+                target.depth
+            };
+
+            // 2. Search to that depth. Both ways give the same values and count the same nodes.
+            let iteration = Iteration {
+                evaluate,
+                is_late: &is_late,
+                plies: depth - 1,
+                least_score: first_best - target.drop.unwrap_or(f64::INFINITY),
+            };
+            let mut values = [0.0; 4];
+            let work = if depth <= small::MAX_DEPTH {
+                self.small.search(&iteration, moves, &mut values)
+            } else {
+                has_used_layers = true;
+                self.search_layers(&iteration, moves, &mut values)
+            };
+            let Some(work) = work else { break };
+
+            // 3. Keep the result.
+            analysis.values = legal_only(moves, values);
+            analysis.depth = depth;
+            analysis.nodes += work.nodes;
+            if let Some(clock) = &mut clock {
+                clock.end_step(work.nodes);
+            }
+            if !work.met_horizon && !budget.is_adaptive {
+                break;
+            }
+        }
+        if has_used_layers {
+            self.layered.rest();
+        }
+        analysis
+    }
+
+    /// Writes the legal moves' `values`, by `Direction`.
+    fn search_layers(
+        &mut self,
+        iteration: &Iteration,
+        moves: &FirstMoves,
+        values: &mut [f64; 4],
+    ) -> Option<Work> {
+        let mut afterstates = [0; 4];
+        for (afterstate, direction) in afterstates.iter_mut().zip(moves.legal()) {
+            *afterstate = moves.afterstates[direction as usize];
+        }
+        let count = moves.count();
+        let mut found = [0.0; 4];
+        let work = self
+            .layered
+            .search(iteration, &afterstates[..count], &mut found[..count])?;
+        for (direction, value) in moves.legal().zip(found) {
+            values[direction as usize] = value;
+        }
+        Some(work)
+    }
+}
+
+/// A move's time limit. It foresees the next step's time, so that one which cannot finish is not
+/// started.
+struct Clock {
+    deadline: Instant,
+    step_start: Instant,
+    /// The least that the next step is expected to take.
+    next_step: Duration,
+    last_nodes: u64,
+}
+
+impl Clock {
+    fn start(time: Duration) -> Self {
+        let now = Instant::now();
+        Self {
+            deadline: now + time,
+            step_start: now,
+            next_step: Duration::ZERO,
+            last_nodes: 0,
+        }
+    }
+
+    /// Gives whether there is time for another step.
+    fn begin_step(&mut self) -> bool {
+        self.step_start = Instant::now();
+        self.step_start + self.next_step <= self.deadline
+    }
+
+    fn end_step(&mut self, nodes: u64) {
+        let growth = match self.last_nodes {
+            0 => 1.0,
+            last => nodes as f64 / last as f64,
+        };
+        // Growth slows with depth, but seldom to less than its square root in one step.
+        self.next_step = self.step_start.elapsed().mul_f64(growth.sqrt());
+        self.last_nodes = nodes;
+    }
+}
+
+#[cfg(test)]
+mod tests;
