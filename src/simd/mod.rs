@@ -1,29 +1,44 @@
 //! The search's inner loops, eight boards at a time, on the instruction set chosen at run time.
 //!
-//! The loops are written once, in `replies.rs`, over the `Lanes` trait. Each instruction set has a
-//! file that implements it. All do the same arithmetic in the same order, so their results are
-//! identical to the bit. This is the only module with `unsafe` code.
+//! A loop is written once, as a [`Kernel`] over the [`Lanes`] trait, and each instruction set
+//! implements that trait. All do the same arithmetic in the same order, so their results are
+//! identical to the bit.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `lanes` | The two traits. Start here |
+//! | `replies`, `kernels` | The kernels |
+//! | `portable`, `avx2`, `avx512`, `neon` | The instruction sets |
+//! | `planes`, `rows` | Ways to slide without tables, which the instruction sets share |
+//! | `prefetch` | Hints to the cache |
+//!
+//! All that a kernel calls is `#[inline(always)]`: only when inlined is a function compiled with its
+//! caller's instruction set.
 #![allow(unsafe_code)]
-
-/// Marks each method `#[inline(always)]`: only then does it get its caller's instruction set.
-macro_rules! inlined {
-    ($($method:item)*) => { $(#[inline(always)] $method)* };
-}
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod kernels;
 mod lanes;
-#[cfg(target_arch = "x86_64")]
+#[cfg(target_arch = "aarch64")]
+mod neon;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod planes;
 mod portable;
+mod prefetch;
 mod replies;
+#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+mod rows;
+#[cfg(test)]
+mod tests;
 
+pub use kernels::{Plain, Transpose};
 pub use lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
-pub use replies::{Expand, Fold, Loss, MOST_SPAWNS, Masks, PerReply, Replies};
-
-use crate::game::bitboard::Bits;
+pub use prefetch::{prefetch, prefetch_for_writing};
+pub use replies::{ListReplies, Loss, Replies, ReplyMap, SumBestReplies};
+pub use replies::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,9 +48,22 @@ pub enum Simd {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon(neon::Neon),
 }
 
 impl Simd {
+    /// The names of the instruction sets in this build, whether or not the processor has them.
+    const BUILT: &[&str] = &[
+        "scalar",
+        #[cfg(target_arch = "x86_64")]
+        "avx2",
+        #[cfg(target_arch = "x86_64")]
+        "avx512",
+        #[cfg(target_arch = "aarch64")]
+        "neon",
+    ];
+
     /// From slowest to fastest.
     pub fn available() -> Vec<Self> {
         let sets = [
@@ -44,8 +72,29 @@ impl Simd {
             avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
             avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            neon::Neon::detect().map(Self::Neon),
         ];
         sets.into_iter().flatten().collect()
+    }
+
+    /// `available`, for a test: it also says on stderr which instruction sets go untested.
+    pub fn to_test() -> Vec<Self> {
+        use std::io::Write;
+        static NOTICE: std::sync::Once = std::sync::Once::new();
+        let available = Self::available();
+        NOTICE.call_once(|| {
+            for &name in Self::BUILT {
+                if available.iter().all(|set| set.name() != name) {
+                    // The test harness would hide what `eprintln!` prints.
+                    let _ = writeln!(
+                        std::io::stderr(),
+                        "SKIPPED: the {name} code, which this processor cannot run"
+                    );
+                }
+            }
+        });
+        available
     }
 
     /// The one that `AUGUR_SIMD` names, or else the fastest.
@@ -72,6 +121,8 @@ impl Simd {
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(_) => "neon",
         }
     }
 
@@ -82,62 +133,8 @@ impl Simd {
             Self::Avx2(set) => set.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(set) => set.run(kernel),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon(set) => set.run(kernel),
         }
-    }
-}
-
-/// A plain loop, for the compiler to vectorise. The closure must be `#[inline(always)]`.
-pub struct Plain<F>(pub F);
-
-impl<T, F: FnMut() -> T> Kernel for Plain<F> {
-    type Output = T;
-
-    #[inline(always)]
-    fn run<L: Lanes>(mut self, _: L) -> T {
-        self.0()
-    }
-}
-
-/// Writes the transpose of each of `boards`.
-pub struct Transpose<'a> {
-    pub boards: &'a [Bits],
-    pub transposed: &'a mut [Bits],
-}
-
-impl Kernel for Transpose<'_> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) {
-        let ((blocks, rest), (results, rest_results)) =
-            (self.boards.as_chunks(), self.transposed.as_chunks_mut());
-        for (transposed, boards) in results.iter_mut().zip(blocks) {
-            lanes.store_boards(lanes.transpose(lanes.load(boards)), transposed);
-        }
-        for (transposed, &board) in rest_results.iter_mut().zip(rest) {
-            *transposed = crate::game::bitboard::transpose(board);
-        }
-    }
-}
-
-/// Starts loading an item into the cache.
-#[inline(always)]
-pub fn prefetch<T>(_items: &[T], _at: usize) {
-    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address has no visible effect.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
-        _mm_prefetch::<_MM_HINT_T0>(_items.as_ptr().wrapping_add(_at).cast());
-    }
-}
-
-/// The same for an item that is about to change, which takes it from other cores' caches.
-#[inline(always)]
-pub fn prefetch_for_writing<T>(_items: &[T], _at: usize) {
-    // SAFETY: as above; the few x86-64 processors without this instruction skip it.
-    #[cfg(target_arch = "x86_64")]
-    unsafe {
-        let item = _items.as_ptr().wrapping_add(_at);
-        std::arch::asm!("prefetchw [{}]", in(reg) item, options(readonly, nostack, preserves_flags));
     }
 }

@@ -1,114 +1,126 @@
-//! Boards that wait for others of their kind, so that all lanes of a vector have the same work.
+//! Afterstates wait here for others that need the same work, until there are enough for a batch.
 
-use super::step::Context;
-use super::store::{Place, Slots};
+use super::arena::{Arena, Slot};
+use super::batch::{Batch, MAX_BATCH};
+use super::context::Context;
 use crate::game::bitboard::{Bits, count_empty};
-use crate::simd::{MOST_SPAWNS, WIDTH};
+use crate::simd::{MAX_CELLS, MAX_SPAWNS, WIDTH};
 
-/// Four times the number of cells tried, plus a bit for each tile that passes the cutoff.
-pub type Group = usize;
-const GROUPS: usize = 16 * 4;
-pub const MOST_BOARDS: usize = 256;
+/// A kind of work: the number of cells tried, above a bit for each tile that passes the cutoff.
+#[derive(Clone, Copy)]
+pub struct Group(usize);
 
-/// Where each group's boards start. It has room for one batch.
-const STARTS: [usize; GROUPS + 1] = {
-    let (mut starts, mut group) = ([0; GROUPS + 1], 4);
-    while group < GROUPS {
-        let room = MOST_SPAWNS / (group / 4) / WIDTH * WIDTH;
-        starts[group + 1] = starts[group]
-            + if room < MOST_BOARDS {
-                room
-            } else {
-                MOST_BOARDS
-            };
+impl Group {
+    const COUNT: usize = (MAX_CELLS + 1) << 2;
+
+    pub fn all() -> impl Iterator<Item = Self> {
+        (0..Self::COUNT).map(Self)
+    }
+
+    #[inline(always)]
+    fn new(cells: usize, [two, four]: [bool; 2]) -> Self {
+        Self(4 * cells + 2 * usize::from(four) + usize::from(two))
+    }
+
+    const fn cells(self) -> usize {
+        self.0 / 4
+    }
+
+    fn is_likely(self) -> [bool; 2] {
+        [self.0 & 1 != 0, self.0 & 2 != 0]
+    }
+
+    /// The size of a full batch: whole vectors, with at most `MAX_SPAWNS` spawns of each tile.
+    const fn capacity(self) -> usize {
+        // A move always leaves an empty cell.
+        if self.cells() == 0 {
+            return 0;
+        }
+        let boards = MAX_SPAWNS / self.cells() / WIDTH * WIDTH;
+        if boards < MAX_BATCH {
+            boards
+        } else {
+            MAX_BATCH
+        }
+    }
+}
+
+/// Where each group's part of the buffers starts, and where the last one ends.
+const STARTS: [usize; Group::COUNT + 1] = {
+    let mut starts = [0; _];
+    let mut group = 0;
+    while group < Group::COUNT {
+        starts[group + 1] = starts[group] + Group(group).capacity();
         group += 1;
     }
     starts
 };
-const ROOM: usize = STARTS[GROUPS];
-
-/// Boards of one group.
-#[derive(Clone, Copy)]
-pub struct Batch<'a> {
-    pub cells: usize,
-    /// By tile: whether its replies are likely enough to be searched on.
-    pub is_likely: [bool; 2],
-    pub places: &'a [Place],
-    /// Padded to a multiple of `WIDTH`.
-    pub boards: &'a [Bits],
-}
 
 #[repr(C, align(64))]
 pub struct Groups {
-    boards: [Bits; ROOM],
-    places: [Place; ROOM],
-    ends: [usize; GROUPS],
+    boards: [Bits; STARTS[Group::COUNT]],
+    slots: [Slot; STARTS[Group::COUNT]],
+    /// Where each group's next afterstate goes.
+    ends: [usize; Group::COUNT],
 }
 
 impl Groups {
     pub fn new() -> Box<Self> {
-        let ends = std::array::from_fn(|group| STARTS[group]);
         Box::new(Self {
             boards: [0; _],
-            places: [0; _],
-            ends,
+            slots: [Slot::UNUSED; _],
+            ends: std::array::from_fn(|group| STARTS[group]),
         })
     }
 
-    /// Moves boards here from the front of `places`, until a group is full and so must be taken.
-    pub fn fill(
-        &mut self,
-        places: &mut &[Place],
-        slots: Slots,
-        context: &Context,
-    ) -> Option<Group> {
-        let most_cells = if context.rules.pruning.top_3_cells {
+    /// Moves afterstates here from the front of `slots`, until a group is full. That group must be
+    /// taken before any more are added.
+    pub fn fill(&mut self, slots: &mut &[Slot], arena: &Arena, context: &Context) -> Option<Group> {
+        let max_cells = if context.rules.pruning.top_3_cells {
             3
         } else {
-            15
+            MAX_CELLS
         };
-        let (mut rest, slots, spawns) = (places.iter(), slots.checked(), context.spawns);
-        let full = loop {
-            let Some(&place) = rest.next() else {
-                break None;
-            };
-            let (board, odds) = (
-                slots.board(place),
-                super::LogChance::from_bits(slots.note(place)),
-            );
-            let cells = count_empty(board).min(most_cells);
+        let afterstates = arena.afterstates();
+        let spawns = context.spawns;
+        let mut rest = slots.iter();
+        let mut full = None;
+        for &slot in &mut rest {
+            let board = afterstates.board(slot);
+            let chance = afterstates.chance(slot);
+            let cells = count_empty(board).min(max_cells);
             let [two, four] = spawns.costs(cells);
-            let group =
-                4 * cells + usize::from(odds.can_pay(two)) + 2 * usize::from(odds.can_pay(four));
-            let end = self.ends[group];
-            (self.places[end], self.boards[end], self.ends[group]) = (place, board, end + 1);
-            if end + 1 == STARTS[group + 1] {
-                break Some(group);
+            let group = Group::new(cells, [chance.can_pay(two), chance.can_pay(four)]);
+            let end = self.ends[group.0];
+            self.slots[end] = slot;
+            self.boards[end] = board;
+            self.ends[group.0] = end + 1;
+            if end + 1 == STARTS[group.0 + 1] {
+                full = Some(group);
+                break;
             }
-        };
-        *places = rest.as_slice();
+        }
+        *slots = rest.as_slice();
         full
     }
 
+    pub fn is_empty(&self, group: Group) -> bool {
+        self.ends[group.0] == STARTS[group.0]
+    }
+
+    /// Empties a group.
     pub fn take(&mut self, group: Group) -> Batch<'_> {
-        let (start, end) = (
-            STARTS[group],
-            std::mem::replace(&mut self.ends[group], STARTS[group]),
-        );
+        let start = STARTS[group.0];
+        let end = std::mem::replace(&mut self.ends[group.0], start);
         Batch {
-            cells: group / 4,
-            is_likely: [group & 1 != 0, group & 2 != 0],
-            places: &self.places[start..end],
+            cells: group.cells(),
+            is_likely: group.is_likely(),
+            slots: &self.slots[start..end],
             boards: &self.boards[start..end.next_multiple_of(WIDTH)],
         }
     }
 
-    /// The first group from `first` on that has boards.
-    pub fn next_waiting(&self, first: Group) -> Option<Group> {
-        (first..GROUPS).find(|&group| self.ends[group] != STARTS[group])
-    }
-
     pub fn clear(&mut self) {
-        self.ends.copy_from_slice(&STARTS[..GROUPS]);
+        self.ends.copy_from_slice(&STARTS[..Group::COUNT]);
     }
 }

@@ -1,35 +1,60 @@
 //! Expectimax, layer by layer.
 //!
-//! A layer holds the distinct boards that follow a move. Going forwards, each layer's boards get
-//! their spawns and replies; replies at the horizon are scored at once and never stored, and the
-//! others form later layers. Going backwards, values are filled in. No value depends on the order
-//! of visits, so threads and instruction sets cannot change a result.
+//! A *layer* holds the afterstates (boards that follow a move) that have the same depth left. A
+//! *pass* goes forwards through the layers, giving each afterstate its spawns and replies, and then
+//! backwards, filling in values. No value depends on the order of visits, so threads and
+//! instruction sets cannot change a result. `docs/search.md` works through an example.
+//!
+//! Each file uses only those below it here:
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `slices` | Splits a search that does not fit in memory |
+//! | `pass` | **The algorithm's steps. Start here** |
+//! | `workspace` | Shares a layer between the threads |
+//! | `worker` | One thread's part of a layer |
+//! | `expand` | One batch's spawns and replies |
+//! | `layer` | What the threads share while they expand a layer |
+//! | `scratch` | Buffers for the vector code, and the calls to it |
+//! | `tape` | What the way back needs to know |
+//! | `groups`, `batch` | Sorts afterstates into batches that need the same work |
+//! | `duplicates` | Finds equal afterstates |
+//! | `outbox` | Queues replies for later layers |
+//! | `arena` | Holds every stored afterstate, and later its value |
+//! | `context`, `memory`, `pool` | Settings, the shares of the memory cap, and threads |
 
-mod crew;
-mod distinct;
+mod arena;
+mod batch;
+mod context;
+mod duplicates;
+#[cfg(test)]
+mod example;
+mod expand;
 mod groups;
+mod layer;
 mod memory;
 mod outbox;
-mod plan;
-mod step;
-mod store;
-mod sweep;
+mod pass;
+mod pool;
+mod scratch;
+mod slices;
+mod tape;
 #[cfg(test)]
 mod tests;
 mod worker;
+mod workspace;
 
-use super::chance::{LogChance, Spawns};
-use super::{Evaluate, Iteration, Work};
+use super::chance::Spawns;
+use super::{Iteration, Work};
 use crate::game::bitboard::{Bits, ROWS};
 use crate::rules::Rules;
 use crate::simd::Simd;
 use anyhow::{Context as _, Result};
+use arena::Arena;
+use context::Context;
 use memory::Shares;
-use step::Context;
-use store::Store;
-use sweep::{Job, Node, Sweep};
-
-type Odds = u32;
+use pass::{Job, Root};
+use workspace::Workspace;
 
 /// The layered search, with the threads and memory that it keeps from one move to the next.
 pub(super) struct Layered {
@@ -37,7 +62,7 @@ pub(super) struct Layered {
     simd: Simd,
     spawns: Spawns,
     memory: Shares,
-    sweep: Sweep,
+    workspace: Workspace,
 }
 
 impl Layered {
@@ -46,17 +71,17 @@ impl Layered {
         // The first move's clock must not pay for the row tables.
         std::sync::LazyLock::force(&ROWS);
         let memory = Shares::of(memory_cap);
-        // Twice the room leaves plenty for blocks that are not full.
-        let store =
-            Store::new(2 * memory.room).context("the system has too little memory for a search")?;
-        let sweep = Sweep::new(store, threads.min(memory.most_threads))
+        // Twice the capacity leaves plenty for blocks that are not full.
+        let arena = Arena::new(2 * memory.capacity)
+            .context("the system has too little memory for a search")?;
+        let workspace = Workspace::new(arena, threads.min(memory.max_threads))
             .context("cannot start the search's threads")?;
         Ok(Self {
             rules,
             simd,
             spawns: Spawns::new(rules),
             memory,
-            sweep,
+            workspace,
         })
     }
 
@@ -73,27 +98,19 @@ impl Layered {
         afterstates: &[Bits],
         values: &mut [f64],
     ) -> Option<Work> {
-        let root = |&board| Node {
-            board,
-            odds: LogChance::CERTAIN.to_bits(),
-            value: 0.0,
-        };
-        let mut roots: Vec<Node> = afterstates.iter().map(root).collect();
         let context = Context {
-            evaluate: iteration.evaluate,
+            iteration: *iteration,
             simd: self.simd,
             rules: self.rules,
             spawns: &self.spawns,
-            is_late: iteration.is_late,
-            least_score: iteration.least_score,
-            plies: iteration.plies,
         };
         let job = Job {
             context: &context,
             plies: iteration.plies,
-            room: self.memory.room,
+            capacity: self.memory.capacity,
         };
-        let work = memory::solve(&mut self.sweep, job, &mut roots).ok()?;
+        let mut roots: Vec<Root> = afterstates.iter().copied().map(Root::certain).collect();
+        let work = slices::search(&mut self.workspace, job, &mut roots).ok()?;
         for (value, root) in values.iter_mut().zip(roots) {
             *value = root.value;
         }
@@ -102,29 +119,6 @@ impl Layered {
 
     /// Lets the threads sleep and frees spare memory. Call it when the move is chosen.
     pub fn rest(&mut self) {
-        self.sweep.rest(self.memory.kept_bytes);
-    }
-}
-
-/// Why a step of the search has no result.
-#[derive(Debug, PartialEq)]
-enum Stop {
-    Time,
-    /// It needs too much memory. Its layers before this one fit in half of it.
-    Memory {
-        frontier: usize,
-    },
-}
-
-impl Stop {
-    /// Out of memory, from code that does not know the layers.
-    const FULL: Self = Self::Memory { frontier: 0 };
-
-    fn with_frontier(self, frontier: usize) -> Self {
-        if self == Self::Time {
-            self
-        } else {
-            Self::Memory { frontier }
-        }
+        self.workspace.rest(self.memory.kept_tape_bytes);
     }
 }

@@ -5,6 +5,7 @@ use crate::search::Iteration;
 use crate::search::plain::{Plain, UNPRUNED, evaluate, score};
 use crate::simd::Simd;
 use crate::testing::{board, random_board};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 const AMPLE: usize = 1 << 30;
 /// The least that allows two threads.
@@ -14,6 +15,13 @@ const SMALL: usize = 4 << 20;
 struct Found {
     values: [Option<f64>; 4],
     nodes: u64,
+}
+
+impl Found {
+    fn fingerprint(&self) -> u64 {
+        let bits = self.values.iter().flatten().map(|value| value.to_bits());
+        bits.fold(self.nodes, u64::wrapping_add)
+    }
 }
 
 fn search(layered: &mut Layered, board: Board, depth: u32, drop: Option<f64>) -> Found {
@@ -60,21 +68,14 @@ fn every_pruning_equals_a_plain_search_with_the_same_rule() {
             loss: [None, Some(0.0), Some(-1e7)][dice.below(3)],
             four_chance: [0.1, 0.1, 0.0, 0.7, 1.0][dice.below(5)],
         };
-        let (board, drop) = (
-            random_board(&mut dice, 11),
-            [None, None, Some(4e5)][dice.below(3)],
-        );
+        let board = random_board(&mut dice, 11);
+        let drop = [None, None, Some(4e5)][dice.below(3)];
         let is_narrow = pruning.probability > 0.01 || (pruning.top_3_cells && case % 4 == 0);
         let depth = 2 + dice.below(if is_narrow { 7 } else { 4 }) as u32;
         let expected = Plain::values(board, depth, rules, drop);
-        for simd in Simd::available() {
-            let values = search(
-                &mut Layered::new(rules, simd, 1, AMPLE).unwrap(),
-                board,
-                depth,
-                drop,
-            )
-            .values;
+        for simd in Simd::to_test() {
+            let mut layered = Layered::new(rules, simd, 1, AMPLE).unwrap();
+            let values = search(&mut layered, board, depth, drop).values;
             let is_close =
                 |(found, expected): (&Option<f64>, Option<f64>)| match found.zip(expected) {
                     Some((found, expected)) => {
@@ -120,43 +121,85 @@ fn threads_and_instruction_sets_change_nothing() {
         },
         ..UNPRUNED
     };
-    for (rules, text, depth, memory) in [
-        (UNPRUNED, "a100910093002432", 9, AMPLE),
-        (UNPRUNED, "ff10ee0012001000", 8, AMPLE),
-        (cut, "c331b42152002100", 13, AMPLE),
-        (cut, "0000010000200000", 7, AMPLE),
-        (cut, "c331b42152002100", 11, 1 << 20),
-        (cut, "c331b42152002100", 17, SMALL),
+    // The last number pins the values and the nodes, so that other processors must agree too.
+    for (rules, text, depth, memory, fingerprint) in [
+        (
+            UNPRUNED,
+            "a100910093002432",
+            9,
+            AMPLE,
+            0xc361_2b0a_5f7f_976e,
+        ),
+        (
+            UNPRUNED,
+            "ee10dd0012001000",
+            8,
+            AMPLE,
+            0x0437_95b6_addb_92fb,
+        ),
+        (cut, "c331b42152002100", 13, AMPLE, 0x0484_f4ff_1a26_6a3f),
+        (cut, "0000010000200000", 7, AMPLE, 0x047e_b5c5_4948_61dd),
+        (cut, "c331b42152002100", 11, 1 << 20, 0x0484_10e5_e646_ee32),
+        (cut, "c331b42152002100", 17, SMALL, 0x0486_6540_b6a0_6af4),
         // A cap that allows all eight threads.
-        (UNPRUNED, "a100910093002432", 11, 4 * SMALL),
+        (
+            UNPRUNED,
+            "a100910093002432",
+            11,
+            4 * SMALL,
+            0xc361_e762_7ec0_7499,
+        ),
     ] {
-        let run = |simd, threads| {
-            search(
-                &mut Layered::new(rules, simd, threads, memory).unwrap(),
-                board(text),
-                depth,
-                None,
-            )
+        let run = |simd, threads, memory| {
+            let mut layered = Layered::new(rules, simd, threads, memory).unwrap();
+            search(&mut layered, board(text), depth, None)
         };
-        let expected = run(Simd::Scalar, 1);
+        let expected = run(Simd::Scalar, 1, memory);
+        assert_eq!(expected.fingerprint(), fingerprint, "{text}: {expected:?}");
         if memory < AMPLE {
-            let mut ample = Layered::new(rules, Simd::Scalar, 1, AMPLE).unwrap();
-            let whole = search(&mut ample, board(text), depth, None);
-            assert_ne!(
-                whole.nodes, expected.nodes,
-                "the small cap was never reached"
-            );
+            let whole = run(Simd::Scalar, 1, AMPLE);
+            assert_ne!(whole.nodes, expected.nodes, "the cap was never reached");
         }
-        for (simd, threads) in Simd::available()
-            .into_iter()
-            .flat_map(|simd| [1, 2, 8].map(|threads| (simd, threads)))
-        {
-            assert_eq!(
-                run(simd, threads),
-                expected,
-                "{text} on {threads} threads with {simd:?}"
-            );
+        for simd in Simd::to_test() {
+            for threads in [1, 2, 8] {
+                let found = run(simd, threads, memory);
+                assert_eq!(found, expected, "{text}, {threads} threads, {simd:?}");
+            }
         }
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_at_any_point_leaves_nothing_behind() {
+    let start = board("b986341122002000");
+    let roots: Vec<_> = start
+        .moves()
+        .map(|(_, after)| bitboard::pack(after))
+        .collect();
+    // The second cap is small enough for slices within slices.
+    for (threads, memory) in [(2, AMPLE), (1, 1 << 17)] {
+        let mut layered = Layered::new(UNPRUNED, Simd::Scalar, threads, memory).unwrap();
+        let expected = search(&mut layered, start, 7, None);
+        let mut stop_after = |allowed: u32| {
+            let checks = AtomicU32::new(0);
+            let iteration = Iteration {
+                evaluate: &evaluate,
+                is_late: &|| checks.fetch_add(1, Relaxed) >= allowed,
+                plies: 6,
+                least_score: f64::NEG_INFINITY,
+            };
+            let mut values = [0.0; 4];
+            let work = layered.search(&iteration, &roots, &mut values);
+            assert_eq!(work.is_none(), values == [0.0; 4]);
+            assert_eq!(search(&mut layered, start, 7, None), expected);
+            (work, checks.into_inner())
+        };
+        // The last checks are on the way back. With two threads, their number varies a little.
+        let (_, checks) = stop_after(u32::MAX);
+        for allowed in [0, checks / 10, checks / 2] {
+            assert_eq!(stop_after(allowed).0, None);
+        }
+        stop_after(checks - 3);
     }
 }
 

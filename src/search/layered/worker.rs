@@ -1,213 +1,167 @@
 //! One thread's part of a layer, forwards and backwards.
 
-use super::Odds;
-use super::distinct::Distinct;
-use super::groups::{Group, Groups, MOST_BOARDS};
-use super::outbox::Outbox;
-use super::plan::{Mark, Plan};
-use super::step::{Context, Scratch};
-use super::store::{Place, Slots, Store};
-use super::{LogChance, Stop, Work};
-use crate::simd::PerReply;
-use std::ops::Range;
-use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
-
-/// A layer that threads are searching.
-pub struct Layer<'a> {
-    pub context: &'a Context<'a>,
-    pub store: &'a Store,
-    /// Its boards, from each thread.
-    pub outboxes: &'a [Outbox],
-    /// What its boards have left.
-    pub plies: u32,
-    pub next_bucket: AtomicUsize,
-    /// How many more replies may be stored.
-    pub room: AtomicIsize,
-}
-
-impl Layer<'_> {
-    fn claim_room(&self, replies: usize) -> Result<(), Stop> {
-        let fits = self.room.fetch_sub(replies as isize, Relaxed) >= replies as isize;
-        if fits { Ok(()) } else { Err(Stop::FULL) }
-    }
-}
+use super::arena::{Arena, Slot};
+use super::batch::MAX_BATCH;
+use super::context::{Context, Stop};
+use super::duplicates::DuplicateFinder;
+use super::expand::Expander;
+use super::groups::{Group, Groups};
+use super::layer::Layer;
+use super::outbox::Outboxes;
+use super::scratch::Scratch;
+use super::tape::{Entry, Tape};
+use crate::search::Work;
 
 #[repr(align(128))] // Threads must not share a cache line.
 pub struct Worker {
-    pub distinct: Distinct,
-    pub batcher: Batcher,
-    /// The plan's height before each layer that is yet to be gone through backwards.
-    pub marks: Vec<Mark>,
-    pub outcome: Result<(), Stop>,
-}
-
-/// Searches distinct boards.
-pub struct Batcher {
+    duplicates: DuplicateFinder,
     groups: Box<Groups>,
     scratch: Box<Scratch>,
-    links: Box<PerReply<Place>>,
-    /// For the next layer and the one after it.
-    pub outboxes: [Outbox; 2],
-    pub slab: Range<Place>,
-    pub plan: Plan,
-    pub work: Work,
+    outboxes: Outboxes,
+    tape: Tape,
 }
 
 impl Worker {
     pub fn new() -> Self {
-        let batcher = Batcher {
+        Self {
+            duplicates: DuplicateFinder::default(),
             groups: Groups::new(),
             scratch: Scratch::new(),
-            links: Box::new([0; _]),
-            outboxes: Default::default(),
-            slab: 0..0,
-            plan: Plan::default(),
-            work: Work::default(),
+            outboxes: Outboxes::new(),
+            tape: Tape::default(),
+        }
+    }
+
+    /// Takes the layer's buckets until none is left, and expands their afterstates.
+    pub fn expand(&mut self, layer: &Layer) -> Result<Work, Stop> {
+        let Layer {
+            context,
+            arena,
+            outboxes,
+            ..
+        } = *layer;
+        // `max_drop` spares the first moves.
+        let has_max_drop =
+            context.iteration.least_score.is_finite() && layer.plies < context.iteration.plies;
+        self.groups.clear();
+        self.tape.start_layer();
+        let mut expander = Expander {
+            layer,
+            scratch: &mut self.scratch,
+            outboxes: &mut self.outboxes,
+            tape: &mut self.tape,
         };
-        Self {
-            distinct: Distinct::default(),
-            batcher,
-            marks: Vec::new(),
-            outcome: Ok(()),
-        }
-    }
+        let mut kept = [Slot::UNUSED; MAX_BATCH];
+        let mut work = Work::default();
 
-    /// Takes buckets until none is left. Each board gets the part of its value that is known already,
-    /// and the replies that are searched on go to the outboxes.
-    pub fn forwards(&mut self, layer: &Layer) -> Result<(), Stop> {
-        let (batcher, slots) = (&mut self.batcher, layer.store.slots());
-        batcher.groups.clear();
-        let buckets = std::iter::repeat_with(|| layer.next_bucket.fetch_add(1, Relaxed));
-        for bucket in buckets.take_while(|&bucket| bucket < layer.outboxes[0].buckets()) {
-            let places =
-                self.distinct
-                    .find(slots, layer.outboxes, bucket, layer.context.is_late)?;
-            if layer.context.least_score.is_finite() && layer.plies < layer.context.plies {
-                batcher.add_hopeful(places, layer)?;
-            } else {
-                batcher.add(places, layer)?;
+        while let Some(bucket) = layer.buckets.claim() {
+            // Step 1. Merge equal afterstates.
+            let originals = self
+                .duplicates
+                .originals(arena, outboxes, bucket, || context.check_time())?;
+
+            for mut slots in originals.chunks(MAX_BATCH) {
+                // Step 2. Under `max_drop`, those that score too little become leaves.
+                if has_max_drop {
+                    slots = prune_by_score(slots, &mut kept, expander.scratch, layer);
+                    context.check_time()?;
+                }
+
+                // Step 3. Sort the others into groups, and expand each group that fills up.
+                while let Some(full) = self.groups.fill(&mut slots, arena, context) {
+                    work += expander.expand(self.groups.take(full))?;
+                }
             }
         }
-        self.distinct.trim();
-        let mut first = 0;
-        while let Some(group) = batcher.groups.next_waiting(first) {
-            batcher.search(group, layer)?;
-            first = group + 1;
+        self.duplicates.trim();
+
+        // Step 4. Expand what is left in the groups.
+        for group in Group::all() {
+            if !self.groups.is_empty(group) {
+                work += expander.expand(self.groups.take(group))?;
+            }
         }
-        Ok(())
+        Ok(work)
     }
 
-    /// Completes the values of this worker's boards in the latest layer.
-    pub fn backwards(&mut self, context: &Context, slots: Slots) -> Result<(), Stop> {
-        let Batcher { plan, scratch, .. } = &mut self.batcher;
-        // The mark stays until the end, so that a search that stops here still frees these entries.
-        let mark = *self
-            .marks
-            .last()
-            .expect("the layer was gone through forwards");
-        let mut entries = plan.since(mark).peekable();
+    /// Adds what their stored replies are worth to the afterstates of the last layer on the tape,
+    /// and takes that layer off it.
+    pub fn back_up(&mut self, arena: &Arena, context: &Context) -> Result<(), Stop> {
+        let values = arena.values();
+        let mut entries = self.tape.last_layer().peekable();
         while let Some(entry) = entries.next() {
-            if let Some(next) = entries.peek() {
-                next.links
-                    .iter()
-                    .step_by(2)
-                    .for_each(|&link| slots.prefetch(link));
-                next.places.iter().for_each(|&place| slots.prefetch(place));
+            if let Some(&next) = entries.peek() {
+                prefetch(next, arena);
             }
-            if (context.is_late)() {
-                return Err(Stop::Time);
+            context.check_time()?;
+            self.scratch.sum_stored_replies(entry, values, context);
+            let chance = context.spawns.chances(entry.cells)[entry.tile];
+            for (&parent, sum) in entry.parents.iter().zip(self.scratch.sums(entry.tile)) {
+                values.add(parent, sum * chance);
             }
-            context.collect(entry, slots, scratch);
         }
         drop(entries);
-        plan.truncate(mark);
-        self.marks.pop();
+        self.tape.truncate(self.tape.layers() - 1);
         Ok(())
+    }
+
+    pub fn outboxes(&self) -> &Outboxes {
+        &self.outboxes
+    }
+
+    pub fn outboxes_mut(&mut self) -> &mut Outboxes {
+        &mut self.outboxes
+    }
+
+    /// The layers that are expanded and not yet backed up.
+    pub fn open_layers(&self) -> usize {
+        self.tape.layers()
+    }
+
+    /// Forgets all that is queued, and all but the first `open_layers` layers.
+    pub fn unwind(&mut self, open_layers: usize) {
+        self.tape.truncate(open_layers);
+        self.outboxes.clear();
+    }
+
+    pub fn tape_bytes(&self) -> usize {
+        self.tape.reserved_bytes()
+    }
+
+    pub fn free_tape(&mut self) {
+        self.tape = Tape::default();
     }
 }
 
-impl Batcher {
-    fn add(&mut self, mut places: &[Place], layer: &Layer) -> Result<(), Stop> {
-        while let Some(full) = self
-            .groups
-            .fill(&mut places, layer.store.slots(), layer.context)
-        {
-            self.search(full, layer)?;
-        }
-        Ok(())
+/// Gives each afterstate that scores too little its score as its value, and lists the others.
+fn prune_by_score<'a>(
+    slots: &[Slot],
+    kept: &'a mut [Slot; MAX_BATCH],
+    scratch: &mut Scratch,
+    layer: &Layer,
+) -> &'a [Slot] {
+    let afterstates = layer.arena.afterstates();
+    let least_score = layer.context.iteration.least_score;
+    let scores = scratch.score(slots, afterstates, layer.context);
+    let mut count = 0;
+    for (&slot, &score) in slots.iter().zip(scores) {
+        // The outcome is hard to foresee, so this has no branch.
+        let is_kept = score >= least_score;
+        afterstates.settle_if(!is_kept, slot, score);
+        kept[count % MAX_BATCH] = slot;
+        count += usize::from(is_kept);
     }
+    &kept[..count]
+}
 
-    fn add_hopeful(&mut self, places: &[Place], layer: &Layer) -> Result<(), Stop> {
-        let (slots, mut hopeful) = (layer.store.slots(), [0; MOST_BOARDS]);
-        places.chunks(MOST_BOARDS).try_for_each(|places| {
-            let places =
-                layer
-                    .context
-                    .settle_hopeless(places, slots, &mut self.scratch, &mut hopeful);
-            if (layer.context.is_late)() {
-                Err(Stop::Time)
-            } else {
-                self.add(places, layer)
-            }
-        })
+#[inline(always)]
+fn prefetch(entry: Entry, arena: &Arena) {
+    let values = arena.values();
+    // A bucket's replies are side by side, so every second one reaches most cache lines.
+    for &reply in entry.replies.iter().step_by(2) {
+        values.prefetch(reply);
     }
-
-    fn search(&mut self, group: Group, layer: &Layer) -> Result<(), Stop> {
-        let (context, slots, scratch) = (layer.context, layer.store.slots(), &mut *self.scratch);
-        if (context.is_late)() {
-            return Err(Stop::Time);
-        }
-        let (batch, strides) = (self.groups.take(group), context.rules.strides());
-        let (count, shares) = (batch.places.len(), context.spawns.chances(batch.cells));
-        let stored =
-            [0, 1].map(|tile| batch.is_likely[tile] && layer.plies as usize > 2 * strides[tile]);
-        let tiles = shares.iter().filter(|&&share| share > 0.0).count();
-        let moves = if layer.plies == 1 { 1 } else { 4 };
-        self.work.nodes += (count * batch.cells * tiles * moves) as u64;
-        self.work.met_horizon |= layer.plies == 1 || stored != batch.is_likely;
-        let has_odds = context.rules.pruning.probability > 0.0;
-        if layer.plies > 1 {
-            context.expand(
-                batch,
-                stored.map(|stored| stored && has_odds),
-                slots,
-                scratch,
-            );
-        }
-        for tile in 0..2 {
-            if stored[tile] {
-                let (outbox, replies) = (
-                    &mut self.outboxes[strides[tile] - 1],
-                    &scratch.replies[tile],
-                );
-                let cost = context.spawns.costs(batch.cells)[tile];
-                let odds = replies
-                    .tags
-                    .iter()
-                    .map(|&tag| LogChance::from_bits(tag as Odds).pay(cost).to_bits());
-                let links = &mut self.links[..replies.len];
-                layer.claim_room(replies.len)?;
-                outbox.send(
-                    (layer.store, &mut self.slab),
-                    context.simd,
-                    &replies.boards,
-                    odds,
-                    links,
-                )?;
-                self.plan.push(batch, tile, replies, links);
-            }
-            if stored[tile] || shares[tile] == 0.0 {
-                scratch.sums[tile][..count].fill(0.0);
-            } else if layer.plies == 1 {
-                context.score_spawns(batch, tile, scratch);
-            } else {
-                context.score_replies(batch, tile, scratch);
-            }
-        }
-        let [twos, fours] = &scratch.sums;
-        for ((&place, two), four) in batch.places.iter().zip(twos).zip(fours) {
-            slots.settle(place, two * shares[0] + four * shares[1]);
-        }
-        Ok(())
+    for &parent in entry.parents {
+        values.prefetch(parent);
     }
 }

@@ -1,0 +1,30 @@
+//! What every part of the layered search may need to know.
+
+use crate::rules::Rules;
+use crate::search::Iteration;
+use crate::search::chance::Spawns;
+use crate::simd::Simd;
+
+/// Why a search has no result.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    OutOfTime,
+    OutOfMemory,
+}
+
+/// What stays the same throughout one iteration.
+pub struct Context<'a> {
+    pub(super) iteration: Iteration<'a>,
+    pub simd: Simd,
+    pub rules: Rules,
+    pub spawns: &'a Spawns,
+}
+
+impl Context<'_> {
+    pub fn check_time(&self) -> Result<(), Stop> {
+        if (self.iteration.is_late)() {
+            return Err(Stop::OutOfTime);
+        }
+        Ok(())
+    }
+}
