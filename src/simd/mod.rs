@@ -35,7 +35,7 @@ mod rows;
 mod tests;
 
 pub use kernels::{Plain, Transpose};
-pub use lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
+pub use lanes::{Kernel, Lanes, Mask, WIDTH, WayMasks};
 pub use prefetch::{prefetch, prefetch_for_writing};
 pub use replies::{ListReplies, Loss, Replies, ReplyMap, SumBestReplies};
 pub use replies::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply};

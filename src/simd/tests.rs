@@ -1,5 +1,6 @@
 //! Each operation of each instruction set, against what it does to one board or one value.
 
+use super::lanes::Ways;
 use super::*;
 use crate::game::bitboard::{self, Bits};
 use crate::game::{Dice, Direction};
