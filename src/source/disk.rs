@@ -72,16 +72,22 @@ pub fn unreadable(file: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::new(Code::Unreadable, Span::at(0), message, help)
 }
 
+/// The names of a folder's `.strat` files, in order.
+pub fn strategies_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(Path::new(".").join(folder))
+        .into_iter()
+        .flatten();
+    let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
+    let mut names: Vec<String> = names.filter(|name| name.ends_with(".strat")).collect();
+    names.sort();
+    names
+}
+
 /// The strategy file that `target`, a path from `folder`, is most likely a slip for.
 pub(super) fn similar_file(folder: &Path, target: &str) -> Option<String> {
     let (subfolder, name) = target.split_at(target.rfind('/').map_or(0, |slash| slash + 1));
-    let entries = fs::read_dir(Path::new(".").join(folder).join(subfolder)).ok()?;
-    let names = entries.flatten().map(|entry| entry.file_name());
-    let mut stems: Vec<String> = names
-        .filter_map(|name| Some(name.to_str()?.strip_suffix(".strat")?.into()))
-        .collect();
-    stems.sort();
-    let stem = name.strip_suffix(".strat").unwrap_or(name);
-    let meant = closest(stem, stems.iter().map(String::as_str))?;
+    let names = strategies_in(&folder.join(subfolder));
+    let stems = names.iter().filter_map(|name| name.strip_suffix(".strat"));
+    let meant = closest(name.strip_suffix(".strat").unwrap_or(name), stems)?;
     Some(format!("{subfolder}{meant}.strat"))
 }

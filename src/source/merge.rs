@@ -156,12 +156,10 @@ fn in_order_of_need<'a>(entries: &[&'a Entry], files: &[SourceFile]) -> Vec<&'a 
         .collect();
     let file_of = |entry: &Entry| files.partition_point(|file| file.span.start <= entry.span.start);
     let needs = |entry: &Entry| -> Vec<&'a Entry> {
-        let values = entry.value.iter();
-        let exprs = values.flat_map(|value| value.range.iter().flatten().chain([&value.expr]));
-        let used = exprs.flat_map(|expr| expr.names());
+        let used = entry.free_names().into_iter();
         let is_below =
             |used: &Entry| used.span.start > entry.span.start && file_of(used) == file_of(entry);
-        used.filter_map(|(name, _)| by_name.get(name).copied())
+        used.filter_map(|name| by_name.get(name).copied())
             .filter(|used| !is_below(used))
             .collect()
     };

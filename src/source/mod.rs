@@ -7,10 +7,11 @@ mod disk;
 mod flat;
 mod load;
 mod merge;
+mod parts;
 #[cfg(test)]
 mod tests;
 
-pub use disk::{find, read_at_most, read_import, resolve, unreadable};
+pub use disk::{find, read_at_most, read_import, resolve, strategies_in, unreadable};
 
 use crate::diagnostic::{self, Code, Diagnostic, Excerpt, Span, line_and_column};
 use crate::strategy::shipped;
@@ -159,9 +160,13 @@ impl Sources {
         self.files.iter().filter_map(|file| file.origin.path())
     }
 
+    /// The place in [`Self::files`] of the one that holds `offset`.
+    pub fn number_at(&self, offset: usize) -> usize {
+        self.files.partition_point(|file| file.span.start <= offset) - 1
+    }
+
     pub fn file_at(&self, offset: usize) -> &SourceFile {
-        let after = self.files.partition_point(|file| file.span.start <= offset);
-        &self.files[after - 1]
+        &self.files[self.number_at(offset)]
     }
 
     /// Where a path that is written at `span` starts. A shipped strategy has no folder.
@@ -189,12 +194,19 @@ impl Sources {
                 has_stray_text: true,
                 ..File::default()
             }
-        } else if self.has_imports() {
+        } else {
+            self.merged()
+        };
+        (tree, self.diagnostics.clone())
+    }
+
+    /// One tree of the files that could be loaded.
+    pub fn merged(&self) -> File {
+        if self.has_imports() {
             merge::merge(&self.files)
         } else {
             self.root().tree.clone()
-        };
-        (tree, self.diagnostics.clone())
+        }
     }
 
     /// The block or IMPORT line that a comment is about: the one that it is in, or ends the line

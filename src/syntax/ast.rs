@@ -90,6 +90,28 @@ pub struct Entry {
     pub span: Span,
 }
 
+impl Entry {
+    /// The `x` and `y` of `drop(x, y): …`.
+    pub fn arguments(&self) -> &[Name] {
+        self.parameters.as_deref().unwrap_or_default()
+    }
+
+    /// The names in its value and its range, but for its own arguments.
+    pub fn free_names(&self) -> Vec<&str> {
+        let Some(value) = &self.value else {
+            return Vec::new();
+        };
+        let exprs = value.range.iter().flatten().chain([&value.expr]);
+        let names = exprs.flat_map(Expr::names).map(|(name, _)| name);
+        let is_argument = |name: &str| {
+            self.arguments()
+                .iter()
+                .any(|argument| argument.text == name)
+        };
+        names.filter(|name| !is_argument(name)).collect()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
     pub expr: Expr,

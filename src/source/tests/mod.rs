@@ -1,3 +1,5 @@
+mod generated;
+
 use super::*;
 use crate::diagnostic::apply_edits;
 use crate::syntax::format;
