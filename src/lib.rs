@@ -18,6 +18,8 @@ mod interrupt;
 #[cfg(feature = "cli")]
 mod lab;
 mod lint;
+#[cfg(feature = "cli")]
+mod lsp;
 mod median;
 mod play;
 mod rules;

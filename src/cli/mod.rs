@@ -17,6 +17,7 @@ mod fmt;
 mod hint;
 mod input;
 mod lines;
+mod lsp;
 mod merge;
 #[cfg(feature = "browser")]
 mod probe;
@@ -86,6 +87,8 @@ enum Command {
     List(shipped::ListArgs),
     /// Print a shipped strategy
     Show(shipped::ShowArgs),
+    /// Serve an editor: errors, fixes and completion as you type
+    Lsp(lsp::Args),
     /// Print a shell's completion script
     Completions { shell: clap_complete::Shell },
 }
@@ -124,6 +127,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::New(args) => shipped::new(&args),
         Command::List(args) => shipped::list(&args),
         Command::Show(args) => shipped::show(&args),
+        Command::Lsp(args) => lsp::run(&args),
         Command::Completions { shell } => {
             // Into memory first: the generator panics on a closed pipe.
             let mut script = Vec::new();
