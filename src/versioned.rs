@@ -27,12 +27,12 @@ pub fn to_line(format: &str, version: u32, content: &impl Serialize) -> String {
 }
 
 pub fn from_line<T: DeserializeOwned>(format: &str, version: u32, line: &str) -> Result<T> {
-    let explain = |error: serde_json::Error| match error.is_eof() {
-        true => anyhow!("it is cut off"),
-        false => anyhow!(
-            "it is not in the {format} format: {}",
-            error.to_string().replace(" at line 1 ", " at ")
-        ),
+    let explain = |error: serde_json::Error| {
+        if error.is_eof() {
+            return anyhow!("it is cut off");
+        }
+        let cause = error.to_string().replace(" at line 1 ", " at ");
+        anyhow!("it is not in the {format} format: {cause}")
     };
     let header: Header = serde_json::from_str(line).map_err(explain)?;
     ensure!(

@@ -5,7 +5,7 @@ use super::run::{Args, Results};
 use crate::browser::{Options, Session, Site, Stuck, Table};
 use crate::game::{Direction, End, Limits, Position, Step};
 use crate::interrupt;
-use crate::play::{self, Game, Player};
+use crate::play::{self, Chooser, Game};
 use anyhow::{Error, Result};
 use std::cell::RefCell;
 use std::io::{self, IsTerminal};
@@ -78,7 +78,12 @@ pub struct BrowserFlags {
     no_manual: bool,
 }
 
-pub fn play(args: &Args, player: &mut Player, limits: Limits, results: &mut Results) -> Result<()> {
+pub fn play(
+    args: &Args,
+    player: &mut dyn Chooser,
+    limits: Limits,
+    results: &mut Results,
+) -> Result<()> {
     let flags = &args.browser;
     let mut session = flags.page.open()?;
     let mut table = Table::new(&session)?;

@@ -4,12 +4,13 @@ use super::boards::NumberFlags;
 use super::input::Source;
 use crate::files::Outputs;
 use crate::game::{FOUR_CHANCE, Limits, parse_board, rank_of};
-use crate::lab::settings::Settings;
+use crate::lab::{settings::Settings, words};
 use crate::play::{Engine, GameSettings, SearchOptions};
 use crate::search::{MAX_DEPTH, Pruning};
-use crate::strategy::parse_pruning;
+use crate::strategy::{Strategy, parse_pruning};
+use crate::text::printable;
 use anyhow::{Context, Error, Result, ensure};
-use clap::value_parser;
+use clap::{Parser, error::ErrorKind, value_parser};
 use std::path::Path;
 use std::time::Duration;
 
@@ -27,14 +28,14 @@ impl ForceFlag {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct SetFlags {
     /// Give a parameter another value
     #[arg(long, value_name = "NAME=VALUE", value_parser = assignment)]
     pub set: Vec<(String, f64)>,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[command(next_help_heading = "Search")]
 pub struct SearchFlags {
     /// Search exactly this deep (a move is 1, a new tile is 1), with no time limit
@@ -49,6 +50,9 @@ pub struct SearchFlags {
     /// none, top_3_cells, tile_sum or probability(P); or several, with commas
     #[arg(long, value_name = "P", value_parser = parse_pruning)]
     pruning: Option<Pruning>,
+    /// Turn each position to the rotation or mirror that scores highest, as `orient: best` does
+    #[arg(long)]
+    orient: bool,
     /// The chance that a new tile is a 4, in the game and in the search
     #[arg(long, value_name = "P", value_parser = chance)]
     four_chance: Option<f64>,
@@ -62,39 +66,71 @@ pub struct SearchFlags {
     memory_mb: u16,
 }
 
+/// The flags that follow one strategy's name, inside its quotes.
+#[derive(Parser)]
+#[command(no_binary_name = true, disable_help_flag = true)]
+struct OwnFlags {
+    #[command(flatten)]
+    search: SearchFlags,
+}
+
 impl SearchFlags {
     pub fn options(&self) -> SearchOptions {
-        let Self {
-            depth,
-            nodes,
-            pruning,
-            four_chance,
-            ..
-        } = *self;
         SearchOptions {
-            depth,
+            depth: self.depth,
             time: self.budget_ms,
-            nodes,
-            pruning,
-            four_chance,
+            nodes: self.nodes,
+            pruning: self.pruning,
+            four_chance: self.four_chance,
+            orient: self.orient,
             memory_mb: self.memory_mb.into(),
             ..SearchOptions::default()
         }
     }
 
     pub fn threads(&self) -> usize {
-        self.threads.map_or_else(
-            || std::thread::available_parallelism().map_or(1, usize::from),
-            usize::from,
-        )
+        match self.threads {
+            Some(threads) => threads.into(),
+            None => std::thread::available_parallelism().map_or(1, usize::from),
+        }
     }
 
+    /// Checks a strategy, printing its errors, and compiles it.
     pub fn engine(&self, source: &Source) -> Result<Engine> {
-        Ok(Engine::new(
-            source.strategy(&self.parameters.set)?,
-            self.options(),
-            super::simd()?,
-        ))
+        self.compile(source.strategy(&self.parameters.set)?)
+    }
+
+    pub fn compile(&self, strategy: Strategy) -> Result<Engine> {
+        Ok(Engine::new(strategy, self.options(), super::simd()?))
+    }
+
+    /// These flags, with those that one strategy has to itself laid over them.
+    pub fn with_own(&self, text: &str) -> Result<Self> {
+        let refuse =
+            |why: &str| super::usage_error(&printable(&format!("in `{}`: {why}", text.trim())));
+        let only = "a strategy can have only --depth, --budget-ms, --nodes, --pruning, --orient and --set to itself";
+        let words = words::split(text).map_err(|error| refuse(&error.to_string()))?;
+        let mut own = match OwnFlags::try_parse_from(words) {
+            Ok(own) => own.search,
+            Err(error) if error.kind() == ErrorKind::UnknownArgument => return Err(refuse(only)),
+            Err(error) => return Err(error.into()),
+        };
+        let has_own_memory = usize::from(own.memory_mb) != SearchOptions::DEFAULT_MEMORY_MB;
+        if own.four_chance.is_some() || own.threads.is_some() || has_own_memory {
+            return Err(refuse(only));
+        }
+
+        let mut flags = self.clone();
+        // As a budget on the command line replaces all of the file's.
+        if own.depth.is_some() || own.budget_ms.is_some() || own.nodes.is_some() {
+            flags.depth = own.depth;
+            flags.budget_ms = own.budget_ms;
+            flags.nodes = own.nodes;
+        }
+        flags.pruning = own.pruning.or(self.pruning);
+        flags.orient |= own.orient;
+        flags.parameters.set.append(&mut own.parameters.set);
+        Ok(flags)
     }
 }
 
@@ -157,31 +193,33 @@ pub fn number(text: &str) -> Result<f64, String> {
 /// At least 1; `1e6` will do.
 pub fn whole_number(text: &str) -> Result<u64, String> {
     let number = number(text)?;
-    (number.fract() == 0.0 && (1.0..=1e18).contains(&number))
-        .then_some(number as u64)
-        .ok_or_else(|| "expected a whole number from 1 to 1e18".into())
+    if number.fract() != 0.0 || !(1.0..=1e18).contains(&number) {
+        return Err("expected a whole number from 1 to 1e18".into());
+    }
+    Ok(number as u64)
 }
 
 pub fn milliseconds(text: &str) -> Result<Duration, String> {
     let milliseconds = number(text.trim_end_matches("ms"))?;
-    let time = (0.001..=86_400_000.0)
-        .contains(&milliseconds)
-        .then(|| Duration::from_nanos((milliseconds * 1e6).round() as u64));
-    time.ok_or_else(|| "expected milliseconds, above 0 and at most a day".into())
+    if !(0.001..=86_400_000.0).contains(&milliseconds) {
+        return Err("expected milliseconds, above 0 and at most a day".into());
+    }
+    Ok(Duration::from_nanos((milliseconds * 1e6).round() as u64))
 }
 
 pub fn chance(text: &str) -> Result<f64, String> {
-    Some(number(text)?)
-        .filter(|chance| (0.0..=1.0).contains(chance))
-        .ok_or_else(|| "expected a number from 0 to 1".into())
+    let chance = number(text)?;
+    if !(0.0..=1.0).contains(&chance) {
+        return Err("expected a number from 0 to 1".into());
+    }
+    Ok(chance)
 }
 
 fn tile(text: &str) -> Result<u32, String> {
-    let tile = text
-        .parse::<u32>()
-        .ok()
-        .filter(|&tile| tile > 0 && rank_of(tile.into()).is_some());
-    tile.ok_or_else(|| "expected a tile: a power of two from 2 to 131072".into())
+    match text.parse::<u32>() {
+        Ok(tile) if tile > 0 && rank_of(tile.into()).is_some() => Ok(tile),
+        _ => Err("expected a tile: a power of two from 2 to 131072".into()),
+    }
 }
 
 fn assignment(text: &str) -> Result<(String, f64), String> {

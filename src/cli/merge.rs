@@ -1,9 +1,11 @@
+//! `merge`: the results of shards, as one run.
+
 use super::output::Reported;
 use super::standings::{self, ReportFlags};
-use crate::files::Kind;
-use crate::lab::{export::CsvFile, results::Merged};
-use crate::text::counted;
-use anyhow::{Context, Result};
+use crate::files::{Kind, Target};
+use crate::lab::{export::CsvFile, results::Gathered};
+use crate::text::{counted, printable};
+use anyhow::{Result, ensure};
 use std::path::PathBuf;
 
 const SEEDS_NAMED: usize = 10;
@@ -20,47 +22,22 @@ pub struct Args {
     output: ReportFlags,
 }
 
-fn some_seeds(seeds: impl Iterator<Item = u64>) -> String {
-    let mut named: Vec<String> = seeds
-        .take(SEEDS_NAMED + 1)
-        .map(|seed| seed.to_string())
-        .collect();
-    named
-        .iter_mut()
-        .skip(SEEDS_NAMED)
-        .for_each(|more| *more = "…".into());
-    format!(
-        "{} {}",
-        if named.len() == 1 { "seed" } else { "seeds" },
-        named.join(", ")
-    )
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let mut outputs = args.output.force.outputs(&args.results);
-    let mut csv = outputs
-        .claim_if(args.csv.as_deref(), Kind::Csv)?
-        .map(CsvFile::new);
-    let report = outputs.claim_if(args.output.report.as_deref(), Kind::Report)?;
-    let mut merged = Merged::default();
+    let csv = outputs.claim_if(args.csv.as_deref(), Kind::Csv)?;
+    let report = args.output.claim_report(&mut outputs)?;
+
+    let mut gathered = Gathered::default();
     for path in &args.results {
-        merged.add_file(path, |strategy, game| {
-            csv.iter_mut()
-                .try_for_each(|csv| csv.append(strategy, game))
-        })?;
+        gathered.add_file(path)?;
     }
-    for place in &merged.cut_off {
-        note!("error: {place} is cut off, and is left out");
+    gathered.check_repeats()?;
+    for place in &gathered.cut_off {
+        note!("error: {} is cut off, and is left out", printable(place));
     }
-    let run = merged.first_run().context("there are no games to merge")?;
-    if !merged.repeated.is_empty() {
-        let (games, seeds) = (
-            counted(merged.repeated.len(), "repeated game"),
-            some_seeds(merged.repeated.iter().copied()),
-        );
-        note!("warning: {games}, counted once: {seeds}");
-    }
-    let (missing, seeds) = merged.missing();
+    ensure!(!gathered.games().is_empty(), "there are no games to merge");
+    warn_of_repeats(&gathered);
+    let (missing, seeds) = gathered.missing();
     if missing > 0 {
         note!(
             "error: {}: {}. Run the shards again to finish them",
@@ -68,16 +45,54 @@ pub fn run(args: &Args) -> Result<()> {
             some_seeds(seeds)
         );
     }
+
+    if let Some(target) = csv {
+        write_csv(&gathered, target)?;
+    }
     standings::publish(
-        &merged.tallies(),
-        run.slots > 1,
-        &run.settings.describe(),
-        &args.output,
+        &gathered.runs(),
+        &gathered.tallies(),
+        args.output.json,
         report,
     )?;
-    if missing > 0 || !merged.cut_off.is_empty() {
-        Err(Reported.into())
-    } else {
-        Ok(())
+    if missing > 0 || !gathered.cut_off.is_empty() {
+        return Err(Reported.into());
     }
+    Ok(())
+}
+
+fn warn_of_repeats(gathered: &Gathered) {
+    if !gathered.repeated.is_empty() {
+        note!(
+            "warning: {}, counted once: {}",
+            counted(gathered.repeated.len(), "repeated game"),
+            some_seeds(gathered.repeated.iter().copied())
+        );
+    }
+    if !gathered.differing.is_empty() {
+        note!(
+            "warning: {} went differently each time, as a time limit or a bot allows; one game of each counts, whatever the files' order",
+            some_seeds(gathered.differing.keys().map(|fixture| fixture.seed))
+        );
+    }
+}
+
+fn write_csv(gathered: &Gathered, target: Target) -> Result<()> {
+    let mut csv = CsvFile::new(target);
+    for run in gathered.runs() {
+        for (_, game) in gathered.games_of(run.slot) {
+            csv.append(&run.identity.strategy, &game.result)?;
+        }
+    }
+    Ok(())
+}
+
+fn some_seeds(seeds: impl Iterator<Item = u64>) -> String {
+    let seeds = seeds.take(SEEDS_NAMED + 1);
+    let mut named: Vec<String> = seeds.map(|seed| seed.to_string()).collect();
+    if let Some(one_too_many) = named.get_mut(SEEDS_NAMED) {
+        *one_too_many = "…".into();
+    }
+    let noun = if named.len() == 1 { "seed" } else { "seeds" };
+    format!("{noun} {}", named.join(", "))
 }

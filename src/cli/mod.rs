@@ -10,6 +10,7 @@ mod browse;
 mod check;
 mod coach;
 mod display;
+mod entrant;
 mod eval;
 mod explain;
 mod flags;

@@ -1,11 +1,14 @@
 use super::display::{Display, DisplayFlags};
-use super::flags::{GameFlags, SearchFlags, whole_number};
-use super::input::Source;
+use super::entrant::{BotFlags, Entrant};
+use super::flags::{ForceFlag, GameFlags, SearchFlags, whole_number};
 use super::standings;
+use crate::files::Kind;
 use crate::game::End;
 use crate::interrupt;
-use crate::lab::{games::play_all, summary::Tally};
-use crate::play::{Engine, GameSettings, Record, RecordFile, play_game};
+use crate::lab::contestant::{Brain, Identity};
+use crate::lab::games::{Arena, Fixture};
+use crate::lab::{records::RecordFile, summary::Tally};
+use crate::play::{GameSettings, Record, play_game};
 use anyhow::Result;
 use std::collections::BTreeMap;
 use std::hash::{BuildHasher, RandomState};
@@ -13,7 +16,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A strategy file, `-` for stdin, or a name from `augur list`
+    /// A strategy file, `-` for stdin, a name from `augur list`, or another program as `cmd:COMMAND`
     file: PathBuf,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole_number)]
@@ -25,7 +28,11 @@ pub struct Args {
     #[arg(long, value_name = "PATH")]
     record: Option<PathBuf>,
     #[command(flatten)]
+    force: ForceFlag,
+    #[command(flatten)]
     game: GameFlags,
+    #[command(flatten)]
+    bot: BotFlags,
     #[command(flatten)]
     pub search: SearchFlags,
     #[command(flatten)]
@@ -36,34 +43,35 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let source = Source::open(&args.file)?;
-    let engine = args.search.engine(&source)?;
-    let settings = args.game.settings(&args.search)?.game;
-    standings::check_outputs(&[&args.record], std::slice::from_ref(&args.file))?;
-    let records = args.record.as_deref().map(RecordFile::new);
+    let entrant = Entrant::open(&args.file, &args.search, &args.game, &args.bot)?;
+    let settings = entrant.identity.settings.game;
+    let mut outputs = args.force.outputs(entrant.inputs());
+    let records = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
+    let brain = entrant.contestant()?.brain;
     let mut results = Results {
         flags: &args.display,
-        records,
-        tally: Tally::new(&source.name),
+        records: records.map(RecordFile::new),
+        played_by: &entrant.identity,
+        tally: Tally::new(&entrant.identity.strategy),
     };
     interrupt::listen()?;
     #[cfg(feature = "browser")]
     if args.browser.browser {
         let played = super::browse::play(
             args,
-            &mut engine.player(args.search.threads(), interrupt::token())?,
+            &mut *brain.chooser(args.search.threads(), interrupt::token())?,
             settings.limits,
             &mut results,
         );
         return results.print_summary().and(played);
     }
-    let played = play_built_in(args, engine, settings, &mut results);
+    let played = play_built_in(args, &brain, settings, &mut results);
     results.print_summary().and(played)
 }
 
 fn play_built_in(
     args: &Args,
-    engine: Engine,
+    brain: &Brain,
     settings: GameSettings,
     results: &mut Results,
 ) -> Result<()> {
@@ -72,10 +80,10 @@ fn play_built_in(
         .unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
     let seeds = (0..args.games).map(|game| first_seed.wrapping_add(game));
     if args.games == 1 || args.display.is_watched() {
-        let mut player = engine.player(args.search.threads(), interrupt::token())?;
+        let mut player = brain.chooser(args.search.threads(), interrupt::token())?;
         for seed in seeds {
             let mut display = Display::new(&args.display);
-            let record = play_game(&mut player, seed, settings, |frame| {
+            let record = play_game(&mut *player, seed, settings, |frame| {
                 display.show(frame);
                 true
             })?;
@@ -89,12 +97,11 @@ fn play_built_in(
     }
     // Games end in any order, and are printed in the order of their seeds.
     let (mut waiting, mut next) = (BTreeMap::new(), 0);
-    let played = play_all(
-        &[engine],
-        settings,
-        seeds.map(|seed| (0, seed)),
-        args.search.threads(),
-        |(_, seed), record| {
+    let mut arena = Arena::new(settings, args.search.threads(), &interrupt::token());
+    let played = arena.play(
+        &[brain],
+        seeds.map(|seed| Fixture { slot: 0, seed }),
+        |Fixture { seed, .. }, record| {
             waiting.insert(seed.wrapping_sub(first_seed), record);
             while let Some(record) = waiting.remove(&next) {
                 next += 1;
@@ -110,15 +117,16 @@ fn play_built_in(
 pub struct Results<'a> {
     flags: &'a DisplayFlags,
     records: Option<RecordFile>,
+    played_by: &'a Identity,
     tally: Tally,
 }
 
 impl Results<'_> {
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        let saved = self
-            .records
-            .as_mut()
-            .map_or(Ok(()), |records| records.append(record));
+        let saved = match &mut self.records {
+            Some(records) => records.append(record, self.played_by).map(drop),
+            None => Ok(()),
+        };
         if record.result.end != End::Interrupted {
             self.tally.add(
                 record.result.seed.unwrap_or(self.tally.len() as u64 + 1),

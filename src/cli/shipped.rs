@@ -2,6 +2,7 @@
 
 use super::output;
 use crate::diagnostic::{closest, quoted_list};
+use crate::lab::words;
 use crate::strategy::shipped::{SHIPPED, summary, text_of};
 use crate::{files, text::printable};
 use anyhow::{Result, anyhow};
@@ -29,10 +30,14 @@ pub struct NewArgs {
 }
 
 pub fn list(args: &ListArgs) -> Result<()> {
-    SHIPPED.iter().try_for_each(|(name, text)| match args.json {
-        true => output::json(&serde_json::json!({"name": name, "summary": summary(text)})),
-        false => say!("{name:<11} {}", summary(text)),
-    })
+    for (name, text) in SHIPPED {
+        if args.json {
+            output::json(&serde_json::json!({"name": name, "summary": summary(text)}))?;
+        } else {
+            say!("{name:<11} {}", summary(text))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn show(args: &ShowArgs) -> Result<()> {
@@ -67,6 +72,6 @@ pub fn new(args: &NewArgs) -> Result<()> {
     let name = printable(&path.display().to_string());
     say!(
         "Wrote {name}. Watch it play with `augur run {}`.",
-        shell_words::quote(&name)
+        words::quote(&name)
     )
 }

@@ -1,10 +1,11 @@
-//! Prints the statistics of `bench`, `compare` and `merge`.
+//! Shows the progress and the statistics of the lab's commands.
 
 use super::flags::ForceFlag;
-use super::output;
-use crate::files::{self, Target};
-use crate::lab::report;
-use crate::lab::summary::{Summary, Tally, comparisons, telling_tiles};
+use super::output::{self, Progress};
+use crate::files::{Kind, Outputs, Target};
+use crate::lab::results::Run;
+use crate::lab::summary::{Summary, Tally, comparisons, table_labels, telling_tiles};
+use crate::lab::{Observer, report};
 use crate::text::{counted, printable, thousands};
 use anyhow::{Result, ensure};
 use serde_json::json;
@@ -26,48 +27,75 @@ pub struct ReportFlags {
     pub json: bool,
 }
 
-/// Fails before any game is played if an output cannot be written, or would overwrite an input or
-/// another output.
-pub fn check_outputs(outputs: &[&Option<PathBuf>], inputs: &[PathBuf]) -> Result<()> {
-    let mut claims = files::Outputs::new(inputs, false);
-    for output in outputs.iter().copied().flatten() {
-        claims.claim(output, files::Kind::Record)?;
+impl ReportFlags {
+    pub fn claim_report(&self, outputs: &mut Outputs) -> Result<Option<Target>> {
+        outputs.claim_if(self.report.as_deref(), Kind::Report)
     }
-    Ok(())
+}
+
+/// Shows a run's progress on stderr, until it is dropped.
+pub struct Reporter {
+    quiet: bool,
+    progress: Option<Progress>,
+}
+
+impl Reporter {
+    pub fn new(quiet: bool) -> Self {
+        Self {
+            quiet,
+            progress: None,
+        }
+    }
+}
+
+impl Observer for Reporter {
+    fn started(&mut self, games: u64) {
+        self.progress = Some(Progress::new(games, self.quiet));
+    }
+
+    fn game_ended(&mut self) {
+        if let Some(progress) = &mut self.progress {
+            progress.advance();
+        }
+    }
+
+    fn note(&mut self, line: &str) {
+        match &mut self.progress {
+            Some(progress) => progress.note(line),
+            None if self.quiet => {}
+            None => note!("{line}"),
+        }
+    }
+
+    fn warn(&mut self, line: &str) {
+        note!("warning: {line}");
+    }
 }
 
 pub fn headline(summary: &Summary) -> String {
-    let (mean, median, best) = (
-        thousands(summary.mean),
-        thousands(summary.median),
-        thousands(summary.best as f64),
-    );
     format!(
-        "{}: mean {mean} (95%: {}), median {median}, best {best}",
+        "{}: mean {} (95%: {}), median {}, best {}",
         counted(summary.games, "game"),
-        summary.interval()
+        thousands(summary.mean),
+        summary.interval(),
+        thousands(summary.median),
+        thousands(summary.best as f64)
     )
 }
 
-/// Prints the results, and writes the report if one is wanted.
-pub fn publish(
-    tallies: &[Tally],
-    is_comparison: bool,
-    settings: &str,
-    flags: &ReportFlags,
-    report: Option<Target>,
-) -> Result<()> {
+/// Prints the results, and writes the report if one is wanted. Each run has its tally.
+pub fn publish(runs: &[Run], tallies: &[Tally], json: bool, report: Option<Target>) -> Result<()> {
     let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
     ensure!(!summaries.is_empty(), "no game was finished");
-    let printed = match (flags.json, is_comparison) {
-        (true, true) => {
-            output::json(&json!({"results": summaries, "differences": comparisons(tallies)}))
-        }
-        (true, false) => output::json(&summaries[0]),
-        (false, _) => print(tallies, &summaries),
+    let printed = if !json {
+        print(tallies, &summaries)
+    } else if runs[0].slots > 1 {
+        output::json(&json!({"results": summaries, "differences": comparisons(tallies)}))
+    } else {
+        output::json(&summaries[0])
     };
     if let Some(mut target) = report {
-        target.write(report::games_page(tallies, settings)?.as_bytes())?;
+        target.write(report::games_page(runs, tallies)?.as_bytes())?;
     }
     printed
 }
@@ -107,6 +135,11 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
             )
         }));
     }
+    for label in table_labels(summaries) {
+        rows.push(line(&format!("moves by table {label}"), &|summary| {
+            summary.table_share(label)
+        }));
+    }
     rows.push(line("moves a second", &|summary| {
         thousands(summary.moves_per_second)
     }));
@@ -116,7 +149,8 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
         }));
     }
     output::table(&rows)?;
-    comparisons(tallies)
-        .iter()
-        .try_for_each(|comparison| say!("\n{}.", printable(&comparison.sentence())))
+    for comparison in comparisons(tallies) {
+        say!("\n{}.", printable(&comparison.sentence()))?;
+    }
+    Ok(())
 }

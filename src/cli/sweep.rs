@@ -1,15 +1,19 @@
+//! `sweep`: depth against time, or score against a parameter.
+
 use super::bench::SeedFlags;
+use super::entrant::Entrant;
 use super::flags::{GameFlags, SearchFlags, milliseconds, number};
 use super::input::{self, Source};
 use super::output;
-use super::standings::ReportFlags;
-use crate::game::{Board, End, parse_board_list, positions};
-use crate::lab::games::play_all;
-use crate::lab::report::{self, Reach};
-use crate::lab::summary::{Summary, Tally};
-use crate::play::{Engine, GameSettings, SearchOptions};
+use super::standings::{ReportFlags, Reporter};
+use crate::files::Target;
+use crate::game::{Board, parse_board_list, positions};
+use crate::interrupt;
+use crate::lab::bench::{self, Shard};
+use crate::lab::summary::Summary;
+use crate::lab::sweep::{self, Reach};
+use crate::lab::{contestant::Identity, report};
 use crate::text::{compact, thousands};
-use crate::{files, interrupt};
 use anyhow::{Result, anyhow, ensure};
 use std::{path::PathBuf, time::Duration};
 
@@ -46,27 +50,28 @@ fn parameter_values(text: &str) -> Result<(String, Vec<f64>), String> {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    if args.param.is_none() && args.search.options().time.is_some() {
+        return Err(super::usage_error(
+            "a sweep takes its times from --budgets, not --budget-ms",
+        ));
+    }
     let source = Source::open(&args.file)?;
+    let entrant = Entrant::of_source(
+        source.name.clone(),
+        &source,
+        args.search.clone(),
+        &args.game,
+    )?;
     let mut outputs = args
         .output
         .force
-        .outputs(args.boards.iter().chain([&args.file]));
-    let report = outputs.claim_if(args.output.report.as_deref(), files::Kind::Report)?;
-    let settings = args.game.settings(&args.search)?;
-    let write_report = |page: &dyn Fn(&str) -> Result<String>| match report {
-        Some(mut target) => target.write(page(&settings.describe())?.as_bytes()),
-        None => Ok(()),
-    };
+        .outputs(entrant.inputs().iter().chain(&args.boards));
+    let report = args.output.claim_report(&mut outputs)?;
     match &args.param {
         Some((name, values)) => {
-            let (values, summaries) = sweep_parameter(args, &source, settings.game, name, values)?;
-            let title = format!("{}: score against {name}", source.name);
-            write_report(&|settings| report::parameter_page(&title, settings, &values, &summaries))
+            sweep_parameter(args, &source, &entrant.identity, name, values, report)
         }
-        None => {
-            let reaches = sweep_budgets(args, &source)?;
-            write_report(&|settings| report::budget_page(&source.name, settings, &reaches))
-        }
+        None => sweep_budgets(args, &source, &entrant.identity, report),
     }
 }
 
@@ -83,108 +88,99 @@ fn boards(args: &Args) -> Result<Vec<Board>> {
     Ok(boards)
 }
 
-fn sweep_budgets(args: &Args, source: &Source) -> Result<Vec<Reach>> {
-    if args.search.options().time.is_some() {
-        return Err(super::usage_error(
-            "a sweep takes its times from --budgets, not --budget-ms",
-        ));
-    }
-    let (strategy, boards) = (source.strategy(&args.search.parameters.set)?, boards(args)?);
+fn sweep_budgets(
+    args: &Args,
+    source: &Source,
+    identity: &Identity,
+    report: Option<Target>,
+) -> Result<()> {
+    let config = sweep::Config {
+        boards: &boards(args)?,
+        engine: &args.search.engine(source)?,
+        options: args.search.options(),
+        budgets: &args.budgets,
+        threads: args.search.threads(),
+        cancel: interrupt::token(),
+    };
     interrupt::listen()?;
+    // Each row is printed as it is measured, so the columns have fixed widths.
+    let print_row =
+        |budget: &str, depth: &str, nodes: &str| say!("{budget:>11}  {depth:>10}  {nodes:>14}");
     if !args.output.json {
-        say!(
-            "{:>11}  {:>10}  {:>14}",
-            "budget (ms)",
-            "mean depth",
-            "mean nodes"
-        )?;
+        print_row("budget (ms)", "mean depth", "mean nodes")?;
     }
-    let engine = Engine::new(strategy, args.search.options(), super::simd()?);
-    let mut reaches = Vec::new();
-    for &time in &args.budgets {
-        let options = SearchOptions {
-            time: Some(time),
-            ..args.search.options()
-        };
-        let mut player = engine
-            .clone()
-            .with(options)
-            .player(args.search.threads(), interrupt::token())?;
-        let mut reach = Reach {
-            budget_ms: time.as_nanos() as f64 / 1e6,
-            mean_depth: 0.0,
-            mean_nodes: 0.0,
-        };
-        for &board in &boards {
-            let analysis = player.analyse(board)?.analysis;
-            reach.mean_depth += f64::from(analysis.depth);
-            reach.mean_nodes += analysis.nodes as f64;
+    let reaches = sweep::run(&config, |reach: &Reach| {
+        if args.output.json {
+            return output::json(reach);
         }
-        if interrupt::requested() {
-            break;
-        }
-        reach.mean_depth /= boards.len() as f64;
-        reach.mean_nodes /= boards.len() as f64;
-        match args.output.json {
-            true => output::json(&reach)?,
-            false => say!(
-                "{:>11}  {:>10.1}  {:>14}",
-                compact(reach.budget_ms, 6),
-                reach.mean_depth,
-                thousands(reach.mean_nodes)
-            )?,
-        }
-        reaches.push(reach);
+        print_row(
+            &compact(reach.budget_ms, 6),
+            &format!("{:.1}", reach.mean_depth),
+            &thousands(reach.mean_nodes),
+        )
+    })?;
+    if let Some(mut target) = report {
+        target.write(report::budget_page(identity, &reaches)?.as_bytes())?;
     }
-    Ok(reaches)
+    Ok(())
 }
 
-/// Gives the values that have games, with their results.
 fn sweep_parameter(
     args: &Args,
     source: &Source,
-    game: GameSettings,
+    identity: &Identity,
     name: &str,
     values: &[f64],
-) -> Result<(Vec<f64>, Vec<Summary>)> {
-    let engine = |&value: &f64| {
-        let overrides = [&args.search.parameters.set[..], &[(name.into(), value)]].concat();
-        Ok(Engine::new(
-            source.strategy(&overrides)?,
-            args.search.options(),
-            super::simd()?,
-        ))
+    report: Option<Target>,
+) -> Result<()> {
+    let entrant = |&value: &f64| {
+        let mut search = args.search.clone();
+        search.parameters.set.push((name.into(), value));
+        Entrant::of_source(
+            format!("{name}={}", compact(value, 9)),
+            source,
+            search,
+            &args.game,
+        )
     };
-    let engines: Vec<Engine> = values.iter().map(engine).collect::<Result<_>>()?;
-    let mut tallies: Vec<Tally> = values
+    let entrants: Vec<Entrant> = values.iter().map(entrant).collect::<Result<_>>()?;
+    let contestants: Vec<_> = entrants
         .iter()
-        .map(|&value| Tally::new(&format!("{name}={}", compact(value, 9))))
-        .collect();
-    let SeedFlags { games, seed } = args.seeds;
-    let fixtures = (0..games)
-        .flat_map(|game| (0..values.len()).map(move |value| (value, seed.wrapping_add(game))));
-    let mut progress =
-        output::Progress::new(games.saturating_mul(values.len() as u64), args.output.quiet);
+        .map(Entrant::contestant)
+        .collect::<Result<_>>()?;
+    let config = bench::Config {
+        contestants: &contestants,
+        seeds: args.seeds.of(Shard::WHOLE)?,
+        threads: args.search.threads(),
+        cancel: interrupt::token(),
+        files: bench::Files::default(),
+    };
     interrupt::listen()?;
-    play_all(
-        &engines,
-        game,
-        fixtures,
-        args.search.threads(),
-        |(value, seed), record| {
-            if record.result.end != End::Interrupted {
-                tallies[value].add(seed, &record.result);
-                progress.advance();
-            }
-            Ok(())
-        },
-    )?;
-    drop(progress);
-    let (values, summaries): (Vec<f64>, Vec<Summary>) = values
-        .iter()
-        .zip(&tallies)
-        .filter_map(|(&value, tally)| Some((value, tally.summary()?)))
-        .unzip();
+    let outcome = bench::run(config, &mut Reporter::new(args.output.quiet))?;
+    if let Some(error) = outcome.error {
+        return Err(error);
+    }
+
+    // After Ctrl-C, a value may have no games.
+    let played = values.iter().zip(&outcome.tallies);
+    let played = played.filter_map(|(&value, tally)| Some((value, tally.summary()?)));
+    let (values, summaries): (Vec<f64>, Vec<Summary>) = played.unzip();
+    let printed = print_values(name, &values, &summaries, args.output.json);
+    if let Some(mut target) = report {
+        target.write(report::parameter_page(identity, name, &values, &summaries)?.as_bytes())?;
+    }
+    printed
+}
+
+fn print_values(name: &str, values: &[f64], summaries: &[Summary], json: bool) -> Result<()> {
+    if json {
+        for (&value, summary) in values.iter().zip(summaries) {
+            let mut line = serde_json::to_value(summary)?;
+            line["value"] = value.into();
+            output::json(&line)?;
+        }
+        return Ok(());
+    }
     let mut rows = vec![row![
         name,
         "games",
@@ -192,7 +188,7 @@ fn sweep_parameter(
         "95% interval",
         "moves a second"
     ]];
-    for (&value, summary) in values.iter().zip(&summaries) {
+    for (&value, summary) in values.iter().zip(summaries) {
         rows.push(row![
             compact(value, 9),
             summary.games,
@@ -200,14 +196,6 @@ fn sweep_parameter(
             summary.interval(),
             thousands(summary.moves_per_second)
         ]);
-        if args.output.json {
-            let mut line = serde_json::to_value(summary)?;
-            line["value"] = value.into();
-            output::json(&line)?;
-        }
     }
-    if !args.output.json {
-        output::table(&rows)?;
-    }
-    Ok((values, summaries))
+    output::table(&rows)
 }

@@ -1,14 +1,17 @@
+//! `tune`: better numbers for a strategy.
+
+use super::entrant::inputs_of;
 use super::flags::{GameFlags, SearchFlags, chance};
 use super::input::Source;
-use super::{output, standings};
-use crate::diagnostic::{Edit, apply_edits};
-use crate::lab::settings::{Settings, hash};
-use crate::lab::statistics::{Verdict, median};
+use super::output;
+use super::standings::{self, ReportFlags, Reporter};
+use crate::interrupt;
+use crate::lab::settings::Settings;
+use crate::lab::statistics::Verdict;
 use crate::lab::summary::{Summary, Tally};
-use crate::lab::tune::{Checkpoint, Knobs, Referee, Runner, Setup, Tuner, default_population};
-use crate::strategy::check;
-use crate::text::{compact, thousands};
-use crate::{files, interrupt};
+use crate::lab::tune::{self, Config, Destination, Files, Outcome, Referee, Runner};
+use crate::lab::{report, words};
+use crate::text::{compact, printable};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use serde_json::{Map, Value, json};
@@ -57,222 +60,120 @@ pub struct Args {
     /// augur's path where the runner starts it [default: this program's]
     #[arg(long, value_name = "PATH", requires = "runner")]
     remote_augur: Option<String>,
-    /// Show no progress
-    #[arg(short, long)]
-    quiet: bool,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
     game: GameFlags,
     #[command(flatten)]
     search: SearchFlags,
+    #[command(flatten)]
+    output: ReportFlags,
+}
+
+impl Args {
+    fn what_is_tuned(&self) -> &'static str {
+        if self.auto { "multiplier" } else { "parameter" }
+    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let source = Source::open(&args.file)?;
-    let (text, knobs) = knobs(args, &source)?;
-    let out = output_path(args, &source)?;
-    let checkpoint_path = out.with_added_extension("checkpoint");
-    // The text holds the values of --set.
-    let settings = Settings::new(
-        args.search.options(),
-        args.game.settings(&args.search)?.game,
-        &[],
-    );
-    let population = args
-        .population
-        .map_or_else(|| default_population(knobs.names().len()), usize::from);
     ensure!(args.step > 0.0, "--step must be above 0");
-    let setup = Setup {
-        hash: hash(&text),
-        settings: settings.clone(),
-        knobs: knobs.names(),
-        seed: args.seed,
-        games: args.games,
-        population,
-        step: args.step,
-    };
-    let checkpoint = open_checkpoint(&checkpoint_path, setup, args.resume)?;
-    let runner = runner(args, population)?;
-    let referee = Referee {
-        options: args.search.options(),
-        settings,
-        simd: super::simd()?,
-        threads: args.search.threads(),
-        runner,
-    };
-    let mut tuner = Tuner {
-        knobs: &knobs,
-        referee: &referee,
-        checkpoint,
-        checkpoint_path: &checkpoint_path,
-    };
+    let source = Source::open(&args.file)?;
+    let fixed = &args.search.parameters.set;
+    let strategy = source.strategy(fixed)?;
+    // The candidates' texts hold the values of --set.
+    let game = args.game.settings(&args.search)?.game;
+    let settings = Settings::new(args.search.options(), game, &[]);
 
+    let mut outputs = args.output.force.outputs(inputs_of(&source, &strategy));
+    let destination = destination(args, &source, outputs.is_forced())?;
+    let files = Files::claim(
+        &mut outputs,
+        &destination,
+        &source.sources,
+        source.flavour,
+        args.resume,
+    )?;
+    let report = args.output.claim_report(&mut outputs)?;
+
+    let compile = |strategy| args.search.compile(strategy);
+    let referee = match &args.runner {
+        Some(launcher) => Referee::through(runner(args, launcher, &settings)?, interrupt::token()),
+        None => Referee::here(&compile, game, args.search.threads(), interrupt::token()),
+    };
+    let config = Config {
+        sources: &source.sources,
+        fixed,
+        auto: args.auto,
+        games: args.games,
+        generations: args.generations as usize,
+        population: args.population.map(usize::from),
+        step: args.step,
+        test_games: args.test_games.unwrap_or(4 * args.games),
+        seed: args.seed,
+        settings,
+        referee,
+        files,
+    };
     interrupt::listen()?;
-    let Some(Outcome {
-        point,
-        tuned,
-        mut tallies,
-    }) = tune(args, &mut tuner, text)?
-    else {
+    let outcome = tune::run(config, &mut Reporter::new(args.output.quiet))?;
+    let Some(outcome) = outcome else {
         note!(
             "stopped; the same command with --resume goes on from {}",
-            checkpoint_path.display()
+            printable(&destination.checkpoint_path().to_string_lossy())
         );
         return Ok(());
     };
-    files::replace(&out, &source.flavour.encode(&tuned))?;
-    tuner.checkpoint.finished = true;
-    tuner.checkpoint.save(&checkpoint_path)?;
-    (tallies[0].name, tallies[1].name) = ("before".into(), "after".into());
-    print_outcome(args, &knobs.values_at(&point), &tallies, &out)
-}
 
-/// The text with the values of `--set` written in, and what is to be tuned in it.
-fn knobs(args: &Args, source: &Source) -> Result<(String, Knobs)> {
-    let fixed = &args.search.parameters.set;
-    let parameters = source
-        .strategy(fixed)?
-        .parameters
-        .into_iter()
-        .filter(|parameter| fixed.iter().any(|(name, _)| *name == parameter.name));
-    let edits: Vec<Edit> = parameters
-        .map(|parameter| Edit {
-            span: parameter.span,
-            text: compact(parameter.value, 17),
-        })
-        .collect();
-    let text = apply_edits(&source.text, &edits);
-    let strategy = check(&text, &[])
-        .strategy
-        .context("the file does not pass `augur check` with the values of --set")?;
-    let knobs = if args.auto {
-        Knobs::multipliers(&text, &strategy)
-    } else {
-        Knobs::parameters(&text, &strategy, fixed)
-    };
-    ensure!(
-        !knobs.names().is_empty(),
-        "{} has no parameter with a range, such as `space: 270 in 0..1000`; add one to a PARAMS block, or use --auto",
-        source.name
-    );
-    Ok((text, knobs))
-}
-
-fn output_path(args: &Args, source: &Source) -> Result<PathBuf> {
-    let path = match &args.out {
-        Some(out) => out.clone(),
-        None if args.in_place => source
-            .path
-            .clone()
-            .context("--in-place needs a file, not stdin or a shipped strategy")?,
-        None => {
-            let path = if source.name == "-" {
-                "tuned.strat".into()
-            } else {
-                args.file.with_extension("tuned.strat")
-            };
-            ensure!(
-                args.resume || !path.exists(),
-                "{} exists already; name it with --out to write over it",
-                path.display()
-            );
-            path
-        }
-    };
-    files::Outputs::new([&args.file], true).claim_own(&path)?;
-    Ok(path)
-}
-
-fn open_checkpoint(path: &Path, setup: Setup, resume: bool) -> Result<Checkpoint> {
-    if resume {
-        let checkpoint = Checkpoint::load(path)?;
-        checkpoint.check_matches(&setup).context("cannot resume")?;
-        return Ok(Checkpoint {
-            finished: false,
-            ..checkpoint
-        });
+    let printed = print_outcome(args, &outcome, destination.path());
+    let mut reported = Ok(());
+    if let Some(mut target) = report {
+        let page = report::tuning_page(&source.name, args.what_is_tuned(), &outcome)?;
+        reported = target.write(page.as_bytes());
     }
-    let holds_work =
-        |old: Checkpoint| !old.finished && old.generations.len() + old.unfinished.len() > 0;
+    outcome.written.and(reported).and(printed)
+}
+
+fn destination(args: &Args, source: &Source, force: bool) -> Result<Destination> {
+    if let Some(out) = &args.out {
+        return Ok(Destination::Other(out.clone()));
+    }
+    if args.in_place {
+        let path = source.path.clone();
+        let path = path.context("--in-place needs a file, not stdin or a shipped strategy")?;
+        return Ok(Destination::InPlace(path));
+    }
+    let path = if source.name == "-" {
+        "tuned.strat".into()
+    } else {
+        args.file.with_extension("tuned.strat")
+    };
     ensure!(
-        !path.exists() || !holds_work(Checkpoint::load(path)?),
-        "{} holds unfinished tuning; add --resume, or delete it",
+        args.resume || force || !path.exists(),
+        "{} exists already; choose another name with --out, or add --force to write over it",
         path.display()
     );
-    Ok(Checkpoint::new(setup))
+    Ok(Destination::Other(path))
 }
 
-fn runner(args: &Args, population: usize) -> Result<Option<Runner>> {
-    let Some(launcher) = &args.runner else {
-        return Ok(None);
-    };
-    let mut command = shell_words::split(launcher).context("cannot read --runner")?;
-    command.push(args.remote_augur.clone().map_or_else(
-        || std::env::current_exe().map(|path| path.display().to_string()),
-        Ok,
-    )?);
-    Ok(Some(Runner {
+fn runner(args: &Args, launcher: &str, settings: &Settings) -> Result<Runner> {
+    let mut command = words::split(launcher).context("cannot read --runner")?;
+    command.push(match &args.remote_augur {
+        Some(path) => path.clone(),
+        None => std::env::current_exe()?.display().to_string(),
+    });
+    let mut flags = settings.flags();
+    // By default, a batch uses all the cores that it is given.
+    if let Some(threads) = args.search.threads {
+        flags.push(format!("--threads={threads}"));
+    }
+    Ok(Runner {
         command,
-        jobs: args.jobs.map_or(population, usize::from),
-        threads: args.search.threads.map(usize::from),
-    }))
+        flags,
+        jobs: args.jobs.map(usize::from),
+    })
 }
 
-struct Outcome {
-    point: Vec<f64>,
-    tuned: String,
-    /// Before and after.
-    tallies: Vec<Tally>,
-}
-
-/// `None` if Ctrl-C stopped it.
-fn tune(args: &Args, tuner: &mut Tuner, original: String) -> Result<Option<Outcome>> {
-    let first = tuner.checkpoint.generations.len() + 1;
-    let test_games = args.test_games.unwrap_or(4 * args.games);
-    let generations = (args.generations as usize + 1).saturating_sub(first);
-    let mut progress = output::Progress::new(
-        (generations * tuner.checkpoint.setup.population) as u64 * args.games + 2 * test_games,
-        args.quiet,
-    );
-    for generation in first..=args.generations as usize {
-        let Some(scores) = tuner.next_generation(&mut || progress.advance())? else {
-            return Ok(None);
-        };
-        let (middle, best) = (
-            thousands(median(&scores)),
-            thousands(scores.iter().copied().fold(0.0, f64::max)),
-        );
-        progress.note(&format!(
-            "generation {generation} of {}: median {middle}, best {best}",
-            args.generations
-        ));
-    }
-    let point = tuner.best_point()?;
-    let tuned = tuner.knobs.text_at(&point);
-    if let Some(mistake) = check(&tuned, &[]).diagnostics.first() {
-        anyhow::bail!(
-            "the tuned numbers do not make a valid strategy ({}); narrow the ranges",
-            mistake.message
-        );
-    }
-    let tallies = tuner.test(&[original, tuned.clone()], test_games, &mut || {
-        progress.advance()
-    })?;
-    Ok(tallies.map(|tallies| Outcome {
-        point,
-        tuned,
-        tallies,
-    }))
-}
-
-fn print_outcome(
-    args: &Args,
-    values: &[(&str, f64, f64)],
-    tallies: &[Tally],
-    out: &Path,
-) -> Result<()> {
+fn print_outcome(args: &Args, outcome: &Outcome, out: &Path) -> Result<()> {
+    let tallies = &outcome.tallies;
     let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
     let comparison = tallies[0]
         .compare(&tallies[1])
@@ -282,27 +183,33 @@ fn print_outcome(
             "warning: no gain was shown on unseen seeds; keep the original, or tune with more --games and --generations"
         );
     }
-    if args.json {
-        let params: Map<String, Value> = values
-            .iter()
-            .map(|&(name, _, value)| (name.into(), value.into()))
+    let out = outcome.written.is_ok().then(|| out.display().to_string());
+    if args.output.json {
+        let changes = outcome.changes.iter();
+        let params: Map<String, Value> = changes
+            .map(|change| (change.name.clone(), change.after.into()))
             .collect();
-        return output::json(
-            &json!({"params": params, "before": summaries[0], "after": summaries[1], "difference": comparison, "out": out.display().to_string()}),
-        );
+        return output::json(&json!({
+            "params": params,
+            "before": summaries[0],
+            "after": summaries[1],
+            "difference": comparison,
+            "out": out,
+        }));
     }
-    let mut rows = vec![row![
-        if args.auto { "multiplier" } else { "parameter" },
-        "before",
-        "after"
-    ]];
-    rows.extend(
-        values
-            .iter()
-            .map(|&(name, before, after)| row![name, compact(before, 17), compact(after, 17)]),
-    );
+    let mut rows = vec![row![args.what_is_tuned(), "before", "after"]];
+    for change in &outcome.changes {
+        rows.push(row![
+            change.name,
+            compact(change.before, 17),
+            compact(change.after, 17)
+        ]);
+    }
     output::table(&rows)?;
     say!("\nOn seeds that were never tuned on:")?;
     standings::print(tallies, &summaries)?;
-    say!("Wrote {}.", out.display())
+    if let Some(out) = out {
+        say!("Wrote {}.", printable(&out))?;
+    }
+    Ok(())
 }

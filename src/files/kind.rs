@@ -66,15 +66,17 @@ impl Kind {
     fn of_content(start: &[u8]) -> Option<Self> {
         let (text, _) = text::decode(start);
         let text = text.trim_start();
-        for (name, kind) in FORMATS {
-            let is_json = text.starts_with('{') && text.contains(&format!("\"{name}\""));
-            if is_json || start.starts_with(name.as_bytes()) {
-                return Some(kind);
-            }
-        }
         if text.starts_with('<') {
             let is_report = REPORT_MARKS.iter().any(|mark| text.contains(mark));
             return is_report.then_some(Self::Report);
+        }
+        // A job's log may have put lines of its own before the first object.
+        let has_json = text.starts_with('{') || text.contains("\n{");
+        for (name, kind) in FORMATS {
+            let is_named = has_json && text.contains(&format!("\"{name}\""));
+            if is_named || start.starts_with(name.as_bytes()) {
+                return Some(kind);
+            }
         }
         if text.starts_with(CSV_START) {
             return Some(Self::Csv);
@@ -89,7 +91,7 @@ fn is_strategy(text: &str) -> bool {
     let has_block = file.blocks.iter().any(|block| {
         !block.entries.is_empty() && BLOCKS.iter().any(|keyword| block.keyword.is(keyword))
     });
-    has_block || text.lines().any(|line| line.starts_with("IMPORT "))
+    has_block || (!file.imports.is_empty() && !file.has_stray_text)
 }
 
 impl fmt::Display for Kind {

@@ -13,16 +13,11 @@ mod tests;
 
 pub use kind::Kind;
 pub use log::Log;
-pub use outputs::Outputs;
+pub use outputs::{Outputs, is_same_file};
 pub use target::{Target, create_new, rewrite};
 
 use std::path::Path;
 
 pub fn cannot_write(path: &Path) -> String {
     format!("cannot write {}", path.display())
-}
-
-/// Writes a file with no claim on it.
-pub fn replace(path: &Path, content: &[u8]) -> anyhow::Result<()> {
-    Target::new(path)?.write(content)
 }

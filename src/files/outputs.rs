@@ -32,13 +32,13 @@ impl Outputs {
     /// Claims `path` for a file of this kind. Unless forced, it refuses an input, a strategy, and
     /// another kind of augur's files. It always refuses a file that cannot be written.
     pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<Target> {
+        let found = Kind::of_file(path).with_context(|| cannot_write(path))?;
         if !self.force {
             ensure!(
                 !self.is_input(path),
                 "{} is an input of this command, and would be overwritten; {WAY_OUT}",
                 path.display()
             );
-            let found = Kind::of_file(path).with_context(|| cannot_write(path))?;
             if let Some(found) = found
                 && (found != kind || found == Kind::Strategy)
             {
@@ -48,7 +48,10 @@ impl Outputs {
                 );
             }
         }
-        self.claim_own(path)
+        let mut target = self.claim_own(path)?;
+        target.is_forced_over_another_kind =
+            self.force && !target.is_stream() && found != Some(kind);
+        Ok(target)
     }
 
     /// As `claim`, for a flag that may not be given.
@@ -86,7 +89,8 @@ impl Outputs {
 
 const WAY_OUT: &str = "choose another name, or add --force";
 
-fn is_same_file(first: &Path, second: &Path) -> bool {
+/// By any name, and whether or not it is there yet.
+pub fn is_same_file(first: &Path, second: &Path) -> bool {
     // Only regular files are opened, because opening a pipe would wait for its other end.
     if first.is_file() && second.is_file() {
         return same_file::is_same_file(first, second).unwrap_or(false);

@@ -37,7 +37,12 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
             ErrorKind::PermissionDenied,
             "it is read-only",
         )),
-        Ok(_) => OpenOptions::new().append(true).open(path).map(drop),
+        Ok(_) => match OpenOptions::new().append(true).open(path) {
+            Err(error) if is_in_use(&error) => Err(io::Error::other(
+                "another augur is writing it, or another program has it open",
+            )),
+            opened => opened.map(drop),
+        },
         Err(_) if path.to_string_lossy().ends_with(std::path::is_separator) => {
             Err(ErrorKind::IsADirectory.into())
         }
@@ -95,6 +100,38 @@ fn can_stand_in(draft: &File, old: &Metadata) -> bool {
 #[cfg(not(unix))]
 fn can_stand_in(_: &File, _: &Metadata) -> bool {
     false
+}
+
+#[cfg(not(windows))]
+pub fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    let file = OpenOptions::new()
+        .read(true)
+        .append(true)
+        .create(true)
+        .open(path)?;
+    // Some network file systems have no locks; only a lock that is held is a reason to stop.
+    match file.try_lock() {
+        Err(fs::TryLockError::WouldBlock) => Ok(None),
+        _ => Ok(Some(file)),
+    }
+}
+
+/// A lock would keep readers out too here, and a handle that appends may not shorten a file.
+#[cfg(windows)]
+pub fn open_alone(path: &Path) -> io::Result<Option<File>> {
+    use std::os::windows::fs::OpenOptionsExt;
+    const FILE_SHARE_READ: u32 = 1;
+    let mut options = OpenOptions::new();
+    options.read(true).write(true).create(true).truncate(false);
+    match options.share_mode(FILE_SHARE_READ).open(path) {
+        Err(error) if is_in_use(&error) => Ok(None),
+        opened => opened.map(Some),
+    }
+}
+
+fn is_in_use(error: &io::Error) -> bool {
+    const ERROR_SHARING_VIOLATION: i32 = 32;
+    cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)
 }
 
 fn write_in_place(path: &Path, old_length: u64, content: &[u8]) -> io::Result<()> {

@@ -15,6 +15,7 @@ pub struct Target {
     is_stream: bool,
     /// A hash of the content that may be replaced; `None` if there was no file.
     seen: Option<u128>,
+    pub(super) is_forced_over_another_kind: bool,
 }
 
 impl Target {
@@ -35,6 +36,7 @@ impl Target {
                 path: path.into(),
                 is_stream,
                 seen,
+                is_forced_over_another_kind: false,
             })
         };
         look().with_context(|| cannot_write(path))
@@ -46,6 +48,22 @@ impl Target {
 
     pub fn is_stream(&self) -> bool {
         self.is_stream
+    }
+
+    /// Whether what is in the file is not to be read and resumed, but replaced.
+    pub fn is_forced_over_another_kind(&self) -> bool {
+        self.is_forced_over_another_kind
+    }
+
+    /// Opens or makes the file, to read it, shorten it and add to its end. No other augur can do
+    /// the same until it is closed. `None` if another has it.
+    pub fn open_alone(&self) -> Result<Option<File>> {
+        let opened = if self.is_stream {
+            OpenOptions::new().append(true).open(&self.path).map(Some)
+        } else {
+            store::open_alone(&self.path)
+        };
+        opened.with_context(|| cannot_write(&self.path))
     }
 
     /// Writes the file whole or not at all, and may be called again.

@@ -1,106 +1,157 @@
 //! Many games at once, one to a thread.
 
-use crate::interrupt;
-use crate::play::{Engine, GameSettings, Player, Record, play_game};
-use anyhow::{Context, Result};
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, mpsc};
-use std::thread;
+use super::bot::Bot;
+use super::contestant::Brain;
+use super::parallel::in_parallel;
+use crate::cancel::Cancel;
+use crate::play::{Frame, GameSettings, Player, Record, play_game};
+use anyhow::Result;
+use std::collections::btree_map::{BTreeMap, Entry};
 
-/// A game to play: which of the engines, and the seed.
-pub type Fixture = (usize, u64);
-
-/// Runs `work` on each job, on `threads` threads, and hands each outcome to `finished` as it comes.
-/// After an error or Ctrl-C no job is started, and `work` is told to give up; what it finishes all
-/// the same is still handed over.
-pub fn in_parallel<Job, Outcome: Send>(
-    jobs: impl Iterator<Item = Job> + Send,
-    threads: usize,
-    work: impl Fn(Job, &AtomicBool) -> Result<Outcome> + Sync,
-    mut finished: impl FnMut(Outcome) -> Result<()>,
-) -> Result<()> {
-    let (jobs, failed) = (Mutex::new(jobs), AtomicBool::new(false));
-    let next = || {
-        jobs.lock()
-            .ok()?
-            .next()
-            .filter(|_| !failed.load(Relaxed) && !interrupt::requested())
-    };
-    thread::scope(|scope| {
-        let (sender, outcomes) = mpsc::sync_channel(256);
-        let mut result = Ok(());
-        for _ in 0..threads {
-            let (sender, work, failed) = (sender.clone(), &work, &failed);
-            let worker = move || {
-                std::iter::from_fn(next).try_for_each(|job| sender.send(work(job, failed)).ok())
-            };
-            result = result.and(
-                thread::Builder::new()
-                    .spawn_scoped(scope, worker)
-                    .map(drop)
-                    .context("cannot start a thread"),
-            );
-        }
-        drop(sender);
-        for outcome in outcomes {
-            result = result.and(outcome.and_then(&mut finished));
-            failed.store(result.is_err(), Relaxed);
-        }
-        result
-    })
+/// A game to play.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Fixture {
+    /// The place of its player among those that are compared, from 0.
+    pub slot: usize,
+    pub seed: u64,
 }
 
-/// Plays the fixtures. A game that Ctrl-C or an error cuts short is handed over as interrupted.
-pub fn play_all(
-    engines: &[Engine],
+/// Plays games on several threads. Dropping it ends the bots that it started.
+pub struct Arena {
+    seats: Vec<Seat>,
     settings: GameSettings,
-    fixtures: impl Iterator<Item = Fixture> + Send,
-    threads: usize,
-    mut finished: impl FnMut(Fixture, Record) -> Result<()>,
-) -> Result<()> {
-    // Players are used again, because setting up a search's memory is a large part of a short game.
-    let idle = Mutex::new(Vec::<Player>::new());
-    let play = |(engine, seed): Fixture, failed: &AtomicBool| {
-        let spare = idle.lock().ok().and_then(|mut idle| idle.pop());
-        let mut player = spare.map_or_else(|| engines[engine].player(1, interrupt::token()), Ok)?;
-        player.switch_to(&engines[engine]);
-        let record = play_game(&mut player, seed, settings, |_| !failed.load(Relaxed))?;
-        if let Ok(mut idle) = idle.lock() {
-            idle.push(player);
+    cancel: Cancel,
+}
+
+/// What one thread keeps from game to game, because setting it up is a large part of a short one.
+#[derive(Default)]
+struct Seat {
+    player: Option<Player>,
+    /// The slot whose strategy the player has.
+    slot: Option<usize>,
+    bots: BTreeMap<usize, Bot>,
+}
+
+impl Arena {
+    pub fn new(settings: GameSettings, threads: usize, cancel: &Cancel) -> Self {
+        Self {
+            seats: (0..threads).map(|_| Seat::default()).collect(),
+            settings,
+            cancel: cancel.clone(),
         }
-        Ok(((engine, seed), record))
-    };
-    in_parallel(fixtures, threads, play, |(fixture, record)| {
-        finished(fixture, record)
-    })
+    }
+
+    /// Plays the fixtures, with `brains` by slot. A game that a cancel or another game's error
+    /// cuts short is handed over as interrupted.
+    pub fn play(
+        &mut self,
+        brains: &[&Brain],
+        fixtures: impl Iterator<Item = Fixture> + Send,
+        mut finished: impl FnMut(Fixture, Record) -> Result<()> + Send,
+    ) -> Result<()> {
+        // The slots of an earlier call meant other players.
+        for seat in &mut self.seats {
+            seat.slot = None;
+            seat.bots.clear();
+        }
+        let play = |seat: &mut Seat, fixture: Fixture, failed: &Cancel| {
+            let goes_on = |_: &Frame| !failed.is_cancelled();
+            let brain = brains[fixture.slot];
+            let record = seat.play(brain, fixture, self.settings, &self.cancel, goes_on)?;
+            Ok((fixture, record))
+        };
+        let hand_over = |(fixture, record)| finished(fixture, record);
+        in_parallel(&mut self.seats, fixtures, &self.cancel, play, hand_over)
+    }
+}
+
+impl Seat {
+    fn play(
+        &mut self,
+        brain: &Brain,
+        Fixture { slot, seed }: Fixture,
+        settings: GameSettings,
+        cancel: &Cancel,
+        goes_on: impl FnMut(&Frame) -> bool,
+    ) -> Result<Record> {
+        match brain {
+            Brain::Strategy(engine) => {
+                let player = match &mut self.player {
+                    Some(player) => player,
+                    none => none.insert(engine.player(1, cancel.clone())?),
+                };
+                if self.slot != Some(slot) {
+                    player.switch_to(engine);
+                    self.slot = Some(slot);
+                }
+                play_game(player, seed, settings, goes_on)
+            }
+            Brain::Program(program) => {
+                let bot = match self.bots.entry(slot) {
+                    Entry::Occupied(running) => running.into_mut(),
+                    Entry::Vacant(none) => none.insert(Bot::start(program, cancel.clone())?),
+                };
+                play_game(bot, seed, settings, goes_on)
+            }
+        }
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{play::SearchOptions, simd::Simd, testing::strategy};
+    use crate::play::{Engine, SearchOptions};
+    use crate::{simd::Simd, testing::strategy};
+
+    fn brain(text: &str) -> Brain {
+        let options = SearchOptions {
+            depth: Some(3),
+            ..SearchOptions::default()
+        };
+        Brain::Strategy(Engine::new(strategy(text), options, Simd::Scalar))
+    }
 
     #[test]
     fn a_player_that_changes_strategy_plays_as_a_new_one_does() {
-        let engines = [
-            "SEARCH { max_time: none\n max_depth: 5\n pruning: probability(0.1) } COMPONENT lines { formula: count }",
-            "SEARCH { max_time: none\n max_depth: 5\n four_chance: 0.9 } COMPONENT lines { formula: a * b }",
-        ]
-        .map(|text| Engine::new(strategy(text), SearchOptions::default(), Simd::Scalar));
-        let (settings, mut games) = (GameSettings::default(), 0);
-        let fixtures = [(0, 1), (1, 1), (0, 2)].into_iter();
-        let check = |(engine, seed): Fixture, record: Record| {
-            let fresh = play_game(
-                &mut engines[engine].player(1, Default::default())?,
-                seed,
-                settings,
-                |_| true,
-            )?;
-            assert_eq!(record.steps, fresh.steps);
-            games += 1;
-            Ok(())
+        let first =
+            brain("SEARCH { pruning: probability(0.1) } COMPONENT lines { formula: count }");
+        let second = brain("SEARCH { four_chance: 0.9 } COMPONENT lines { formula: a * b }");
+        let mut settings = GameSettings::default();
+        settings.limits.max_moves = Some(60);
+        let mut arena = Arena::new(settings, 1, &Cancel::new());
+        let mut games = 0;
+        for brains in [[&first, &second], [&second, &first]] {
+            let fixtures = [(0, 1), (1, 1), (0, 2)].map(|(slot, seed)| Fixture { slot, seed });
+            let check = |Fixture { slot, seed }, record: Record| {
+                let mut fresh = brains[slot].chooser(1, Cancel::new())?;
+                let expected = play_game(&mut *fresh, seed, settings, |_| true)?;
+                assert_eq!(record.steps, expected.steps);
+                games += 1;
+                Ok(())
+            };
+            arena.play(&brains, fixtures.into_iter(), check).unwrap();
+        }
+        assert_eq!(games, 6);
+    }
+
+    #[test]
+    fn a_cancel_stops_only_its_own_arena() {
+        let brain = brain("COMPONENT empty_cells { formula: count }");
+        let games_played = |cancel_after: usize| {
+            let cancel = Cancel::new();
+            let mut games = 0;
+            let fixtures = (0..4).map(|seed| Fixture { slot: 0, seed });
+            let mut arena = Arena::new(GameSettings::default(), 1, &cancel);
+            let count = |_, _| {
+                games += 1;
+                if games == cancel_after {
+                    cancel.cancel();
+                }
+                Ok(())
+            };
+            arena.play(&[&brain], fixtures, count).unwrap();
+            games
         };
-        play_all(&engines, settings, fixtures, 1, check).unwrap();
-        assert_eq!(games, 3);
+        assert_eq!([games_played(1), games_played(9)], [1, 4]);
     }
 }

@@ -1,4 +1,8 @@
+//! The flags that bear on play, as they are stored with results.
+
 use crate::play::{GameSettings, SearchOptions};
+use crate::source::Sources;
+use crate::strategy::Strategy;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -12,6 +16,8 @@ pub struct Settings {
     pruning: Option<String>,
     /// Given on the command line, so that it binds the search too.
     four_chance: Option<f64>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    orient: bool,
     memory_mb: usize,
     set: BTreeMap<String, f64>,
     pub game: GameSettings,
@@ -25,9 +31,21 @@ impl Settings {
             nodes: search.nodes,
             pruning: search.pruning.map(|pruning| pruning.to_string()),
             four_chance: search.four_chance,
+            orient: search.orient,
             memory_mb: search.memory_mb,
             set: overrides.iter().cloned().collect(),
             game,
+        }
+    }
+
+    /// Whether moves have a time limit. `None` if no budget was given, so that the file decides.
+    pub fn is_timed(&self) -> Option<bool> {
+        if self.budget_ms.is_some() {
+            Some(true)
+        } else if self.depth.is_some() || self.nodes.is_some() {
+            Some(false)
+        } else {
+            None
         }
     }
 
@@ -36,29 +54,24 @@ impl Settings {
         fn flag(name: &str, value: Option<impl ToString>) -> Option<String> {
             Some(format!("--{name}={}", value?.to_string()))
         }
+        let has_own_memory = self.memory_mb != SearchOptions::DEFAULT_MEMORY_MB;
         let flags = [
             flag("depth", self.depth),
             flag("budget-ms", self.budget_ms),
             flag("nodes", self.nodes),
             flag("pruning", self.pruning.as_ref()),
             flag("four-chance", self.four_chance),
-            flag(
-                "memory-mb",
-                Some(self.memory_mb).filter(|&cap| cap != SearchOptions::DEFAULT_MEMORY_MB),
-            ),
+            self.orient.then(|| "--orient".into()),
+            flag("memory-mb", has_own_memory.then_some(self.memory_mb)),
             flag("board", self.game.board),
             flag("max-moves", self.game.limits.max_moves),
             flag("until-tile", self.game.limits.until_tile),
         ];
+        let mut flags: Vec<String> = flags.into_iter().flatten().collect();
+        for (name, value) in &self.set {
+            flags.push(format!("--set={name}={value}"));
+        }
         flags
-            .into_iter()
-            .flatten()
-            .chain(
-                self.set
-                    .iter()
-                    .map(|(name, value)| format!("--set={name}={value}")),
-            )
-            .collect()
     }
 
     pub fn describe(&self) -> String {
@@ -71,7 +84,16 @@ impl Settings {
     }
 }
 
-/// Names a strategy's text: the first 16 hex digits of its SHA-256.
+/// Names a strategy, with all that it imports and the weights that it reads.
+pub fn hash_of(sources: &Sources, strategy: &Strategy) -> String {
+    let mut whole = sources.text().to_string();
+    for file in strategy.stored_files() {
+        whole += &format!("\0{:016x}", file.checksum);
+    }
+    hash(&whole)
+}
+
+/// Names a text: the first 16 hex digits of its SHA-256.
 pub fn hash(text: &str) -> String {
     Sha256::digest(text)[..8]
         .iter()

@@ -16,9 +16,13 @@ pub struct Estimate {
     deviation: f64,
 }
 
+pub fn mean(samples: &[f64]) -> f64 {
+    samples.iter().sum::<f64>() / samples.len() as f64
+}
+
 pub fn estimate(samples: &[f64]) -> Estimate {
     let count = samples.len() as f64;
-    let mean = samples.iter().sum::<f64>() / count;
+    let mean = mean(samples);
     let deviation = (samples
         .iter()
         .map(|sample| (sample - mean).powi(2))
@@ -38,7 +42,8 @@ pub fn estimate(samples: &[f64]) -> Estimate {
 
 /// Wilson's interval for a share, which stays honest near 0 and 1.
 pub fn share_interval(hits: usize, count: usize) -> [f64; 2] {
-    let (share, weight) = (hits as f64 / count as f64, Z_95 * Z_95 / count as f64);
+    let share = hits as f64 / count as f64;
+    let weight = Z_95 * Z_95 / count as f64;
     let centre = (share + weight / 2.0) / (1.0 + weight);
     let half = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
     [

@@ -1,18 +1,40 @@
 //! What a set of games says about a strategy.
 
-use super::statistics::{self, Difference};
+use super::stage::Stage;
+use super::statistics::{self, Difference, Verdict};
 use crate::game::{End, GameResult};
+use crate::play::Record;
 use crate::text::thousands;
-use serde::Serialize;
-use std::collections::BTreeMap;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, BTreeSet};
 
-/// The part of a result that statistics need. It is small, since every game's is kept.
+/// A finished game, as the lab stores it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Game {
+    #[serde(flatten)]
+    pub result: GameResult,
+    /// How many moves each table made, up to the last table that made one.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub table_moves: Vec<u64>,
+}
+
+impl Game {
+    pub fn of(record: &Record) -> Self {
+        Self {
+            result: record.result,
+            table_moves: record.table_moves.clone(),
+        }
+    }
+}
+
+/// The part of a game that statistics need. It is small, since every game's is kept.
 #[derive(Clone, Copy)]
-struct Game {
+struct Figures {
     score: u64,
     moves: u64,
     seconds: f64,
     max_tile: u32,
+    stage: Stage,
     cut_short: bool,
 }
 
@@ -20,7 +42,16 @@ struct Game {
 #[derive(Clone, Default)]
 pub struct Tally {
     pub name: String,
-    games: BTreeMap<u64, Game>,
+    games: BTreeMap<u64, Figures>,
+    /// Each table's label, and the moves that it made.
+    tables: Vec<(String, u64)>,
+}
+
+/// How many games ended at one stage.
+#[derive(Clone, Copy, Default)]
+pub struct Endings {
+    pub lost: usize,
+    pub cut_short: usize,
 }
 
 #[derive(Serialize)]
@@ -39,6 +70,9 @@ pub struct Summary {
     pub moves_per_second: f64,
     /// Games that a limit stopped before they were lost.
     pub cut_short: usize,
+    /// The share of all moves that each table made, by its label.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub tables: BTreeMap<String, f64>,
 }
 
 #[derive(Serialize)]
@@ -53,28 +87,39 @@ impl Tally {
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
-            games: BTreeMap::new(),
+            ..Self::default()
         }
+    }
+
+    pub fn with_tables(mut self, labels: &[String]) -> Self {
+        self.tables = labels.iter().map(|label| (label.clone(), 0)).collect();
+        self
     }
 
     /// Gives whether the seed is new; if not, the first result stands.
     pub fn add(&mut self, seed: u64, result: &GameResult) -> bool {
-        let GameResult {
-            score,
-            moves,
-            seconds,
-            max_tile,
-            ..
-        } = *result;
-        let is_new = !self.has(seed);
-        self.games.entry(seed).or_insert(Game {
-            score,
-            moves,
-            seconds,
-            max_tile,
+        if self.has(seed) {
+            return false;
+        }
+        let figures = Figures {
+            score: result.score,
+            moves: result.moves,
+            seconds: result.seconds,
+            max_tile: result.max_tile,
+            stage: Stage::of(result.board),
             cut_short: result.end != End::Lost,
-        });
-        is_new
+        };
+        self.games.insert(seed, figures);
+        true
+    }
+
+    /// As `add`, and counts the tables' moves too.
+    pub fn add_game(&mut self, seed: u64, game: &Game) {
+        if self.add(seed, &game.result) {
+            for ((_, total), &moves) in self.tables.iter_mut().zip(&game.table_moves) {
+                *total = total.saturating_add(moves);
+            }
+        }
     }
 
     pub fn has(&self, seed: u64) -> bool {
@@ -85,9 +130,17 @@ impl Tally {
         self.games.len()
     }
 
-    /// In rising order.
-    pub fn seeds(&self) -> Vec<u64> {
-        self.games.keys().copied().collect()
+    pub fn endings(&self) -> BTreeMap<Stage, Endings> {
+        let mut stages = BTreeMap::<Stage, Endings>::new();
+        for game in self.games.values() {
+            let endings = stages.entry(game.stage).or_default();
+            if game.cut_short {
+                endings.cut_short += 1;
+            } else {
+                endings.lost += 1;
+            }
+        }
+        stages
     }
 
     pub fn scores(&self) -> Vec<f64> {
@@ -97,7 +150,8 @@ impl Tally {
     /// `None` if there are no games.
     pub fn summary(&self) -> Option<Summary> {
         let (&worst_seed, worst) = self.games.iter().min_by_key(|(_, game)| game.score)?;
-        let (games, scores) = (|| self.games.values(), self.scores());
+        let games = || self.games.values();
+        let scores = self.scores();
         let estimate = statistics::estimate(&scores);
         let lowest = games().map(|game| game.max_tile).fold(128, u32::min);
         let highest = games().map(|game| game.max_tile).fold(32768, u32::max);
@@ -108,6 +162,9 @@ impl Tally {
             .map(|tile| (tile, games().filter(|game| game.max_tile >= tile).count()))
             .collect();
         let seconds: f64 = games().map(|game| game.seconds).sum();
+        let moves: f64 = games().map(|game| game.moves as f64).sum();
+        let share_of_moves =
+            |(label, made): &(String, u64)| (label.clone(), *made as f64 / moves.max(1.0));
         Some(Summary {
             strategy: self.name.clone(),
             games: self.len(),
@@ -125,8 +182,8 @@ impl Tally {
                 .iter()
                 .map(|&(tile, hits)| (tile, statistics::share_interval(hits, self.len())))
                 .collect(),
-            moves_per_second: games().map(|game| game.moves as f64).sum::<f64>()
-                / seconds.max(1e-6),
+            moves_per_second: moves / seconds.max(1e-6),
+            tables: self.tables.iter().map(share_of_moves).collect(),
             cut_short: games().filter(|game| game.cut_short).count(),
         })
     }
@@ -136,7 +193,10 @@ impl Tally {
         let pairs = self.games.iter().filter_map(|(seed, game)| {
             Some(other.games.get(seed)?.score as f64 - game.score as f64)
         });
-        let pairs = Some(pairs.collect::<Vec<f64>>()).filter(|pairs| !pairs.is_empty())?;
+        let pairs: Vec<f64> = pairs.collect();
+        if pairs.is_empty() {
+            return None;
+        }
         Some(Comparison {
             a: self.name.clone(),
             b: other.name.clone(),
@@ -172,7 +232,21 @@ pub fn telling_tiles(summaries: &[Summary]) -> Vec<u32> {
         .collect()
 }
 
+/// The label of every table in any of the summaries, once.
+pub fn table_labels(summaries: &[Summary]) -> BTreeSet<&str> {
+    let labels = summaries.iter().flat_map(|summary| summary.tables.keys());
+    labels.map(String::as_str).collect()
+}
+
 impl Summary {
+    /// The share of moves that a table made, as tables show it; blank if it has no such table.
+    pub fn table_share(&self, label: &str) -> String {
+        match self.tables.get(label) {
+            Some(share) => format!("{:.1}%", 100.0 * share),
+            None => String::new(),
+        }
+    }
+
     /// The mean's 95% interval, as tables show it.
     pub fn interval(&self) -> String {
         self.ci95.map_or("none".into(), |[low, high]| {
@@ -214,7 +288,11 @@ impl Comparison {
             (None, Some([0.0, 0.0])) => ". They scored the same in every game".into(),
             _ => String::new(),
         };
-        let verdict = ["better", "worse", "unclear"][verdict as usize];
+        let verdict = match verdict {
+            Verdict::Better => "better",
+            Verdict::Worse => "worse",
+            Verdict::Unclear => "unclear",
+        };
         format!(
             "{} against {}: {verdict}, {} points a game ({interval}){advice}",
             self.b,

@@ -16,4 +16,4 @@ pub use chooser::{Chooser, DecidedBy, Decision};
 pub use engine::{Engine, SearchOptions};
 pub use game::{Frame, Game, Played, play, play_game};
 pub use player::{NoFiniteScore, Player};
-pub use record::{Record, RecordFile};
+pub use record::Record;

@@ -5,8 +5,6 @@ use crate::game::{
 };
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
-use std::{fs::File, io::Write};
 
 const FORMAT: &str = "augur-record";
 const VERSION: u32 = 1;
@@ -23,7 +21,9 @@ pub struct Record {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct Stored<About = ()> {
+    #[serde(flatten, skip_deserializing)]
+    about: About,
     four_chance: Option<f64>,
     start: Board,
     start_score: u64,
@@ -33,6 +33,11 @@ struct Stored {
 
 impl Record {
     pub fn to_line(&self) -> String {
+        self.to_line_with(&())
+    }
+
+    /// With the fields of `about` too, such as who played.
+    pub fn to_line_with(&self, about: &impl Serialize) -> String {
         let word = |step: &Step| match step {
             Step::Move(direction, spawn) => {
                 format!("{}{:x}{}", direction.letter(), spawn.cell, 1 << spawn.rank)
@@ -41,6 +46,7 @@ impl Record {
         };
         let steps = self.steps.iter().map(word).collect::<Vec<_>>().join(" ");
         let stored = Stored {
+            about,
             four_chance: self.four_chance,
             start: self.start.board,
             start_score: self.start.score,
@@ -137,34 +143,6 @@ impl Record {
             "it says that the game was lost, but {board} has a legal move"
         );
         Ok(())
-    }
-}
-
-/// Records, one a line. An older file is replaced only once there is a game to put in its place.
-pub struct RecordFile {
-    path: PathBuf,
-    file: Option<File>,
-}
-
-impl RecordFile {
-    pub fn new(path: &Path) -> Self {
-        Self {
-            path: path.into(),
-            file: None,
-        }
-    }
-
-    pub fn append(&mut self, record: &Record) -> Result<()> {
-        let mut write = || {
-            let file = self
-                .file
-                .take()
-                .map_or_else(|| File::create(&self.path), Ok)?;
-            self.file
-                .insert(file)
-                .write_all((record.to_line() + "\n").as_bytes())
-        };
-        write().with_context(|| format!("cannot write {}", self.path.display()))
     }
 }
 

@@ -1,7 +1,10 @@
 //! `bench`, `compare`, `merge` and `sweep`.
 
-use crate::harness::{Desk, finish, send, timeless, wait_until};
-use rustix::process::Signal;
+#[cfg(unix)]
+mod bots;
+mod files;
+
+use crate::harness::{Desk, finish, timeless, wait_until};
 
 const BENCH: &str = "bench corner --depth 2 --games 30 --seed 4";
 
@@ -50,14 +53,9 @@ fn merged_shards_equal_the_single_run() {
         }
         let whole = timeless(desk.json(command));
         assert_eq!(timeless(desk.json("merge 3 1 2")), whole);
-        assert_eq!(
-            timeless(
-                desk.run("merge 1 2 3 2 --json")
-                    .failed(0, "repeated games")
-                    .lines()
-            ),
-            whole
-        );
+        let repeated = desk.run("merge 1 2 3 2 --json").succeeded();
+        assert!(repeated.stderr.contains("repeated games"));
+        assert_eq!(timeless(repeated.lines()), whole);
         desk.run("merge 1 3").failed(1, "missing games");
     }
 }
@@ -93,24 +91,36 @@ fn mismatched_results_are_refused() {
     );
 }
 
+/// Stops a run part-way, resumes it, and gives the stopped one's exit code.
+fn stop_and_resume(stop: impl FnOnce(&mut std::process::Child)) -> i32 {
+    let desk = Desk::new();
+    let command = "bench corner --depth 3 --max-moves 200 --out games";
+    let mut child = desk.start(&format!("{command} --games 1e9 --threads 1"));
+    wait_until(|| desk.read("games").lines().count() >= 3);
+    let second = desk.run(command);
+    stop(&mut child);
+    let code = finish(child).code;
+    second.failed(1, "another augur is writing");
+
+    let games = desk.read("games").lines().count() + 5;
+    let command = format!("{command} --games {games}");
+    let resumed = timeless(desk.json(&command));
+    assert_eq!(desk.read("games").lines().count(), games);
+    desk.write("games", "");
+    assert_eq!(resumed, timeless(desk.json(&command)));
+    code
+}
+
 #[test]
 fn a_killed_run_resumes_to_the_same_result() {
-    for signal in [Signal::KILL, Signal::INT] {
-        let (desk, command) = (Desk::new(), "bench corner --depth 3 --games 150");
-        let child = desk.start(&format!("{command} --out games --threads 1"));
-        wait_until(|| desk.read("games").lines().count() >= 3);
-        send(child.id(), signal);
-        assert_eq!(
-            finish(child).code,
-            if signal == Signal::INT { 130 } else { -1 }
-        );
-        assert!(desk.read("games").lines().count() < 150);
-        assert_eq!(
-            timeless(desk.json(&format!("{command} --out games"))),
-            timeless(desk.json(command))
-        );
-        assert_eq!(desk.read("games").lines().count(), 150);
-    }
+    assert_ne!(stop_and_resume(|child| child.kill().unwrap()), 0);
+}
+
+#[test]
+#[cfg(unix)]
+fn an_interrupted_run_resumes_to_the_same_result() {
+    use {crate::harness::send, rustix::process::Signal};
+    assert_eq!(stop_and_resume(|child| send(child.id(), Signal::INT)), 130);
 }
 
 #[test]
@@ -125,14 +135,9 @@ fn a_cut_off_last_line_loses_no_finished_game() {
             .lines()[0]["games"],
         29
     );
-    assert_eq!(
-        timeless(
-            desk.run(&format!("{BENCH} --out games --json"))
-                .failed(0, "line 30")
-                .lines()
-        ),
-        whole
-    );
+    let resumed = desk.run(&format!("{BENCH} --out games --json")).succeeded();
+    assert!(resumed.stderr.contains("line 30"));
+    assert_eq!(timeless(resumed.lines()), whole);
     assert!(
         desk.read("games")
             .lines()
@@ -172,10 +177,8 @@ fn a_full_disk_is_an_error_that_loses_no_saved_game() {
 #[test]
 fn compare_gives_a_verdict_on_b_minus_a() {
     let answer = &Desk::new().json("compare corner merge corner nneonneo --depth 3 --games 30")[0];
-    let (results, differences) = (
-        &answer["results"],
-        answer["differences"].as_array().unwrap(),
-    );
+    let results = &answer["results"];
+    let differences = &answer["differences"];
     assert_eq!(
         [&differences[0]["verdict"], &differences[1]["verdict"]],
         ["worse", "unclear"]
@@ -185,8 +188,44 @@ fn compare_gives_a_verdict_on_b_minus_a() {
 }
 
 #[test]
+fn one_file_is_compared_at_two_settings() {
+    let desk = Desk::new();
+    let shared = "--games 4 --max-moves 150 --out o";
+    let command =
+        format!("compare nneonneo 'nneonneo --depth 1 --set space=0' --nodes 20 {shared}");
+    let answer = timeless(desk.json(&command));
+    for (slot, flags) in ["--nodes 20", "--depth 1 --set space=0"]
+        .into_iter()
+        .enumerate()
+    {
+        let alone = desk.json(&format!("bench nneonneo {flags} {shared}{slot}"));
+        assert_eq!(answer[0]["results"][slot]["mean"], alone[0]["mean"]);
+    }
+    assert_ne!(answer[0]["differences"][0]["mean"], 0.0);
+    assert_eq!(timeless(desk.json("merge o")), answer);
+    desk.run(&command.replace("space=0", "space=1"))
+        .failed(1, "--set=space=0");
+    desk.run("compare snake 'snake --four-chance 1'")
+        .failed(2, "can have only");
+}
+
+#[test]
+fn the_report_shows_at_which_stage_games_die() {
+    let desk = Desk::new();
+    desk.json("bench corner --depth 1 --games 3 --board ba12213112122121 --report page");
+    let page = desk.read("page");
+    let row = page
+        .lines()
+        .find(|line| line.contains("<td>2048 + 1024</td>"));
+    assert!(row.unwrap().contains("(3 of 3)"));
+}
+
+/// Windows allows no such name.
+#[test]
+#[cfg(unix)]
 fn names_stay_text_in_reports_and_csv() {
-    let (desk, name) = (Desk::new(), "=<img src=x onerror=alert(1)>,\"");
+    let desk = Desk::new();
+    let name = "=<img src=x onerror=alert(1)>,\"";
     desk.write(name, desk.run("show merge").stdout);
     desk.json(&format!(
         "compare '{name}' snake --depth 1 --games 4 --report page.html --csv games.csv"
@@ -224,7 +263,9 @@ fn sweeps_cover_budgets_and_parameters() {
         values[1]["mean"],
         desk.json("bench nneonneo --depth 1 --games 9")[0]["mean"]
     );
-    assert!(
-        desk.read("depth.html").contains("<svg") && desk.read("score.html").contains("space=270")
-    );
+    assert!(desk.read("depth.html").contains("<svg"));
+    let page = desk.read("score.html");
+    let chart = &page[page.find("<svg").unwrap()..page.find("</svg>").unwrap()];
+    assert!(chart.contains("\nspace\n"), "the axis names the parameter");
+    assert!(page.contains("space=270") && !page.contains("class=\"swatch\""));
 }

@@ -1,4 +1,6 @@
-use crate::harness::{Desk, finish, read_until, send, timeless};
+//! `tune`.
+
+use crate::harness::{Desk, timeless};
 
 const UNTUNED: &str = "// Mine.\r\nPARAMS {\r\n  space: 1 in 0..400  // room\r\n  fixed: 2\r\n}\r\nSEARCH { max_depth: 1 }\r\n\
     COMPONENT empty_cells { formula: space * count }\r\nCOMPONENT corner_bonus { formula: fixed * value }\r\n";
@@ -46,33 +48,120 @@ fn auto_lifts_merge_by_70_percent() {
 #[test]
 fn it_says_so_when_there_is_no_gain() {
     let text = "PARAMS { k: 2 in 1..3 } SEARCH { max_depth: 1 } COMPONENT empty_cells { formula: k * count }";
-    Desk::new()
-        .feed("tune - --games 2 --generations 1", text)
-        .failed(0, "no gain");
+    let outcome = Desk::new().feed("tune - --games 2 --generations 1", text);
+    assert!(outcome.succeeded().stderr.contains("no gain"));
 }
 
 #[test]
+#[cfg(unix)]
 fn a_stopped_run_resumes_to_the_same_result() {
-    let (desk, command) = (
-        desk(),
-        "tune mine.strat --games 30 --generations 25 --out tuned",
-    );
-    let mut child = desk.start(command);
+    use crate::harness::{finish, read_until, send};
+    let desk = desk();
+    let command = "tune mine.strat --games 6 --out tuned";
+    let mut child = desk.start(&format!("{command} --generations 100000"));
     read_until(child.stderr.as_mut().unwrap(), "generation 2 ");
     send(child.id(), rustix::process::Signal::INT);
     finish(child).failed(130, "--resume");
-    desk.run(command).failed(1, "unfinished tuning");
+    let done = desk
+        .read("tuned.checkpoint")
+        .matches("first_candidate")
+        .count();
+    let command = format!("{command} --generations {}", done + 2);
+    desk.run(&command).failed(1, "unfinished tuning");
     desk.run(&format!("{command} --resume --seed 2"))
         .failed(1, "--seed=1");
     assert_eq!(
         timeless(desk.json(&format!("{command} --resume"))),
-        timeless(desk.json(command))
+        timeless(desk.json(&command))
     );
 }
 
 #[test]
+fn tuning_in_place_resumes_with_more_generations() {
+    let desk = desk();
+    desk.json(&format!("{TUNE} --out expected"));
+    desk.json("tune mine.strat --games 6 --in-place --generations 2");
+    desk.json("tune mine.strat --games 6 --in-place --generations 3 --resume");
+    desk.json(&format!("{TUNE} --in-place --resume"));
+    assert_eq!(desk.read("mine.strat"), desk.read("expected"));
+    desk.write("mine.strat", UNTUNED.replace("fixed: 2", "fixed: 3"));
+    desk.run(&format!("{TUNE} --in-place --resume"))
+        .failed(1, "has changed");
+}
+
+#[test]
+fn an_earlier_output_is_replaced_only_while_it_is_unchanged() {
+    let desk = desk();
+    let tune = "tune mine.strat --games 1 --generations 1 --out tuned";
+    desk.json(tune);
+    desk.json(&format!("{tune} --seed 2"));
+    desk.write("tuned", desk.read("tuned") + "// Mine too.");
+    desk.run(tune).failed(1, "is a strategy");
+}
+
+/// The runner is the editor, so the edit comes while the tuning runs.
+#[test]
+#[cfg(unix)]
+fn an_edit_while_tuning_in_place_survives_with_the_result() {
+    let desk = desk();
+    let tune = "tune mine.strat --games 2 --generations 1 --population 4";
+    desk.json(&format!("{tune} --out expected"));
+    desk.write("editor", "echo '// Edited.' > mine.strat; exec \"$@\"");
+    desk.run(&format!("{tune} --in-place --runner 'sh editor'"))
+        .failed(1, "mine.new.strat");
+    assert_eq!(desk.read("mine.strat"), "// Edited.\n");
+    assert_eq!(desk.read("mine.new.strat"), desk.read("expected"));
+}
+
+#[test]
+fn imported_numbers_are_tuned_in_the_importing_file() {
+    let desk = Desk::new();
+    let base = UNTUNED.replace("corner_bonus", "corner_bonus as corner");
+    desk.write("base.strat", &base);
+    desk.write("mine.strat", "IMPORT \"base.strat\"");
+    std::fs::create_dir(desk.path("sub")).unwrap();
+    let tune = "tune mine.strat --games 2 --generations 2 --population 4";
+    for (flags, out, tuned) in [
+        ("--set fixed=3", "a.strat", "space"),
+        ("--auto", "sub/b.strat", "corner"),
+    ] {
+        let command = format!("{tune} {flags} --out {out}");
+        let outcome = timeless(desk.json(&command)).pop().unwrap();
+        let names: Vec<&String> = outcome["params"].as_object().unwrap().keys().collect();
+        assert_eq!(names, [tuned]);
+        assert!(desk.read(out).starts_with("IMPORT"));
+        let alone = desk.json(&format!("bench {out} --games 8"));
+        assert_eq!(outcome["after"]["mean"], alone[0]["mean"]);
+        if cfg!(unix) {
+            // This runner starts augur in a folder that has no base.strat.
+            desk.write("away", "cd sub && exec \"$@\"");
+            let away = desk.json(&format!("{command} --runner 'sh away'"));
+            assert_eq!(timeless(away), [outcome]);
+        }
+    }
+    desk.run(&format!("{tune} --out base.strat --force"))
+        .failed(1, "is imported");
+    assert_eq!(desk.read("base.strat"), base);
+    desk.write("base.strat", UNTUNED);
+    desk.run(&format!("{tune} --set fixed=3 --out a.strat --resume"))
+        .failed(1, "has changed");
+}
+
+#[test]
+fn the_report_has_the_tuned_numbers_and_the_verdict() {
+    let desk = desk();
+    let outcome = desk.json(&format!("{TUNE} --report page")).pop().unwrap();
+    let space = outcome["params"]["space"].as_f64().unwrap();
+    let page = desk.read("page");
+    assert!(page.contains(&format!("<td>space</td><td>1</td><td>{space}</td>")));
+    assert!(page.contains("after against before") && page.contains("\ngeneration\n"));
+}
+
+#[test]
+#[cfg(unix)]
 fn a_runner_gives_the_same_result_and_its_failure_loses_no_game() {
-    let (desk, command) = (desk(), format!("{TUNE} --out tuned"));
+    let desk = desk();
+    let command = format!("{TUNE} --out tuned");
     let expected = timeless(desk.json(&command));
     desk.write("flaky", "\"$@\" | head -n 2; echo 'node lost' >&2; exit 3");
     desk.write(

@@ -1,3 +1,5 @@
+//! Charts, as SVG. plotters escapes the text in them.
+
 use crate::lab::summary::Summary;
 use crate::text::{compact, thousands};
 use anyhow::Result;
@@ -22,9 +24,11 @@ type Chart<'a, 'svg> =
     ChartContext<'a, SVGBackend<'svg>, Cartesian2d<RangedCoordf64, RangedCoordf64>>;
 
 #[derive(Clone, Copy)]
-pub enum Axis {
-    Linear(&'static str),
-    Logarithmic(&'static str),
+pub enum Axis<'title> {
+    Linear(&'title str),
+    Logarithmic(&'title str),
+    /// Only whole numbers get a label.
+    Counted(&'title str),
 }
 
 fn colour(series: usize) -> RGBColor {
@@ -83,6 +87,10 @@ fn bar(left: f64, right: f64, series: usize, count: usize) -> [f64; 2] {
         .map(|edge| left + (right - left) * (0.08 + 0.84 * edge as f64 / count as f64))
 }
 
+fn is_whole(x: f64) -> bool {
+    (x - x.round()).abs() < 1e-6
+}
+
 fn whisker(x: f64, [low, high]: [f64; 2]) -> PathElement<(f64, f64)> {
     PathElement::new([(x, low), (x, high)], BLACK.mix(0.7).stroke_width(2))
 }
@@ -91,9 +99,9 @@ pub fn histogram(scores: &[Vec<f64>]) -> Result<String> {
     let width = scores.iter().flatten().copied().fold(1.0, f64::max) * 1.001 / BINS as f64;
     let shares = |scores: &Vec<f64>| {
         let mut bins = [0.0; BINS];
-        scores
-            .iter()
-            .for_each(|score| bins[(score / width) as usize] += 100.0 / scores.len() as f64);
+        for score in scores {
+            bins[(score / width) as usize] += 100.0 / scores.len() as f64;
+        }
         bins
     };
     let shares: Vec<[f64; BINS]> = scores.iter().map(shares).collect();
@@ -104,20 +112,14 @@ pub fn histogram(scores: &[Vec<f64>]) -> Result<String> {
         &|x| thousands(*x),
         |chart| {
             for (series, bins) in shares.iter().enumerate() {
-                chart.draw_series(
-                    bins.iter()
-                        .enumerate()
-                        .filter(|&(_, &share)| share > 0.0)
-                        .map(|(bin, &share)| {
-                            let [left, right] = bar(
-                                bin as f64 * width,
-                                (bin + 1) as f64 * width,
-                                series,
-                                shares.len(),
-                            );
-                            Rectangle::new([(left, 0.0), (right, share)], colour(series).filled())
-                        }),
-                )?;
+                for (bin, &share) in bins.iter().enumerate() {
+                    if share > 0.0 {
+                        let [start, end] = [bin, bin + 1].map(|edge| edge as f64 * width);
+                        let [left, right] = bar(start, end, series, shares.len());
+                        let corners = [(left, 0.0), (right, share)];
+                        chart.draw_series([Rectangle::new(corners, colour(series).filled())])?;
+                    }
+                }
             }
             Ok(())
         },
@@ -125,11 +127,9 @@ pub fn histogram(scores: &[Vec<f64>]) -> Result<String> {
 }
 
 pub fn tile_rates(summaries: &[Summary], tiles: &[u32]) -> Result<String> {
-    let label = |x: &f64| {
-        tiles
-            .get(x.round() as usize)
-            .filter(|_| (x - x.round()).abs() < 1e-6)
-            .map_or(String::new(), u32::to_string)
+    let label = |&x: &f64| match tiles.get(x.round() as usize) {
+        Some(tile) if is_whole(x) => tile.to_string(),
+        _ => String::new(),
     };
     chart(
         [-0.5..tiles.len() as f64 - 0.5, 0.0..100.0],
@@ -162,19 +162,15 @@ pub fn tile_rates(summaries: &[Summary], tiles: &[u32]) -> Result<String> {
 }
 
 pub fn curve(mut points: Series, x_axis: Axis, y_title: &str) -> Result<String> {
-    let (x_title, is_logarithmic) = match x_axis {
-        Axis::Linear(title) => (title, false),
-        Axis::Logarithmic(title) => (title, true),
-    };
-    points
-        .iter_mut()
-        .filter(|_| is_logarithmic)
-        .for_each(|(x, ..)| *x = x.log10());
+    let (Axis::Linear(x_title) | Axis::Logarithmic(x_title) | Axis::Counted(x_title)) = x_axis;
+    if let Axis::Logarithmic(_) = x_axis {
+        for (x, ..) in &mut points {
+            *x = x.log10();
+        }
+    }
     points.sort_by(|first, second| first.0.total_cmp(&second.0));
-    let (left, right) = (
-        points.first().map_or(0.0, |point| point.0),
-        points.last().map_or(0.0, |point| point.0),
-    );
+    let left = points.first().map_or(0.0, |point| point.0);
+    let right = points.last().map_or(0.0, |point| point.0);
     let margin = if right > left {
         (right - left) * 0.04
     } else {
@@ -184,12 +180,10 @@ pub fn curve(mut points: Series, x_axis: Axis, y_title: &str) -> Result<String> 
         .iter()
         .map(|&(_, y, ends)| ends.map_or(y, |[_, high]| high))
         .fold(1.0, f64::max);
-    let label = |x: &f64| {
-        if is_logarithmic {
-            compact(10_f64.powf(*x), 2)
-        } else {
-            compact(*x, 6)
-        }
+    let label = |&x: &f64| match x_axis {
+        Axis::Logarithmic(_) => compact(10_f64.powf(x), 2),
+        Axis::Counted(_) if !is_whole(x) => String::new(),
+        _ => compact(x, 6),
     };
     chart(
         [left - margin..right + margin, 0.0..top * 1.08],

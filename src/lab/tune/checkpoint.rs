@@ -2,16 +2,15 @@
 
 use crate::game::GameResult;
 use crate::lab::settings::Settings;
-use crate::{files, versioned};
+use crate::lab::summary::Tally;
+use crate::versioned;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
-use std::{collections::BTreeMap, path::Path, time::Duration};
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 
 const FORMAT: &str = "augur-checkpoint";
 const VERSION: u32 = 1;
-
-/// A kill that cannot be caught loses at most this much play.
-pub const SAVE_INTERVAL: Duration = Duration::from_secs(2);
 
 /// What must stay the same when tuning resumes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -39,6 +38,12 @@ pub struct Checkpoint {
     /// The games of the generation or the test in progress, by the hash of the text that played.
     pub unfinished: BTreeMap<String, Vec<GameResult>>,
     pub finished: bool,
+    /// The text that tuning in place began with.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub original: Option<String>,
+    /// Hashes of the texts that may be written over: what was in the output's place at the start,
+    /// and each output since. Release 0.1.0 kept none, and wrote over any.
+    pub replaceable: Option<BTreeSet<String>>,
 }
 
 impl Checkpoint {
@@ -48,6 +53,8 @@ impl Checkpoint {
             generations: Vec::new(),
             unfinished: BTreeMap::new(),
             finished: false,
+            original: None,
+            replaceable: None,
         }
     }
 
@@ -79,10 +86,30 @@ impl Checkpoint {
         Ok(())
     }
 
-    pub fn save(&self, path: &Path) -> Result<()> {
-        files::replace(
-            path,
-            (versioned::to_line(FORMAT, VERSION, self) + "\n").as_bytes(),
-        )
+    pub fn may_replace(&self, hash: &str) -> bool {
+        self.replaceable
+            .as_ref()
+            .is_none_or(|hashes| hashes.contains(hash))
+    }
+
+    pub fn holds_unfinished_work(&self) -> bool {
+        !self.finished && self.generations.len() + self.unfinished.len() > 0
+    }
+
+    /// What the candidate with this hash has played already, of `games` seeds from `first_seed`.
+    pub fn games_of(&self, hash: &str, first_seed: u64, games: u64) -> Tally {
+        let mut tally = Tally::default();
+        for result in self.unfinished.get(hash).into_iter().flatten() {
+            if let Some(seed) = result.seed
+                && seed.wrapping_sub(first_seed) < games
+            {
+                tally.add(seed, result);
+            }
+        }
+        tally
+    }
+
+    pub fn to_line(&self) -> String {
+        versioned::to_line(FORMAT, VERSION, self) + "\n"
     }
 }

@@ -1,7 +1,7 @@
 //! The numbers that tuning moves. The optimiser sees each as a position from 0 to 1.
 
-use crate::diagnostic::{Edit, Span, apply_edits};
-use crate::strategy::{Multiplier, Strategy};
+use crate::diagnostic::{Edit, Span};
+use crate::strategy::{Component, Multiplier, Parameter};
 use crate::text::compact;
 
 /// `--auto` moves a multiplier by up to this many powers of ten either way.
@@ -54,19 +54,19 @@ impl Knob {
     }
 }
 
-pub struct Knobs {
-    text: String,
-    knobs: Vec<Knob>,
+/// What tuning did to one number.
+pub struct Change {
+    pub name: String,
+    pub before: f64,
+    pub after: f64,
 }
 
+pub struct Knobs(Vec<Knob>);
+
 impl Knobs {
-    /// The parameters that have a range, but for those in `fixed`.
-    pub fn parameters(text: &str, strategy: &Strategy, fixed: &[(String, f64)]) -> Self {
-        let free = strategy
-            .parameters
-            .iter()
-            .filter(|parameter| fixed.iter().all(|(name, _)| *name != parameter.name));
-        let knobs = free.filter_map(|parameter| {
+    /// One for each of these parameters that has a range.
+    pub fn parameters<'a>(parameters: impl Iterator<Item = &'a Parameter>) -> Self {
+        let knobs = parameters.filter_map(|parameter| {
             let (low, high) = parameter.range.clone()?.into_inner();
             Some(Knob {
                 name: parameter.name.clone(),
@@ -76,74 +76,61 @@ impl Knobs {
                 target: Target::Parameter(parameter.span),
             })
         });
-        Self {
-            text: text.into(),
-            knobs: knobs.collect(),
-        }
+        Self(knobs.collect())
     }
 
-    /// A multiplier for each component.
-    pub fn multipliers(text: &str, strategy: &Strategy) -> Self {
-        let knobs = strategy
-            .components
-            .iter()
-            .enumerate()
-            .map(|(position, component)| {
-                let repeats = strategy.components[..position]
-                    .iter()
-                    .filter(|earlier| earlier.name() == component.name())
-                    .count();
-                let name = if repeats == 0 {
-                    component.name().into()
-                } else {
-                    format!("{}_{}", component.name(), repeats + 1)
-                };
-                let reach = 10_f64.powf(DECADES);
-                Knob {
-                    name,
-                    start: 1.0,
-                    low: 1.0 / reach,
-                    high: reach,
-                    target: Target::Component(component.multiplier.clone()),
-                }
+    /// A multiplier for each of these components.
+    pub fn multipliers(components: &[&Component]) -> Self {
+        let reach = 10_f64.powf(DECADES);
+        let mut knobs = Vec::new();
+        for (position, component) in components.iter().enumerate() {
+            let mut name = component.name().to_string();
+            let earlier = components[..position].iter();
+            let namesakes = earlier.filter(|earlier| earlier.name() == name).count();
+            if namesakes > 0 {
+                name += &format!("_{}", namesakes + 1);
+            }
+            knobs.push(Knob {
+                name,
+                start: 1.0,
+                low: 1.0 / reach,
+                high: reach,
+                target: Target::Component(component.multiplier.clone()),
             });
-        Self {
-            text: text.into(),
-            knobs: knobs.collect(),
         }
+        Self(knobs)
     }
 
     pub fn names(&self) -> Vec<String> {
-        self.knobs.iter().map(|knob| knob.name.clone()).collect()
+        self.0.iter().map(|knob| knob.name.clone()).collect()
     }
 
     pub fn start(&self) -> Vec<f64> {
-        self.knobs.iter().map(Knob::start_position).collect()
+        self.0.iter().map(Knob::start_position).collect()
     }
 
-    /// Each name with its first value and its value at `point`.
-    pub fn values_at(&self, point: &[f64]) -> Vec<(&str, f64, f64)> {
-        self.knobs
-            .iter()
-            .zip(point)
-            .map(|(knob, &position)| (knob.name.as_str(), knob.start, knob.value_at(position)))
-            .collect()
+    pub fn changes_at(&self, point: &[f64]) -> Vec<Change> {
+        let change = |(knob, &position): (&Knob, &f64)| Change {
+            name: knob.name.clone(),
+            before: knob.start,
+            after: knob.value_at(position),
+        };
+        self.0.iter().zip(point).map(change).collect()
     }
 
-    pub fn text_at(&self, point: &[f64]) -> String {
-        let edits = self
-            .knobs
-            .iter()
-            .zip(point)
-            .flat_map(|(knob, &position)| match &knob.target {
-                Target::Parameter(span) => {
-                    vec![Edit {
-                        span: *span,
-                        text: compact(knob.value_at(position), 17),
-                    }]
-                }
-                Target::Component(multiplier) => multiplier.edits(knob.value_at(position)),
-            });
-        apply_edits(&self.text, &edits.collect::<Vec<_>>())
+    /// The edits that give the strategy's text the numbers at `point`.
+    pub fn edits_at(&self, point: &[f64]) -> Vec<Edit> {
+        let mut edits = Vec::new();
+        for (knob, &position) in self.0.iter().zip(point) {
+            let value = knob.value_at(position);
+            match &knob.target {
+                &Target::Parameter(span) => edits.push(Edit {
+                    span,
+                    text: compact(value, 17),
+                }),
+                Target::Component(multiplier) => edits.extend(multiplier.edits(value)),
+            }
+        }
+        edits
     }
 }

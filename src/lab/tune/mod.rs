@@ -1,128 +1,153 @@
 //! CMA-ES over a strategy's numbers. A candidate is the strategy's text with those numbers changed.
 
 mod checkpoint;
+mod imports;
 mod knobs;
 mod optimiser;
+mod output;
 mod referee;
+mod runner;
+mod subject;
+mod tuner;
 
-pub use checkpoint::{Checkpoint, Setup};
-pub use knobs::Knobs;
-pub use optimiser::default_population;
-pub use referee::{Referee, Runner};
+pub use knobs::Change;
+pub use output::{Destination, Files};
+pub use referee::Referee;
+pub use runner::Runner;
 
-use super::{statistics, summary::Tally};
-use crate::interrupt;
-use anyhow::Result;
-use std::path::Path;
+use super::Observer;
+use super::contestant::Identity;
+use super::settings::{Settings, hash_of};
+use super::statistics::median;
+use super::summary::Tally;
+use crate::source::Sources;
+use crate::strategy::check_sources;
+use crate::text::thousands;
+use anyhow::{Result, bail};
+use checkpoint::Setup;
+use subject::Subject;
+use tuner::Tuner;
 
-/// Tuning seeds start this far above the seeds of the final test, so that the two never meet.
-const TUNING_SEEDS: u64 = 1 << 40;
-
-pub struct Tuner<'a> {
-    pub knobs: &'a Knobs,
-    pub referee: &'a Referee,
-    pub checkpoint: Checkpoint,
-    pub checkpoint_path: &'a Path,
+pub struct Config<'a> {
+    /// A strategy that passes `check` with the `fixed` values.
+    pub sources: &'a Sources,
+    /// Parameters that are given these values, and not tuned.
+    pub fixed: &'a [(String, f64)],
+    /// Tune a multiplier for each component, in place of the parameters.
+    pub auto: bool,
+    /// For each candidate.
+    pub games: u64,
+    pub generations: usize,
+    /// By default, it follows from how many numbers are tuned.
+    pub population: Option<usize>,
+    pub step: f64,
+    pub test_games: u64,
+    pub seed: u64,
+    pub settings: Settings,
+    pub referee: Referee<'a>,
+    pub files: Files,
 }
 
-impl Tuner<'_> {
-    /// Plays the next generation, and gives its candidates' mean scores unless Ctrl-C stopped it.
-    pub fn next_generation(&mut self, on_game: &mut dyn FnMut()) -> Result<Option<Vec<f64>>> {
-        let Setup { seed, games, .. } = self.checkpoint.setup;
-        let points = optimiser::replay(&self.knobs.start(), &self.checkpoint)?.candidates;
-        let texts: Vec<String> = points
-            .iter()
-            .map(|point| self.knobs.text_at(point))
-            .collect();
-        let first_seed =
-            seed.wrapping_add(TUNING_SEEDS + self.checkpoint.generations.len() as u64 * games);
-        let Some(tallies) = self.play(&texts, first_seed, games, on_game)? else {
+pub struct Outcome {
+    pub changes: Vec<Change>,
+    pub history: Vec<Progress>,
+    /// Before and after, as are the tallies.
+    pub identities: Vec<Identity>,
+    /// On seeds that tuning never used.
+    pub tallies: Vec<Tally>,
+    /// Whether the tuned strategy went where it was meant to.
+    pub written: Result<()>,
+}
+
+/// The mean scores of one generation's candidates.
+#[derive(Clone, Copy)]
+pub struct Progress {
+    pub median: f64,
+    pub best: f64,
+}
+
+impl Progress {
+    fn of(scores: &[f64]) -> Self {
+        Self {
+            median: median(scores),
+            best: scores.iter().copied().fold(0.0, f64::max),
+        }
+    }
+}
+
+/// `None` if it was cancelled; the checkpoint then holds all that was done.
+pub fn run(config: Config, observer: &mut dyn Observer) -> Result<Option<Outcome>> {
+    let mut files = config.files;
+    let original = files.original(config.sources);
+    let subject = Subject::new(&original, config.fixed, config.auto, observer)?;
+    let knobs = subject.knobs.names();
+    let population = config
+        .population
+        .unwrap_or_else(|| optimiser::default_population(knobs.len()));
+    let setup = Setup {
+        hash: subject.hash.clone(),
+        settings: config.settings.clone(),
+        knobs,
+        seed: config.seed,
+        games: config.games,
+        population,
+        step: config.step,
+    };
+    let mut tuner = Tuner {
+        subject: &subject,
+        referee: config.referee,
+        checkpoint: files.begin(setup, &original)?,
+        files: &mut files,
+    };
+
+    let done = tuner.checkpoint.generations.len();
+    let candidates = config.generations.saturating_sub(done) as u64 * population as u64;
+    observer.started(candidates * config.games + 2 * config.test_games);
+    for number in done + 1..=config.generations {
+        let Some(scores) = tuner.next_generation(observer)? else {
             return Ok(None);
         };
-        // A candidate that does not pass `check` plays no games, and ranks last.
-        let scores: Vec<f64> = tallies
-            .iter()
-            .map(|tally| {
-                if tally.len() == 0 {
-                    0.0
-                } else {
-                    statistics::estimate(&tally.scores()).mean
-                }
-            })
-            .collect();
-        self.checkpoint.generations.push(checkpoint::Generation {
-            first_candidate: points[0].clone(),
-            scores: scores.clone(),
+        let progress = Progress::of(&scores);
+        observer.note(&format!(
+            "generation {number} of {}: median {}, best {}",
+            config.generations,
+            thousands(progress.median),
+            thousands(progress.best)
+        ));
+    }
+
+    let point = tuner.best_point()?;
+    let tuned = subject.at(&point);
+    let checked = check_sources(&tuned, &[]);
+    let Some(strategy) = checked.strategy else {
+        bail!(
+            "the tuned numbers do not make a valid strategy ({}); narrow the ranges",
+            checked.diagnostics[0].message
+        );
+    };
+    let hashes = [subject.hash.clone(), hash_of(&tuned, &strategy)];
+    let pair = [subject.sources.clone(), tuned];
+    let Some(mut tallies) = tuner.test(&pair, config.test_games, observer)? else {
+        return Ok(None);
+    };
+    let mut identities = Vec::new();
+    for (slot, name) in ["before", "after"].into_iter().enumerate() {
+        tallies[slot].name = name.into();
+        identities.push(Identity {
+            strategy: name.into(),
+            hash: hashes[slot].clone(),
+            settings: config.settings.clone(),
         });
-        self.checkpoint.unfinished.clear();
-        self.checkpoint.save(self.checkpoint_path)?;
-        Ok(Some(scores))
     }
-
-    /// The centre of the search so far. It averages the noise that the best single candidate rides on.
-    pub fn best_point(&self) -> Result<Vec<f64>> {
-        Ok(optimiser::replay(&self.knobs.start(), &self.checkpoint)?.centre)
-    }
-
-    /// Plays each text on seeds that tuning never uses.
-    pub fn test(
-        &mut self,
-        texts: &[String],
-        games: u64,
-        on_game: &mut dyn FnMut(),
-    ) -> Result<Option<Vec<Tally>>> {
-        self.play(texts, self.checkpoint.setup.seed, games, on_game)
-    }
-
-    /// However it ends, the finished games are in the checkpoint, and are not played again.
-    fn play(
-        &mut self,
-        texts: &[String],
-        first_seed: u64,
-        games: u64,
-        on_game: &mut dyn FnMut(),
-    ) -> Result<Option<Vec<Tally>>> {
-        let hashes: Vec<String> = texts
-            .iter()
-            .map(|text| super::settings::hash(text))
-            .collect();
-        let mut tallies = vec![Tally::default(); texts.len()];
-        for (tally, hash) in tallies.iter_mut().zip(&hashes) {
-            for result in self.checkpoint.unfinished.get(hash).into_iter().flatten() {
-                if let Some(seed) = result
-                    .seed
-                    .filter(|seed| seed.wrapping_sub(first_seed) < games)
-                {
-                    tally.add(seed, result);
-                    on_game();
-                }
-            }
-        }
-        let seeds = |tally: &Tally| {
-            (0..games)
-                .map(|game| first_seed.wrapping_add(game))
-                .filter(|&seed| !tally.has(seed))
-                .collect()
-        };
-        let wanted: Vec<Vec<u64>> = tallies.iter().map(seeds).collect();
-        let mut saved = std::time::Instant::now();
-        let played = self
-            .referee
-            .play(texts, &wanted, |candidate, seed, result| {
-                tallies[candidate].add(seed, &result);
-                self.checkpoint
-                    .unfinished
-                    .entry(hashes[candidate].clone())
-                    .or_default()
-                    .push(result);
-                on_game();
-                if saved.elapsed() > checkpoint::SAVE_INTERVAL {
-                    self.checkpoint.save(self.checkpoint_path)?;
-                    saved = std::time::Instant::now();
-                }
-                Ok(())
-            });
-        played.and(self.checkpoint.save(self.checkpoint_path))?;
-        Ok((!interrupt::requested()).then_some(tallies))
-    }
+    let mut checkpoint = tuner.checkpoint;
+    let generations = checkpoint.generations.iter();
+    Ok(Some(Outcome {
+        changes: subject.knobs.changes_at(&point),
+        history: generations
+            .map(|generation| Progress::of(&generation.scores))
+            .collect(),
+        identities,
+        tallies,
+        written: files.finish(&mut checkpoint, &pair[1]),
+    }))
 }

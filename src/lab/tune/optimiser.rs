@@ -1,7 +1,7 @@
 //! The `cmaes` crate wants to call the objective one point at a time, and cannot be saved. It is
 //! deterministic, though, so replaying the scores so far restores it and reveals the next points.
 
-use super::Checkpoint;
+use super::checkpoint::Checkpoint;
 use anyhow::{Result, anyhow, ensure};
 use cmaes::{CMAESOptions, DVector, Mode};
 use std::cell::RefCell;

@@ -1,0 +1,157 @@
+//! The games of one run, from any number of files, in an order of their own.
+
+use super::Run;
+use super::file::{Ending, read};
+use crate::game::GameResult;
+use crate::lab::games::Fixture;
+use crate::lab::summary::{Game, Tally};
+use anyhow::{Context, Result, bail};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// Nothing that it gives depends on the order in which the games were added.
+#[derive(Default)]
+pub struct Gathered {
+    /// By slot.
+    runs: BTreeMap<usize, Run>,
+    games: BTreeMap<Fixture, Game>,
+    /// A seed for each game that was there already.
+    pub repeated: Vec<u64>,
+    /// The games that were played twice and went differently, with two of their scores.
+    pub differing: BTreeMap<Fixture, [u64; 2]>,
+    /// The place of each last line that was only the start of a game.
+    pub cut_off: Vec<String>,
+}
+
+impl Gathered {
+    pub fn add_file(&mut self, path: &Path) -> Result<()> {
+        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+        let ending = read(&file, path, |run, seed, game| self.add(run, seed, game))?;
+        if let Ending::CutOff { line, .. } = ending {
+            self.cut_off
+                .push(format!("{}, line {line}", path.display()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn add(&mut self, run: Run, seed: u64, game: Game) -> Result<()> {
+        let fixture = Fixture {
+            slot: run.slot,
+            seed,
+        };
+        self.add_run(run)?;
+        let Some(known) = self.games.get_mut(&fixture) else {
+            self.games.insert(fixture, game);
+            return Ok(());
+        };
+        self.repeated.push(seed);
+        if !is_same_game(&known.result, &game.result) {
+            let mut scores = [known.result.score, game.result.score];
+            scores.sort_unstable();
+            self.differing.insert(fixture, scores);
+        }
+        if lot(&game) < lot(known) {
+            *known = game;
+        }
+        Ok(())
+    }
+
+    fn add_run(&mut self, run: Run) -> Result<()> {
+        if let Some(known) = self.runs.get(&run.slot).or(self.runs.values().next()) {
+            known
+                .check_matches(&run)
+                .context("this game does not match those before it")?;
+        }
+        let Some(known) = self.runs.get_mut(&run.slot) else {
+            self.runs.insert(run.slot, run);
+            return Ok(());
+        };
+        known.games = known.games.max(run.games);
+        known.repeats = known.repeats.max(run.repeats);
+        if run.identity.strategy < known.identity.strategy {
+            known.identity = run.identity;
+        }
+        Ok(())
+    }
+
+    /// Fails if a seed gave two different games where it cannot have.
+    pub fn check_repeats(&self) -> Result<()> {
+        for (fixture, [low, high]) in &self.differing {
+            let run = &self.runs[&fixture.slot];
+            if run.must_repeat() {
+                bail!(
+                    "seed {} of {} gave two different games, with scores of {low} and {high}, though it has no time limit; \
+                     a file was changed, or comes from another platform or version of augur",
+                    fixture.seed,
+                    run.identity.strategy
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// By slot. A slot with no games has none.
+    pub fn runs(&self) -> Vec<Run> {
+        self.runs.values().cloned().collect()
+    }
+
+    /// By slot, then by seed.
+    pub fn games(&self) -> &BTreeMap<Fixture, Game> {
+        &self.games
+    }
+
+    /// One slot's games, each with its seed.
+    pub fn games_of(&self, slot: usize) -> impl Iterator<Item = (u64, &Game)> {
+        let all = Fixture { slot, seed: 0 }..=Fixture {
+            slot,
+            seed: u64::MAX,
+        };
+        self.games
+            .range(all)
+            .map(|(fixture, game)| (fixture.seed, game))
+    }
+
+    /// One for each of `runs`.
+    pub fn tallies(&self) -> Vec<Tally> {
+        let tally = |run: &Run| {
+            let mut tally = run.new_tally();
+            for (seed, game) in self.games_of(run.slot) {
+                tally.add_game(seed, game);
+            }
+            tally
+        };
+        self.runs.values().map(tally).collect()
+    }
+
+    /// How many games are missing, and their seeds.
+    pub fn missing(&self) -> (u64, impl Iterator<Item = u64>) {
+        let run = self.runs.values().max_by_key(|run| run.games);
+        let first_seed = run.map_or(0, |run| run.first_seed);
+        let games = run.map_or(0, |run| run.games);
+        let slots = run.map_or(0, |run| run.slots);
+        let count = games.saturating_mul(slots as u64) - self.games.len() as u64;
+        let is_missing = move |&seed: &u64| {
+            (0..slots).any(|slot| !self.games.contains_key(&Fixture { slot, seed }))
+        };
+        let seeds = (0..games).map(move |game| first_seed.wrapping_add(game));
+        (count, seeds.filter(is_missing))
+    }
+}
+
+/// The same but for how long it took.
+pub fn is_same_game(first: &GameResult, second: &GameResult) -> bool {
+    let timeless = |result: &GameResult| GameResult {
+        seconds: 0.0,
+        slowest_move_ms: 0.0,
+        ..*result
+    };
+    timeless(first) == timeless(second)
+}
+
+/// Of two games with one seed, the one with the lower lot counts. Keeping the higher or the lower
+/// score would bias the mean.
+fn lot(game: &Game) -> u64 {
+    xxh3_64(&serde_json::to_vec(game).expect("a game is plain data"))
+}

@@ -1,0 +1,158 @@
+//! The two files that tuning writes: the tuned strategy, and the checkpoint beside it.
+
+use super::checkpoint::{Checkpoint, Setup};
+use super::imports;
+use crate::files::{Kind, Outputs, Target, is_same_file};
+use crate::lab::settings::hash;
+use crate::source::{self, Sources};
+use crate::text::{self, Flavour};
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+
+/// Where the tuned strategy goes.
+pub enum Destination {
+    /// Over the file that is tuned.
+    InPlace(PathBuf),
+    Other(PathBuf),
+}
+
+impl Destination {
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::InPlace(path) | Self::Other(path) => path,
+        }
+    }
+
+    pub fn checkpoint_path(&self) -> PathBuf {
+        self.path().with_added_extension("checkpoint")
+    }
+}
+
+pub struct Files {
+    strategy: Target,
+    /// How the file that is tuned was saved.
+    flavour: Flavour,
+    is_in_place: bool,
+    /// The hash of the text that is in the strategy's place now.
+    present: Option<String>,
+    checkpoint: Target,
+    resumed: Option<Checkpoint>,
+}
+
+impl Files {
+    /// Without `--force`, another strategy is replaced only if tuning wrote it, and it is unchanged.
+    pub fn claim(
+        outputs: &mut Outputs,
+        destination: &Destination,
+        sources: &Sources,
+        flavour: Flavour,
+        resume: bool,
+    ) -> Result<Self> {
+        let path = destination.path();
+        let mut imported = sources.files()[1..]
+            .iter()
+            .filter_map(|file| file.origin.path());
+        ensure!(
+            !imported.any(|import| is_same_file(import, path)),
+            "{} is imported by the strategy that is tuned, and would be overwritten; choose another name",
+            path.display()
+        );
+        let checkpoint_path = destination.checkpoint_path();
+        let earlier = earlier_checkpoint(&checkpoint_path, resume, outputs.is_forced())?;
+        let present = source::read_import(path).ok().map(|(_, text)| hash(&text));
+
+        let is_in_place = matches!(destination, Destination::InPlace(_));
+        let is_earlier_output = match (&earlier, &present) {
+            (Some(earlier), Some(present)) => {
+                earlier.may_replace(present) && !outputs.is_input(path)
+            }
+            _ => false,
+        };
+        let strategy = if is_in_place || is_earlier_output {
+            outputs.claim_own(path)?
+        } else {
+            outputs.claim(path, Kind::Strategy)?
+        };
+        ensure!(
+            !is_in_place || present == Some(hash(sources.root_text())),
+            "{} was changed while augur read it",
+            path.display()
+        );
+        Ok(Self {
+            strategy,
+            flavour,
+            is_in_place,
+            present,
+            checkpoint: outputs.claim(&checkpoint_path, Kind::Checkpoint)?,
+            resumed: if resume { earlier } else { None },
+        })
+    }
+
+    /// The strategy as it was before tuning in place wrote over it.
+    pub(super) fn original(&self, sources: &Sources) -> Sources {
+        if self.is_in_place
+            && let Some(checkpoint) = &self.resumed
+            && let Some(original) = &checkpoint.original
+            && checkpoint.may_replace(&hash(sources.root_text()))
+        {
+            return sources.with_root_text(original);
+        }
+        sources.clone()
+    }
+
+    /// The checkpoint to go on from.
+    pub(super) fn begin(&mut self, setup: Setup, original: &Sources) -> Result<Checkpoint> {
+        let mut checkpoint = match self.resumed.take() {
+            Some(resumed) => {
+                resumed.check_matches(&setup).context("cannot resume")?;
+                resumed
+            }
+            None => Checkpoint::new(setup),
+        };
+        checkpoint.finished = false;
+        if self.is_in_place {
+            checkpoint.original = Some(original.root_text().into());
+        }
+        checkpoint
+            .replaceable
+            .get_or_insert_default()
+            .extend(self.present.take());
+        Ok(checkpoint)
+    }
+
+    pub(super) fn save(&mut self, checkpoint: &Checkpoint) -> Result<()> {
+        self.checkpoint.write(checkpoint.to_line().as_bytes())
+    }
+
+    pub(super) fn finish(&mut self, checkpoint: &mut Checkpoint, tuned: &Sources) -> Result<()> {
+        let path = source::resolve(self.strategy.path());
+        let text = imports::moved_to(tuned, path.parent().unwrap_or(&path));
+        let bytes = self.flavour.encode(&text);
+        // Noted before it is written, so that a kill between the two can still be resumed.
+        let as_read_back = text::decode(&bytes).0;
+        checkpoint
+            .replaceable
+            .get_or_insert_default()
+            .insert(hash(&as_read_back));
+        self.save(checkpoint)?;
+        self.strategy.write(&bytes)?;
+        checkpoint.finished = true;
+        self.save(checkpoint)
+    }
+}
+
+fn earlier_checkpoint(path: &Path, resume: bool, force: bool) -> Result<Option<Checkpoint>> {
+    if !resume && !path.exists() {
+        return Ok(None);
+    }
+    let earlier = match Checkpoint::load(path) {
+        Err(_) if force && !resume => return Ok(None),
+        loaded => loaded?,
+    };
+    ensure!(
+        resume || !earlier.holds_unfinished_work(),
+        "{} holds unfinished tuning; add --resume, or delete it",
+        path.display()
+    );
+    Ok(Some(earlier))
+}
