@@ -7,6 +7,7 @@ pub const MAX_RANK: u8 = 17;
 
 /// An exact board: ranks in reading order, 0 for an empty cell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[repr(align(8))] // So that it is copied as two words, however it is wrapped.
 pub struct Board(pub [u8; 16]);
 
 pub fn face_value(rank: u8) -> u32 {

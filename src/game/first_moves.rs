@@ -15,7 +15,7 @@ pub struct FirstMoves {
 }
 
 impl FirstMoves {
-    #[inline]
+    #[inline(always)]
     pub fn of(board: Board) -> Self {
         let mut moves = match bitboard::pack_exactly(board) {
             Some(bits) => {

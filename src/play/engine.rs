@@ -6,6 +6,7 @@ use crate::cancel::Cancel;
 use crate::eval::Evaluator;
 use crate::game::{Board, Symmetry};
 use crate::rules::{MAX_DEPTH, Pruning};
+use crate::search::SMALL_DEPTH;
 use crate::simd::Simd;
 use crate::strategy::{SearchSettings, Strategy, formula::Formula};
 use anyhow::Result;
@@ -48,6 +49,8 @@ pub struct Engine {
     pub(super) search: SearchSettings,
     pub(super) preference: Preference,
     pub(super) evaluator: Arc<Evaluator>,
+    /// See [`small_depth`].
+    pub(super) small_depth: Option<u32>,
     pub(super) simd: Simd,
     pub(super) memory_mb: usize,
 }
@@ -58,6 +61,7 @@ impl Engine {
             evaluator: Arc::new(Evaluator::new(&strategy, simd)),
             preference: Preference::of(&strategy),
             search: strategy.search,
+            small_depth: None,
             simd,
             memory_mb: options.memory_mb,
         };
@@ -76,6 +80,7 @@ impl Engine {
         search.rules.pruning = options.pruning.unwrap_or(search.rules.pruning);
         search.rules.four_chance = options.four_chance.unwrap_or(search.rules.four_chance);
         search.orient |= options.orient;
+        self.small_depth = small_depth(search);
         self.memory_mb = options.memory_mb;
         self
     }
@@ -90,9 +95,12 @@ impl Engine {
     pub fn best_turn(&self, board: Board) -> Symmetry {
         Symmetry::ALL[self.evaluator.best_image(board)]
     }
+}
 
-    /// The most plies that any search takes, if the position has no say in it.
-    pub(super) fn fixed_depth(&self) -> Option<u32> {
-        self.search.max_depth.constant().map(|depth| depth as u32)
-    }
+/// The depth of every search, if it is small and neither the position nor a budget has a say in it.
+fn small_depth(search: &SearchSettings) -> Option<u32> {
+    let depth = search.max_depth.constant()? as u32;
+    let has_budget = search.max_time.is_some() || search.max_nodes.is_some();
+    let is_small = depth <= 1 || (depth <= SMALL_DEPTH && !has_budget);
+    is_small.then_some(depth.max(1))
 }

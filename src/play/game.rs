@@ -6,6 +6,9 @@ use crate::game::{Direction, End, GameResult, Limits, Position, Step};
 use anyhow::{Error, Result};
 use std::time::{Duration, Instant};
 
+/// Room for this many moves is made at once. Most games at depth 1 need no more.
+const SHORT_GAME: usize = 512;
+
 /// A game in progress: the built-in one, or one on a web page.
 pub trait Game {
     /// Where the game stands. Each step that the game reports has been applied to it.
@@ -75,6 +78,7 @@ pub fn play(
     chooser.start_game(seed);
 
     let mut log = Log::default();
+    log.steps.reserve(SHORT_GAME);
     let (end, error) = match play_moves(game, chooser, limits, watch, &mut log) {
         Ok(end) => (end, None),
         Err(error) => (End::Interrupted, Some(error)),
@@ -121,6 +125,7 @@ struct Log {
 }
 
 impl Log {
+    #[inline]
     fn add(&mut self, step: Step, decided_by: DecidedBy) {
         self.steps.push(step);
         if let (Step::Move(..), DecidedBy::Table(table)) = (step, decided_by) {

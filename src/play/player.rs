@@ -8,9 +8,6 @@ use crate::search::{Analysis, Budget, Outlook, Searcher, Target};
 use anyhow::Result;
 use std::fmt;
 
-/// A search of up to this depth takes a few microseconds at most.
-const INSTANT_DEPTH: u32 = 3;
-
 pub struct Player {
     engine: Engine,
     searcher: Searcher,
@@ -119,8 +116,10 @@ impl Player {
         // Each `when` is judged here, once, so all boards of this search are scored alike.
         let scorer = self.engine.evaluator.for_position(board);
         let evaluate = |boards: &[Bits], scores: &mut [f64]| scorer.score(boards, scores);
-        if self.engine.fixed_depth() == Some(1) {
-            return Analysis::of_scores(moves, evaluate);
+        match self.engine.small_depth {
+            Some(1) => return Analysis::of_scores(moves, evaluate),
+            Some(depth) => return self.searcher.analyse_small(moves, &evaluate, depth),
+            None => {}
         }
         let settings = &self.engine.search;
         let target = |outlook: Outlook| {
@@ -156,8 +155,7 @@ impl Chooser for Player {
     }
 
     fn is_instant(&self) -> bool {
-        let depth = self.engine.fixed_depth();
-        depth.is_some_and(|depth| depth <= INSTANT_DEPTH)
+        self.engine.small_depth.is_some()
     }
 }
 

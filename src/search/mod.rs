@@ -11,6 +11,7 @@ mod small;
 
 pub use crate::rules::{DEFAULT_LOSS, MAX_DEPTH, Pruning, Rules};
 pub use root::{Analysis, Budget, Outlook, Searcher, Target};
+pub use small::SMALL_DEPTH;
 
 use crate::game::bitboard::Bits;
 

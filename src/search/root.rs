@@ -1,7 +1,7 @@
 //! The root of the search: one value for each move, deepened step by step within a budget.
 
 use super::layered::Layered;
-use super::small::{self, Small};
+use super::small::{SMALL_DEPTH, Small};
 use super::{Evaluate, Iteration, Work};
 use crate::cancel::Cancel;
 use crate::game::{FirstMoves, bitboard::Bits};
@@ -10,6 +10,9 @@ use crate::simd::Simd;
 use anyhow::Result;
 use std::hint::select_unpredictable;
 use std::time::{Duration, Instant};
+
+/// Each first move counts as a node, legal or not.
+const FIRST_NODES: u64 = 4;
 
 /// How far to deepen.
 #[derive(Clone, Copy)]
@@ -58,7 +61,7 @@ impl Analysis {
         Self {
             values: legal_only(moves, scores),
             depth: 1,
-            nodes: 4,
+            nodes: FIRST_NODES,
         }
     }
 
@@ -98,6 +101,26 @@ impl Searcher {
     pub fn set_rules(&mut self, rules: Rules) {
         self.small.set_rules(rules);
         self.layered.set_rules(rules);
+    }
+
+    /// Goes straight to depth 2 or 3, which is over too soon to need a budget or to be cancelled.
+    #[inline]
+    pub fn analyse_small(
+        &mut self,
+        moves: &FirstMoves,
+        evaluate: &Evaluate,
+        depth: u32,
+    ) -> Analysis {
+        if moves.count() == 0 {
+            return Analysis::of_scores(moves, evaluate);
+        }
+        let mut values = [0.0; 4];
+        let work = self.small.search(moves, evaluate, depth, &mut values);
+        Analysis {
+            values: legal_only(moves, values),
+            depth,
+            nodes: FIRST_NODES + work.nodes,
+        }
     }
 
     /// Cancelling ends the search as the deadline does: with the last step that finished.
@@ -141,16 +164,19 @@ impl Searcher {
             };
 
             // 2. Search to that depth. Both ways give the same values and count the same nodes.
-            let iteration = Iteration {
-                evaluate,
-                is_late: &is_late,
-                plies: depth - 1,
-                least_score: first_best - target.drop.unwrap_or(f64::INFINITY),
-            };
             let mut values = [0.0; 4];
-            let work = if depth <= small::MAX_DEPTH {
-                self.small.search(&iteration, moves, &mut values)
+            let work = if depth <= SMALL_DEPTH {
+                if is_late() {
+                    break;
+                }
+                Some(self.small.search(moves, evaluate, depth, &mut values))
             } else {
+                let iteration = Iteration {
+                    evaluate,
+                    is_late: &is_late,
+                    plies: depth - 1,
+                    least_score: first_best - target.drop.unwrap_or(f64::INFINITY),
+                };
                 has_used_layers = true;
                 self.search_layers(&iteration, moves, &mut values)
             };

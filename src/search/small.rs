@@ -6,14 +6,15 @@
 //! then the four with a new 4. In round `n`, each lane puts its tile in its `n`th empty cell.
 
 use super::chance::{LogChance, Spawns};
-use super::{Evaluate, Iteration, Work};
+use super::{Evaluate, Work};
 use crate::game::FirstMoves;
 use crate::game::bitboard::{Bits, CELL_BITS, empties};
 use crate::rules::Rules;
 use crate::simd::{Kernel, Lanes, Mask, Simd, WIDTH, WayMasks};
 use std::hint::select_unpredictable;
 
-pub const MAX_DEPTH: u32 = 3;
+/// The deepest search that needs no layers.
+pub const SMALL_DEPTH: u32 = 3;
 
 /// The board after a move has a tile, so at most 15 empty cells.
 const MOST_ROUNDS: usize = 15;
@@ -76,17 +77,15 @@ impl Small {
         self.spawns = Spawns::new(rules);
     }
 
-    /// Writes the legal moves' `values`, by `Direction`. If it is late already, it gives `None`.
+    /// Writes the legal moves' `values`, by `Direction`.
     pub fn search(
         &mut self,
-        iteration: &Iteration,
         moves: &FirstMoves,
+        evaluate: &Evaluate,
+        depth: u32,
         values: &mut [f64; 4],
-    ) -> Option<Work> {
-        if (iteration.is_late)() {
-            return None;
-        }
-        let ends_on_spawn = iteration.plies == 1;
+    ) -> Work {
+        let ends_on_spawn = depth == 2;
         let can_spawn = self.spawns.chances(1).map(|chance| chance > 0.0);
         let mut new_tiles = NewTiles {
             afterstates: std::array::from_fn(|lane| moves.afterstates[lane % 4]),
@@ -104,11 +103,11 @@ impl Small {
         }
 
         let sums = if ends_on_spawn {
-            self.sum_spawned(&new_tiles, iteration.evaluate)
+            self.sum_spawned(&new_tiles, evaluate)
         } else {
             self.simd.run(SumBestReplies {
                 new_tiles: &new_tiles,
-                evaluate: iteration.evaluate,
+                evaluate,
                 rules: &self.rules,
                 buffers: &mut self.buffers,
             })
@@ -131,7 +130,7 @@ impl Small {
                 work.met_horizon |= moves.is_legal[way] & LogChance::CERTAIN.can_pay(cost);
             }
         }
-        Some(work)
+        work
     }
 
     /// The lowest bit of each cell in which a new tile is tried.
@@ -261,7 +260,7 @@ mod tests {
     use super::*;
     use crate::game::Dice;
     use crate::rules::Pruning;
-    use crate::search::layered::Layered;
+    use crate::search::{Iteration, layered::Layered};
     use crate::testing::random_board;
 
     fn random_rules(dice: &mut Dice) -> Rules {
@@ -307,8 +306,13 @@ mod tests {
             let expected_work = layered.search(&iteration, &afterstates, &mut expected);
             for simd in Simd::available() {
                 let mut values = [0.0; 4];
-                let work = Small::new(rules, simd).search(&iteration, &moves, &mut values);
-                assert_eq!(work, expected_work, "{board} {rules:?} {simd:?}");
+                let work = Small::new(rules, simd).search(
+                    &moves,
+                    &evaluate,
+                    iteration.plies + 1,
+                    &mut values,
+                );
+                assert_eq!(Some(work), expected_work, "{board} {rules:?} {simd:?}");
                 for (&way, expected) in legal.iter().zip(&expected) {
                     let found = values[way].to_bits();
                     assert_eq!(found, expected.to_bits(), "{board} {rules:?} {simd:?}");
