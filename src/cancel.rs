@@ -5,8 +5,8 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// A request to stop, which any thread can make. Clones share one request.
 ///
-/// A cancelled search answers with the last depth that it finished, and a cancelled game ends as
-/// interrupted. A token stays cancelled.
+/// A cancelled search answers with the last depth that it finished, and a cancelled game stops
+/// before its next move. A token stays cancelled.
 #[derive(Clone, Debug, Default)]
 pub struct Cancel(Arc<AtomicBool>);
 

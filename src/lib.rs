@@ -1,8 +1,33 @@
-//! A workbench for 2048 strategies. The product is the `augur` command; see the README.
+//! Plays 2048 by strategies that are written as small text files. This is the engine of the `augur`
+//! command, as a library.
+//!
+//! ```
+//! use augur::{Game, Player, Strategy};
+//!
+//! let strategy = Strategy::shipped("snake")?;
+//! let mut player = Player::builder(&strategy).depth(3).build()?;
+//! let mut game = Game::new(1);
+//! player.play(&mut game)?;
+//! println!("{} points in {} moves", game.score(), game.moves());
+//! # Ok::<(), augur::Error>(())
+//! ```
+//!
+//! | To | Use |
+//! |---|---|
+//! | Hold a board, and apply the rules to it | [`Board`], [`Direction`] |
+//! | Load a strategy, read its warnings, score a board | [`Strategy`], [`Diagnostic`] |
+//! | Choose a move, and value all four | [`Player`], [`Decision`] |
+//! | Play a game whose new tiles come from a seed | [`Game`], [`Player::play`] |
+//! | Stop a search or a game from another thread | [`Cancel`] |
+//! | Tell failures apart | [`Error`], [`ErrorKind`] |
+//!
+//! The default features build the command too. With `default-features = false`, the crate brings in
+//! no terminal, signal or async crate.
 #![deny(unsafe_code)]
 // Much of the core is there for the command line, whose build still finds dead code.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+mod api;
 #[cfg(feature = "browser")]
 mod browser;
 mod cancel;
@@ -33,7 +58,10 @@ mod testing;
 mod text;
 mod versioned;
 
-pub use cancel::Cancel;
+pub use api::{
+    Board, Cancel, Decision, Diagnostic, Direction, Error, ErrorKind, Game, Player, PlayerBuilder,
+    Severity, Strategy,
+};
 #[cfg(feature = "cli")]
 pub use cli::main;
 
@@ -49,7 +77,7 @@ pub mod unstable {
     };
     pub use crate::lint::review;
     pub use crate::play::{Engine, GameSettings, Player, Record, SearchOptions, play_game};
-    pub use crate::search::Pruning;
+    pub use crate::rules::Pruning;
     pub use crate::simd::Simd;
     pub use crate::strategy::{catalog, check, formula::FUNCTIONS, shipped};
     pub use crate::{syntax::format, text::decode};
