@@ -76,7 +76,9 @@ pub mod unstable {
         Board, Direction, Numbers, Position, bitboard, parse_board, parse_board_list,
     };
     pub use crate::lint::review;
-    pub use crate::play::{Engine, GameSettings, Player, Record, SearchOptions, play_game};
+    pub use crate::play::{
+        Chooser, Engine, GameSettings, Player, Record, SearchOptions, play_game,
+    };
     pub use crate::rules::Pruning;
     pub use crate::simd::Simd;
     pub use crate::strategy::{catalog, check, formula::FUNCTIONS, shipped};

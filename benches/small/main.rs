@@ -7,7 +7,7 @@ mod plain;
 
 use anyhow::{Result, ensure};
 use augur::Cancel;
-use augur::unstable::{GameSettings, Pruning, SearchOptions, play_game};
+use augur::unstable::{Chooser, GameSettings, Pruning, SearchOptions, play_game};
 use common::{Targets, engine, text_of, timed};
 use plain::Plain;
 use std::process::ExitCode;
@@ -28,8 +28,10 @@ fn main() -> Result<ExitCode> {
             ..SearchOptions::default()
         };
         let mut player = engine(text_of("macroxue"), options).player(1, Cancel::new())?;
+        // The commands hold a player in this form, so it is the one to time.
+        let player: &mut dyn Chooser = std::hint::black_box(&mut player);
         let mut play = |seed| {
-            let record = play_game(&mut player, seed, GameSettings::default(), |_| true)?;
+            let record = play_game(player, seed, GameSettings::default(), |_| true)?;
             Ok(record.result.moves)
         };
         let mut moves = 0;

@@ -6,7 +6,7 @@ use crate::files::Outputs;
 use crate::game::{FOUR_CHANCE, Limits, parse_board, rank_of};
 use crate::lab::{settings::Settings, words};
 use crate::play::{Engine, GameSettings, SearchOptions};
-use crate::search::{MAX_DEPTH, Pruning};
+use crate::rules::{MAX_DEPTH, Pruning};
 use crate::strategy::{Strategy, parse_pruning};
 use crate::text::printable;
 use anyhow::{Context, Error, Result, ensure};

@@ -96,7 +96,8 @@ fn play_built_in(
         return Ok(());
     }
     // Games end in any order, and are printed in the order of their seeds.
-    let (mut waiting, mut next) = (BTreeMap::new(), 0);
+    let mut waiting = BTreeMap::new();
+    let mut next = 0;
     let mut arena = Arena::new(settings, args.search.threads(), &interrupt::token());
     let played = arena.play(
         &[brain],
@@ -138,13 +139,11 @@ impl Results<'_> {
     }
 
     fn print_summary(&self) -> Result<()> {
-        match self
-            .tally
-            .summary()
-            .filter(|summary| summary.games > 1 && !self.flags.json)
-        {
-            Some(summary) => say!("{}", standings::headline(&summary)),
-            None => Ok(()),
+        match self.tally.summary() {
+            Some(summary) if summary.games > 1 && !self.flags.json => {
+                say!("{}", standings::headline(&summary))
+            }
+            _ => Ok(()),
         }
     }
 }

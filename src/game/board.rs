@@ -29,7 +29,8 @@ pub fn slide_line(line: [u8; 4]) -> ([u8; 4], u32) {
         let later = u32::MAX << (8 * at);
         cells & !later | cells >> 8 & later
     };
-    let (mut cells, mut points) = (u32::from_le_bytes(line), 0);
+    let mut cells = u32::from_le_bytes(line);
+    let mut points = 0;
     for at in [2, 1, 0] {
         cells = select_unpredictable(rank(cells, at) == 0, without(cells, at), cells);
     }
@@ -56,7 +57,8 @@ impl Board {
 
     #[inline(always)]
     fn slide_lines(self, direction: Direction) -> Option<(Self, u32)> {
-        let (mut after, mut points) = (self, 0);
+        let mut after = self;
+        let mut points = 0;
         for line in 0..4 {
             let cells = direction.line_cells(line);
             let (slid, scored) = slide_line(cells.map(|cell| self.0[cell]));

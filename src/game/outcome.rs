@@ -28,8 +28,9 @@ impl Position {
                 ..self
             }),
             Step::Move(direction, spawn) => {
-                let (slid, points) = (self.board.slide(direction))
-                    .ok_or_else(|| format!("{direction} is not a legal move on {}", self.board))?;
+                let Some((slid, points)) = self.board.slide(direction) else {
+                    return Err(format!("{direction} is not a legal move on {}", self.board));
+                };
                 if slid.0[spawn.cell] != 0 {
                     let (row, column) = (spawn.cell / 4, spawn.cell % 4);
                     return Err(format!(

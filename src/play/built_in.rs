@@ -2,7 +2,7 @@
 
 use super::Game;
 use crate::game::bitboard::{self, Bits, ROWS};
-use crate::game::{Board, Dice, Direction, FOUR_CHANCE, Limits, Position, Step};
+use crate::game::{Board, Dice, Direction, FOUR_CHANCE, Limits, Position, Spawn, Step};
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
@@ -57,11 +57,17 @@ impl BuiltIn {
     }
 
     /// Makes a move and adds a tile. An illegal move gives `None`, and changes nothing.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, direction: Direction) -> Option<Step> {
-        let Some(bits) = bitboard::pack_exactly(self.position.board) else {
-            return self.step_with_large_tiles(direction);
+        let spawn = match bitboard::pack_exactly(self.position.board) {
+            Some(bits) => self.move_bitboard(bits, direction)?,
+            None => self.move_large_tiles(direction)?,
         };
+        Some(Step::Move(direction, spawn))
+    }
+
+    #[inline(always)]
+    fn move_bitboard(&mut self, bits: Bits, direction: Direction) -> Option<Spawn> {
         let (after, points) = ROWS.slide(bits, direction);
         if after == bits {
             return None;
@@ -69,15 +75,15 @@ impl BuiltIn {
         let spawn = self.dice.spawn_after_move(after);
         let spawned = after | Bits::from(spawn.rank) << (4 * spawn.cell);
         self.advance(bitboard::unpack(spawned), points);
-        Some(Step::Move(direction, spawn))
+        Some(spawn)
     }
 
     #[cold]
-    fn step_with_large_tiles(&mut self, direction: Direction) -> Option<Step> {
+    fn move_large_tiles(&mut self, direction: Direction) -> Option<Spawn> {
         let (after, points) = self.position.board.slide(direction)?;
         let spawn = self.dice.spawn(after)?;
         self.advance(after.with(spawn), points);
-        Some(Step::Move(direction, spawn))
+        Some(spawn)
     }
 
     #[inline]
@@ -93,7 +99,7 @@ impl Game for BuiltIn {
         self.position
     }
 
-    #[inline]
+    #[inline(always)]
     fn play(&mut self, direction: Direction) -> Result<Option<Step>> {
         match self.step(direction) {
             Some(step) => Ok(Some(step)),

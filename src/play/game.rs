@@ -125,7 +125,7 @@ struct Log {
 }
 
 impl Log {
-    #[inline]
+    #[inline(always)]
     fn add(&mut self, step: Step, decided_by: DecidedBy) {
         self.steps.push(step);
         if let (Step::Move(..), DecidedBy::Table(table)) = (step, decided_by) {
@@ -144,6 +144,7 @@ fn play_moves(
     mut watch: impl FnMut(&Frame) -> bool,
     log: &mut Log,
 ) -> Result<End> {
+    let is_instant = chooser.is_instant();
     let mut frame = Frame::default();
     loop {
         frame.position = game.position();
@@ -158,7 +159,6 @@ fn play_moves(
         }
 
         let board = frame.position.board;
-        let is_instant = chooser.is_instant();
         frame.decision = log.stopwatch.time(is_instant, || chooser.choose(board))?;
         frame.thinking = log.stopwatch.total;
         frame.nodes += frame.decision.analysis.nodes;

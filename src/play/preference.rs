@@ -24,11 +24,21 @@ impl Preference {
 
     /// The move to play, given the legal moves' values by `Direction`. The position and the game's
     /// seed serve to break a tie at random.
-    #[inline]
+    #[inline(always)]
     pub fn pick(&self, values: &[Option<f64>; 4], position: Board, seed: u64) -> Option<Direction> {
         if self.is_avoided == [false; 4] && self.ties == Ties::Order {
-            return self.first_best(values);
+            self.first_best(values)
+        } else {
+            self.pick_by_all_rules(values, position, seed)
         }
+    }
+
+    fn pick_by_all_rules(
+        &self,
+        values: &[Option<f64>; 4],
+        position: Board,
+        seed: u64,
+    ) -> Option<Direction> {
         let allowed = self.without_avoided(values);
         let first = self.first_best(&allowed)?;
         match self.ties {
@@ -37,7 +47,7 @@ impl Preference {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn first_best(&self, values: &[Option<f64>; 4]) -> Option<Direction> {
         let mut best = None;
         let mut best_value = f64::NEG_INFINITY;
@@ -47,7 +57,11 @@ impl Preference {
             // No branch, because a processor cannot foresee which move wins.
             let is_better = value.is_some() & (best.is_none() | (number > best_value));
             best = select_unpredictable(is_better, Some(direction), best);
-            best_value = best_value.max(number);
+            best_value = if number > best_value {
+                number
+            } else {
+                best_value
+            };
         }
         best
     }

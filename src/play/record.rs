@@ -1,8 +1,7 @@
 //! A game as one line of JSON. `docs/formats.md` describes it.
 
-use crate::game::{
-    Board, Dice, Direction, End, GameResult, Numbers, Position, Spawn, Step, parse_board,
-};
+use super::{BuiltIn, GameSettings};
+use crate::game::{Board, Direction, End, GameResult, Numbers, Position, Spawn, Step, parse_board};
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -59,15 +58,13 @@ impl Record {
     /// Reads a record and checks it move by move.
     pub fn from_line(line: &str) -> Result<Self> {
         let stored: Stored = crate::versioned::from_line(FORMAT, VERSION, line)?;
-        let step = |(number, word): (usize, &str)| {
-            parse_step(word).with_context(|| {
-                format!("step {number}: `{:.40}` is not a move such as `lc2`", word)
-            })
-        };
-        let steps = (1..)
-            .zip(stored.steps.split_whitespace())
-            .map(step)
-            .collect::<Result<_>>()?;
+        let mut steps = Vec::new();
+        for (number, word) in (1_usize..).zip(stored.steps.split_whitespace()) {
+            let Some(step) = parse_step(word) else {
+                bail!("step {number}: `{word:.40}` is not a move such as `lc2`");
+            };
+            steps.push(step);
+        }
         let start = Position {
             board: stored.start,
             score: stored.start_score,
@@ -92,54 +89,50 @@ impl Record {
         })
     }
 
+    /// The game that the seed gives, if this was a built-in one.
+    fn seeded_game(&self) -> Option<BuiltIn> {
+        let settings = GameSettings {
+            board: Some(self.start.board),
+            four_chance: self.four_chance?,
+            ..GameSettings::default()
+        };
+        Some(BuiltIn::new(self.result.seed?, settings))
+    }
+
     fn verify(&self) -> Result<()> {
-        let mut dice = self
-            .result
-            .seed
-            .zip(self.four_chance)
-            .map(|(seed, chance)| Dice::new(seed, chance));
-        dice.iter_mut().for_each(|dice| _ = dice.opening());
+        let mut seeded = self.seeded_game();
         let mut position = self.start;
         for (number, &step) in (1_usize..).zip(&self.steps) {
-            let next = position
+            position = position
                 .after(step)
                 .map_err(Error::msg)
                 .with_context(|| format!("step {number}"))?;
-            if let Some(dice) = &mut dice {
-                let Step::Move(direction, spawn) = step else {
+            if let Some(game) = &mut seeded {
+                let Step::Move(direction, _) = step else {
                     bail!("step {number}: the built-in game never jumps")
                 };
-                let drawn = position
-                    .board
-                    .slide(direction)
-                    .and_then(|(after, _)| dice.spawn(after));
                 ensure!(
-                    drawn == Some(spawn),
+                    game.step(direction) == Some(step),
                     "step {number}: the new tile is not the one that the seed gives"
                 );
             }
-            position = next;
         }
-        let (
-            claimed,
-            Position {
-                board,
-                score,
-                moves,
-            },
-        ) = (self.result, position);
+        let Position {
+            board,
+            score,
+            moves,
+        } = position;
+        let claimed = self.result;
         ensure!(
-            (
-                claimed.board,
-                claimed.score,
-                claimed.moves,
-                claimed.max_tile
-            ) == (board, score, moves, board.max_tile()),
+            claimed.board == board
+                && claimed.score == score
+                && claimed.moves == moves
+                && claimed.max_tile == board.max_tile(),
             "its result does not match its steps, which end on {board} with a score of {score} after {moves} moves"
         );
         // A web page may end a game that our rules would not.
         ensure!(
-            claimed.end != End::Lost || board.is_lost() || dice.is_none(),
+            claimed.end != End::Lost || board.is_lost() || seeded.is_none(),
             "it says that the game was lost, but {board} has a legal move"
         );
         Ok(())

@@ -52,7 +52,7 @@ fn games_with_the_largest_tiles_follow_the_exact_rules() {
         let record = play_game(&mut player, 1, settings, |_| true).unwrap();
         assert_ne!(record.result.end, End::Interrupted);
         assert_eq!(record.result.max_tile, largest, "{start}");
-        // Reading a record replays it on exact boards, with the seed's tiles.
+        // Reading a record replays it on exact boards, and checks the seed's tiles.
         assert_eq!(Record::from_line(&record.to_line()).unwrap(), record);
     }
 }

@@ -9,7 +9,6 @@ mod plain;
 mod root;
 mod small;
 
-pub use crate::rules::{DEFAULT_LOSS, MAX_DEPTH, Pruning, Rules};
 pub use root::{Analysis, Budget, Outlook, Searcher, Target};
 pub use small::SMALL_DEPTH;
 

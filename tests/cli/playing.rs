@@ -87,6 +87,44 @@ fn play_goes_on_past_32768() {
 }
 
 #[test]
+fn two_131072s_never_merge() {
+    let desk = Desk::new();
+    assert!(desk.json("hint snake hh12345612345612")[0]["best"].is_null());
+    let games = desk.json("run snake --board hgg0000000000001 --depth 3 --games 3 --seed 1");
+    assert_eq!(games.len(), 3);
+    for game in games {
+        let board = game["board"].as_str().unwrap();
+        assert!(game["end"] == "lost" && board.contains('h'), "{game}");
+    }
+}
+
+#[test]
+fn a_seed_keeps_giving_the_same_game() {
+    let desk = Desk::new();
+    for (flags, score, board) in [
+        ("snake --depth 1", 2152, "7575135445421231"),
+        ("merge --depth 2", 6164, "2358149345422321"),
+        ("macroxue --depth 3", 36596, "ba61985276435421"),
+        (
+            "champion --nodes 100 --max-moves 300",
+            4552,
+            "9501640042003131",
+        ),
+        (
+            "snake --depth 3 --board ff00000000000001 --max-moves 300",
+            70120,
+            "g956005310310002",
+        ),
+    ] {
+        let game = &desk.json(&format!("run {flags} --seed 1"))[0];
+        assert!(
+            game["score"] == score && game["board"] == board,
+            "{flags}: {game}"
+        );
+    }
+}
+
+#[test]
 fn a_strategy_with_only_negative_scores_plays_to_the_end() {
     let outcome = Desk::new().feed(
         "run - --seed 1 --json",
