@@ -4,84 +4,72 @@
 
 mod common;
 
-use anyhow::{Context, Result};
-use augur::unstable::{Direction, Options, Position, SearchOptions, Session, Site, Table};
+use anyhow::{Result, ensure};
+use augur::Cancel;
+use augur::unstable::{Direction, Limits, Options, PageGame, SearchOptions, Session, Site, play};
 use common::{Targets, engine, text_of, timed};
 use std::process::ExitCode;
 
-const ROUNDS: usize = 10;
+const ROUNDS: u64 = 10;
 /// Few enough that neither loop loses its game.
-const MOVES: usize = 60;
+const MOVES: u64 = 60;
 
 fn main() -> Result<ExitCode> {
-    let site = common::arguments().pop().map_or(Site::Bundled, Site::Url);
-    let session = Session::open(
-        &Options {
-            site,
-            headless: true,
-            chrome: None,
-            read_js: None,
-            loopback_only: true,
-        },
-        &|_| {},
-    )?;
-    let mut table = Table::new(&session)?;
-    let mut player = engine(
-        text_of("snake"),
-        SearchOptions {
-            depth: Some(1),
-            ..SearchOptions::default()
-        },
-    )
-    .player(1, augur::Cancel::new())?;
-    let (mut bare, mut played) = (0.0, 0.0);
+    let options = Options {
+        site: common::arguments().pop().map_or(Site::Bundled, Site::Url),
+        headless: true,
+        chrome: None,
+        read_js: None,
+        loopback_only: true,
+        cancel: Cancel::new(),
+    };
+    let session = Session::open(&options, &|_| {})?;
+    let mut page = PageGame::find(&session)?;
+    let search = SearchOptions {
+        depth: Some(1),
+        ..SearchOptions::default()
+    };
+    let mut player = engine(text_of("snake"), search).player(1, Cancel::new())?;
+    let limits = Limits {
+        max_moves: Some(MOVES),
+        ..Limits::default()
+    };
+
+    let mut bare_seconds = 0.0;
+    let mut played_seconds = 0.0;
+    page.next_game()?;
     for _ in 0..ROUNDS {
-        let (outcome, seconds) = timed(|| {
-            Direction::ALL
-                .into_iter()
-                .cycle()
-                .take(MOVES)
-                .try_for_each(|direction| {
-                    session.tab.press(direction)?;
-                    session
-                        .tab
-                        .run("", "localStorage.getItem('gameState')")
-                        .map(drop)
-                })
-        });
+        let (played, seconds) = timed(|| play(&mut page, &mut player, limits, |_| true));
+        let moves = played.into_result()?.result.moves;
+        ensure!(moves == MOVES, "the game ended after {moves} moves");
+        played_seconds += seconds;
+        page.next_game()?;
+
+        let (outcome, seconds) = timed(|| bare_loop(&session));
         outcome?;
-        bare += seconds;
-        table.restart(None)?;
-        let start = Position {
-            board: table.steady_reading()?.board.context("no board")?,
-            ..Position::default()
-        };
-        let (outcome, seconds) = timed(|| {
-            (0..MOVES).try_fold(start, |position, _| {
-                let direction = player
-                    .choose(position.board)?
-                    .best
-                    .context("the game was lost")?;
-                position
-                    .after(table.play(position, direction)?.context("the game ended")?)
-                    .map_err(anyhow::Error::msg)
-            })
-        });
-        outcome?;
-        played += seconds;
-        table.restart(None)?;
+        bare_seconds += seconds;
+        page.next_game()?;
     }
+
     let moves = (ROUNDS * MOVES) as f64;
     println!(
         "bare loop: {:.0} moves a second; augur: {:.0}",
-        moves / bare,
-        moves / played
+        moves / bare_seconds,
+        moves / played_seconds
     );
     let mut targets = Targets::default();
     targets.at_least(
         "augur's rate, % of the bare loop's",
-        100.0 * bare / played,
+        100.0 * bare_seconds / played_seconds,
         50.0,
     );
     Ok(targets.exit_code())
+}
+
+fn bare_loop(session: &Session) -> Result<()> {
+    for direction in Direction::ALL.into_iter().cycle().take(MOVES as usize) {
+        session.press(direction)?;
+        session.evaluate("localStorage.getItem('gameState')")?;
+    }
+    Ok(())
 }

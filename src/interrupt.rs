@@ -34,29 +34,6 @@ pub fn token() -> Cancel {
     REQUESTED.clone()
 }
 
-#[derive(Debug)]
-struct Interrupted;
-
-impl std::fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-/// Fails after a signal, to unwind a wait.
-#[cfg(feature = "browser")]
-pub fn check() -> anyhow::Result<()> {
-    if requested() {
-        Err(anyhow::Error::msg(Interrupted))
-    } else {
-        Ok(())
-    }
-}
-
-pub fn is_cause_of(error: &anyhow::Error) -> bool {
-    error.is::<Interrupted>()
-}
-
 /// The shell's exit code for the signal that came, if one did: 130 for Ctrl-C.
 pub fn exit_code() -> Option<u8> {
     requested().then(|| 128 + SIGNAL.load(Relaxed) as u8)

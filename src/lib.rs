@@ -68,8 +68,6 @@ pub use cli::main;
 /// For this package's benchmarks, tests and fuzz targets. It may change in any release.
 #[doc(hidden)]
 pub mod unstable {
-    #[cfg(feature = "browser")]
-    pub use crate::browser::{Options, Session, Site, Table};
     pub use crate::diagnostic::{Code, Diagnostic, Severity, apply_edits, render};
     pub use crate::game::positions;
     pub use crate::game::{
@@ -82,5 +80,11 @@ pub mod unstable {
     pub use crate::rules::Pruning;
     pub use crate::simd::Simd;
     pub use crate::strategy::{catalog, check, formula::FUNCTIONS, shipped};
+    #[cfg(feature = "browser")]
+    pub use crate::{
+        browser::{Options, PageGame, Session, Site},
+        game::Limits,
+        play::play,
+    };
     pub use crate::{syntax::format, text::decode};
 }

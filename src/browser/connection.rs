@@ -1,125 +1,225 @@
-//! The link to a browser. Every call has our own timeout: chromiumoxide's is fixed at 30 s, and a
-//! frozen browser can outlast even that.
+//! The link to a browser: calls, replies and events of the DevTools protocol.
+//!
+//! It uses chromiumoxide's socket and typed commands, and not its `Browser` and `Page`. Those cannot
+//! reach a frame of another site, attach to every tab of the user's, have a fixed timeout, and
+//! compile a parser for every event of the protocol.
 
-use crate::{interrupt, text::printable};
-use anyhow::{Result, anyhow, bail};
-use chromiumoxide::cdp::browser_protocol::target::{GetTargetsParams, TargetInfo};
+use super::Cancelled;
+use crate::{Cancel, text::printable};
+use anyhow::{Context, Result, bail, ensure};
+use chromiumoxide::cdp::browser_protocol::{browser::GetVersionParams, target::GetTargetsParams};
 use chromiumoxide::error::CdpError;
-use chromiumoxide::{Browser, handler::HandlerConfig};
+use chromiumoxide::types::{CallId, EventMessage, Message, Method, MethodId};
 use futures::StreamExt;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::cell::RefCell;
+use std::fmt;
 use std::time::{Duration, Instant};
-use tokio::{runtime::Runtime, task::JoinHandle};
+use tokio::runtime::Runtime;
+use url::Url;
 
 pub const CALL_PATIENCE: Duration = Duration::from_secs(6);
+/// How often a wait looks at the cancel token.
+const SLICE: Duration = Duration::from_millis(50);
 
-pub struct Connection {
-    pub browser: Browser,
-    handler: JoinHandle<()>,
-    pub runtime: Runtime,
+/// Why a call got no result.
+#[derive(Debug, PartialEq)]
+pub enum Failure {
+    Silent,
+    /// With the browser's own words.
+    Refused(String),
+    TabCrashed,
+    TabClosed,
+    BrowserGone,
 }
 
-/// `None` if `patience` runs out.
-fn wait<T>(
-    runtime: &Runtime,
-    patience: Duration,
-    call: impl Future<Output = T>,
-) -> Result<Option<T>> {
-    let (start, mut call) = (Instant::now(), std::pin::pin!(call));
-    while start.elapsed() < patience {
-        if let Ok(answer) = runtime
-            .block_on(async { tokio::time::timeout(Duration::from_millis(50), &mut call).await })
-        {
-            return Ok(Some(answer));
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Silent => f.write_str(
+                "the page does not answer: its tab has crashed or was closed, or the browser is frozen",
+            ),
+            Self::Refused(why) => write!(f, "the browser reports: {}", printable(why)),
+            Self::TabCrashed => f.write_str("the tab has crashed"),
+            Self::TabClosed => f.write_str("the tab was closed"),
+            Self::BrowserGone => f.write_str("the browser was closed or has died"),
         }
-        interrupt::check()?;
     }
-    Ok(None)
+}
+
+impl Failure {
+    pub fn is_cause_of(&self, error: &anyhow::Error) -> bool {
+        error.downcast_ref() == Some(self)
+    }
+
+    fn from_message(message: String) -> Self {
+        if message.contains("crashed") {
+            Self::TabCrashed
+        } else if message.contains("Session") {
+            Self::TabClosed
+        } else {
+            Self::Refused(message)
+        }
+    }
+}
+
+/// Something that the browser tells us unasked.
+#[derive(Debug, Deserialize)]
+pub struct Event {
+    pub method: String,
+    /// The protocol's session, which is our link to one tab or to one frame of another site.
+    #[serde(rename = "sessionId")]
+    pub session: Option<String>,
+    #[serde(default)]
+    pub params: Value,
+}
+
+impl Method for Event {
+    fn identifier(&self) -> MethodId {
+        self.method.clone().into()
+    }
+}
+
+impl EventMessage for Event {
+    fn session_id(&self) -> Option<&str> {
+        self.session.as_deref()
+    }
+}
+
+/// A tab, as the browser lists it.
+#[derive(Deserialize)]
+pub struct Target {
+    #[serde(rename = "targetId")]
+    pub id: String,
+    #[serde(rename = "type")]
+    kind: String,
+    pub title: String,
+    pub url: String,
+}
+
+/// Dropping it leaves the browser running. Nothing runs in the background: messages are sent and
+/// received only while `wait` runs.
+pub struct Connection {
+    socket: RefCell<chromiumoxide::Connection<Event>>,
+    runtime: Runtime,
+    pub cancel: Cancel,
 }
 
 impl Connection {
-    /// Dropping the connection leaves the browser running.
-    pub fn open(address: &str) -> Result<Self> {
-        let runtime = tokio::runtime::Builder::new_multi_thread()
-            .worker_threads(1)
+    /// `address` is a browser's WebSocket, or its HTTP port, which names the WebSocket.
+    pub fn open(address: &Url, cancel: &Cancel) -> Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let config = HandlerConfig {
-            ignore_https_errors: false,
-            viewport: None,
-            ..HandlerConfig::default()
-        };
-        let Some(connected) = wait(
-            &runtime,
-            CALL_PATIENCE,
-            Browser::connect_with_config(address, config),
-        )?
-        else {
-            bail!("it does not answer")
-        };
-        let (browser, mut events) = connected.map_err(|_| anyhow!("no browser listens there"))?;
-        // Once the browser is gone the stream gives errors for ever. Dropping it makes calls fail at once.
-        let handler = runtime.spawn(async move {
-            while !matches!(events.next().await, None | Some(Err(CdpError::Ws(_)))) {}
-        });
+        let deadline = Instant::now() + CALL_PATIENCE;
+        let socket = block_on(&runtime, cancel, deadline, connect(address))?
+            .context("it does not answer")?
+            .ok()
+            .context("no browser listens there")?;
         Ok(Self {
-            browser,
-            handler,
+            socket: RefCell::new(socket),
             runtime,
+            cancel: cancel.clone(),
         })
     }
 
-    pub fn is_open(&self) -> bool {
-        !self.handler.is_finished()
+    /// Queues a command for a session, or for the browser itself.
+    pub fn send(&self, session: Option<&str>, command: impl Method + Serialize) -> Result<CallId> {
+        let session = session.map(|session| session.to_string().into());
+        let method = command.identifier();
+        let params = serde_json::to_value(command)?;
+        let mut socket = self.socket.borrow_mut();
+        Ok(socket.submit_command(method, session, params)?)
     }
 
-    /// The call's own outcome, or `None` if it takes too long.
-    pub fn try_call<T>(
+    /// The result of a call. Events that come first go to `on_event`; other replies are dropped.
+    pub fn wait(
         &self,
+        call: CallId,
         patience: Duration,
-        call: impl Future<Output = T>,
-    ) -> Result<Option<T>> {
-        wait(&self.runtime, patience, call)
+        on_event: &mut dyn FnMut(Event) -> Result<()>,
+    ) -> Result<Value> {
+        let deadline = Instant::now() + patience;
+        loop {
+            match self.receive(deadline)? {
+                Message::Response(reply) if reply.id == call => {
+                    if let Some(error) = reply.error {
+                        bail!(Failure::from_message(error.message));
+                    }
+                    return Ok(reply.result.unwrap_or_default());
+                }
+                Message::Response(_) => {}
+                Message::Event(event) => on_event(event)?,
+            }
+            // A page that never stops talking must not keep us here.
+            ensure!(Instant::now() < deadline + patience, Failure::Silent);
+        }
     }
 
-    pub fn call<T>(&self, call: impl Future<Output = Result<T, CdpError>>) -> Result<T> {
-        self.explain(self.try_call(CALL_PATIENCE, call)?)
-    }
-
-    /// Words a failed call for the user.
-    pub fn explain<T>(&self, outcome: Option<Result<T, CdpError>>) -> Result<T> {
-        match outcome {
-            Some(Ok(answer)) => Ok(answer),
-            None => bail!(
-                "the page does not answer: its tab has crashed or was closed, or the browser is frozen"
-            ),
-            Some(Err(CdpError::Chrome(error))) if error.message.contains("crashed") => {
-                bail!("the tab has crashed")
-            }
-            Some(Err(CdpError::Chrome(error))) if !error.message.contains("Session") => {
-                bail!("the browser reports: {}", printable(&error.message))
-            }
-            Some(Err(_)) => {
-                let answers = matches!(
-                    self.try_call(Duration::from_secs(1), self.browser.version())?,
-                    Some(Ok(_))
-                );
-                bail!(if answers {
-                    "the tab was closed"
-                } else {
-                    "the browser was closed or has died"
-                })
+    fn receive(&self, deadline: Instant) -> Result<Message<Event>> {
+        let mut socket = self.socket.borrow_mut();
+        loop {
+            let next = block_on(&self.runtime, &self.cancel, deadline, socket.next())?;
+            match next.context(Failure::Silent)? {
+                Some(Ok(message)) => return Ok(message),
+                Some(Err(CdpError::InvalidMessage(..))) => {}
+                Some(Err(_)) | None => bail!(Failure::BrowserGone),
             }
         }
     }
 
-    pub fn tabs(&self) -> Result<Vec<TargetInfo>> {
-        let targets = self
-            .call(self.browser.execute(GetTargetsParams::default()))?
-            .result
-            .target_infos;
-        Ok(targets
-            .into_iter()
-            .filter(|target| target.r#type == "page")
-            .collect())
+    /// A call to the browser itself. It drops events, so it is not for use beside a `Tab`.
+    pub fn call(&self, command: impl Method + Serialize) -> Result<Value> {
+        self.wait(self.send(None, command)?, CALL_PATIENCE, &mut |_| Ok(()))
+    }
+
+    pub fn tabs(&self) -> Result<Vec<Target>> {
+        let reply = self.call(GetTargetsParams::default())?;
+        let mut targets = Vec::<Target>::deserialize(&reply["targetInfos"])?;
+        targets.retain(|target| target.kind == "page");
+        Ok(targets)
+    }
+
+    pub fn is_headless(&self) -> Result<bool> {
+        let version = self.call(GetVersionParams::default())?;
+        Ok(text(&version["userAgent"]).contains("Headless"))
+    }
+}
+
+/// A string of a reply or an event, or an empty one.
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap_or_default()
+}
+
+async fn connect(address: &Url) -> Result<chromiumoxide::Connection<Event>> {
+    let mut socket_address = address.to_string();
+    if address.scheme().starts_with("http") {
+        // A proxy would look for the browser on its own machine.
+        let client = reqwest::Client::builder().no_proxy().build()?;
+        let reply = client.get(address.clone()).send().await?;
+        let version: Value = serde_json::from_slice(&reply.bytes().await?)?;
+        socket_address = text(&version["webSocketDebuggerUrl"]).into();
+    }
+    Ok(chromiumoxide::Connection::connect(socket_address).await?)
+}
+
+/// `None` if the deadline passes first.
+fn block_on<T>(
+    runtime: &Runtime,
+    cancel: &Cancel,
+    deadline: Instant,
+    work: impl Future<Output = T>,
+) -> Result<Option<T>> {
+    let mut work = std::pin::pin!(work);
+    loop {
+        let is_last = Instant::now() >= deadline;
+        if let Ok(done) = runtime.block_on(async { tokio::time::timeout(SLICE, &mut work).await }) {
+            return Ok(Some(done));
+        }
+        ensure!(!cancel.is_cancelled(), Cancelled);
+        if is_last {
+            return Ok(None);
+        }
     }
 }

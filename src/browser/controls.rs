@@ -1,22 +1,144 @@
-//! A game's buttons and its focus. A reader may have its own way to press a button.
+//! A game's buttons and its focus, and whatever lies over it. `buttons.js` decides which buttons
+//! are the game's own; a reader may have its own way to press them.
 
-use super::{readers::Reader, tab::Tab};
+use super::frames::Frame;
+use super::readers::{Reading, link};
+use super::tab::{GLANCE, Tab};
+use super::view::View;
 use crate::game::Direction;
+use crate::text::printable;
 use anyhow::Result;
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::{Value, json};
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-const SCRIPT: &str = include_str!("controls.js");
+static SCRIPT: LazyLock<String> = LazyLock::new(|| {
+    link(&[
+        include_str!("dom.js"),
+        include_str!("buttons.js"),
+        include_str!("focus.js"),
+    ])
+});
 const NUDGE_INTERVAL: Duration = Duration::from_millis(800);
+const WINNING_TILE: u32 = 2048;
 
-/// Gives whether the page has a canvas that was clicked.
-pub fn focus(tab: &Tab) -> Result<bool> {
-    tab.bring_to_front()?;
-    let middle = tab
-        .run(SCRIPT, "focus()")?
-        .ok()
-        .and_then(|point| serde_json::from_value::<[f64; 2]>(point).ok());
-    middle.map_or(Ok(false), |[x, y]| tab.click(x, y).map(|()| true))
+/// Where a click would land.
+#[derive(Default, Deserialize)]
+struct Aim {
+    point: Option<[f64; 2]>,
+    /// What it would hit in place of its target, in words.
+    cover: Option<String>,
+}
+
+/// Calls a function of `SCRIPT` with the board's element, or null if the reader knows none.
+fn call(view: &View, function: &str, argument: Value) -> Result<Value> {
+    let board = view.reader.call("locate", &view.place);
+    let board = board.as_deref().unwrap_or("null");
+    let expression = format!("{function}({board}, {argument})");
+    Ok(view.tab.run(&view.frame, &SCRIPT, &expression)?.value)
+}
+
+/// Presses a button by the reader's function of this name, or else by ours.
+fn press(view: &View, function: &str, argument: Value) -> Result<bool> {
+    let was_pressed = match view.reader.call(function, &view.place) {
+        Some(own) => view.tab.run(&view.frame, "", &own)?.value,
+        None => call(view, function, argument)?,
+    };
+    Ok(was_pressed == true)
+}
+
+fn has_won(reading: Reading) -> bool {
+    let largest = reading.board.unwrap_or_default().max_tile();
+    reading.won || largest >= WINNING_TILE
+}
+
+/// Dismisses the game's win message, if it shows.
+pub fn keep_playing(view: &View, reading: Reading) -> Result<()> {
+    press(view, "keepPlaying", has_won(reading).into())?;
+    Ok(())
+}
+
+/// Whether the page says that the game is won, and offers no way to go on.
+pub fn ends_at_win(view: &View, reading: Reading) -> Result<bool> {
+    Ok(has_won(reading) && call(view, "endsAtWin", Value::Null)? == true)
+}
+
+/// Gives whether the page has a button for a new game.
+pub fn restart(view: &View) -> Result<bool> {
+    press(view, "restart", Value::Null)
+}
+
+/// Loads the game's frame again, without the game that it has saved.
+pub fn reload(view: &View) -> Result<()> {
+    if let Some(forget) = view.reader.call("forget", &view.place) {
+        view.tab.run(&view.frame, "", &forget)?;
+    }
+    view.tab.run(&view.frame, "", "location.reload()")?;
+    Ok(())
+}
+
+/// Sends the keys to the game from now on.
+pub fn focus(view: &View) -> Result<()> {
+    view.tab.bring_to_front()?;
+    call(view, "focus", Value::Null)?;
+    Ok(())
+}
+
+/// Does what a player would if the game ignored a key.
+pub fn unblock(view: &View, reading: Reading) -> Result<()> {
+    keep_playing(view, reading)?;
+    focus(view)?;
+    let aim = call(view, "aimAtCanvas", Value::Null)?;
+    click(&view.tab, &view.frame, aim)?;
+    Ok(())
+}
+
+/// Returns when the page has had the chance to draw what it has put off.
+pub fn await_drawing(view: &View) -> Result<()> {
+    view.tab.run(&view.frame, &SCRIPT, "drawnTwice()")?;
+    Ok(())
+}
+
+/// What lies over the board, in its frame or in one further out.
+pub fn cover(view: &View) -> Result<Option<String>> {
+    let aim = call(view, "aimAtBoard", Value::Null)?;
+    let aim = follow_outwards(&view.tab, &view.frame, aim)?;
+    Ok(aim.cover.as_deref().map(printable))
+}
+
+/// Clicks where a script has aimed, unless that would hit something else. Gives whether it did.
+fn click(tab: &Tab, frame: &Frame, aim: Value) -> Result<bool> {
+    let aim = follow_outwards(tab, frame, aim)?;
+    match (aim.point, aim.cover) {
+        (Some(point), None) => tab.click(point).map(|()| true),
+        _ => Ok(false),
+    }
+}
+
+/// Turns an aim within a frame into one within the top frame, stopping at the first cover.
+fn follow_outwards(tab: &Tab, frame: &Frame, aim: Value) -> Result<Aim> {
+    let mut aim = Aim::deserialize(aim).unwrap_or_default();
+    if *frame == Frame::Top || aim.point.is_none() {
+        return Ok(aim);
+    }
+    let brief = tab.with_patience(GLANCE);
+    let path_of = |frame: &Frame| {
+        let answer = brief.run(frame, &SCRIPT, "framePath()").ok()?;
+        Vec::<usize>::deserialize(answer.value).ok()
+    };
+    let Some(mut path) = path_of(frame) else {
+        return Ok(Aim::default());
+    };
+    while let (Some(point), None, Some(index)) = (aim.point, &aim.cover, path.pop()) {
+        let mut frames = tab.frames().into_iter();
+        let Some(parent) = frames.find(|frame| path_of(frame).as_ref() == Some(&path)) else {
+            return Ok(Aim::default());
+        };
+        let expression = format!("aimThroughFrame({index}, {})", json!(point));
+        aim = Aim::deserialize(tab.run(&parent, &SCRIPT, &expression)?.value).unwrap_or_default();
+    }
+    Ok(aim)
 }
 
 /// Presses keys blindly on a canvas, now and then: the canvas game saves nothing until it is played.
@@ -33,34 +155,24 @@ impl Nudger {
         }
     }
 
-    pub fn nudge(&mut self, tab: &Tab) -> Result<()> {
-        if self.last.elapsed() > NUDGE_INTERVAL {
-            if focus(tab)?
-                && let Some(key) = self.keys.next()
-            {
-                tab.press(key)?;
-            }
-            self.last = Instant::now();
+    pub fn nudge(&mut self, tab: &Tab, frames: &[Frame]) -> Result<()> {
+        if self.last.elapsed() < NUDGE_INTERVAL {
+            return Ok(());
         }
+        let brief = tab.with_patience(GLANCE);
+        let mut key = None;
+        for frame in frames {
+            // A frame that does not answer is not the game's.
+            if let Ok(answer) = brief.run(frame, &SCRIPT, "aimAtUnreadGame()")
+                && click(tab, frame, answer.value)?
+            {
+                key = key.or_else(|| self.keys.next());
+                if let Some(key) = key {
+                    tab.press(key)?;
+                }
+            }
+        }
+        self.last = Instant::now();
         Ok(())
     }
-}
-
-/// Dismisses the win overlay, if it shows, and gives whether it did.
-pub fn keep_playing(tab: &Tab, reader: &Reader) -> Result<bool> {
-    act(tab, reader, "keepPlaying")
-}
-
-/// Gives whether the page has a way to start a new game.
-pub fn restart(tab: &Tab, reader: &Reader) -> Result<bool> {
-    act(tab, reader, "restart")
-}
-
-fn act(tab: &Tab, reader: &Reader, function: &str) -> Result<bool> {
-    let module = if reader.script.contains(&format!("function {function}(")) {
-        reader.script
-    } else {
-        SCRIPT
-    };
-    Ok(tab.run(module, &format!("{function}()"))? == Ok(Value::Bool(true)))
 }

@@ -1,24 +1,54 @@
 //! A web page as a game. Its interface is blocking: tokio and chromiumoxide stay inside.
+//!
+//! A `Session` is a browser with a `Tab`. A `View` is one board in one of the tab's frames, as one
+//! reader sees it; `find` picks the view that answers the keys. A `PageGame` plays that view, one
+//! `Turn` at a time.
 
+mod address;
+mod attach;
 mod chrome;
 mod connection;
 mod controls;
+mod dialogs;
+mod find;
+mod frames;
+mod installed;
+mod pace;
+mod page_game;
 mod probe;
 mod readers;
 mod server;
 mod session;
 mod tab;
+mod trial;
 mod turn;
+mod view;
 
+pub use page_game::{PageGame, Stuck};
 pub use probe::{Probe, probe};
 pub use session::{Options, Session, Site};
-pub use turn::{Stuck, Table};
 
-use anyhow::Result;
+use crate::Cancel;
+use anyhow::{Result, ensure};
+use std::fmt;
 use std::time::{Duration, Instant};
 
+/// The error that ends a wait when the session's token is cancelled.
+#[derive(Debug)]
+pub struct Cancelled;
+
+impl fmt::Display for Cancelled {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("interrupted")
+    }
+}
+
 /// Asks until there is an answer or `patience` runs out: at once at first, then less often.
-fn poll<T>(patience: Duration, mut ask: impl FnMut() -> Result<Option<T>>) -> Result<Option<T>> {
+fn poll<T>(
+    cancel: &Cancel,
+    patience: Duration,
+    mut ask: impl FnMut() -> Result<Option<T>>,
+) -> Result<Option<T>> {
     let start = Instant::now();
     loop {
         let is_last = start.elapsed() >= patience;
@@ -26,7 +56,12 @@ fn poll<T>(patience: Duration, mut ask: impl FnMut() -> Result<Option<T>>) -> Re
         if answer.is_some() || is_last {
             return Ok(answer);
         }
-        crate::interrupt::check()?;
+        ensure!(!cancel.is_cancelled(), Cancelled);
         std::thread::sleep((start.elapsed() / 8).min(Duration::from_millis(25)));
     }
+}
+
+fn sleep(cancel: &Cancel, time: Duration) -> Result<()> {
+    poll(cancel, time, || Ok(None::<()>))?;
+    Ok(())
 }

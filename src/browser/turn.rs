@@ -1,251 +1,237 @@
-//! The game on a page, one turn at a time: press, then wait until the page shows that move.
+//! One turn on a page: press a key, then read until the page has settled on what came of it.
 
-use super::readers::{Reader, Reading};
-use super::session::{GAME_PATIENCE, Session};
-use super::tab::Tab;
-use super::{controls, poll};
-use crate::game::{Board, Direction, Position, Spawn, Step};
-use anyhow::{Context, Result, bail};
-use std::fmt;
+use super::pace::{Pace, SETTLE};
+use super::readers::Reading;
+use super::view::{LONGEST_ANIMATION, View, Watch, has_settled};
+use super::{controls, find, poll, trial};
+use crate::game::{Board, Direction, Spawn};
+use anyhow::{Context, Result};
 use std::time::{Duration, Instant};
 
 /// With no progress for this long, the page is stuck.
-const STUCK_AFTER: Duration = Duration::from_secs(7);
-/// An unexpected board must stay this long to be believed: it may be an animation's middle.
-const SETTLE: Duration = Duration::from_millis(350);
-/// The least wait before a key counts as lost.
-const LEAST_PATIENCE: Duration = Duration::from_millis(120);
-/// A page has other rules if this many of its last 16 turns were surprises.
-const MOST_SURPRISES: u32 = 8;
+pub const STUCK_AFTER: Duration = Duration::from_secs(7);
 /// Two tiles, or the few more that blind presses add.
-const FRESH_TILE_SUM: u32 = 20;
+pub const FRESH_TILE_SUM: u32 = 20;
 
-/// The page ignores keys. A person may be able to clear the obstacle.
-#[derive(Debug)]
-pub struct Stuck(Direction);
-
-impl fmt::Display for Stuck {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "the page is stuck: it has not answered the {} key for {} s. Something may cover the game",
-            self.0,
-            STUCK_AFTER.as_secs()
-        )
-    }
+pub enum Outcome {
+    /// The page shows the move, with this new tile.
+    Moved(Spawn),
+    /// The page ended the game and dropped its board. This is the new tile that would have lost it.
+    LostUnseen(Spawn),
+    /// The page shows this board, which the rules do not explain.
+    Surprise(Board),
+    /// The page has declared the game lost.
+    Lost,
+    /// The page has declared the game won, and cannot go on.
+    Won,
+    Stuck,
 }
 
-impl std::error::Error for Stuck {}
-
-pub struct Table {
-    tab: Tab,
-    pub reader: Reader,
-    /// The page says that the game has ended.
-    pub is_over: bool,
-    is_won: bool,
-    /// About the longest that the page has lately taken to show a move.
-    latency: Duration,
-    /// A bit for each recent turn that broke our rules.
-    surprises: u16,
+pub struct Turn<'a> {
+    view: &'a mut View,
+    pace: &'a mut Pace,
+    before: Board,
+    direction: Direction,
+    /// The board after the move, without its new tile.
+    pub slid: Board,
+    /// The last reading.
+    pub reading: Reading,
+    /// The messages of loss that the page shows while it still plays.
+    idle_messages: u64,
+    dialogs_before: u64,
+    /// A dialog of the last turn said that the game is lost.
+    was_told_lost: bool,
+    pressed: Instant,
+    presses: u32,
+    key_patience: Duration,
+    watch: Watch,
+    /// How many other boards than `before` the page has shown in turn.
+    stages: u32,
 }
 
-impl Table {
-    pub fn new(session: &Session) -> Result<Self> {
-        let reader = session.detect()?;
-        controls::focus(&session.tab)?;
+impl<'a> Turn<'a> {
+    pub fn new(
+        view: &'a mut View,
+        pace: &'a mut Pace,
+        before: Board,
+        direction: Direction,
+        idle_messages: u64,
+    ) -> Result<Self> {
+        let (slid, _) = before.slide(direction).context("the move is not legal")?;
+        let dialogs_before = view.tab.dialogs().seen;
+        let was_told_lost = std::mem::take(&mut view.tab.dialogs().has_said_lost);
         Ok(Self {
-            tab: session.tab.clone(),
-            reader,
-            is_over: false,
-            is_won: false,
-            latency: Duration::from_millis(400),
-            surprises: 0,
+            key_patience: pace.key_patience(),
+            view,
+            pace,
+            before,
+            direction,
+            slid,
+            reading: Reading::default(),
+            idle_messages,
+            dialogs_before,
+            was_told_lost,
+            pressed: Instant::now(),
+            presses: 0,
+            watch: Watch::default(),
+            stages: 0,
         })
     }
 
-    /// The board and score to start from. A new game is started if the page still has the one that
-    /// ended on `finished`, or one that was over when we came.
-    pub fn next_game(&mut self, finished: Option<Board>) -> Result<(Board, u64)> {
-        let shown = if finished.is_some() {
-            self.read()?
-        } else {
-            self.steady_reading()?
-        };
-        let is_unplayed = |board: Board| {
-            !board.is_lost()
-                && finished.is_none_or(|finished| {
-                    board.tile_sum() < finished.tile_sum().min(FRESH_TILE_SUM)
-                })
-        };
-        if shown.over || !shown.board.is_some_and(is_unplayed) {
-            self.restart(shown.board)?;
+    pub fn play(&mut self) -> Result<Outcome> {
+        let cancel = self.view.tab.cancel().clone();
+        self.press()?;
+        let outcome = poll(&cancel, STUCK_AFTER, || self.look())?;
+        // A move that came late may still be waiting to be believed.
+        let late_move = self.new_tile().map(Outcome::Moved);
+        Ok(outcome.or(late_move).unwrap_or(Outcome::Stuck))
+    }
+
+    fn press(&mut self) -> Result<()> {
+        self.view.tab.press(self.direction)?;
+        self.pressed = Instant::now();
+        self.presses += 1;
+        Ok(())
+    }
+
+    /// The one tile that the last reading has besides those of the move, if that is all that differs.
+    fn new_tile(&self) -> Option<Spawn> {
+        Spawn::between(self.slid, self.reading.board?)
+    }
+
+    /// Reads the page once. `None` if it is too soon to tell.
+    fn look(&mut self) -> Result<Option<Outcome>> {
+        let asked = Instant::now();
+        let reading = self.view.read()?;
+        let is_other = |board| board != self.before && Some(board) != self.reading.board;
+        if reading.board.is_some_and(is_other) {
+            self.stages += 1;
         }
-        let reading = self.steady_reading()?;
-        Ok((
-            reading.board.context("the page shows no board")?,
-            reading.score.unwrap_or(0),
-        ))
-    }
+        self.reading = reading;
+        let since_key = asked.duration_since(self.pressed);
+        let unchanged_for = self.watch.unchanged_for(&reading, asked);
 
-    /// What the page shows once two reads a little apart agree.
-    pub fn steady_reading(&mut self) -> Result<Reading> {
-        let mut watch = Watch::default();
-        let steady = poll(STUCK_AFTER, || {
-            let reading = self.read()?;
-            Ok((watch.unchanged_for(reading) > LEAST_PATIENCE
-                && (reading.board.is_some() || reading.over))
-                .then_some(reading))
-        })?;
-        steady.context("the page shows no steady board")
-    }
-
-    fn read(&mut self) -> Result<Reading> {
-        let reading = self.reader.read(&self.tab)?;
-        (self.is_over, self.is_won) = (reading.over, reading.won);
-        Ok(reading)
-    }
-
-    /// Plays a legal move. Gives what happened, or `None` if the game ended without it.
-    pub fn play(&mut self, position: Position, direction: Direction) -> Result<Option<Step>> {
-        let (slid, points) = position
-            .board
-            .slide(direction)
-            .context("the move is not legal")?;
-        if self.is_won {
-            controls::keep_playing(&self.tab, &self.reader)?;
+        if let Some(spawn) = self.new_tile() {
+            return Ok(self.confirm(spawn, since_key, unchanged_for));
         }
-        let dialogs = self.tab.dialogs_seen();
-        self.tab.press(direction)?;
-        let (start, mut watch) = (Instant::now(), Watch::default());
-        let (mut pressed, mut patience) = (start, LEAST_PATIENCE + 2 * self.latency);
-        let outcome = poll(STUCK_AFTER, || {
-            let reading = self.read()?;
-            if let Some(spawn) = reading.board.and_then(|board| Spawn::between(slid, board)) {
-                self.latency = pressed.elapsed().max(self.latency.mul_f64(0.9));
-                self.surprises <<= 1;
-                return Ok(Some(Some(Step::Move(direction, spawn))));
-            }
-            let waited = watch.unchanged_for(reading);
-            let is_settled = waited > SETTLE.max(2 * self.latency).min(STUCK_AFTER / 2);
-            // At game over a page may drop its board, or alert and start again, before we see the last tile.
-            let has_moved_on = match reading.board {
-                Some(board) => {
-                    board.tile_sum() <= FRESH_TILE_SUM || (reading.over && board == position.board)
-                }
-                None => reading.over || self.tab.dialogs_seen() > dialogs || waited > 4 * SETTLE,
-            };
-            if let Some(spawn) = losing_spawn(slid).filter(|_| is_settled && has_moved_on) {
-                self.is_over = true;
-                return Ok(Some(Some(Step::Move(direction, spawn))));
-            }
-            match reading.board {
-                // The move without its new tile is most likely an animation that has stalled.
-                Some(board)
-                    if board != position.board
-                        && is_settled
-                        && (board != slid || waited > 3 * SETTLE) =>
-                {
-                    self.note_surprise(direction, slid, board, pressed != start)?;
-                    return Ok(Some(Some(Step::Jump(
-                        board,
-                        reading.score.unwrap_or(position.score + u64::from(points)),
-                    ))));
-                }
-                _ if reading.over && is_settled => return Ok(Some(None)),
-                Some(board) if board == position.board && pressed.elapsed() > patience => {
-                    controls::keep_playing(&self.tab, &self.reader)?;
-                    controls::focus(&self.tab)?;
-                    // The move may have arrived in the meantime.
-                    if self.read()?.board == reading.board {
-                        self.tab.press(direction)?;
-                        (pressed, patience) = (Instant::now(), patience.mul_f64(1.3));
-                    }
-                }
-                None if pressed.elapsed() > patience => {
-                    controls::keep_playing(&self.tab, &self.reader)?;
-                }
-                _ => {}
-            }
-            Ok(None)
-        })?;
-        Ok(outcome.ok_or(Stuck(direction))?)
+        if has_settled(&reading, unchanged_for, self.pace.settle())
+            && let Some(outcome) = self.judge_settled(unchanged_for)
+        {
+            return Ok(Some(outcome));
+        }
+        if since_key < self.key_patience {
+            return Ok(None);
+        }
+        match reading.board {
+            Some(board) if board == self.before => self.insist(),
+            Some(_) => Ok(None),
+            None => self.seek_board().map(|()| None),
+        }
     }
 
-    fn note_surprise(
+    /// Believes a reading that fits the move, unless its new tile may be an old one that has not left.
+    fn confirm(
         &mut self,
-        direction: Direction,
-        expected: Board,
-        shown: Board,
-        was_resent: bool,
-    ) -> Result<()> {
-        self.surprises = self.surprises << 1 | 1;
-        if was_resent {
-            // The page was slow, not deaf, and took both keys.
-            self.latency = (2 * self.latency + LEAST_PATIENCE).min(STUCK_AFTER / 4);
+        spawn: Spawn,
+        since_key: Duration,
+        unchanged_for: Duration,
+    ) -> Option<Outcome> {
+        let reading = self.reading;
+        let is_doubtful = may_be_departing(self.before, self.direction, spawn);
+        let has_left = !reading.is_moving && since_key >= self.pace.departure(reading.is_drawn);
+        let must_wait = reading.stacked[spawn.cell] || (is_doubtful && !has_left);
+        if must_wait && unchanged_for < LONGEST_ANIMATION {
+            return None;
         }
-        if self.surprises.count_ones() >= MOST_SURPRISES {
-            bail!(
-                "the page's rules keep differing from ours. After {direction}, augur expected this and one new 2 or 4 ({expected}):\n{}\nbut the page shows ({shown}):\n{}",
-                expected.grid(),
-                shown.grid()
-            );
+        if is_doubtful {
+            self.pace.note_departure_awaited();
         }
-        Ok(())
+        let shown_after = self.pressed.elapsed().saturating_sub(unchanged_for);
+        self.pace.note_move(shown_after, self.stages > 1);
+        Some(Outcome::Moved(spawn))
     }
 
-    /// The page's score for this position, if it differs from ours. It may lag behind the board.
-    pub fn other_score(&self, position: Position) -> Result<Option<u64>> {
-        let mut shown = None;
-        poll(Duration::from_secs(1), || {
-            let reading = self.reader.read(&self.tab)?;
-            shown = reading.score.filter(|&score| {
-                score != position.score && reading.board.is_none_or(|board| board == position.board)
-            });
-            Ok(shown.is_none().then_some(()))
-        })?;
-        Ok(shown)
-    }
-
-    /// Starts a new game by its button, or else by a reload, and waits until `stale` is gone.
-    pub fn restart(&mut self, stale: Option<Board>) -> Result<()> {
-        if controls::restart(&self.tab, &self.reader)? && self.await_fresh(stale)? {
-            return Ok(());
-        }
-        _ = self.tab.run(
-            "",
-            "['gameState', 'phaser2048_game_state'].forEach((key) => localStorage.removeItem(key))",
-        )?;
-        _ = self.tab.run("", "location.reload()")?;
-        anyhow::ensure!(
-            self.await_fresh(stale)?,
-            "cannot start a new game: neither a button nor a reload gave a fresh board"
-        );
-        Ok(())
-    }
-
-    fn await_fresh(&mut self, stale: Option<Board>) -> Result<bool> {
-        let follows_stale = |board: Board| {
-            stale.is_some_and(|stale| {
-                stale == board
-                    || stale
-                        .moves()
-                        .any(|(_, slid)| Spawn::between(slid, board).is_some())
-            })
-        };
-        let mut nudger = controls::Nudger::new();
-        let fresh = poll(GAME_PATIENCE, || {
-            let reading = self.read()?;
-            if reading
-                .board
-                .is_some_and(|board| board.tile_sum() <= FRESH_TILE_SUM && !follows_stale(board))
-                && !reading.over
-            {
-                return controls::focus(&self.tab).map(Some);
+    /// Makes sense of a page that has come to rest on something other than the move.
+    fn judge_settled(&mut self, unchanged_for: Duration) -> Option<Outcome> {
+        let reading = self.reading;
+        // At game over a page may drop its board, or start again, before we see the last tile.
+        let has_moved_on = match reading.board {
+            Some(board) if board == self.before => reading.over,
+            Some(board) => board.tile_sum() <= FRESH_TILE_SUM.min(self.before.tile_sum()),
+            None => {
+                let saw_dialog = self.view.tab.dialogs().seen > self.dialogs_before;
+                reading.over || saw_dialog || unchanged_for > 4 * SETTLE
             }
-            nudger.nudge(&self.tab).map(|()| None)
-        })?;
-        Ok(fresh.is_some())
+        };
+        if has_moved_on && let Some(spawn) = losing_spawn(self.slid) {
+            return Some(Outcome::LostUnseen(spawn));
+        }
+        if has_moved_on && self.is_told_lost() {
+            return Some(Outcome::Lost);
+        }
+        // The move without its new tile is most likely an animation that has stalled.
+        let may_go_on = reading.board == Some(self.slid) && unchanged_for < 3 * SETTLE;
+        match reading.board {
+            Some(board) if board != self.before && !may_go_on => {
+                if self.presses > 1 {
+                    self.pace.note_double_move();
+                }
+                Some(Outcome::Surprise(board))
+            }
+            _ if reading.over => Some(Outcome::Lost),
+            _ => None,
+        }
     }
+
+    fn is_told_lost(&self) -> bool {
+        self.was_told_lost
+            || self.view.tab.dialogs().has_said_lost
+            || self.reading.loss_messages > self.idle_messages
+    }
+
+    /// The key has had no effect. Presses it again, or, if that too was in vain, takes the page's
+    /// word that the game has ended.
+    fn insist(&mut self) -> Result<Option<Outcome>> {
+        if self.presses > 1 {
+            if self.is_told_lost() {
+                return Ok(Some(Outcome::Lost));
+            }
+            if controls::ends_at_win(self.view, self.reading)? {
+                return Ok(Some(Outcome::Won));
+            }
+        }
+        controls::unblock(self.view, self.reading)?;
+        // The move may have been made, and not yet drawn.
+        controls::await_drawing(self.view)?;
+        if self.view.read()?.board == Some(self.before) {
+            self.press()?;
+            self.key_patience = self.key_patience.mul_f64(1.3);
+        }
+        Ok(None)
+    }
+
+    /// The board is gone: a win message may have taken its place, or the page was rebuilt.
+    fn seek_board(&mut self) -> Result<()> {
+        let last_seen = Reading {
+            board: Some(self.slid),
+            ..self.reading
+        };
+        controls::keep_playing(self.view, last_seen)?;
+        let before = self.before;
+        let direction = self.direction;
+        find::again(self.view, &|board| {
+            board == before || trial::explain(before, direction, board).is_some()
+        })
+    }
+}
+
+/// Whether what looks like the new tile could be one that the move takes out of that cell or
+/// through it, either as it was or already merged.
+fn may_be_departing(before: Board, direction: Direction, spawn: Spawn) -> bool {
+    let lines = (0..4).map(|line| direction.line_cells(line));
+    let mut passing =
+        lines.flat_map(|line| line.into_iter().skip_while(|&cell| cell != spawn.cell));
+    passing.any(|cell| (1..=spawn.rank).contains(&before.0[cell]))
 }
 
 /// A new tile that would end the game, the likelier first.
@@ -257,16 +243,21 @@ fn losing_spawn(slid: Board) -> Option<Spawn> {
         .find(|&spawn| slid.with(spawn).is_lost())
 }
 
-#[derive(Default)]
-struct Watch(Option<(Reading, Instant)>);
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl Watch {
-    fn unchanged_for(&mut self, reading: Reading) -> Duration {
-        self.0
-            .take_if(|(last, _)| (last.board, last.over) != (reading.board, reading.over));
-        self.0
-            .get_or_insert_with(|| (reading, Instant::now()))
-            .1
-            .elapsed()
+    #[test]
+    fn only_a_cell_that_a_like_tile_leaves_or_crosses_is_doubtful() {
+        let before = Board([3, 0, 2, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0]);
+        let doubtful = |rank| -> Vec<usize> {
+            let (slid, _) = before.slide(Direction::Left).unwrap();
+            let cells = slid.empty_cells();
+            cells
+                .filter(|&cell| may_be_departing(before, Direction::Left, Spawn { cell, rank }))
+                .collect()
+        };
+        assert_eq!(doubtful(1), [5, 6, 7]);
+        assert_eq!(doubtful(2), [2, 5, 6, 7]);
     }
 }

@@ -2,11 +2,11 @@
 
 use super::display::Display;
 use super::run::{Args, Results};
-use crate::browser::{Options, Session, Site, Stuck, Table};
+use crate::browser::{Cancelled, Options, PageGame, Session, Site, Stuck};
 use crate::game::{Direction, End, Limits, Position, Step};
 use crate::interrupt;
 use crate::play::{self, Chooser, Game};
-use anyhow::{Error, Result};
+use anyhow::Result;
 use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, thread, time::Duration};
@@ -37,23 +37,18 @@ pub struct PageFlags {
 
 impl PageFlags {
     pub fn open(&self) -> Result<Session> {
-        let site = self
-            .attach
-            .clone()
-            .map(Site::Attach)
-            .or(self.url.clone().map(Site::Url))
-            .unwrap_or(Site::Bundled);
-        let Self {
-            headless,
-            loopback_only,
-            ..
-        } = *self;
+        let site = match (&self.attach, &self.url) {
+            (Some(address), _) => Site::Attach(address.clone()),
+            (None, Some(url)) => Site::Url(url.clone()),
+            (None, None) => Site::Bundled,
+        };
         let options = Options {
             site,
-            headless,
+            headless: self.headless,
             chrome: self.chrome.clone(),
             read_js: self.read_js.clone(),
-            loopback_only,
+            loopback_only: self.loopback_only,
+            cancel: interrupt::token(),
         };
         Session::open(&options, &|news| note!("note: {news}"))
     }
@@ -80,41 +75,62 @@ pub struct BrowserFlags {
 
 pub fn play(
     args: &Args,
-    player: &mut dyn Chooser,
+    chooser: &mut dyn Chooser,
+    limits: Limits,
+    results: &mut Results,
+) -> Result<()> {
+    match play_games(args, chooser, limits, results) {
+        // The signal is reported as the program ends.
+        Err(error) if error.is::<Cancelled>() => Ok(()),
+        outcome => outcome,
+    }
+}
+
+fn play_games(
+    args: &Args,
+    chooser: &mut dyn Chooser,
     limits: Limits,
     results: &mut Results,
 ) -> Result<()> {
     let flags = &args.browser;
     let mut session = flags.page.open()?;
-    let mut table = Table::new(&session)?;
-    if !args.display.quiet {
-        note!("reading the page with the {} reader", table.reader.name);
-    }
     let can_ask = session.is_visible && !flags.no_manual && io::stdin().is_terminal();
-    let mut finished = None;
-    for _ in 0..args.games {
-        let (board, score) = table.next_game(finished)?;
-        let display = RefCell::new(Display::new(&args.display));
-        let mut page = Page {
-            table: &mut table,
-            position: Position {
-                board,
-                score,
-                moves: 0,
-            },
+    let mut page = PageGame::find(&session)?;
+    if !args.display.quiet {
+        note!("reading the page with the {} reader", page.reader_name());
+    }
+    let mut games = 0;
+    while games < args.games {
+        page.next_game()?;
+        if games == 0
+            && !args.display.quiet
+            && let Some(cover) = page.cover()?
+        {
+            note!("note: something covers the board, and augur leaves it alone: {cover}");
+        }
+        let display = RefCell::new(Display::by_the_clock(&args.display));
+        let mut game = Attended {
+            page: &mut page,
+            display: &display,
             can_ask,
-            pause: &|| display.borrow_mut().pause(),
         };
-        let played = play::play(&mut page, player, limits, |frame| {
+        let played = play::play(&mut game, chooser, limits, |frame| {
             display.borrow_mut().show(frame);
             true
         });
         drop(display);
-        finished = Some(played.record.result.board);
+        if page.was_false_start() {
+            note!("note: that board never moved; playing another on the same page");
+            continue;
+        }
+        if page.has_ended_at_win() {
+            note!("note: the game is won, and this page does not let it go on");
+        }
         results.add(&played.record)?;
         if played.into_result()?.result.end == End::Interrupted {
             return Ok(());
         }
+        games += 1;
     }
     if flags.keep_open && flags.page.attach.is_none() {
         note!("the browser stays open; close it, or press Ctrl-C");
@@ -123,49 +139,39 @@ pub fn play(
     Ok(())
 }
 
-struct Page<'a> {
-    table: &'a mut Table,
-    position: Position,
+/// A page's game, with a person at hand who may be asked to clear what blocks it.
+struct Attended<'a, 'session, 'flags> {
+    page: &'a mut PageGame<'session>,
+    display: &'a RefCell<Display<'flags>>,
     can_ask: bool,
-    pause: &'a dyn Fn(),
 }
 
-impl Page<'_> {
-    fn apply(&mut self, step: Option<Step>) -> Result<Option<Step>> {
-        if let Some(step) = step {
-            self.position = self.position.after(step).map_err(Error::msg)?;
-        }
-        Ok(step)
-    }
-}
-
-impl Game for Page<'_> {
+impl Game for Attended<'_, '_, '_> {
     fn position(&self) -> Position {
-        self.position
+        self.page.position()
     }
 
     fn play(&mut self, direction: Direction) -> Result<Option<Step>> {
-        match self.table.play(self.position, direction) {
-            Ok(step) => self.apply(step),
+        match self.page.play(direction) {
             Err(error) if self.can_ask && error.is::<Stuck>() => {
-                (self.pause)();
+                self.display.borrow_mut().pause();
                 note!("{error}.\nClear it in the browser, then press Enter here; Ctrl-C stops.");
-                if !wait_for_enter() {
-                    return interrupt::check().and(Err(error));
+                if wait_for_enter() || interrupt::requested() {
+                    Ok(None)
+                } else {
+                    Err(error)
                 }
-                Ok(None)
             }
-            Err(error) => Err(error),
+            outcome => outcome,
         }
     }
 
     fn is_over(&self) -> bool {
-        self.table.is_over
+        self.page.is_over()
     }
 
     fn finish(&mut self) -> Result<Option<Step>> {
-        let score = self.table.other_score(self.position)?;
-        self.apply(score.map(|score| Step::Jump(self.position.board, score)))
+        self.page.finish()
     }
 }
 

@@ -120,6 +120,8 @@ pub struct Display<'a> {
     frame: Option<Frame>,
     shown: Option<Instant>,
     lines_drawn: u16,
+    /// When the game began, if moves are counted by the clock and not by the time spent thinking.
+    started: Option<Instant>,
 }
 
 impl<'a> Display<'a> {
@@ -130,7 +132,16 @@ impl<'a> Display<'a> {
             frame: None,
             shown: None,
             lines_drawn: 0,
+            started: None,
         }
+    }
+
+    /// For a game that takes time of its own, as a web page does.
+    #[cfg(feature = "browser")]
+    pub fn by_the_clock(flags: &'a DisplayFlags) -> Self {
+        let mut display = Self::new(flags);
+        display.started = Some(Instant::now());
+        display
     }
 
     pub fn show(&mut self, frame: &Frame) {
@@ -147,7 +158,7 @@ impl<'a> Display<'a> {
                 note!(
                     "{}  {}",
                     frame.position.board,
-                    status(frame).join("  ").trim_end()
+                    status(frame, self.started).join("  ").trim_end()
                 );
             }
             self.shown = Some(Instant::now());
@@ -174,7 +185,7 @@ impl<'a> Display<'a> {
                 self.flags.tiles,
                 can_colour(&io::stderr())
             ),
-            status(frame).join("\n")
+            status(frame, self.started).join("\n")
         );
         let mut bytes = Vec::new();
         queue!(bytes, cursor::Hide, terminal::DisableLineWrap)?;
@@ -202,15 +213,14 @@ impl Drop for Display<'_> {
     }
 }
 
-fn status(frame: &Frame) -> [String; 2] {
+fn status(frame: &Frame, started: Option<Instant>) -> [String; 2] {
     let (position, seconds) = (frame.position, frame.thinking.as_secs_f64());
     let search = match frame.depth {
         0 => String::new(),
         depth => {
-            let (moves, nodes) = (
-                position.moves as f64 / seconds,
-                frame.nodes as f64 / seconds / 1e6,
-            );
+            let playing = started.map_or(frame.thinking, |started| started.elapsed());
+            let moves = position.moves as f64 / playing.as_secs_f64();
+            let nodes = frame.nodes as f64 / seconds / 1e6;
             format!(
                 "{}  {} moves/s  {}M nodes/s",
                 output::depth(depth),

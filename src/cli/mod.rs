@@ -171,7 +171,7 @@ fn report(error: &Error) -> u8 {
     {
         return 0;
     }
-    if !error.is::<output::Reported>() && !interrupt::is_cause_of(error) {
+    if !error.is::<output::Reported>() {
         note!("error: {}", printable(&format!("{error:#}")));
     }
     1

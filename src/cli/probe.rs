@@ -1,6 +1,9 @@
+//! `probe`: what augur sees on a web page.
+
 use super::{browse::PageFlags, output};
-use crate::{browser, interrupt};
-use anyhow::{Error, Result};
+use crate::browser::{self, Probe};
+use crate::interrupt;
+use anyhow::{Result, bail};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -13,49 +16,41 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     interrupt::listen()?;
-    let probe = args
-        .page
-        .open()
-        .and_then(|session| browser::probe(&session));
-    let probe = probe.unwrap_or_else(|error| browser::Probe {
+    let session = args.page.open();
+    let probe = session.and_then(|session| browser::probe(&session));
+    let probe = probe.unwrap_or_else(|error| Probe {
         problem: Some(format!("{error:#}")),
-        ..Default::default()
+        ..Probe::default()
     });
     if args.json {
         output::json(&probe)?;
     } else {
-        say!("reader:       {}", probe.reader.unwrap_or("none fits"))?;
-        if let Some(board) = probe.board {
-            say!("board:        {board}\n{}", board.grid())?;
-            say!(
-                "score:        {}",
-                probe
-                    .score
-                    .map_or("not shown".into(), |score| score.to_string())
-            )?;
-            say!(
-                "keys:         {}",
-                if probe.input {
-                    "accepted"
-                } else {
-                    "not accepted"
-                }
-            )?;
-            say!(
-                "orientation:  {}",
-                probe.orientation.as_deref().unwrap_or("unknown")
-            )?;
-        }
-        say!(
-            "storage keys: {}",
-            if probe.storage_keys.is_empty() {
-                "none".into()
-            } else {
-                probe.storage_keys.join(", ")
-            }
-        )?;
+        print(&probe)?;
     }
-    probe
-        .problem
-        .map_or(Ok(()), |problem| Err(Error::msg(problem)))
+    match probe.problem {
+        // A signal is reported as the program ends.
+        Some(problem) if !interrupt::requested() => bail!(problem),
+        _ => Ok(()),
+    }
+}
+
+fn print(probe: &Probe) -> Result<()> {
+    say!("reader:       {}", probe.reader.unwrap_or("none fits"))?;
+    if let Some(board) = probe.board {
+        let score = probe.score.map(|score| score.to_string());
+        let keys = if probe.input { "" } else { "not " };
+        let orientation = probe.orientation.as_deref().unwrap_or("unknown");
+        say!("board:        {board}\n{}", board.grid())?;
+        say!("score:        {}", score.as_deref().unwrap_or("not shown"))?;
+        say!("keys:         {keys}accepted")?;
+        say!("orientation:  {orientation}")?;
+    }
+    if let Some(cover) = &probe.cover {
+        say!("covered by:   {cover}")?;
+    }
+    if probe.storage_keys.is_empty() {
+        say!("storage keys: none")
+    } else {
+        say!("storage keys: {}", probe.storage_keys.join(", "))
+    }
 }

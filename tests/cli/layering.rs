@@ -16,7 +16,7 @@ const LAYERS: [(&str, &[&str]); 11] = [
         "lint",
         &["diagnostic", "game", "syntax", "search", "strategy"],
     ),
-    ("browser", &["game"]),
+    ("browser", &["game", "play"]),
     (
         "lab",
         &[

@@ -1,7 +1,7 @@
 //! Tests of the `augur` command, as users and scripts run it.
 
 mod boards;
-#[cfg(all(feature = "browser", target_os = "linux"))]
+#[cfg(feature = "browser")]
 mod browser;
 mod checking;
 mod docs;

@@ -1,3 +1,5 @@
+import { KEYS, gridOf, isLost, slid } from "./rules.js";
+
 const options = new URLSearchParams(location.search);
 const [show, storage] = [options.get("show"), options.get("store")];
 const number = (name) => Number(options.get(name) ?? 0);
@@ -12,21 +14,6 @@ function spawn() {
   game.grid[y][x] = options.has("eights") ? 8 : Math.random() < 0.1 ? 4 : 2;
 }
 
-function slid(turns) {
-  const turn = (grid) => places.map((y) => places.map((x) => grid[x][size - 1 - y]));
-  let [grid, points] = [game.grid, 0];
-  for (let i = 0; i < turns; i++) grid = turn(grid);
-  grid = grid.map((row) => {
-    const tiles = row.filter(Boolean);
-    for (let i = 0; i < tiles.length; i++) {
-      if (tiles[i] === tiles[i + 1]) points += tiles[i] += tiles.splice(i + 1, 1)[0];
-    }
-    return places.map((x) => tiles[x] ?? 0);
-  });
-  for (let i = turns; i < 4; i++) grid = turn(grid);
-  return String(grid) === String(game.grid) ? null : { grid, points };
-}
-
 function save() {
   const { grid, score, over } = game;
   const cell = (y, x) => (grid[y][x] ? { position: { x, y }, value: grid[y][x] } : null);
@@ -37,7 +24,7 @@ function save() {
     else commit();
   };
   const cells = places.map((x) => places.map((y) => cell(y, x)));
-  if (storage === "original") write("gameState", { grid: { size, cells }, score, won: game.won, keepPlaying: false });
+  if (storage === "original") write(options.get("key") ?? "gameState", { grid: { size, cells }, score, won: game.won, keepPlaying: false });
   if (storage === "canvas" && game.moves) write("phaser2048_game_state", { grid, score, won: game.won, keepPlaying: false });
   const state = over ? "gameOver" : overlay.hidden ? "playing" : "gameWon";
   listener?.({ state, score, board: places.map((y) => places.map((x) => cell(y, x))) });
@@ -45,7 +32,7 @@ function save() {
 
 function draw() {
   const tile = (value, y, x) =>
-    `<div class="loose tile-${value} tile-position-${x + 1}-${y + 1}" style="top:${10 + 90 * y}px;left:${10 + 90 * x}px">${value}</div>`;
+    `<div class="loose tile-${value} tile-position-${x + 1}-${y + 1}" style="top:${10 + 90 * y}px;left:${10 + 90 * x}px">${options.has("pictures") ? "🧁" : value}</div>`;
   if (show === "text") frame.innerHTML = `<table>${game.grid.map((row) => `<tr>${row.map((value) => `<td>${value || ""}`).join("")}`).join("")}</table>`;
   if (show === "tiles") frame.innerHTML = game.grid.flatMap((row, y) => row.map((value, x) => (value ? tile(value, y, x) : ""))).join("");
   document.getElementById("score").textContent = show === "none" ? "" : game.score;
@@ -53,9 +40,8 @@ function draw() {
 }
 
 function start(ranks) {
-  const value = (rank) => (rank ? 2 ** rank : 0);
   window.game = game = { score: 0, moves: 0, over: false, won: false };
-  game.grid = places.map((y) => places.map((x) => value(parseInt(ranks?.[4 * y + x] ?? "0", 36))));
+  game.grid = gridOf(ranks, size);
   if (!ranks) [0, 1].forEach(spawn);
 }
 
@@ -73,13 +59,13 @@ function update() {
 }
 
 function press(event) {
-  const turns = ["ArrowLeft", "ArrowUp", "ArrowRight", "ArrowDown"].indexOf(event.code);
+  const turns = KEYS.indexOf(event.code);
   const isIgnored = !hasFocus || !overlay.hidden || ++keys % number("drop") === 0 || (options.has("deaf") && game.moves >= number("deaf"));
-  const move = turns < 0 || isIgnored || event.which !== 37 + turns ? null : slid(turns);
+  const move = turns < 0 || isIgnored || event.which !== 37 + turns ? null : slid(game.grid, turns);
   if (!move) return;
   Object.assign(game, { grid: move.grid, score: game.score + move.points, moves: game.moves + 1 });
   spawn();
-  game.over = [0, 1, 2, 3].every((way) => !slid(way));
+  game.over = isLost(game.grid);
   if (!game.won && game.grid.flat().includes(2048)) [game.won, overlay.hidden] = [true, false];
   update();
   // The tests' server keeps these, to compare with what augur reports.
@@ -106,6 +92,10 @@ if (options.has("litter")) {
   localStorage.gameState = JSON.stringify({ grid: { cells: grid.map(() => [{ value: 2 }, null, null, null]) } });
   localStorage.phaser2048_game_state = JSON.stringify({ grid });
   for (const id of ["score", "message"]) document.getElementById(id).className = "";
+}
+if (options.has("neighbour")) {
+  // Another fork on this host has saved a game too.
+  localStorage.anotherFork = JSON.stringify({ grid: { cells: places.map((x) => places.map((y) => (x === y ? { value: 8 } : null))) }, score: 9 });
 }
 if (show === "none") frame.appendChild(document.createElement("canvas")).onclick = (event) => (hasFocus = event.isTrusted);
 if (storage === "module") overlay.replaceChildren();

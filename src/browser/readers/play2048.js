@@ -26,17 +26,17 @@ async function link() {
   return page.augurLink;
 }
 
-/** @returns {Promise<Reading | null>} */
+/** @returns {Promise<Reading[]>} */
 export async function read() {
   const game = (await link())?.game;
-  if (!game) return null;
+  if (!game) return [];
   const grid = game.board.map((row) => row.map(() => 0));
   game.board.forEach((row, y) =>
     row.forEach((cell, x) => {
       if (cell) grid[cell.position?.y ?? y][cell.position?.x ?? x] = cell.value;
     }),
   );
-  return { grid, score: game.score, over: game.state === "gameOver", won: game.state === "gameWon" };
+  return [{ grid, score: game.score, over: game.state === "gameOver", won: game.state === "gameWon" }];
 }
 
 /** @returns {Promise<boolean>} */

@@ -1,116 +1,127 @@
 // Any page that shows its tiles as text, found by where they are drawn and not by their markup.
 
-/**
- * @typedef {{x: number, y: number}} Point
- * @typedef {Point & {value: number, element: Element}} Label
- * @typedef {{xs: number[], ys: number[]}} Lattice the middles of the columns and of the rows
- */
-
-/** @type {(element: Element) => Point} */
-const middle = (element) => {
-  const box = element.getBoundingClientRect();
-  return { x: Math.round(box.left + box.width / 2), y: Math.round(box.top + box.height / 2) };
-};
+import { isApparent, lineage, middle, texts } from "../dom.js";
+import { cellAt, cellLattices, encloses, frameLattices } from "./lattice.js";
 
 /**
- * The size in the layout, which a tile's pop-in animation does not change.
- * @type {(element: Element) => number[]}
+ * @typedef {import("../dom.js").Piece} Piece
+ * @typedef {import("./lattice.js").Lattice} Lattice
+ * @typedef {{x: number, y: number, value: number, element: Element, isMoving: boolean}} Label a number on the page
+ * @typedef {{lattice: Lattice, cells: Label[][], merit: number}} Board
  */
-const size = (element) => {
-  if (element instanceof HTMLElement) return [element.offsetWidth, element.offsetHeight];
-  const box = element.getBoundingClientRect();
-  return [Math.round(box.width), Math.round(box.height)];
-};
+
+const LOSS = /\b(game over|you(?:['’]ve| have)? los[et]|no (more |legal |possible )?moves|out of moves)\b/i;
 
 /** @type {(value: number) => boolean} */
 const isTile = (value) => value >= 2 && Number.isInteger(Math.log2(value));
 
+/** @type {(lattice: Lattice) => boolean} */
+const isFourByFour = ({ xs, ys }) => xs.length === 4 && ys.length === 4;
+
 /**
- * Every visible piece of text, with its element.
- * @param {Node} root
- * @returns {{text: string, element: Element}[]}
+ * A merged cell may keep its old tiles under the new one.
+ * @type {(cell: Label[]) => number}
  */
-function texts(root) {
-  const found = [];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
-  while (walker.nextNode()) {
-    const [text, element] = [walker.currentNode.textContent?.trim(), walker.currentNode.parentElement];
-    if (text && element?.checkVisibility({ visibilityProperty: true })) found.push({ text, element });
-  }
-  return found;
+const largest = (cell) => Math.max(0, ...cell.map(({ value }) => value));
+
+/**
+ * The numbers that can be seen, or that are on their way in or out.
+ * @param {Piece[]} pieces
+ * @returns {Label[]}
+ */
+function labelsOf(pieces) {
+  const animated = document.getAnimations().flatMap(({ playState, effect }) => {
+    const willEnd = playState === "running" && effect?.getComputedTiming().endTime !== Infinity;
+    return willEnd && effect instanceof KeyframeEffect && effect.target ? [effect.target] : [];
+  });
+  return pieces
+    .filter(({ text }) => /^\d{1,7}$/.test(text))
+    .map(({ text, element }) => {
+      const isMoving = animated.some((target) => target.contains(element));
+      return { value: Number(text), element, isMoving, ...middle(element) };
+    })
+    .filter(({ element, isMoving }) => isMoving || isApparent(element));
 }
 
 /**
- * Grids of boxes of one size: most games draw their empty cells.
- * @returns {Lattice[]}
- */
-function cellLattices() {
-  /** @type {Map<string, Point[]>} */
-  const bySize = new Map();
-  for (const element of document.body.querySelectorAll("*")) {
-    const [width, height] = size(element);
-    if (Math.min(width, height) < 16) continue;
-    const key = `${width}x${height}`;
-    if (!bySize.has(key)) bySize.set(key, []);
-    bySize.get(key)?.push(middle(element));
-  }
-  /** @type {(points: Point[], along: "x" | "y", across: "x" | "y") => number[]} */
-  const lines = (points, along, across) =>
-    [...new Set(points.map((point) => point[along]))]
-      .filter((line) => new Set(points.filter((point) => point[along] === line).map((point) => point[across])).size >= 3)
-      .sort((a, b) => a - b);
-  // A row of tiles in mid-slide adds a line that is out of step with the others.
-  /** @type {(lines: number[]) => boolean} */
-  const isEven = (lines) => lines.length >= 3 && lines.slice(1).every((line, i) => Math.abs((line - lines[i]) / (lines[1] - lines[0]) - 1) < 0.1);
-  return [...bySize.values()]
-    .filter((points) => points.length >= 9 && points.length <= 200)
-    .map((points) => ({ points, xs: lines(points, "x", "y"), ys: lines(points, "y", "x") }))
-    .filter(({ xs, ys }) => isEven(xs) && isEven(ys))
-    .filter(({ points, xs, ys }) => xs.every((x) => ys.every((y) => points.some((point) => point.x === x && point.y === y))))
-    .sort((a, b) => b.xs.length * b.ys.length - a.xs.length * a.ys.length);
-}
-
-/**
- * Where no cells are drawn: the box round a tile that has room for four of it each way.
- * @param {Label} label
- * @returns {Lattice[]}
- */
-function frameLattices(label) {
-  const chain = [];
-  for (let /** @type {Element | null} */ element = label.element; element; element = element.parentElement) chain.push(element);
-  for (const frame of chain) {
-    const outer = size(frame);
-    const fits = (/** @type {number} */ length, /** @type {number} */ axis) => outer[axis] > 3.7 * length && outer[axis] < 5.4 * length;
-    const inner = chain.slice(0, 3).map(size).find((tile) => tile.every(fits));
-    if (!inner) continue;
-    const { x, y } = middle(frame);
-    const [xs, ys] = [x, y].map((centre, axis) => [-1.5, -0.5, 0.5, 1.5].map((step) => centre + (step * (outer[axis] + inner[axis])) / 5));
-    return [{ xs, ys }];
-  }
-  return [];
-}
-
-/**
- * A tile that is between cells is left out, so a board in motion never looks like a finished move.
+ * A tile that is between cells is left out, so a board in motion seldom looks like a finished move.
  * @param {Lattice} lattice
  * @param {Label[]} labels
- * @returns {number[][]}
+ * @returns {Board}
  */
-function place({ xs, ys }, labels) {
-  /** @type {(lines: number[], position: number) => number} */
-  const nearest = (lines, position) => lines.findIndex((line) => Math.abs(line - position) < 0.25 * (lines[1] - lines[0]));
-  const grid = ys.map(() => xs.map(() => 0));
-  for (const { x, y, value } of labels) {
-    const [row, column] = [nearest(ys, y), nearest(xs, x)];
-    // A merged cell may keep its old tiles under the new one.
-    if (row >= 0 && column >= 0) grid[row][column] = Math.max(grid[row][column], value);
+function fill(lattice, labels) {
+  /** @type {Label[][]} */
+  const cells = Array.from({ length: lattice.xs.length * lattice.ys.length }, () => []);
+  for (const label of labels) {
+    if (label.value) cells[cellAt(lattice, label)]?.push(label);
   }
-  return grid;
+  const values = cells.map(largest).filter(Boolean);
+  const tiles = values.filter(isTile).length;
+  return { lattice, cells, merit: tiles - (values.length - tiles) / 2 };
+}
+
+/**
+ * The page's boards, in the order of its elements. Of two that overlap, the likelier is kept.
+ * @param {Piece[]} pieces
+ * @param {boolean} onlyFourByFour tiles that are exactly half-way look like a finer grid
+ * @returns {Board[]}
+ */
+function findBoards(pieces, onlyFourByFour) {
+  const labels = labelsOf(pieces);
+  /** @type {Board[]} */
+  const boards = [];
+  /** @type {(point: {x: number, y: number}) => boolean} */
+  const isFree = (point) => !boards.some(({ lattice }) => encloses(lattice, point));
+  /** @type {(lattices: Lattice[], leastMerit: number) => void} */
+  const add = (lattices, leastMerit) => {
+    const filled = lattices.map((lattice) => fill(lattice, labels)).filter(({ merit }) => merit >= leastMerit);
+    filled.sort((a, b) => Number(isFourByFour(b.lattice)) - Number(isFourByFour(a.lattice)) || b.merit - a.merit || b.cells.length - a.cells.length);
+    for (const board of filled) {
+      if (board.cells.flat().every(isFree)) boards.push(board);
+    }
+  };
+  add(cellLattices().filter((lattice) => !onlyFourByFour || isFourByFour(lattice)), 0.5);
+  const loose = labels.filter((label) => isTile(label.value) && isFree(label)).slice(0, 64);
+  add(loose.flatMap(({ element }) => frameLattices(element)), 1.5);
+  const follows = Node.DOCUMENT_POSITION_FOLLOWING;
+  return boards.sort((a, b) => (a.lattice.container.compareDocumentPosition(b.lattice.container) & follows ? -1 : 1));
+}
+
+/**
+ * The path to a board's container from the nearest element that has an id.
+ * @param {Board} board
+ * @returns {string}
+ */
+function placeOf({ lattice }) {
+  const steps = [];
+  for (const element of lineage(lattice.container)) {
+    steps.unshift(element.id || [...(element.parentElement?.children ?? [])].indexOf(element));
+    if (element.id) break;
+  }
+  return steps.join("/");
+}
+
+/**
+ * The texts that may be about a board: first those of its own part of the page, then those of no board's.
+ * @param {Board} board
+ * @param {Board[]} boards
+ * @param {Piece[]} pieces
+ * @returns {Piece[]}
+ */
+function piecesAbout(board, boards, pieces) {
+  const parts = boards.map(({ lattice }) => {
+    const others = boards.filter((other) => other.lattice !== lattice);
+    const isOwn = (/** @type {Element} */ element) => !others.some((other) => element.contains(other.lattice.container));
+    return lineage(lattice.container).findLast(isOwn) ?? lattice.container;
+  });
+  const own = parts[boards.indexOf(board)];
+  const shared = pieces.filter(({ element }) => !parts.some((part) => part.contains(element)));
+  return [...pieces.filter(({ element }) => own.contains(element)), ...shared];
 }
 
 /**
  * The number after the word "score", or else in an element named so.
- * @param {{text: string, element: Element}[]} pieces
+ * @param {Piece[]} pieces
  * @returns {number | null}
  */
 function score(pieces) {
@@ -125,29 +136,59 @@ function score(pieces) {
   return null;
 }
 
-/** @returns {Reading | null} */
-export function read() {
-  const pieces = document.body ? texts(document.body) : [];
-  const numbers = pieces.filter(({ text }) => /^\d{1,7}$/.test(text));
-  const labels = numbers.map(({ text, element }) => ({ value: Number(text), element, ...middle(element) }));
-  /** @type {(grid: number[][]) => number} */
-  const merit = (grid) => grid.flat().reduce((sum, value) => sum + (isTile(value) ? 1 : value ? -0.5 : 0), 0);
-  /** @type {(lattices: Lattice[], least: number) => number[][] | undefined} */
-  const best = (lattices, least) =>
-    lattices.map((lattice) => place(lattice, labels)).filter((grid) => merit(grid) >= least).sort((a, b) => merit(b) - merit(a))[0];
-  // Tiles that are exactly half-way look like a finer grid, so a page that has shown 4×4 is held to it.
-  const page = /** @type {{augurSawFourByFour?: boolean}} */ (window);
-  const lattices = cellLattices().filter(({ xs, ys }) => !page.augurSawFourByFour || (xs.length === 4 && ys.length === 4));
-  const grid = best(lattices, 0.5) ?? best(labels.filter(({ value }) => isTile(value)).slice(0, 64).flatMap(frameLattices), 1.5);
-  if (!grid) return null;
-  page.augurSawFourByFour = grid.length === 4 && grid[0].length === 4;
-  // Some overlays are always in the page, and only fade in.
-  const over = pieces.some(({ text, element }) => /^game over\W*$/i.test(text) && element.checkVisibility({ opacityProperty: true }) && coversItself(element));
-  return { grid, score: score(pieces), over };
+/**
+ * Whether a text is a bare "Game over" that lies on top of the board.
+ * @param {Piece} piece
+ * @param {Lattice} lattice
+ * @returns {boolean}
+ */
+function isGameOverSign({ text, element }, lattice) {
+  if (!/^game over\W*$/i.test(text)) return false;
+  const point = middle(element);
+  return encloses(lattice, point) && element.contains(document.elementFromPoint(point.x, point.y));
 }
 
-/** @type {(element: Element) => boolean} */
-function coversItself(element) {
-  const { x, y } = middle(element);
-  return element.contains(document.elementFromPoint(x, y));
+/**
+ * @param {string | null} followed
+ * @returns {Reading[]}
+ */
+export function read(followed) {
+  if (!document.body) return [];
+  const pieces = texts(document.body);
+  const boards = findBoards(pieces, followed !== null);
+  return boards.map((board) => {
+    const { lattice, cells } = board;
+    const about = piecesAbout(board, boards, pieces);
+    // Some messages are always in the page, and only fade in. Some are split, as in "You <b>lose</b>".
+    const losses = about.filter(({ text, element }, index) => {
+      const next = about[index + 1]?.text ?? "";
+      return LOSS.test(`${text} ${next}`) && !LOSS.test(next) && isApparent(element);
+    });
+    const values = cells.map(largest);
+    const width = lattice.xs.length;
+    return {
+      place: placeOf(board),
+      grid: lattice.ys.map((_, row) => values.slice(row * width, (row + 1) * width)),
+      score: score(about),
+      over: about.some((piece) => isGameOverSign(piece, lattice) && isApparent(piece.element)),
+      lossMessages: losses.length,
+      drawing: {
+        isMoving: cells.flat().some(({ isMoving }) => isMoving),
+        stacked: cells.map((cell) => cell.some(({ value }) => value !== cell[0].value)),
+      },
+    };
+  });
+}
+
+/**
+ * The nearest element round both the cells and the tiles.
+ * @param {string} place
+ * @returns {Element | null}
+ */
+export function locate(place) {
+  const boards = document.body ? findBoards(texts(document.body), true) : [];
+  const board = boards.length === 1 ? boards[0] : boards.find((board) => placeOf(board) === place);
+  if (!board) return null;
+  const tiles = board.cells.flat().filter(({ value }) => isTile(value));
+  return lineage(board.lattice.container).find((outer) => tiles.every(({ element }) => outer.contains(element))) ?? null;
 }
