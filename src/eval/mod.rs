@@ -32,21 +32,26 @@ pub struct Evaluator {
     simd: Simd,
     program: Program,
     best_image: bool,
+    /// The program's main sum is the whole score.
+    is_plain_sum: bool,
     fault: OnceLock<Bits>,
 }
 
 impl Evaluator {
     pub fn new(strategy: &Strategy, simd: Simd) -> Self {
+        let program = Program::new(strategy);
+        let best_image = strategy.score.best_image;
         Self {
             simd,
-            program: Program::new(strategy),
-            best_image: strategy.score.best_image,
+            is_plain_sum: !best_image && !program.has_formula && program.switched.is_empty(),
+            program,
+            best_image,
             fault: OnceLock::new(),
         }
     }
 
     /// What scores all boards while `position` is being decided: each `when` is judged here, once.
-    #[inline]
+    #[inline(always)]
     pub fn for_position(&self, position: Board) -> Scorer<'_> {
         Scorer::new(self, position)
     }

@@ -123,21 +123,27 @@ impl Program {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn main_sum(&self, switches: Switches) -> &Sum {
         let mut number = 0;
         for (bit, &condition) in self.folded.iter().enumerate() {
             number |= usize::from(switches.holds(condition)) << bit;
         }
-        self.main_sums[number].get_or_init(|| {
-            let is_on = |condition| self.folded.contains(&condition) && switches.holds(condition);
-            let mut compiler = Compiler::starting_from(self.parts.constant);
-            self.add_scaled(&mut compiler, |own| own.is_none_or(is_on));
-            if let Some(formula) = &self.parts.of_board {
-                compiler.add_score_terms(formula);
-            }
-            self.finish(compiler)
-        })
+        self.main_sums[number].get_or_init(|| self.compile_main_sum(number))
+    }
+
+    #[cold]
+    fn compile_main_sum(&self, number: usize) -> Sum {
+        let is_on = |condition| {
+            let bit = self.folded.iter().position(|&own| own == condition);
+            bit.is_some_and(|bit| number >> bit & 1 == 1)
+        };
+        let mut compiler = Compiler::starting_from(self.parts.constant);
+        self.add_scaled(&mut compiler, |own| own.is_none_or(is_on));
+        if let Some(formula) = &self.parts.of_board {
+            compiler.add_score_terms(formula);
+        }
+        self.finish(compiler)
     }
 
     /// Adds the scaled components whose condition is wanted.

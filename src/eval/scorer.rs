@@ -54,17 +54,20 @@ thread_local! {
 }
 
 impl<'a> Scorer<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(evaluator: &'a Evaluator, position: Board) -> Self {
         let program = &evaluator.program;
-        let switches = program.conditions.judge(position);
+        let switches = if program.conditions.is_empty() {
+            Switches::default()
+        } else {
+            program.conditions.judge(position)
+        };
         let main = program.main_sum(switches);
-        let needs_more = evaluator.best_image || program.has_formula || main.may_fault;
         Self {
             evaluator,
             switches,
             main,
-            is_only_lines: main.extras.is_empty() && program.switched.is_empty() && !needs_more,
+            is_only_lines: evaluator.is_plain_sum && main.extras.is_empty() && !main.may_fault,
             is_lenient: false,
         }
     }
@@ -75,10 +78,28 @@ impl<'a> Scorer<'a> {
     }
 
     /// Writes the score of each board. Every score is finite.
+    #[inline]
     pub fn score(&self, boards: &[Bits], scores: &mut [f64]) {
-        if self.is_only_lines && boards.len() < FEW {
-            return self.main.tables.score_few(boards, scores);
+        if !self.is_only_lines {
+            self.score_in_full(boards, scores);
+        } else if boards.len() < FEW || !self.main.tables.has_columns() {
+            self.main.tables.score_one_by_one(boards, scores);
+        } else {
+            self.score_lines(boards, scores);
         }
+    }
+
+    fn score_lines(&self, boards: &[Bits], scores: &mut [f64]) {
+        BUFFERS.with_borrow_mut(|buffers| {
+            for (boards, scores) in boards.chunks(BATCH).zip(scores.chunks_mut(BATCH)) {
+                let transposed = &mut buffers.transposed[..boards.len()];
+                self.transpose(boards, transposed);
+                self.main.tables.score(boards, transposed, scores);
+            }
+        });
+    }
+
+    fn score_in_full(&self, boards: &[Bits], scores: &mut [f64]) {
         BUFFERS.with_borrow_mut(|buffers| {
             for (boards, scores) in boards.chunks(BATCH).zip(scores.chunks_mut(BATCH)) {
                 if self.evaluator.best_image {

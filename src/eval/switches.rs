@@ -43,7 +43,6 @@ impl Conditions {
         self.by_component[component]
     }
 
-    #[inline]
     pub fn judge(&self, position: Board) -> Switches {
         let mut switches = Switches::default();
         for (condition, formula) in self.formulas.iter().enumerate() {

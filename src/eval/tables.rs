@@ -181,25 +181,27 @@ pub struct LineTables {
 }
 
 impl LineTables {
-    /// As `score`, for so few boards that each is best transposed on the way.
+    pub fn has_columns(&self) -> bool {
+        self.columns.is_some()
+    }
+
+    /// As `score`, but it transposes each board on the way, which is quicker for a few.
     #[inline]
-    pub fn score_few(&self, boards: &[Bits], scores: &mut [f64]) {
-        if self.rows.is_none() && self.columns.is_none() {
-            return scores.fill(0.0);
-        }
-        for (score, &board) in scores.iter_mut().zip(boards) {
-            let mut sum = -0.0;
-            if let Some(rows) = &self.rows {
-                sum = add(sum, borrow(rows), &bytemuck::cast(board));
+    pub fn score_one_by_one(&self, boards: &[Bits], scores: &mut [f64]) {
+        let by_rows = |sum, tables, board: Bits| add(sum, tables, &bytemuck::cast(board));
+        let by_columns = |sum, tables, board| by_rows(sum, tables, bitboard::transpose(board));
+        let inputs = scores.iter_mut().zip(boards);
+        match (self.rows.as_ref().map(borrow), self.columns.as_ref().map(borrow)) {
+            (Some(rows), Some(columns)) => inputs.for_each(|(score, &board)| {
+                *score = by_columns(by_rows(-0.0, rows, board), columns, board);
+            }),
+            (Some(rows), None) => {
+                inputs.for_each(|(score, &board)| *score = by_rows(-0.0, rows, board));
             }
-            if let Some(columns) = &self.columns {
-                sum = add(
-                    sum,
-                    borrow(columns),
-                    &bytemuck::cast(bitboard::transpose(board)),
-                );
+            (None, Some(columns)) => {
+                inputs.for_each(|(score, &board)| *score = by_columns(-0.0, columns, board));
             }
-            *score = sum;
+            (None, None) => scores.fill(0.0),
         }
     }
 

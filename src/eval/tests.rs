@@ -45,7 +45,7 @@ fn compiled_scores_equal_interpreted_ones() {
     let mut dice = Dice::new(1, 0.1);
     let mut texts: Vec<String> = (0..100).map(|_| random_strategy(&mut dice)).collect();
     texts.extend(shipped::SHIPPED.iter().map(|&(_, text)| text.to_string()));
-    for (text, simd) in texts.iter().zip(Simd::available().into_iter().cycle()) {
+    for (text, simd) in texts.iter().zip(Simd::to_test().into_iter().cycle()) {
         let strategy = strategy(text);
         let evaluator = Evaluator::new(&strategy, simd);
         for count in [1, 4, 27] {
@@ -65,7 +65,7 @@ fn every_word_is_exact_on_every_instruction_set() {
         let name = word.name();
         let text = format!("SEARCH {{}} COMPONENT board {{ formula: min({name}, tile_sum * 99) }}");
         let expected: Vec<f64> = boards.iter().map(|&board| word.of(board)).collect();
-        for simd in Simd::available() {
+        for simd in Simd::to_test() {
             let evaluator = Evaluator::new(&strategy(&text), simd);
             assert_eq!(compiled_scores(&evaluator, &boards), expected, "{name}");
         }

@@ -1,4 +1,5 @@
 mod board;
+mod imports;
 mod manual;
 
 use super::catalog::{COMPONENTS, KeyKind, KeySpec};
@@ -28,10 +29,10 @@ fn formulas_have_the_stated_values() {
         ("1 + count * 2", 7.0),
         ("count - -1", 4.0),
         ("+count", 3.0),
-        ("7 % count", 1.0),
-        ("-7 % count", -1.0),
-        ("7.5 % -count", 1.5),
-        ("2 * 7 % count * 5", 10.0),
+        ("count % 2", 1.0),
+        ("-count % 2", -1.0),
+        ("(count + 4.5) % -3", 1.5),
+        ("2 * count % 4 * 5", 10.0),
         (".5 + 1_000 + 1e1 + 2.5E-1 + 1.", 1011.75),
         ("abs(1 - count)", 2.0),
         ("sqrt(count + 1)", 2.0),

@@ -172,6 +172,54 @@ fn explain_maps_the_snake() {
 }
 
 #[test]
+fn explain_says_what_became_of_each_term() {
+    let desk = Desk::new();
+    desk.write(
+        "mine",
+        "IMPORT snake\nCOMPONENT board as extra {\n  when: max_rank >= 9\n  formula: 2 * cell(1, 0) * cell(1, 3) - (cell(0, 0) < max_rank) + tile_sum % 8\n}",
+    );
+    let answer = &desk.json("explain mine")[0];
+    let terms = answer["terms"].as_array().unwrap();
+    let places: Vec<_> = terms.iter().map(|term| &term["place"]).collect();
+    assert_eq!(places, ["line", "table", "computed"]);
+    let [imported, .., own] = &answer["components"].as_array().unwrap()[..] else {
+        panic!("{answer}");
+    };
+    assert!(imported["file"] == "<snake>" && imported["line"] == 14, "{imported}");
+    assert!(own["line"] == 2 && (0.1..0.9).contains(&own["on"].as_f64().unwrap()), "{own}");
+    let printed = desk.run("explain mine").succeeded().stdout;
+    assert!(printed.contains("in a table by cell(0, 0), max_rank: 1 lookup in 2 KB"));
+
+    let on = |board: &str| desk.json(&format!("eval mine {board}"))[0]["components"][3].clone();
+    assert!(on("1800000000000000")["on"] == false && on("1800000000000000")["score"] == 0.0);
+    assert!(on("1900000000000000")["on"] == true && on("1900000000000000")["score"] == 1.0);
+}
+
+#[test]
+fn both_ways_to_write_switches_are_clean_and_score_alike() {
+    let desk = Desk::new();
+    let totals = ["switches", "switches-by-labels"].map(|name| {
+        let path = crate::harness::project(&format!("benches/strategies/{name}.strat"));
+        desk.write(name, std::fs::read(path).unwrap());
+        desk.run(&format!("check {name} --deny-warnings")).succeeded();
+        ["a321300000000001", "1a21a00000000001", "4321000000000001"]
+            .map(|board| desk.json(&format!("eval {name} {board}"))[0]["total"].clone())
+    });
+    assert_eq!(totals[0], totals[1]);
+}
+
+#[test]
+fn the_baselines_rank_as_expected() {
+    let desk = Desk::new();
+    let means = ["random", "priority", "greedy"].map(|name| {
+        let summary = &desk.json(&format!("bench {name} --games 300"))[0];
+        summary["mean"].as_f64().unwrap()
+    });
+    assert!((900.0..1300.0).contains(&means[0]), "{means:?}");
+    assert!(means[0] < means[1] && means[1] < means[2], "{means:?}");
+}
+
+#[test]
 fn watch_checks_again_after_a_save() {
     let desk = Desk::new();
     desk.write("mine", "SEARCH {}");

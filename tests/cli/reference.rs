@@ -102,7 +102,7 @@ fn games_are_the_same_on_any_threads_and_instruction_set() {
         )
     };
     let expected = play("scalar", 1);
-    for simd in augur::unstable::Simd::available() {
+    for simd in augur::unstable::Simd::to_test() {
         assert_eq!(
             [play(simd.name(), 2), play(simd.name(), 8)],
             [expected.clone(), expected.clone()]

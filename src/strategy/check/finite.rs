@@ -159,7 +159,7 @@ impl Checker<'_> {
         let (what, help) = if value.is_nan() {
             (
                 "NaN",
-                "avoid 0 / 0, and roots or logarithms of negative numbers: guard them with `max`, `abs` or `if`",
+                "avoid 0 / 0, x % 0, and roots or logarithms of negative numbers: guard them with `max`, `abs` or `if`",
             )
         } else if value.is_infinite() {
             (

@@ -31,10 +31,10 @@ fn every_name_is_on_the_page() {
     }
     names.extend(catalog::all_variables());
     names.extend(FUNCTIONS.iter().map(|spec| spec.name));
-    for name in names {
-        let is_there = PAGE.contains(&format!("`{name}`")) || PAGE.contains(&format!("`{name}("));
-        assert!(is_there, "missing: {name}");
-    }
+    names.retain(|name| {
+        !PAGE.contains(&format!("`{name}`")) && !PAGE.contains(&format!("`{name}("))
+    });
+    assert!(names.is_empty(), "missing: {names:?}");
 }
 
 #[test]
@@ -46,4 +46,14 @@ fn the_catalog_names_what_formulas_use() {
             .map(|spec| spec.name)
             .eq(callable.chain(["cell"]))
     );
+}
+
+#[test]
+fn every_recipe_loads() {
+    let page = include_str!("../../../docs/recipes.md");
+    let recipes: Vec<&str> = page.split("```strat").skip(1).collect();
+    assert!(recipes.len() >= 12);
+    for recipe in recipes {
+        crate::testing::strategy(recipe.split_once("```").unwrap().0);
+    }
 }
