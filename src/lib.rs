@@ -53,6 +53,7 @@ mod simd;
 mod source;
 mod strategy;
 mod syntax;
+mod tables;
 #[cfg(test)]
 mod testing;
 mod text;

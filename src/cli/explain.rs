@@ -82,7 +82,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     report.print_influences()?;
     report.print_terms()?;
-    print_heat_map(cell_preferences(&strategy))
+    print_heat_map(cell_preferences(&strategy))?;
+    super::formations::print(&strategy.tables)
 }
 
 struct Report<'a> {
@@ -114,6 +115,9 @@ impl Report<'_> {
         });
         if !self.terms.is_empty() {
             report["terms"] = self.terms.iter().map(|term| self.term_json(term)).collect();
+        }
+        if !self.strategy.tables.is_empty() {
+            report["tables"] = super::formations::json(&self.strategy.tables);
         }
         report
     }

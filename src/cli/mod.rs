@@ -15,6 +15,7 @@ mod eval;
 mod explain;
 mod flags;
 mod fmt;
+mod formations;
 mod hint;
 mod input;
 mod lines;
@@ -25,6 +26,7 @@ mod probe;
 mod replay;
 mod run;
 mod shipped;
+mod solve;
 mod standings;
 mod sweep;
 mod tune;
@@ -79,6 +81,8 @@ enum Command {
     Sweep(sweep::Args),
     /// Search for better numbers for a strategy
     Tune(tune::Args),
+    /// Solve a strategy's endgame tables ahead of play; list or clear the solved ones
+    Solve(solve::Args),
     /// Show what augur sees on a web page
     #[cfg(feature = "browser")]
     Probe(probe::Args),
@@ -123,6 +127,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::Merge(args) => merge::run(&args),
         Command::Sweep(args) => sweep::run(&args),
         Command::Tune(args) => tune::run(&args),
+        Command::Solve(args) => solve::run(&args),
         #[cfg(feature = "browser")]
         Command::Probe(args) => probe::run(&args),
         Command::New(args) => shipped::new(&args),

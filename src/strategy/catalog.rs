@@ -1,7 +1,7 @@
 //! Every block, component, key, variable and function, with its meaning. Checking, suggestions,
 //! the language server and the tests of the reference page read it.
 
-pub use super::check::{MOVES_KEYS, SCORE_KEYS, SEARCH_KEYS};
+pub use super::check::{MOVES_KEYS, SCORE_KEYS, SEARCH_KEYS, TABLE_KEYS};
 pub use super::components::{COMPONENTS, ComponentSpec, WHEN};
 pub use super::key::{KeyKind, KeySpec, Variable};
 
@@ -13,6 +13,7 @@ pub enum BlockKind {
     Params,
     Define,
     Score,
+    Table,
 }
 
 pub struct BlockSpec {
@@ -59,6 +60,12 @@ pub const BLOCKS: &[BlockSpec] = &[
         name: "SCORE",
         help: "how the components make a board's score, if not by their sum",
         keys: SCORE_KEYS,
+    },
+    BlockSpec {
+        kind: BlockKind::Table,
+        name: "TABLE",
+        help: "an endgame that is solved exactly, and asked before the search: `TABLE name`",
+        keys: TABLE_KEYS,
     },
 ];
 

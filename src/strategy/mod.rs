@@ -3,12 +3,14 @@
 pub mod catalog;
 mod check;
 pub mod components;
+mod formation;
 pub mod formula;
 mod interpret;
 mod key;
 mod model;
 mod multiplier;
 pub mod shipped;
+mod table;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -16,7 +18,9 @@ mod words;
 pub use check::{Checked, MAX_COMPONENTS, MAX_DIAGNOSTICS, Purpose};
 pub use check::{check, check_as, check_sources, parse_pruning};
 pub use components::{Kind, Lines, StoredFile, Terms};
+pub use formation::{Formation, WALL};
 pub use interpret::Breakdown;
 pub use model::{Component, Parameter, Score, SearchSettings, Strategy, Ties};
 pub use multiplier::Multiplier;
+pub use table::{Goal, Table};
 pub use words::{BoardFormula, Word, points_of, varied_boards, with_word_names};

@@ -1,6 +1,6 @@
 //! A checked strategy: every name is resolved and every formula is finite.
 
-use super::{BoardFormula, Kind, Multiplier, StoredFile, Terms, formula::Formula};
+use super::{BoardFormula, Kind, Multiplier, StoredFile, Table, Terms, formula::Formula};
 use crate::diagnostic::Span;
 use crate::game::{Board, Direction};
 use crate::rules::{MAX_DEPTH, Rules};
@@ -16,6 +16,8 @@ pub struct Strategy {
     pub avoid: Vec<Direction>,
     pub ties: Ties,
     pub parameters: Vec<Parameter>,
+    /// In the order in which they are asked.
+    pub tables: Vec<Table>,
 }
 
 impl Strategy {

@@ -17,6 +17,7 @@ pub const SHIPPED: &[(&str, &str)] = &shipped!(
     "nneonneo",
     "macroxue",
     "champion",
+    "grandmaster",
     "random",
     "greedy",
     "priority"

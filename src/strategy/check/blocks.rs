@@ -14,6 +14,7 @@ pub struct Blocks<'file> {
     pub moves: Option<&'file Block>,
     pub score: Option<&'file Block>,
     pub components: Vec<&'file Block>,
+    pub tables: Vec<&'file Block>,
     pub parameters: Vec<&'file Block>,
     pub definitions: Vec<&'file Block>,
 }
@@ -50,6 +51,7 @@ impl Checker<'_> {
             };
             match spec.kind {
                 BlockKind::Component => blocks.components.push(block),
+                BlockKind::Table => blocks.tables.push(block),
                 BlockKind::Params => blocks.parameters.push(block),
                 BlockKind::Define => blocks.definitions.push(block),
                 BlockKind::Search => self.fill_once(&mut blocks.search, block),
@@ -74,7 +76,7 @@ impl Checker<'_> {
     }
 
     fn refuse_name(&mut self, block: &Block, spec: &BlockSpec) {
-        if spec.kind != BlockKind::Component
+        if !matches!(spec.kind, BlockKind::Component | BlockKind::Table)
             && let Some(word) = block.words.first()
         {
             let message = format!("{} takes no name", spec.name);

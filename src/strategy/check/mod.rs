@@ -15,6 +15,7 @@ mod parameters;
 mod pruning;
 mod score;
 mod search;
+mod table;
 mod work;
 
 pub use entries::Entries;
@@ -22,6 +23,7 @@ pub use moves::MOVES_KEYS;
 pub use pruning::parse_pruning;
 pub use score::SCORE_KEYS;
 pub use search::SEARCH_KEYS;
+pub use table::TABLE_KEYS;
 
 use super::{
     Component, Parameter, Strategy,
@@ -137,6 +139,7 @@ impl Checker<'_> {
         let search = self.search(blocks.search);
         let moves = self.moves(blocks.moves);
         let score = self.score(blocks.score);
+        let tables = self.tables(&blocks.tables);
         let moves = moves?;
         let components = components?;
         let mut search = search?;
@@ -148,6 +151,7 @@ impl Checker<'_> {
             fallback_order: moves.fallback_order,
             avoid: moves.avoid,
             ties: moves.ties,
+            tables: tables?,
             parameters: std::mem::take(&mut self.parameters),
         };
         self.check_score_is_finite(&strategy)?;

@@ -6,6 +6,7 @@ mod conditions;
 mod function;
 mod linear;
 mod meval_backend;
+mod partial;
 mod show;
 
 pub use builder::{Builder, NodeId, OpenCell};

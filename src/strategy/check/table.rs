@@ -1,0 +1,226 @@
+//! Checks TABLE blocks. It never solves them.
+
+use super::Checker;
+use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::game::{MAX_RANK, rank_of};
+use crate::strategy::key::{Key, KeyKind, KeySpec};
+use crate::strategy::{BoardFormula, Formation, Goal, Table};
+use crate::syntax::{Block, Expr, ExprKind, Name};
+use crate::text::{compact, counted};
+
+pub const MAX_TABLES: usize = 32;
+/// The ways to fill one table's free cells.
+pub const MAX_TABLE_BOARDS: u128 = 25_000_000_000;
+/// Operations in a goal, which is computed for many of those boards.
+pub const MAX_GOAL_OPERATIONS: usize = 500;
+const KEEP_RANGE: std::ops::RangeInclusive<f64> = 1.0..=1e7;
+
+const CELLS: Key<Formation> = Key::custom(
+    "cells",
+    "4 rows of 4 cells, each `wall` or the highest rank allowed there",
+    |checker, _, expr| checker.formation(expr),
+)
+.of_kind(KeyKind::Grid)
+.with_words(&["wall"]);
+const GOAL: Key<BoardFormula> = Key::condition("goal", "what the free cells are to reach");
+const WHEN: Key<BoardFormula> = Key::condition(
+    "when",
+    "what the real position must satisfy, once it is turned to fit",
+);
+const TRUST: Key<f64> = Key::custom(
+    "trust",
+    "the table moves only if its best chance is above this; the default is 0",
+    |checker, _, expr| checker.trust(expr),
+)
+.of_kind(KeyKind::Number);
+const KEEP: Key<Option<usize>> = Key::custom(
+    "keep",
+    "store only this many boards of each tile sum, those that good play meets most; the default is `all`",
+    |checker, _, expr| checker.keep(expr),
+)
+.of_kind(KeyKind::Number)
+.with_words(&["all"]);
+
+pub const TABLE_KEYS: &[KeySpec] = &[CELLS.spec, GOAL.spec, WHEN.spec, TRUST.spec, KEEP.spec];
+
+impl Checker<'_> {
+    pub(super) fn tables(&mut self, blocks: &[&Block]) -> Option<Vec<Table>> {
+        if let Some(extra) = blocks.get(MAX_TABLES) {
+            let message = format!("more tables than the limit of {MAX_TABLES}");
+            let help = "one table can serve several stages, if its `when` allows them";
+            return self.error(Code::Limit, extra.header(), message, help);
+        }
+        let labels: Vec<&Name> = blocks.iter().filter_map(|block| block.label()).collect();
+        for (number, label) in labels.iter().enumerate() {
+            if let Some(first) = labels[..number]
+                .iter()
+                .find(|first| first.text == label.text)
+            {
+                let what = format!("the table `{}`", label.text);
+                self.repeated(
+                    &what,
+                    label.span,
+                    first.span,
+                    "give each table its own name",
+                );
+            }
+        }
+        let tables: Vec<_> = blocks.iter().map(|block| self.table(block)).collect();
+        tables.into_iter().collect()
+    }
+
+    fn table(&mut self, block: &Block) -> Option<Table> {
+        let label = self.table_label(block);
+        let mut entries = self.entries(Some(block), TABLE_KEYS);
+        let formation = entries.required(&CELLS);
+        let goal = entries.required(&GOAL);
+        let when = entries.optional(&WHEN);
+        let trust = entries.or(&TRUST, 0.0);
+        let keep = entries.or(&KEEP, None);
+        let formation = formation?;
+        let goal = self.goal(goal?, &formation, block.expr(GOAL.spec.name)?.span);
+        Some(Table {
+            label: label?,
+            header: block.header(),
+            formation,
+            goal: goal?,
+            when: when?,
+            trust: trust?,
+            keep: keep?,
+        })
+    }
+
+    fn table_label(&mut self, block: &Block) -> Option<String> {
+        let help = "write `TABLE name {`";
+        match &block.words[..] {
+            [name] => Some(name.text.clone()),
+            [] => self.error(
+                Code::BadHeader,
+                block.header(),
+                "this table has no name",
+                help,
+            ),
+            _ => self.error(
+                Code::BadHeader,
+                block.header(),
+                "a table takes one name",
+                help,
+            ),
+        }
+    }
+
+    fn formation(&mut self, expr: &Expr) -> Option<Formation> {
+        let help = "write 4 rows such as `[wall, wall, 5, 4]`, in one more pair of brackets";
+        let rows: Option<Vec<&[Expr]>> = expr
+            .items()
+            .and_then(|rows| rows.iter().map(Expr::items).collect());
+        let Some(rows) = rows else {
+            return self.error(Code::BadTable, expr.span, "expected a list of rows", help);
+        };
+        if rows.len() != 4 {
+            let message = format!("expected 4 rows, found {}", rows.len());
+            return self.error(Code::BadTable, expr.span, message, help);
+        }
+        let mut limits = Vec::new();
+        for (row, cells) in expr.items()?.iter().zip(rows) {
+            if cells.len() != 4 {
+                let message = format!("this row has {}, not 4", counted(cells.len(), "cell"));
+                limits.push(self.error(Code::BadTable, row.span, message, help));
+            }
+            limits.extend(cells.iter().map(|cell| self.limit(cell)));
+        }
+        let limits: Vec<Option<u8>> = limits.into_iter().collect::<Option<_>>()?;
+        let formation = Formation(limits.try_into().ok()?);
+        self.check_size(&formation, expr.span)?;
+        Some(formation)
+    }
+
+    /// The inner `None` is a wall.
+    fn limit(&mut self, expr: &Expr) -> Option<Option<u8>> {
+        if expr.is_word("wall") {
+            return Some(None);
+        }
+        let number = self.constant(expr)?;
+        if let Some(rank) = (2..=MAX_RANK).find(|&rank| f64::from(rank) == number) {
+            return Some(Some(rank));
+        }
+        let message = format!("a cell's limit cannot be {}", compact(number, 6));
+        let help =
+            format!("write `wall`, or a whole rank from 2 to {MAX_RANK}, so that a new 4 fits");
+        let mut diagnostic = Diagnostic::new(Code::BadTable, expr.span, message, help);
+        if let ExprKind::Number(_) = expr.kind
+            && number.fract() == 0.0
+            && let Some(rank @ 2..) = rank_of(number as u64)
+        {
+            diagnostic.help = format!("a limit is a rank: the tile {number} has rank {rank}");
+            diagnostic = diagnostic.fix(expr.span, rank.to_string());
+        }
+        self.report(diagnostic)
+    }
+
+    fn check_size(&mut self, formation: &Formation, span: Span) -> Option<()> {
+        let boards = formation.boards();
+        if boards == 1 {
+            let help = "give a rank to each cell in which tiles may move";
+            return self.error(Code::BadTable, span, "every cell is a wall", help);
+        }
+        if boards > MAX_TABLE_BOARDS {
+            let message = format!(
+                "this table has {} boards, and the limit is {}",
+                compact(boards as f64, 3),
+                compact(MAX_TABLE_BOARDS as f64, 3)
+            );
+            let help = "each free cell multiplies the boards by its limit plus 1: \
+                make another cell a `wall`, or lower the limits";
+            return self.error(Code::Limit, span, message, help);
+        }
+        Some(())
+    }
+
+    fn goal(&mut self, goal: BoardFormula, formation: &Formation, span: Span) -> Option<Goal> {
+        let is_read = |cell: usize| goal.cells() >> cell & 1 == 1;
+        if let Some(wall) = (0..16).find(|&cell| is_read(cell) && formation.is_wall(cell)) {
+            let message = format!(
+                "the goal reads `cell({}, {})`, which is a wall",
+                wall / 4,
+                wall % 4
+            );
+            let help = "a table is solved for walls of any size; test the real ones in `when`";
+            return self.error(Code::BadTable, span, message, help);
+        }
+        let operations = goal.formula().operations();
+        if operations > MAX_GOAL_OPERATIONS {
+            let message = format!(
+                "this goal has {operations} operations, and the limit is {MAX_GOAL_OPERATIONS}"
+            );
+            return self.error(Code::Limit, span, message, "write a simpler goal");
+        }
+        Some(Goal(goal))
+    }
+
+    fn trust(&mut self, expr: &Expr) -> Option<f64> {
+        let trust = self.constant(expr)?;
+        if !(0.0..=1.0).contains(&trust) {
+            let message = format!("`trust` cannot be {}", compact(trust, 6));
+            let help = "it is a chance from 0 to 1: write 90% as 0.9";
+            return self.error(Code::OutOfRange, expr.span, message, help);
+        }
+        Some(trust)
+    }
+
+    fn keep(&mut self, expr: &Expr) -> Option<Option<usize>> {
+        if expr.is_word("all") {
+            return Some(None);
+        }
+        let boards = self.constant(expr)?;
+        if !KEEP_RANGE.contains(&boards) || boards.fract() != 0.0 {
+            let message = format!("`keep` cannot be {}", compact(boards, 6));
+            let help = format!(
+                "write `all`, or a whole number of boards from 1 to {:e}",
+                KEEP_RANGE.end()
+            );
+            return self.error(Code::OutOfRange, expr.span, message, help);
+        }
+        Some(Some(boards as usize))
+    }
+}

@@ -1,0 +1,76 @@
+//! A checked TABLE block. `crate::tables` solves it.
+
+use super::formula::Registers;
+use super::{BoardFormula, Formation, WALL, Word};
+use crate::diagnostic::Span;
+use crate::game::Board;
+
+#[derive(Clone, Debug)]
+pub struct Table {
+    pub label: String,
+    pub header: Span,
+    pub formation: Formation,
+    pub goal: Goal,
+    /// Of the real position, once it is turned to fit.
+    pub when: Option<BoardFormula>,
+    /// The table moves only if its best chance is above this.
+    pub trust: f64,
+    /// How many boards of each tile sum are stored, if not all.
+    pub keep: Option<usize>,
+}
+
+/// A condition on the free cells. Its boards have [`WALL`] for their walls.
+#[derive(Clone, Debug)]
+pub struct Goal(pub BoardFormula);
+
+impl Goal {
+    pub fn holds(&self, board: Board) -> bool {
+        let formula = self.0.formula();
+        let value = formula.compute(|variable| of_free_cells(Word::from_variable(variable), board));
+        value.abs() > 0.0
+    }
+
+    /// Calls `found` with the number of each board on which it holds.
+    pub fn find(&self, boards: &[Board], mut found: impl FnMut(usize)) {
+        const BATCH: usize = 64;
+        let mut registers = Registers::default();
+        for (first, batch) in (0..).step_by(BATCH).zip(boards.chunks(BATCH)) {
+            let fill = |variable, inputs: &mut [f64]| {
+                let inputs = inputs.iter_mut().zip(batch);
+                match Word::from_variable(variable) {
+                    // A loop of its own spares the commonest word a choice for every board.
+                    Word::Cell(cell) => {
+                        inputs.for_each(|(input, board)| *input = board.0[cell].into())
+                    }
+                    word => inputs.for_each(|(input, &board)| *input = of_free_cells(word, board)),
+                }
+            };
+            let values = self.0.formula().values(batch.len(), &mut registers, fill);
+            for (number, value) in (first..).zip(values) {
+                if value.abs() > 0.0 {
+                    found(number);
+                }
+            }
+        }
+    }
+
+    /// False only if it holds on no board that has these ranks. `None` is any rank.
+    pub fn may_hold(&self, ranks: [Option<u8>; 16]) -> bool {
+        self.0
+            .formula()
+            .may_hold(|variable| match Word::from_variable(variable) {
+                Word::Cell(cell) => ranks[cell].map(f64::from),
+                _ => None,
+            })
+    }
+}
+
+/// A wall takes up a cell and blocks moves, but is no tile to the other words.
+fn of_free_cells(word: Word, board: Board) -> f64 {
+    match word {
+        Word::Cell(_) | Word::Count | Word::LegalMoves => word.of(board),
+        _ => word.of(Board(
+            board.0.map(|rank| if rank == WALL { 0 } else { rank }),
+        )),
+    }
+}

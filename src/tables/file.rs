@@ -1,0 +1,208 @@
+//! A solved table on disk: a header line of JSON, the pages, a directory of the pages, and a
+//! checksum of the header and the directory. The directory holds each page's checksum, which is
+//! tested when the page is first read, so a large table opens at once.
+
+use super::layout::{Layout, Place};
+use super::page::{self, Chance, PAGE_SLOTS};
+use crate::strategy::Table;
+use crate::versioned;
+use anyhow::{Context, Result, ensure};
+use memmap2::Mmap;
+use serde::{Deserialize, Serialize};
+use std::fs::File;
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed, xxh3_128};
+
+const FORMAT: &str = "augur-table";
+const VERSION: u32 = 1;
+const MAX_HEADER_BYTES: u64 = 2 << 20;
+
+/// A page's offset, length and checksum, little-endian.
+type DirectoryEntry = [[u8; 8]; 3];
+pub const DIRECTORY_ENTRY_BYTES: usize = size_of::<DirectoryEntry>();
+
+/// All that the chances depend on.
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+pub struct Meaning {
+    pub cells: [Option<u8>; 16],
+    /// A hash of its operations.
+    goal: String,
+    pub four_chance: f64,
+    pub keep: Option<usize>,
+}
+
+impl Meaning {
+    pub fn new(table: &Table, four_chance: f64) -> Self {
+        Self {
+            cells: table.formation.0,
+            goal: hash(&table.goal.0.fingerprint()),
+            four_chance,
+            keep: table.keep,
+        }
+    }
+
+    /// Its name in the cache. Another version of the format gets another.
+    pub fn key(&self) -> String {
+        hash(&versioned::to_line(FORMAT, VERSION, self))
+    }
+}
+
+fn hash(text: &str) -> String {
+    format!("{:032x}", xxh3_128(text.as_bytes()))
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Header {
+    /// The name under which it was first solved.
+    pub label: String,
+    pub meaning: Meaning,
+}
+
+impl Header {
+    /// Also gives the line's length.
+    pub fn read(file: &File) -> Result<(Self, usize)> {
+        let mut line = String::new();
+        BufReader::new(file.take(MAX_HEADER_BYTES)).read_line(&mut line)?;
+        Ok((versioned::from_line(FORMAT, VERSION, &line)?, line.len()))
+    }
+}
+
+/// Numbers the pages. Each layer starts a new one.
+pub struct Paging {
+    /// Each layer's first page, and then the number of pages.
+    first_pages: Vec<usize>,
+}
+
+impl Paging {
+    pub fn new(layout: &Layout) -> Self {
+        let mut first_pages = vec![0];
+        for (layer, &size) in layout.layer_sizes().iter().enumerate() {
+            first_pages.push(first_pages[layer] + (size as usize).div_ceil(PAGE_SLOTS));
+        }
+        Self { first_pages }
+    }
+
+    pub fn count(&self) -> usize {
+        self.first_pages[self.first_pages.len() - 1]
+    }
+
+    pub fn pages_of(&self, layer: usize) -> std::ops::Range<usize> {
+        self.first_pages[layer]..self.first_pages[layer + 1]
+    }
+
+    pub fn page_of(&self, place: Place) -> usize {
+        self.first_pages[place.layer] + place.slot / PAGE_SLOTS
+    }
+}
+
+pub struct Writer<W: Write> {
+    output: BufWriter<W>,
+    header: String,
+    written: u64,
+    directory: Vec<DirectoryEntry>,
+}
+
+impl<W: Write> Writer<W> {
+    pub fn new(output: W, header: &Header, paging: &Paging) -> io::Result<Self> {
+        let header = versioned::to_line(FORMAT, VERSION, header) + "\n";
+        let mut output = BufWriter::with_capacity(1 << 20, output);
+        output.write_all(header.as_bytes())?;
+        Ok(Self {
+            output,
+            written: header.len() as u64,
+            header,
+            directory: vec![DirectoryEntry::default(); paging.count()],
+        })
+    }
+
+    /// Pages may come in any order.
+    pub fn add(&mut self, number: usize, page: &[u8]) -> io::Result<()> {
+        let length = page.len() as u64;
+        self.directory[number] = [self.written, length, xxh3_64(page)].map(u64::to_le_bytes);
+        self.written += length;
+        self.output.write_all(page)
+    }
+
+    pub fn finish(mut self) -> io::Result<()> {
+        let directory = bytemuck::cast_slice(&self.directory);
+        self.output.write_all(directory)?;
+        self.output
+            .write_all(&seal(self.header.as_bytes(), directory))?;
+        self.output.flush()
+    }
+}
+
+fn seal(header: &[u8], directory: &[u8]) -> [u8; 8] {
+    xxh3_64_with_seed(directory, xxh3_64(header)).to_le_bytes()
+}
+
+/// A table's file, mapped into memory.
+pub struct Solved {
+    pub path: PathBuf,
+    pub layout: Layout,
+    paging: Paging,
+    bytes: Mmap,
+    directory_start: usize,
+    is_checked: Vec<AtomicBool>,
+}
+
+impl Solved {
+    /// Fails unless the file is whole and has this meaning. It does not read the pages.
+    pub fn open(file: &File, path: &Path, meaning: &Meaning, layout: Layout) -> Result<Self> {
+        let (header, header_length) = Header::read(file)?;
+        ensure!(header.meaning == *meaning, "it holds another table");
+        // SAFETY: the map is sound while no one changes the file. augur never does: it writes a
+        // table under another name and renames it, and a file that is deleted stays mapped.
+        #[allow(unsafe_code)]
+        let bytes = unsafe { Mmap::map(file) }?;
+        let paging = Paging::new(&layout);
+        let (body, checksum) = bytes.split_last_chunk().context("it is cut off")?;
+        let directory_start = body
+            .len()
+            .saturating_sub(paging.count() * DIRECTORY_ENTRY_BYTES);
+        ensure!(directory_start >= header_length, "it is cut off");
+        let is_sealed = seal(&body[..header_length], &body[directory_start..]) == *checksum;
+        ensure!(is_sealed, "it is cut off or damaged");
+        Ok(Self {
+            path: path.into(),
+            layout,
+            is_checked: (0..paging.count())
+                .map(|_| AtomicBool::new(false))
+                .collect(),
+            paging,
+            bytes,
+            directory_start,
+        })
+    }
+
+    pub fn size(&self) -> u64 {
+        self.bytes.len() as u64
+    }
+
+    pub fn check_every_page(&self) -> Result<()> {
+        (0..self.paging.count()).try_for_each(|number| self.page(number).map(drop))
+    }
+
+    /// `None` if the slot has no entry.
+    pub fn find(&self, place: Place) -> Result<Option<Chance>> {
+        let page = self.page(self.paging.page_of(place))?;
+        Ok(page::find(page, place.slot % PAGE_SLOTS))
+    }
+
+    fn page(&self, number: usize) -> Result<&[u8]> {
+        let entry = &self.bytes[self.directory_start + number * DIRECTORY_ENTRY_BYTES..];
+        let entry: DirectoryEntry = bytemuck::pod_read_unaligned(&entry[..DIRECTORY_ENTRY_BYTES]);
+        let [offset, length, checksum] = entry.map(u64::from_le_bytes);
+        let page = self
+            .bytes
+            .get(offset as usize..offset.saturating_add(length) as usize);
+        let page = page.context("a page lies outside it")?;
+        if !self.is_checked[number].load(Relaxed) {
+            ensure!(xxh3_64(page) == checksum, "a checksum does not match");
+            self.is_checked[number].store(true, Relaxed);
+        }
+        Ok(page)
+    }
+}
