@@ -1,7 +1,8 @@
 use super::{Board, Cancel, Direction, Error, ErrorKind, Game, Strategy};
 use crate::game::{End, Limits};
-use crate::play::{self, Chooser, NoFiniteScore, SearchOptions};
+use crate::play::{self, Chooser, DecidedBy, NoFiniteScore, SearchOptions};
 use crate::rules::MAX_DEPTH;
+use crate::tables::{SolveOptions, Tables};
 use std::{fmt, ops::RangeInclusive, time::Duration};
 
 /// Chooses moves by a [`Strategy`]. It keeps a search's threads and memory, so use one player for
@@ -48,7 +49,10 @@ impl Player {
     /// [`ErrorKind::NoFiniteScore`], or [`ErrorKind::Table`] if a table's file is damaged.
     pub fn choose(&mut self, board: Board) -> Result<Decision, Error> {
         let inner = self.inner.analyse(board.0).map_err(decision_error)?;
-        let table = None;
+        let table = match inner.decided_by {
+            DecidedBy::Search => None,
+            DecidedBy::Table(index) => Some(self.inner.table_label(index).to_string()),
+        };
         Ok(Decision { inner, table })
     }
 
@@ -155,7 +159,20 @@ impl PlayerBuilder {
     pub fn build(self) -> Result<Player, Error> {
         self.check_ranges()?;
         let engine = self.strategy.0.engine.clone().with(self.options);
+        let solving = SolveOptions {
+            cancel: self.cancel.clone(),
+            ..SolveOptions::default()
+        };
+        let wanted = &self.strategy.0.model.tables;
+        let tables = match Tables::open(wanted, engine.four_chance(), &solving, &mut |_| ()) {
+            Ok(tables) => tables,
+            Err(_) if self.cancel.is_cancelled() => {
+                return Err(Error::new(ErrorKind::Cancelled, "solving was cancelled"));
+            }
+            Err(error) => return Err(Error::new(ErrorKind::Table, error)),
+        };
         let inner = engine
+            .with_tables(tables)
             .player(self.threads, self.cancel)
             .map_err(|error| Error::new(ErrorKind::System, error))?;
         Ok(Player {

@@ -9,6 +9,7 @@ use crate::rules::{MAX_DEPTH, Pruning};
 use crate::search::SMALL_DEPTH;
 use crate::simd::Simd;
 use crate::strategy::{SearchSettings, Strategy, formula::Formula};
+use crate::tables::Tables;
 use anyhow::Result;
 use std::{sync::Arc, time::Duration};
 
@@ -49,6 +50,7 @@ pub struct Engine {
     pub(super) search: SearchSettings,
     pub(super) preference: Preference,
     pub(super) evaluator: Arc<Evaluator>,
+    pub(super) tables: Tables,
     /// See [`small_depth`].
     pub(super) small_depth: Option<u32>,
     pub(super) simd: Simd,
@@ -56,11 +58,13 @@ pub struct Engine {
 }
 
 impl Engine {
+    /// It has no endgame tables until [`with_tables`](Self::with_tables), because solving them is slow.
     pub fn new(strategy: Strategy, options: SearchOptions, simd: Simd) -> Self {
         let engine = Self {
             evaluator: Arc::new(Evaluator::new(&strategy, simd)),
             preference: Preference::of(&strategy),
             search: strategy.search,
+            tables: Tables::default(),
             small_depth: None,
             simd,
             memory_mb: options.memory_mb,
@@ -82,6 +86,16 @@ impl Engine {
         search.orient |= options.orient;
         self.small_depth = small_depth(search);
         self.memory_mb = options.memory_mb;
+        self
+    }
+
+    /// The chance of a 4 that the search assumes, and that its tables must be solved for.
+    pub fn four_chance(&self) -> f64 {
+        self.search.rules.four_chance
+    }
+
+    pub fn with_tables(mut self, tables: Tables) -> Self {
+        self.tables = tables;
         self
     }
 

@@ -41,6 +41,11 @@ impl Player {
         self.engine = engine.clone();
     }
 
+    /// The label of a table that [`DecidedBy::Table`] names.
+    pub fn table_label(&self, table: usize) -> &str {
+        self.engine.tables.label(table)
+    }
+
     /// The value of every move, and the one to play.
     pub fn analyse(&mut self, board: Board) -> Result<Decision> {
         self.decide(board, Wanted::Values)
@@ -99,6 +104,11 @@ impl Player {
         if wanted == Wanted::Move && moves.count() <= 1 {
             return Ok(Decision::of(moves.legal().next()));
         }
+        if !self.engine.tables.is_empty()
+            && let Some(decision) = self.ask_tables(board)?
+        {
+            return Ok(decision);
+        }
         let analysis = self.search(board, &moves);
         if let Some(board) = self.engine.evaluator.fault() {
             return Err(NoFiniteScore(board).into());
@@ -109,6 +119,27 @@ impl Player {
             analysis,
             decided_by: DecidedBy::Search,
         })
+    }
+
+    /// `None` leaves the move to the search.
+    fn ask_tables(&self, board: Board) -> Result<Option<Decision>> {
+        let Some(answer) = self.engine.tables.probe(board)? else {
+            return Ok(None);
+        };
+        let chances = answer.chances;
+        let best = self.engine.preference.pick(&chances, board, self.seed);
+        // If `avoid` leaves only hopeless moves, the table cannot tell them apart.
+        if best.is_none_or(|best| chances[best as usize] == Some(0.0)) {
+            return Ok(None);
+        }
+        Ok(Some(Decision {
+            best,
+            analysis: Analysis {
+                values: chances,
+                ..Analysis::default()
+            },
+            decided_by: DecidedBy::Table(answer.table),
+        }))
     }
 
     #[inline(always)]
@@ -155,7 +186,8 @@ impl Chooser for Player {
     }
 
     fn is_instant(&self) -> bool {
-        self.engine.small_depth.is_some()
+        // A table may have to be read from disk.
+        self.engine.small_depth.is_some() && self.engine.tables.is_empty()
     }
 }
 
