@@ -108,7 +108,11 @@ impl Entrant {
                 Contestant {
                     repeats: !identity.settings.is_timed().unwrap_or(has_own_limit),
                     identity,
-                    tables: Vec::new(),
+                    tables: strategy
+                        .tables
+                        .iter()
+                        .map(|table| table.label.clone())
+                        .collect(),
                     brain: Brain::Strategy(self.search.compile(Strategy::clone(strategy))?),
                 }
             }

@@ -101,7 +101,10 @@ impl SearchFlags {
     }
 
     pub fn compile(&self, strategy: Strategy) -> Result<Engine> {
-        Ok(Engine::new(strategy, self.options(), super::simd()?))
+        let wanted = strategy.tables.clone();
+        let engine = Engine::new(strategy, self.options(), super::simd()?);
+        let tables = super::solve::tables_for(&wanted, engine.four_chance())?;
+        Ok(engine.with_tables(tables))
     }
 
     /// These flags, with those that one strategy has to itself laid over them.

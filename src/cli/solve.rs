@@ -2,13 +2,12 @@
 
 use super::flags::{SetFlags, chance};
 use super::input::Source;
-use super::output;
-use crate::cancel::Cancel;
+use super::output::{self, Reported};
 use crate::interrupt;
-use crate::strategy::{Formation, Strategy};
+use crate::strategy::{Formation, Table};
 use crate::tables::{Cache, Checking, Listed, Progress, SolveOptions, Tables, size_text};
 use crate::text::{counted, printable, thousands};
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{ArgGroup, value_parser};
 use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde_json::json;
@@ -68,18 +67,16 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// A strategy's tables, for a command that plays. It solves those that are missing, and says so.
-pub fn tables_for(strategy: &Strategy, four_chance: f64, cancel: &Cancel) -> Result<Tables> {
+pub fn tables_for(wanted: &[Table], four_chance: f64) -> Result<Tables> {
     let options = SolveOptions {
-        cancel: cancel.clone(),
+        cancel: interrupt::token(),
         ..SolveOptions::default()
     };
     let mut display = Display::default();
-    let tables = Tables::open(&strategy.tables, four_chance, &options, &mut |progress| {
+    let tables = Tables::open(wanted, four_chance, &options, &mut |progress| {
         display.show(progress)
     });
-    if tables.is_err() {
-        interrupt::check()?;
-    }
+    ensure!(tables.is_ok() || !interrupt::requested(), Reported);
     tables
 }
 
@@ -108,7 +105,7 @@ fn solve(file: &Path, cache: &Cache, args: &Args) -> Result<()> {
         let start = Instant::now();
         let observer = &mut |progress: Progress| display.show(progress);
         let fetched = cache.fetch(table, four_chance, Checking::Everything, &options, observer);
-        interrupt::check()?;
+        ensure!(!interrupt::requested(), Reported);
         let fetched = fetched?;
         let seconds = start.elapsed().as_secs_f64();
         let boards = table.formation.boards() as u64;

@@ -25,6 +25,8 @@ pub struct Scratch {
     /// The whole boards after that move.
     slid: Codes,
     is_wanted: [bool; RUN],
+    /// Each wanted board's head, and its slot.
+    lookups: [(u32, u32); RUN],
 }
 
 impl Scratch {
@@ -37,6 +39,7 @@ impl Scratch {
             columns: array::from_fn(|_| vec![codes.clone(); DIGITS]),
             slid: codes,
             is_wanted: [false; RUN],
+            lookups: [(0, 0); RUN],
         }
     }
 }
@@ -108,14 +111,18 @@ impl Moves<'_> {
             }
             add_columns(run, tail, scratch);
             let slid = &scratch.slid;
-            for_each_set(
-                &scratch.is_wanted[..best.len().next_multiple_of(64)],
-                |at| {
-                    let slot = strip_starts[slid.tails[at] as usize]
-                        + head_orders[slid.heads[at] as usize];
-                    best[at] = higher(best[at], chances[slot as usize]);
-                },
-            );
+            let lookups = &mut scratch.lookups;
+            let mut count = 0;
+            let is_wanted = &scratch.is_wanted[..best.len().next_multiple_of(64)];
+            for_each_set(is_wanted, |at| {
+                let start = strip_starts[slid.tails[at] as usize];
+                lookups[count] = (at as u32, start + head_orders[slid.heads[at] as usize]);
+                count += 1;
+            });
+            // These reads often miss the cache. In a loop this short, many wait at once.
+            for &(at, slot) in &lookups[..count] {
+                best[at as usize] = higher(best[at as usize], chances[slot as usize]);
+            }
         }
     }
 }
