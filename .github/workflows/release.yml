@@ -1,0 +1,71 @@
+# Pushing a tag such as v0.2.0 tests augur on each system, and publishes a binary for each.
+# Started by hand, it tests and builds, and publishes nothing.
+name: release
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          # An older Ubuntu, so that the binary runs with an older C library too.
+          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, binary: augur }
+          - { runner: macos-latest, target: aarch64-apple-darwin, binary: augur }
+          - { runner: windows-latest, target: x86_64-pc-windows-msvc, binary: augur.exe }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    env:
+      TARGET: ${{ matrix.target }}
+      BINARY: ${{ matrix.binary }}
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - name: Install Rust
+        run: |
+          rustup update --no-self-update stable
+          rustup default stable
+      # These runners come with Google Chrome, which the browser tests drive.
+      - name: Test
+        run: cargo test --locked
+      - name: Build
+        run: cargo build --release --locked --target "$TARGET"
+      - name: Play a game with the binary, and pack it
+        run: |
+          mkdir "augur-$TARGET"
+          cp -r "target/$TARGET/release/$BINARY" README.md LICENSE docs "augur-$TARGET"
+          "augur-$TARGET/$BINARY" run snake --depth 3 --seed 1 --quiet
+          tar -czf "augur-$TARGET.tar.gz" "augur-$TARGET"
+      - uses: actions/upload-artifact@v4
+        with:
+          name: augur-${{ matrix.target }}
+          path: augur-${{ matrix.target }}.tar.gz
+          if-no-files-found: error
+
+  publish:
+    if: github.ref_type == 'tag'
+    needs: build
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v5
+        with:
+          merge-multiple: true
+      - name: Publish the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+          GH_REPO: ${{ github.repository }}
+        run: |
+          sha256sum augur-*.tar.gz > SHA256SUMS
+          gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes augur-*.tar.gz SHA256SUMS
