@@ -98,6 +98,17 @@ pub fn compact(number: f64, digits: usize) -> String {
     }
 }
 
+/// A chance from 0 to 1. It is never rounded to a certainty.
+pub fn percent(chance: f64) -> String {
+    match 100.0 * chance {
+        ..=0.0 => "0%".into(),
+        ..0.01 => "<0.01%".into(),
+        100.0.. => "100%".into(),
+        99.99.. => ">99.99%".into(),
+        percent => format!("{percent:.2}%"),
+    }
+}
+
 /// "1 game", "2 games".
 pub fn counted(count: usize, noun: &str) -> String {
     format!(

@@ -7,7 +7,7 @@ use crate::game::Board;
 use crate::strategy::{Breakdown, Strategy};
 use crate::text::compact;
 use anyhow::{Result, bail};
-use serde_json::json;
+use serde_json::{Value, json};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -50,16 +50,27 @@ fn print_json(
     board: Board,
     breakdown: &Breakdown,
 ) -> Result<()> {
+    let components = components_json(strategy, places, board, breakdown);
+    output::json(&json!({"board": board, "total": breakdown.total, "components": components}))
+}
+
+/// `position` is the board on which each `when` was judged.
+pub fn components_json(
+    strategy: &Strategy,
+    places: &[Written],
+    position: Board,
+    breakdown: &Breakdown,
+) -> Vec<Value> {
     let mut components = Vec::new();
     for (number, component) in strategy.components.iter().enumerate() {
         let mut fields = places[number].json(component.name());
         fields["score"] = breakdown.components[number].into();
         if component.when.is_some() {
-            fields["on"] = component.is_on(board).into();
+            fields["on"] = component.is_on(position).into();
         }
         components.push(fields);
     }
-    output::json(&json!({"board": board, "total": breakdown.total, "components": components}))
+    components
 }
 
 fn print_table(

@@ -1,13 +1,21 @@
+//! `augur hint`: each move's value on a board.
+
+use super::advice::Advice;
 use super::boards::BoardArgs;
+use super::coach;
 use super::flags::SearchFlags;
 use super::input::Source;
-use super::{coach, output};
-use crate::game::{Board, Direction};
-use crate::play::Player;
-use crate::text::{compact, thousands};
-use anyhow::Result;
-use serde_json::{Map, Value, json};
+use super::why::Why;
+use crate::game::{Board, Direction, MAX_RISK_TILES, Symmetry, risks};
+use crate::interrupt;
+use crate::play::{DecidedBy, Engine, Player, SearchOptions};
+use crate::strategy::Strategy;
+use anyhow::{Error, Result};
+use clap::value_parser;
 use std::{path::PathBuf, time::Instant};
+
+/// The coach shows the risk within this many new tiles, which takes no time that a person notices.
+const COACH_RISK_TILES: u32 = 5;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -15,6 +23,12 @@ pub struct Args {
     file: PathBuf,
     #[command(flatten)]
     boards: BoardArgs,
+    /// Show the four moves component by component, and what sets the best apart
+    #[arg(long)]
+    why: bool,
+    /// Show each move's exact chance of dying within N new tiles
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(MAX_RISK_TILES)))]
+    risk: Option<u32>,
     /// Print one JSON object for each board
     #[arg(long)]
     json: bool,
@@ -28,61 +42,97 @@ pub fn run(args: &Args) -> Result<()> {
             "the coach reads moves from stdin, so the strategy cannot come from there",
         ));
     }
-    let mut player = args
-        .search
-        .engine(&Source::open(&args.file)?)?
-        .player(args.search.threads(), crate::interrupt::token())?;
-    let mut advise = |board| advise(&mut player, board, args.json);
+    let mut adviser = Adviser::new(args)?;
     if args.boards.is_given() {
-        args.boards
-            .for_each(&args.file, args.json, |board| advise(board).map(drop))
+        let advise = |board| adviser.advise(board).map(drop);
+        args.boards.for_each(&args.file, args.json, advise)
     } else {
-        coach::run(args.boards.numbers(), &mut advise)
+        coach::run(args.boards.numbers(), &mut |board| adviser.advise(board))
     }
 }
 
-/// Prints each move's value, and gives the best move.
-fn advise(player: &mut Player, board: Board, json: bool) -> Result<Option<Direction>> {
-    let start = Instant::now();
-    let decision = player.analyse(board)?;
-    let (analysis, micros) = (decision.analysis, start.elapsed().as_micros() as u64);
-    let values = Direction::ALL.into_iter().zip(analysis.values);
-    if json {
-        let values: Map<String, Value> = values
-            .map(|(direction, value)| (direction.name().into(), value.into()))
-            .collect();
-        let best = decision.best.map(Direction::name);
-        output::json(
-            &json!({"board": board, "best": best, "depth": analysis.depth, "values": values, "nodes": analysis.nodes, "micros": micros}),
-        )?;
-        return Ok(decision.best);
+struct Adviser<'a> {
+    args: &'a Args,
+    source: Source,
+    strategy: Strategy,
+    options: SearchOptions,
+    engine: Engine,
+    player: Player,
+    risk_tiles: Option<u32>,
+    /// It is said once, since it costs a second search, and a program may not be reading stderr.
+    has_suggested_orient: bool,
+}
+
+impl<'a> Adviser<'a> {
+    fn new(args: &'a Args) -> Result<Self> {
+        let source = Source::open(&args.file)?;
+        let strategy = source.strategy(&args.search.parameters.set)?;
+        let is_coach = !args.boards.is_given();
+        let mut options = args.search.options();
+        // A person's big tiles are in whichever corner they like.
+        options.orient |= is_coach || strategy.search.orient;
+        let engine = args.search.compile(strategy.clone())?.with(options);
+        Ok(Self {
+            args,
+            source,
+            strategy,
+            options,
+            player: engine.player(args.search.threads(), interrupt::token())?,
+            engine,
+            risk_tiles: args.risk.or(is_coach.then_some(COACH_RISK_TILES)),
+            has_suggested_orient: false,
+        })
     }
-    say!("{}\n", board.grid())?;
-    let Some((best, top)) = decision
-        .best
-        .and_then(|best| Some((best, analysis.values[best as usize]?)))
-    else {
-        return say!("no legal move\n").map(|()| None);
-    };
-    let mut rows = vec![row!["move", "value", "behind by"]];
-    rows.extend(values.map(|(direction, value)| match value {
-        Some(value) => row![
-            direction,
-            compact(value, 12),
-            if direction == best {
-                "best".into()
-            } else {
-                compact(top - value, 3)
-            }
-        ],
-        None => row![direction, "illegal"],
-    }));
-    output::table(&rows)?;
-    say!(
-        "play {best}: {}, {} nodes in {} ms\n",
-        output::depth(analysis.depth),
-        thousands(analysis.nodes as f64),
-        compact(micros as f64 / 1e3, 3)
-    )?;
-    Ok(Some(best))
+
+    /// Prints each move's value, and gives the move to play.
+    fn advise(&mut self, board: Board) -> Result<Option<Direction>> {
+        let start = Instant::now();
+        let decision = self.player.analyse(board)?;
+        let time = start.elapsed();
+        let advice = Advice {
+            board,
+            decision,
+            time,
+            table: match decision.decided_by {
+                DecidedBy::Search => None,
+                DecidedBy::Table(table) => Some(&self.strategy.tables[table].label),
+            },
+            risk: self.risk(board)?,
+            why: self.args.why.then(|| self.why(board)),
+        };
+        if self.args.json {
+            advice.print_json()?;
+        } else {
+            advice.print()?;
+        }
+        if !self.has_suggested_orient
+            && let Some(other) = self.player.move_if_oriented(board, &decision)?
+        {
+            self.has_suggested_orient = true;
+            note!(
+                "note: this strategy is built for big tiles in another corner than {board} has \
+                 them in; with --orient it would play {other}"
+            );
+        }
+        Ok(decision.best)
+    }
+
+    fn risk(&self, board: Board) -> Result<Option<(u32, [Option<f64>; 4])>> {
+        let Some(tiles) = self.risk_tiles else {
+            return Ok(None);
+        };
+        let in_file = self.strategy.search.rules.four_chance;
+        let four_chance = self.options.four_chance.unwrap_or(in_file);
+        let risks = risks(board, tiles, four_chance).map_err(Error::msg)?;
+        Ok(Some((tiles, risks)))
+    }
+
+    fn why(&self, board: Board) -> Why<'_> {
+        let turn = if self.options.orient {
+            self.engine.best_turn(board)
+        } else {
+            Symmetry::IDENTITY
+        };
+        Why::new(&self.source, &self.strategy, board, turn)
+    }
 }

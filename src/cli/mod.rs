@@ -3,6 +3,7 @@
 #[macro_use]
 mod output;
 
+mod advice;
 mod bench;
 mod boards;
 #[cfg(feature = "browser")]
@@ -30,6 +31,7 @@ mod solve;
 mod standings;
 mod sweep;
 mod tune;
+mod why;
 
 use crate::{interrupt, simd::Simd, text::printable};
 use anyhow::{Error, Result};

@@ -7,6 +7,7 @@ mod first_moves;
 mod outcome;
 pub mod positions;
 mod reader;
+mod risk;
 mod spawn;
 mod squeeze;
 mod symmetry;
@@ -23,6 +24,7 @@ pub use reader::{
     BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, Typed, parse_board, parse_board_list,
     read_typed,
 };
+pub use risk::{MAX_RISK_TILES, risks};
 pub use spawn::{Dice, FOUR_CHANCE, Spawn};
 pub use squeeze::{Squeeze, squeeze};
 pub use symmetry::Symmetry;

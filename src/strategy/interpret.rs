@@ -5,6 +5,8 @@ use crate::game::Board;
 
 /// A board's score and where it comes from.
 pub struct Breakdown {
+    /// The board that was scored: under `symmetry: best`, the best image.
+    pub board: Board,
     pub total: f64,
     pub components: Vec<f64>,
 }
@@ -44,7 +46,11 @@ impl Strategy {
             Some(formula) => formula.value(&with_word_values(&components, board)),
             None => components.iter().sum(),
         };
-        Breakdown { total, components }
+        Breakdown {
+            board,
+            total,
+            components,
+        }
     }
 
     /// The whole score of a board, given each component's.

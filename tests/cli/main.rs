@@ -7,6 +7,7 @@ mod checking;
 mod docs;
 mod harness;
 mod imports;
+mod hints;
 mod lab;
 mod layering;
 mod lsp;
