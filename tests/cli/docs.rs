@@ -63,6 +63,21 @@ fn every_example_works() {
     assert!(examples > 20);
 }
 
+/// A block marked `file=PATH` shows that file, which CI runs.
+#[test]
+fn quoted_files_are_quoted_whole() {
+    let mut quoted = 0;
+    for text in pages().iter().map(|name| page(name)) {
+        for (kind, body) in blocks(&text) {
+            if let Some((_, path)) = kind.split_once(" file=") {
+                assert_eq!(body, page(path));
+                quoted += 1;
+            }
+        }
+    }
+    assert!(quoted >= 3);
+}
+
 /// Shell examples need a browser or a cluster, so only their flags are checked.
 #[test]
 fn shell_examples_use_flags_that_exist() {
@@ -84,7 +99,8 @@ fn shell_examples_use_flags_that_exist() {
                 .step_by(2)
                 .flat_map(str::split_whitespace)
                 .filter(|word| word.starts_with("--"));
-            assert!(flags.all(|flag| help.contains(flag)), "{command}");
+            let known: Vec<&str> = help.split([' ', '\n', ',', '=', '[']).collect();
+            assert!(flags.all(|flag| known.contains(&flag)), "{command}");
         }
     }
 }
