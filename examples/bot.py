@@ -1,11 +1,12 @@
 """Plays the first legal move in a fixed order: `augur bench "cmd:python3 bot.py"`."""
 
 import sys
+from itertools import pairwise
 
 
 def can_slide(line: str) -> bool:
     """Whether a tile of this line can move towards its start. "0" is an empty cell."""
-    return any(b != "0" and a in ("0", b) for a, b in zip(line, line[1:]))
+    return any(b != "0" and a in ("0", b) for a, b in pairwise(line))
 
 
 for board in sys.stdin:

@@ -191,7 +191,10 @@ impl LineTables {
         let by_rows = |sum, tables, board: Bits| add(sum, tables, &bytemuck::cast(board));
         let by_columns = |sum, tables, board| by_rows(sum, tables, bitboard::transpose(board));
         let inputs = scores.iter_mut().zip(boards);
-        match (self.rows.as_ref().map(borrow), self.columns.as_ref().map(borrow)) {
+        match (
+            self.rows.as_ref().map(borrow),
+            self.columns.as_ref().map(borrow),
+        ) {
             (Some(rows), Some(columns)) => inputs.for_each(|(score, &board)| {
                 *score = by_columns(by_rows(-0.0, rows, board), columns, board);
             }),

@@ -185,8 +185,14 @@ fn explain_says_what_became_of_each_term() {
     let [imported, .., own] = &answer["components"].as_array().unwrap()[..] else {
         panic!("{answer}");
     };
-    assert!(imported["file"] == "<snake>" && imported["line"] == 14, "{imported}");
-    assert!(own["line"] == 2 && (0.1..0.9).contains(&own["on"].as_f64().unwrap()), "{own}");
+    assert!(
+        imported["file"] == "<snake>" && imported["line"] == 14,
+        "{imported}"
+    );
+    assert!(
+        own["line"] == 2 && (0.1..0.9).contains(&own["on"].as_f64().unwrap()),
+        "{own}"
+    );
     let printed = desk.run("explain mine").succeeded().stdout;
     assert!(printed.contains("in a table by cell(0, 0), max_rank: 1 lookup in 2 KB"));
 
@@ -201,7 +207,8 @@ fn both_ways_to_write_switches_are_clean_and_score_alike() {
     let totals = ["switches", "switches-by-labels"].map(|name| {
         let path = crate::harness::project(&format!("benches/strategies/{name}.strat"));
         desk.write(name, std::fs::read(path).unwrap());
-        desk.run(&format!("check {name} --deny-warnings")).succeeded();
+        desk.run(&format!("check {name} --deny-warnings"))
+            .succeeded();
         ["a321300000000001", "1a21a00000000001", "4321000000000001"]
             .map(|board| desk.json(&format!("eval {name} {board}"))[0]["total"].clone())
     });

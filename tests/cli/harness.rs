@@ -42,7 +42,8 @@ impl Desk {
         command
             .args(shell_words::split(arguments).unwrap())
             .current_dir(&self.0)
-            .env("TMPDIR", self.0.path());
+            .env("TMPDIR", self.0.path())
+            .env("AUGUR_CACHE", self.path("cache"));
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())

@@ -18,9 +18,9 @@ fn spread(dice: &mut Dice, flat: &str) -> [String; 3] {
             ["PARAMS"] => Some("PARAMS { gain: 7 in 5..9 }\n".into()),
             ["DEFINE"] => Some("DEFINE { mix(x, y): 1 / 0 }\n".into()),
             ["SEARCH"] => Some("SEARCH { max_time: 5 }\n".into()),
-            ["COMPONENT", _, "as", label] => {
-                Some(format!("COMPONENT mobility as {label} {{ when: count formula: 9 }}\n"))
-            }
+            ["COMPONENT", _, "as", label] => Some(format!(
+                "COMPONENT mobility as {label} {{ when: count formula: 9 }}\n"
+            )),
             _ => None,
         };
         match decoy {
