@@ -1,35 +1,40 @@
--- Neovim opens a file, gets an error, applies its fix and completes a name. With `augur` on the PATH:
---   nvim --clean --headless -l editors/neovim/test.lua
-dofile(vim.fs.joinpath(vim.fs.dirname(arg[0]), "augur.lua"))
+-- Neovim opens a file, gets an error, applies its fix and completes a name, all by its own keys.
+-- With `augur` on the PATH: nvim --clean -l editors/neovim/test.lua
 
-local function wait_for(what, condition)
-  assert(vim.wait(30000, condition, 10), "waited in vain for " .. what)
+-- A second Neovim is typed into, since this one cannot take keys while it runs a script.
+local setup = vim.fs.joinpath(vim.fs.dirname(arg[0]), "augur.lua")
+local editor = vim.fn.jobstart({ vim.v.progpath, "--clean", "-n", "--embed", "--headless", "-u", setup }, { rpc = true })
+
+local function press(keys)
+  vim.rpcrequest(editor, "nvim_input", keys)
 end
 
-local function errors()
-  return vim.diagnostic.get(0, { severity = vim.diagnostic.severity.ERROR })
+local function wait_for(expression, expected)
+  local found
+  local function is_met()
+    -- A question for the user would hold up the answer.
+    if vim.rpcrequest(editor, "nvim_get_mode").blocking then
+      press("<CR>")
+      return false
+    end
+    found = vim.rpcrequest(editor, "nvim_exec_lua", "return " .. expression, {})
+    return found == expected
+  end
+  assert(vim.wait(30000, is_met, 20), ("%s is %s, not %s"):format(expression, found, expected))
 end
 
 local path = vim.fn.tempname() .. ".strat"
 vim.fn.writefile({ "IMPORT snake\r", "COMPONENT board {\r", "  /* 🐍 */ formula: cont\r", "}\r" }, path)
-vim.cmd.edit(path)
-wait_for("the error", function() return #errors() == 1 end)
-assert(errors()[1].code == "unknown-name", errors()[1].message)
+press(":edit " .. vim.fn.fnameescape(path) .. "<CR>")
+local first_error = "(vim.diagnostic.get(0, { severity = 'ERROR' })[1] or { code = 'none' }).code"
+wait_for(first_error, "unknown-name")
 
-vim.diagnostic.jump({ count = 1 })
-vim.lsp.buf.code_action({ apply = true })
-wait_for("the fix", function() return #errors() == 0 end)
-assert(vim.fn.getline(3) == "  /* 🐍 */ formula: count", vim.fn.getline(3))
+press("]d:lua vim.lsp.buf.code_action({ apply = true })<CR>")
+wait_for("vim.fn.getline(3)", "  /* 🐍 */ formula: count")
+wait_for(first_error, "none")
 
--- Neovim's own completion, by its keys. A timer accepts the entry once the answer is in.
-local timer = assert(vim.uv.new_timer())
-local deadline = vim.uv.now() + 30000
-timer:start(10, 10, vim.schedule_wrap(function()
-  if vim.fn.getline(3):find("tile_sum") or vim.uv.now() > deadline then
-    timer:stop()
-    vim.api.nvim_input("<Esc>")
-  end
-end))
-vim.api.nvim_feedkeys(vim.keycode("A + tile_s<C-x><C-o>"), "tx!", false)
-assert(vim.fn.getline(3) == "  /* 🐍 */ formula: count + tile_sum", vim.fn.getline(3))
-print("ok\n")
+press("A + tile_s<C-x><C-o>")
+wait_for("vim.fn.getline(3)", "  /* 🐍 */ formula: count + tile_sum")
+
+vim.fn.jobstop(editor)
+print("Neovim showed the error, applied its fix and completed a name.\n")
