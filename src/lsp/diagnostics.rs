@@ -135,7 +135,8 @@ impl Publisher {
         updates
     }
 
-    /// For each file, what the current checks of all documents give, without repeats.
+    /// For each file, what the current checks of all documents give. What several of them
+    /// give is there once.
     fn gather(
         &mut self,
         workspace: &Workspace,
@@ -149,11 +150,17 @@ impl Publisher {
             if checks.is_checking(&document.uri) {
                 continue;
             }
+            let mut news = Vec::new();
             for (uri, diagnostic) in self.by_document.get(&document.uri).into_iter().flatten() {
-                let known = by_file.entry(uri.clone()).or_default();
-                if !known.contains(diagnostic) {
-                    known.push(diagnostic.clone());
+                if !by_file
+                    .get(uri)
+                    .is_some_and(|known| known.contains(diagnostic))
+                {
+                    news.push((uri.clone(), diagnostic.clone()));
                 }
+            }
+            for (uri, diagnostic) in news {
+                by_file.entry(uri).or_default().push(diagnostic);
             }
         }
         by_file

@@ -2,6 +2,7 @@
 
 use super::positions::Lines;
 use crate::source::{self, Origin, SourceFile, Sources};
+use crate::syntax;
 use gen_lsp_types::{TextDocumentContentChangeEvent as Change, Uri};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};
@@ -66,6 +67,15 @@ fn path_of(uri: &Uri) -> Option<PathBuf> {
 fn uri_of(path: &Path) -> Option<Uri> {
     let url = Url::from_file_path(std::path::absolute(path).ok()?).ok()?;
     Some(url.as_str().into())
+}
+
+fn imports_a_path(text: &str) -> bool {
+    // Most files are ruled out without a parse.
+    if !text.to_ascii_uppercase().contains("IMPORT") {
+        return false;
+    }
+    let (tree, _) = syntax::parse(text);
+    tree.imports.iter().any(|import| import.is_path)
 }
 
 impl Workspace {
@@ -167,7 +177,7 @@ impl Workspace {
             let Ok((path, text)) = self.read(&path) else {
                 continue;
             };
-            if text.to_ascii_uppercase().contains("IMPORT") {
+            if imports_a_path(&text) {
                 let sources = self.load(Origin::File(path.clone()), &text);
                 self.set_imports(&path, sources.paths().skip(1).map(Into::into).collect());
             }

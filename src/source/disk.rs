@@ -20,10 +20,19 @@ pub fn read_at_most(source: impl Read) -> io::Result<Vec<u8>> {
 /// The one path that every spelling of a file comes to: links and `..` are followed, and the
 /// current folder is left out. A file that does not exist is resolved as far as its folder.
 pub fn resolve(path: &Path) -> PathBuf {
-    let path = Path::new(".").join(path);
-    let by_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
-    let Some(real) = path.canonicalize().ok().or_else(by_folder) else {
-        return path;
+    // The folder of a bare name is the empty path, which cannot be looked up without the dot.
+    let dotted = Path::new(".").join(path);
+    let by_folder = || {
+        Some(
+            dotted
+                .parent()?
+                .canonicalize()
+                .ok()?
+                .join(path.file_name()?),
+        )
+    };
+    let Some(real) = dotted.canonicalize().ok().or_else(by_folder) else {
+        return path.into();
     };
     let here = Path::new(".").canonicalize().unwrap_or_default();
     real.strip_prefix(here).unwrap_or(&real).into()

@@ -1,7 +1,7 @@
 //! Works out what the author meant where the text stops making sense.
 
 use super::is_blank;
-use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::diagnostic::{Code, Diagnostic, Span};
 
 /// Operators of other languages, with ours and the advice.
 const FOREIGN: [(&str, Option<&str>, &str); 8] = [
@@ -229,25 +229,33 @@ pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Diagnostic {
     )
 }
 
-/// A line that is neither a block nor an import.
-pub fn stray(text: &str, span: Span) -> Diagnostic {
+/// Text that is neither a block nor an import. `import` is the last IMPORT before it.
+pub fn stray(text: &str, span: Span, import: Option<Span>) -> Diagnostic {
     let line = span.of(text);
-    let report = |message, help| Diagnostic::new(Code::StrayText, span, message, help);
     if line.starts_with('}') {
-        return report(
-            "this `}` closes nothing",
-            "remove it, or look for a `}` too many above",
-        );
+        let help = "remove it, or look for a `}` too many above";
+        return Diagnostic::new(Code::StrayText, span, "this `}` closes nothing", help);
+    }
+    if import.is_some_and(|import| !text[import.end..span.start].contains('\n')) {
+        let help = "give each file an IMPORT of its own, and put a path with spaces in quotes";
+        return Diagnostic::new(Code::BadImport, span, "IMPORT takes one name or path", help);
     }
     let message = "this text is outside every block";
     if let [word, _target] = line.split_whitespace().collect::<Vec<_>>()[..]
-        && closest(word, ["import", "include", "use", "extends"]).is_some()
+        && means_import(word)
     {
         let word = Span::new(span.start, span.start + word.len());
-        return report(message, "to bring in another file, write `IMPORT`").fix(word, "IMPORT");
+        let help = "to bring in another file, write `IMPORT`";
+        return Diagnostic::new(Code::BadImport, span, message, help).fix(word, "IMPORT");
     }
-    report(
-        message,
-        "put `key: value` lines inside a block such as `SEARCH { … }`; start a comment with `//`",
-    )
+    let help =
+        "put `key: value` lines inside a block such as `SEARCH { … }`; start a comment with `//`";
+    Diagnostic::new(Code::StrayText, span, message, help)
+}
+
+/// A slip for IMPORT, or another language's word for it.
+fn means_import(word: &str) -> bool {
+    let word = word.to_lowercase();
+    ["include", "use", "extends"].contains(&word.as_str())
+        || strsim::damerau_levenshtein(&word, "import") <= 1
 }

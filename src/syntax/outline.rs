@@ -97,9 +97,9 @@ impl<'text> Outline<'text> {
                 // A run of stray lines is one mistake.
                 Rule::stray if !follows_stray => {
                     self.file.has_stray_text = true;
-                    let stray = mistakes::stray(&self.blanked, self.trimmed(&pair));
-                    self.file.has_broken_import |=
-                        stray.fix.iter().any(|edit| edit.text == "IMPORT");
+                    let import = self.file.imports.last().map(|import| import.span);
+                    let stray = mistakes::stray(&self.blanked, self.trimmed(&pair), import);
+                    self.file.has_broken_import |= stray.code == Code::BadImport;
                     self.diagnostics.push(stray);
                 }
                 _ => continue,
@@ -130,7 +130,8 @@ impl<'text> Outline<'text> {
         let span = self.trimmed(&pair);
         let mut parts = pair.into_inner();
         let written = parts.find(|part| matches!(part.as_rule(), Rule::quoted | Rule::bare_target));
-        let Some(written) = written else {
+        let is_empty = |written: &Pair| written.as_str().chars().all(|c| "\"'“”‘’".contains(c));
+        let Some(written) = written.filter(|written| !is_empty(written)) else {
             self.file.has_broken_import = true;
             let help = "write a shipped name, as in `IMPORT champion`, or a path, as in `IMPORT \"base.strat\"`";
             return self.error(Code::MissingValue, span, "IMPORT names no file", help);

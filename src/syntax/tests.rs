@@ -79,8 +79,11 @@ fn a_misused_import_is_one_error_and_its_fix_mends_it() {
     for (text, code, has_fix) in [
         ("IMPORT\nSEARCH {}", Code::MissingValue, false),
         ("IMPORT \"base.strat\nSEARCH {}", Code::Unclosed, false),
-        ("include champion", Code::StrayText, true),
-        ("IMPROT \"a.strat\"", Code::StrayText, true),
+        ("IMPORT \"\"", Code::MissingValue, false),
+        ("IMPORT snake, corner", Code::BadImport, false),
+        ("house: 8", Code::StrayText, false),
+        ("include champion", Code::BadImport, true),
+        ("IMPROT \"a.strat\"", Code::BadImport, true),
         (
             "SEARCH {\n  loss: 0\n  IMPORT snake\n}",
             Code::StrayText,

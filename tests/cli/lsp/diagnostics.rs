@@ -186,14 +186,11 @@ fn under_random_edits_every_request_is_answered_and_the_errors_are_those_of_chec
     for ((name, text, errors), verdict) in states.iter().zip(&verdicts) {
         let all = verdict["diagnostics"].as_array().unwrap().iter();
         let checked = all.filter(|found| found["severity"] == "error");
-        let mut checked: Vec<Value> = checked.map(|found| expected(text, name, found)).collect();
-        let mut served: Vec<Value> = errors
+        let checked: Vec<Value> = checked.map(|found| expected(text, name, found)).collect();
+        let served: Vec<Value> = errors
             .iter()
             .map(|found| json!([found["code"], found["range"]]))
             .collect();
-        // Errors of an imported file that share a place and a message are shown once.
-        checked.dedup();
-        served.dedup();
         assert_eq!(served, checked, "{text}");
     }
     let broken = verdicts
