@@ -6,7 +6,8 @@ use super::view::View;
 use crate::diagnostic::{Span, quoted_list};
 use crate::strategy::catalog::{self, BOARD_WORDS, KeySpec};
 use crate::strategy::{Strategy, shipped};
-use crate::text::compact;
+use crate::tables::{Needs, size_text};
+use crate::text::{compact, thousands};
 use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
 
 pub const IMPORT_HELP: &str = "brings in all of a shipped strategy or of another file; \
@@ -20,14 +21,26 @@ pub fn hover(view: &View, report: Option<&Report>, cursor: usize) -> Option<Hove
     let merged = view.sources.merged();
     let names = Names::new(&merged);
     let words = names.words(&file.tree, &view.tokens(file));
+    // A report's spans mean nothing unless it is of the same text.
+    let report = report.filter(|report| report.sources.text() == view.sources.text());
+    let strategy = report.and_then(|report| report.strategy.as_ref());
     let (span, value) = match word_at(&words, cursor) {
-        Some((span, Meaning::Own(symbol))) => {
-            // Its spans mean nothing unless it is of the same text.
-            let report = report.filter(|report| report.sources.text() == view.sources.text());
-            let strategy = report.and_then(|report| report.strategy.as_ref());
-            (span, describe_own(view, symbol, strategy))
+        Some((span, Meaning::Own(symbol))) => (span, describe_own(view, symbol, strategy)),
+        Some((span, meaning)) => {
+            let mut text = describe(view.text(span), meaning);
+            // The word TABLE gives that table's size, as its name does.
+            let block = file
+                .tree
+                .blocks
+                .iter()
+                .find(|block| block.keyword.span == span);
+            if let (Some(strategy), Some(label)) = (strategy, block.and_then(Symbol::of_label))
+                && let Some(facts) = table_facts(strategy, label)
+            {
+                text += &format!("\n\n{facts}");
+            }
+            (span, text)
         }
-        Some((span, meaning)) => (span, describe(view.text(span), meaning)),
         None => describe_import(view, cursor)?,
     };
     let kind = MarkupKind::Markdown;
@@ -126,8 +139,16 @@ fn parameter_facts(strategy: &Strategy, symbol: Symbol) -> Option<String> {
     ))
 }
 
-fn table_facts(_strategy: &Strategy, _symbol: Symbol) -> Option<String> {
-    None // TABLEFACTS
+fn table_facts(strategy: &Strategy, symbol: Symbol) -> Option<String> {
+    let mut tables = strategy.tables.iter();
+    let table = tables.find(|table| table.header == symbol.declaration)?;
+    let needs = Needs::of(table);
+    Some(format!(
+        "{} boards. It takes up to {} on disk, and {} of memory to solve.",
+        thousands(table.formation.boards() as f64),
+        size_text(needs.disk),
+        size_text(needs.memory),
+    ))
 }
 
 /// The first comment of the file that the IMPORT at the cursor names.

@@ -66,6 +66,8 @@ fn completion_offers_what_is_valid_there_in_half_written_files() {
             "mine count",
             "a",
         ),
+        ("TABLE t { cells: [[wall, |", "wall", "count"),
+        ("TABLE t { goal: |", "cell", "wall"),
         ("SEARCH { // |", "", "max_depth"),
     ] {
         editor.open("a.strat", &text.replace('|', ""));
@@ -124,6 +126,22 @@ fn hover_gives_meanings_and_values() {
         let shown = hover["contents"]["value"].as_str().unwrap();
         assert!(parts.iter().all(|part| shown.contains(part)), "{shown}");
     }
+}
+
+#[test]
+fn hover_gives_a_tables_size_without_solving_it() {
+    let mut editor = Editor::start();
+    let walls = "[wall, wall, wall, wall]";
+    let cells = format!("[{walls}, {walls}, [5, 5, 4, 4], [4, 4, 4, 4]]");
+    let table = format!("TABLE last_rows {{ cells: {cells}, goal: cell(2, 0) == 5 }}");
+    editor.open("a.strat", &format!("IMPORT champion\n{table}"));
+    for word in ["TABLE", "last_rows"] {
+        let hover = editor.ask("hover", "a.strat", word);
+        let shown = hover["contents"]["value"].as_str().unwrap();
+        // Two cells with 6 choices, and six with 5.
+        assert!(shown.contains("562,500 boards"), "{shown}");
+    }
+    assert!(!editor.folder().join("cache").exists());
 }
 
 const BASE: &str =
