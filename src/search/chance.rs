@@ -4,7 +4,7 @@ use crate::rules::Rules;
 
 /// A board's chance of being reached, as a whole number that is quick to store and compare.
 ///
-/// It is the logarithm of chance ÷ cutoff, scaled so that 0 is the cutoff and `CERTAIN` is chance 1.
+/// It is the logarithm of chance ÷ cutoff, scaled so that 0 is the cutoff and `CERTAIN` is 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct LogChance(u32);
 

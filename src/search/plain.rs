@@ -26,97 +26,99 @@ pub struct Plain {
     root_plies: u32,
 }
 
+/// A board with a new tile.
+struct Turn {
+    board: Board,
+    /// The chance of this tile in this cell.
+    chance: f64,
+    /// The depth that is left after the reply.
+    plies: u32,
+}
+
 impl Plain {
     pub fn values(board: Board, depth: u32, rules: Rules, drop: Option<f64>) -> [Option<f64>; 4] {
-        let best = board
-            .moves()
-            .map(|(_, after)| score(after))
-            .fold(f64::MIN, f64::max);
-        let least_score = drop.map_or(f64::NEG_INFINITY, |drop| best - drop);
+        let scores = board.moves().map(|(_, after)| score(after));
+        let best = scores.fold(f64::MIN, f64::max);
         let mut plain = Self {
             rules,
-            least_score,
+            least_score: drop.map_or(f64::NEG_INFINITY, |drop| best - drop),
             chances: HashMap::new(),
             root_plies: depth - 1,
         };
-        board
-            .moves()
-            .for_each(|(_, after)| plain.reach(after, depth - 1, 1.0));
-        Direction::ALL.map(|direction| Some(plain.after_move(board.slide(direction)?.0, depth - 1)))
+        for (_, after) in board.moves() {
+            plain.find_chances(after, depth - 1, 1.0);
+        }
+        Direction::ALL.map(|direction| Some(plain.value(board.slide(direction)?.0, depth - 1)))
     }
 
-    /// Each spawn that is tried: the board, its chance, and the depth left after the reply.
-    fn spawns(&self, board: Board, plies: u32) -> Vec<(Board, f64, u32)> {
-        let cells: Vec<usize> = board
-            .empty_cells()
-            .take(if self.rules.pruning.top_3_cells {
-                3
-            } else {
-                16
-            })
-            .collect();
-        let tiles = [
-            (1, 1.0 - self.rules.four_chance, 2),
-            (
-                2,
-                self.rules.four_chance,
-                if self.rules.pruning.tile_sum { 4 } else { 2 },
-            ),
-        ];
-        let spawn = |cell| {
-            tiles.map(|(rank, chance, cost)| {
-                (
-                    board.with(Spawn { cell, rank }),
-                    chance / cells.len() as f64,
-                    plies.saturating_sub(cost),
-                )
-            })
-        };
-        cells.iter().copied().flat_map(spawn).collect()
+    /// Each spawn that is tried.
+    fn turns(&self, board: Board, plies: u32) -> Vec<Turn> {
+        let Rules {
+            pruning,
+            four_chance,
+            ..
+        } = self.rules;
+        let mut cells: Vec<usize> = board.empty_cells().collect();
+        if pruning.top_3_cells {
+            cells.truncate(3);
+        }
+        let four_plies = if pruning.tile_sum { 4 } else { 2 };
+        let mut turns = Vec::new();
+        for &cell in &cells {
+            for (rank, chance, used) in [(1, 1.0 - four_chance, 2), (2, four_chance, four_plies)] {
+                turns.push(Turn {
+                    board: board.with(Spawn { cell, rank }),
+                    chance: chance / cells.len() as f64,
+                    plies: plies.saturating_sub(used),
+                });
+            }
+        }
+        turns
     }
 
-    fn is_scored(&self, board: Board, plies: u32) -> bool {
+    fn is_leaf(&self, board: Board, plies: u32) -> bool {
         plies == 0 || (plies < self.root_plies && score(board) < self.least_score)
     }
 
-    fn reach(&mut self, board: Board, plies: u32, chance: f64) {
-        if self.is_scored(board, plies)
-            || chance < self.rules.pruning.probability
-            || self
-                .chances
-                .get(&(board, plies))
-                .is_some_and(|&known| known >= chance)
-        {
+    fn find_chances(&mut self, board: Board, plies: u32, chance: f64) {
+        if self.is_leaf(board, plies) || chance < self.rules.pruning.probability {
+            return;
+        }
+        let known = self.chances.get(&(board, plies));
+        if known.is_some_and(|&known| known >= chance) {
             return;
         }
         self.chances.insert((board, plies), chance);
-        for (spawned, share, left) in self.spawns(board, plies) {
-            spawned
-                .moves()
-                .for_each(|(_, after)| self.reach(after, left, chance * share));
+        for turn in self.turns(board, plies) {
+            for (_, reply) in turn.board.moves() {
+                self.find_chances(reply, turn.plies, chance * turn.chance);
+            }
         }
     }
 
-    fn after_move(&self, board: Board, plies: u32) -> f64 {
-        if self.is_scored(board, plies) {
+    fn value(&self, board: Board, plies: u32) -> f64 {
+        if self.is_leaf(board, plies) {
             return score(board);
         }
         let chance = self.chances[&(board, plies)];
-        let turn = |(spawned, share, left): (Board, f64, u32)| {
-            if plies == 1 {
-                return share * score(spawned);
-            }
-            let is_cut = chance * share < self.rules.pruning.probability;
-            let replies = spawned
-                .moves()
-                .map(|(_, after)| self.after_move(after, if is_cut { 0 } else { left }));
-            share
-                * replies
-                    .chain(self.rules.loss)
-                    .reduce(f64::max)
-                    .unwrap_or(DEFAULT_LOSS)
-        };
-        self.spawns(board, plies).into_iter().map(turn).sum()
+        let mut value = 0.0;
+        for turn in self.turns(board, plies) {
+            let worth = if plies == 1 {
+                score(turn.board)
+            } else if chance * turn.chance < self.rules.pruning.probability {
+                self.best_reply(turn.board, 0)
+            } else {
+                self.best_reply(turn.board, turn.plies)
+            };
+            value += turn.chance * worth;
+        }
+        value
+    }
+
+    fn best_reply(&self, board: Board, plies: u32) -> f64 {
+        let values = board.moves().map(|(_, reply)| self.value(reply, plies));
+        let best = values.chain(self.rules.loss).reduce(f64::max);
+        best.unwrap_or(DEFAULT_LOSS)
     }
 }
 

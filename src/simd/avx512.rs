@@ -1,7 +1,7 @@
 //! AVX-512 F, BW, DQ and VBMI, with a vector as one register.
 //!
-//! A plane has eight bytes for each board: its four rows, then its four columns. So one slide of the
-//! planes moves the boards both left and up.
+//! A plane has eight bytes for each board: its four rows, then its four columns. So one slide of
+//! the planes moves the boards both left and up.
 
 use super::lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
 use super::planes::{MERGED, Planes, slide_both_ways};

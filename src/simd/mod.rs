@@ -12,8 +12,8 @@
 //! | `planes`, `rows` | Ways to slide without tables, which the instruction sets share |
 //! | `prefetch` | Hints to the cache |
 //!
-//! All that a kernel calls is `#[inline(always)]`: only when inlined is a function compiled with its
-//! caller's instruction set.
+//! All that a kernel calls is `#[inline(always)]`: only when inlined is a function compiled with
+//! its caller's instruction set.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]

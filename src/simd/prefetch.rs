@@ -41,7 +41,11 @@ mod hints {
     pub fn read(address: *const i8) {
         // SAFETY: every aarch64 processor has `prfm`, which never faults or changes memory.
         unsafe {
-            asm!("prfm pldl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags))
+            asm!(
+                "prfm pldl1keep, [{}]",
+                in(reg) address,
+                options(readonly, nostack, preserves_flags),
+            );
         }
     }
 
@@ -49,7 +53,11 @@ mod hints {
     pub fn write(address: *const i8) {
         // SAFETY: every aarch64 processor has `prfm`, which never faults or changes memory.
         unsafe {
-            asm!("prfm pstl1keep, [{}]", in(reg) address, options(readonly, nostack, preserves_flags))
+            asm!(
+                "prfm pstl1keep, [{}]",
+                in(reg) address,
+                options(readonly, nostack, preserves_flags),
+            );
         }
     }
 }

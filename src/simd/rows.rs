@@ -84,7 +84,7 @@ pub fn spawn_slides<R: Rows>(
     const FIRST_TWO_ROWS_TWICE: [u8; 8] = [0, 1, 2, 3, 0, 1, 2, 3];
     const FIRST_COLUMN: Bits = from_rows([0xf; 4]);
 
-    // Step 1. Find the bit where the spawn's row starts, and where its column does in the transpose.
+    // Step 1. Find where the spawn's row starts, and where its column does in the transpose.
     let other_rows = lanes.empty_rows(spawn);
     let row_start = lanes.sum_rows(lanes.without(lanes.splat(ROW_STARTS), other_rows));
     let two_in_row = lanes.shift_down_each(spawn, row_start);

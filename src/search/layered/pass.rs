@@ -78,7 +78,7 @@ impl<'a> Pass<'a> {
         // Step 1. The roots are the first layer.
         self.start(roots)?;
 
-        // Step 2. Forwards. Each layer's leaves are scored, and its other replies form later layers.
+        // Step 2. Forwards. A layer's leaves are scored, and its other replies form later layers.
         while self.queued() > 0 {
             self.expand_next_layer()?;
         }

@@ -1,7 +1,7 @@
 //! One thread's buffers for a batch, and the arithmetic on them.
 //!
-//! An afterstate's *sum* for a tile is the total, over the cells tried, of what the player's turn is
-//! worth with that tile in that cell. Its value is each tile's sum times that spawn's chance.
+//! An afterstate's *sum* for a tile is the total, over the cells tried, of what the player's turn
+//! is worth with that tile in that cell. Its value is each tile's sum times that spawn's chance.
 
 use super::arena::{Afterstates, Slot, Values};
 use super::batch::{Batch, MAX_BATCH, Tile};

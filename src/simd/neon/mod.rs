@@ -104,7 +104,7 @@ impl Lanes for Neon {
         self.shift_down_each(x, self.splat(bits.into()))
     }
 
-    /// NEON cannot gather one bit from each lane, so each lane keeps its own bit and they are added.
+    /// NEON cannot gather a bit from each lane, so each keeps its own bit, and they are added.
     #[inline(always)]
     fn equal(self, x: Self::Boards, y: Self::Boards) -> Mask {
         // SAFETY: `self` proves that the processor has NEON.

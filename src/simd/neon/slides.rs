@@ -1,4 +1,4 @@
-//! What `planes` and `rows` need to slide boards with NEON. A plane has the 16 rows of two registers.
+//! What `planes` and `rows` need to slide boards with NEON. A plane has two registers' 16 rows.
 
 use super::Neon;
 use crate::simd::lanes::Lanes;
@@ -170,7 +170,8 @@ impl Rows for Neon {
         self.shift_up_each(x, self.negate(bits))
     }
 
-    /// NEON counts leading zeros in 32-bit words. For 2ⁿ the low word has 31 − n, and the high one 32.
+    /// NEON counts leading zeros in 32-bit words. For 2ⁿ, the low word has 31 − n, and the high
+    /// one has 32.
     #[inline(always)]
     fn four_times_log2(self, x: Self::Boards) -> Self::Boards {
         const ZEROS_OF_ONE: u64 = 32 << 32 | 31;

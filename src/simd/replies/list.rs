@@ -86,7 +86,7 @@ impl Kernel for ListReplies<'_> {
             let mut right_of_last = lanes.splat(0);
 
             for nth in 0..self.cells.min(MAX_CELLS) {
-                // Step 1. Take each board's next empty cell, and make the moves with each tile there.
+                // Step 1. Take each board's next empty cell, and make the moves after each tile.
                 let spawn = lanes.and(empties, lanes.negate(empties));
                 empties = lanes.xor(empties, spawn);
                 let replies = lanes.spawn_slides(boards, &slid, spawn);
