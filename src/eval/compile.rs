@@ -32,6 +32,8 @@ impl Sum {
 pub struct Compiler {
     drafts: Drafts,
     extras: Vec<Extra>,
+    /// `lines` formulas with their factors. They wait for the store, which may know their terms.
+    lines: Vec<(Lines, Formula, f64)>,
     /// The terms of board formulas wait until all are known, so that they can share tables.
     board_terms: Vec<Term>,
     /// The component that is being added; `None` for SCORE.
@@ -57,6 +59,14 @@ impl Compiler {
     }
 
     pub fn finish(mut self, store: &mut TableStore) -> Sum {
+        for (lines, formula, factor) in &self.lines {
+            for (case, indexes) in formula.cases(Lines::INDEX, 4) {
+                let terms = store.line_terms(case);
+                for line in lines.numbers().filter(|line| indexes.contains(&(line % 4))) {
+                    self.drafts.add_whole_line(line, &terms, *factor);
+                }
+            }
+        }
         let terms = std::mem::take(&mut self.board_terms);
         let mut computed = Vec::new();
         for (place, term) in plan(&terms).into_iter().zip(terms) {
@@ -160,12 +170,7 @@ impl Tables for Compiler {
     }
 
     fn add_lines(&mut self, lines: Lines, formula: &Formula, factor: f64) {
-        for (case, indexes) in formula.cases(Lines::INDEX, 4) {
-            let terms = case.over_lines(16, indexes[0]);
-            for line in lines.numbers().filter(|line| indexes.contains(&(line % 4))) {
-                self.drafts.add_whole_line(line, &terms, factor);
-            }
-        }
+        self.lines.push((lines, formula.clone(), factor));
     }
 
     fn add_pair(&mut self, [first, second]: [usize; 2], term: &dyn Fn(u8, u8) -> f64) {

@@ -91,6 +91,11 @@ impl Program {
         folded.sort_unstable();
         folded.dedup();
         let unfolded = folded.split_off(folded.len().min(MOST_FOLDED_CONDITIONS));
+        let store = if folded.is_empty() {
+            TableStore::default()
+        } else {
+            TableStore::keeping_line_terms()
+        };
         let mut program = Self {
             components: strategy.components.clone(),
             parts,
@@ -100,7 +105,7 @@ impl Program {
             switched: Vec::new(),
             curved: None,
             has_formula: strategy.score.formula.is_some(),
-            store: Mutex::default(),
+            store: Mutex::new(store),
         };
         program.curved = program.compile_curved();
         for condition in unfolded {

@@ -1,7 +1,7 @@
 //! Sums over rows and columns, as one table of 65,536 entries for each line.
 
 use crate::game::bitboard::{self, Bits};
-use crate::strategy::Lines;
+use crate::strategy::{Lines, formula::Formula};
 use std::sync::Arc;
 
 const LINES: usize = 1 << 16;
@@ -130,9 +130,35 @@ impl Drafts {
 
 /// Every table made so far. Equal tables are shared, which leaves more of the cache for each.
 #[derive(Default)]
-pub struct TableStore(Vec<Table>);
+pub struct TableStore {
+    tables: Vec<Table>,
+    /// `lines` formulas with their terms, which several sums may need.
+    line_terms: Vec<(Formula, Arc<Vec<f64>>)>,
+    most_line_terms: usize,
+}
 
 impl TableStore {
+    /// For a strategy whose components are compiled more than once. It costs up to 32 MB.
+    pub fn keeping_line_terms() -> Self {
+        Self {
+            most_line_terms: 64,
+            ..Self::default()
+        }
+    }
+
+    /// The value for every line, of a `lines` formula without `index`.
+    pub fn line_terms(&mut self, formula: Formula) -> Arc<Vec<f64>> {
+        let mut known = self.line_terms.iter();
+        if let Some((_, terms)) = known.find(|(known, _)| known.is_same_as(&formula)) {
+            return terms.clone();
+        }
+        let terms = Arc::new(formula.over_lines(16, 0));
+        if self.line_terms.len() < self.most_line_terms {
+            self.line_terms.push((formula, terms.clone()));
+        }
+        terms
+    }
+
     pub fn finish(&mut self, drafts: &Drafts) -> LineTables {
         let mut filled = Vec::new();
         LineTables {
@@ -162,16 +188,16 @@ impl TableStore {
     }
 
     fn share(&mut self, table: Table) -> Table {
-        if let Some(known) = self.0.iter().find(|&known| *known == table) {
+        if let Some(known) = self.tables.iter().find(|&known| *known == table) {
             return known.clone();
         }
-        self.0.push(table.clone());
+        self.tables.push(table.clone());
         table
     }
 
     #[cfg(test)]
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.tables.len()
     }
 }
 

@@ -13,19 +13,21 @@ const STEPS: usize = 1500;
 
 pub fn review(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
     let mut warnings = ranks_as_values(file);
+    let mut conditions = Vec::new();
     for component in &strategy.components {
-        let Some(when) = &component.when else {
-            continue;
-        };
+        conditions.push((&component.when, format!("`{}` is never on", component.name())));
+    }
+    for table in &strategy.tables {
+        conditions.push((&table.when, format!("`{}` never moves", table.label)));
+    }
+    for (when, effect) in conditions {
+        let Some(when) = when else { continue };
         if can_hold(when) {
             continue;
         }
         let span = when.formula().span;
-        let message = format!(
-            "this `when` never holds, so `{}` is never on",
-            component.name()
-        );
-        let help = "no board was found on which it does; correct it, or remove the component";
+        let message = format!("this `when` never holds, so {effect}");
+        let help = "no board was found on which it does; correct it, or remove the block";
         let mut warning = Diagnostic::new(Code::NeverHolds, span, message, help);
         // A face value in place of a rank is the likely cause, and has a fix.
         for cause in warnings.extract_if(.., |other| span.contains(other.span)) {

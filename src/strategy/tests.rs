@@ -1,13 +1,16 @@
 mod board;
+mod bounds;
 mod imports;
+mod limits;
 mod manual;
+mod mutants;
 
 use super::catalog::{COMPONENTS, KeyKind, KeySpec};
-use super::{check, shipped::SHIPPED};
-use crate::diagnostic::{Code, render};
-use crate::game::{Dice, Direction};
+use super::check;
+use crate::diagnostic::Code;
+use crate::game::Direction;
 use crate::syntax::format;
-use crate::testing::{board, pick, random_board, random_strategy, strategy};
+use crate::testing::{board, strategy};
 use std::time::Duration;
 
 fn with_formula(kind: &str, formula: &str) -> String {
@@ -166,28 +169,6 @@ fn the_catalogs_examples_are_valid() {
     }
 }
 
-/// Components that each have some 1,500 operations, for 4 × 104,976 lines.
-fn slow_lines(components: usize) -> String {
-    let mut text = String::from("SEARCH {}\nDEFINE {\nf0(x): x^1.1\n");
-    for level in 1..=8 {
-        let below = level - 1;
-        text += &format!("f{level}(x): f{below}(x + {level}) + f{below}(x * 1.{level})\n");
-    }
-    text + "}\n" + &"COMPONENT lines { formula: f8(a + b * c + d * index) }\n".repeat(components)
-}
-
-#[test]
-fn a_long_chain_of_definitions_loads() {
-    let links: String = (1..500)
-        .map(|link| format!("f{link}: f{} + 1\n", link - 1))
-        .collect();
-    let text = format!("DEFINE {{ f0: count\n{links} }}") + &with_formula("empty_cells", "f499");
-    assert_eq!(
-        strategy(&text).breakdown(board("1100000000000000")).total,
-        513.0
-    );
-}
-
 #[test]
 fn a_parameter_may_use_a_later_one_and_keeps_its_place() {
     let text =
@@ -202,171 +183,6 @@ fn a_parameter_may_use_a_later_one_and_keeps_its_place() {
     assert_eq!(
         circle.iter().map(|own| own.code).collect::<Vec<_>>(),
         [Code::Recursion]
-    );
-}
-
-#[test]
-fn input_past_a_limit_is_refused() {
-    let doubling: String = (1..60)
-        .map(|level| format!("f{level}(x): f{0}(x) + f{0}(x)\n", level - 1))
-        .collect();
-    let names: String = (0..501).map(|number| format!("p{number}: 1\n")).collect();
-    for text in [
-        "// padding\n".repeat(30_000),
-        with_formula(
-            "empty_cells",
-            &format!("{}count{}", "(".repeat(65), ")".repeat(65)),
-        ),
-        with_formula("empty_cells", &"(".repeat(100_000)),
-        with_formula("empty_cells", &("count^".repeat(1001) + "1")),
-        with_formula("empty_cells", &("not ".repeat(1001) + "1")),
-        format!(
-            "SEARCH {{}}{}",
-            "COMPONENT empty_cells { formula: count }".repeat(257)
-        ),
-        format!("DEFINE {{ f0(x): x\n{doubling} }}") + &with_formula("empty_cells", "f59(count)"),
-        slow_lines(12),
-        format!("PARAMS {{ {names} }}") + &with_formula("empty_cells", "count"),
-    ] {
-        let codes: Vec<Code> = check(&text, &[])
-            .diagnostics
-            .iter()
-            .map(|diagnostic| diagnostic.code)
-            .collect();
-        assert_eq!(codes, [Code::Limit], "{text:.80}");
-    }
-}
-
-#[test]
-fn input_just_within_the_limits_works() {
-    for (formula, expected) in [
-        ("count+".repeat(1000) + "0", 14_000.0),
-        ("-".repeat(1000) + "count", 14.0),
-        (
-            format!("{}count{}", "abs(".repeat(64), ")".repeat(64)),
-            14.0,
-        ),
-    ] {
-        assert_eq!(
-            strategy(&with_formula("empty_cells", &formula))
-                .breakdown(board("1100000000000000"))
-                .total,
-            expected
-        );
-    }
-}
-
-fn mutate(dice: &mut Dice, text: &str) -> String {
-    let pieces = [
-        "{",
-        "}",
-        "(",
-        ")",
-        "[",
-        "]",
-        ",",
-        ":",
-        "=",
-        "\n",
-        " ",
-        "\t",
-        "//",
-        "/* é */",
-        "/*",
-        "#",
-        "\"",
-        "−",
-        "×",
-        "\u{a0}",
-        "💥",
-        "...",
-        "in",
-        "not",
-        "as",
-        "1e999",
-        ".",
-        "-",
-        "^",
-        "0",
-        "count",
-        "SEARCH",
-        "// allow(x)\n",
-    ];
-    let mut chars: Vec<char> = text.chars().collect();
-    for _ in 0..1 + dice.below(3) {
-        let start = dice.below(chars.len());
-        let end = (start + [0, 0, 1, 12][dice.below(4)])
-            .min(chars.len() - 1)
-            .max(start);
-        let insertion = if dice.below(4) == 0 {
-            ""
-        } else {
-            pick(dice, &pieces)
-        };
-        chars.splice(start..end, insertion.chars());
-    }
-    chars.into_iter().collect()
-}
-
-#[test]
-fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
-    let mut dice = Dice::new(1, 0.1);
-    let mut seeds: Vec<String> = (0..20).map(|_| random_strategy(&mut dice)).collect();
-    seeds.extend(SHIPPED.iter().map(|(_, text)| text.to_string()));
-    let (mut valid, mut invalid) = (0, 0);
-    for text in seeds
-        .iter()
-        .flat_map(|seed| (0..25).map(|_| mutate(&mut dice, seed)).collect::<Vec<_>>())
-    {
-        let checked = check(&text, &[]);
-        assert_eq!(
-            checked.strategy.is_some(),
-            checked.diagnostics.is_empty(),
-            "{text}"
-        );
-        for diagnostic in &checked.diagnostics {
-            let mut spans = diagnostic
-                .fix
-                .iter()
-                .map(|edit| edit.span)
-                .chain([diagnostic.span])
-                .chain(diagnostic.related.map(|(span, _)| span));
-            assert!(
-                spans.all(|span| text.get(span.start..span.end).is_some()),
-                "{diagnostic:?}\n{text}"
-            );
-            assert!(render(diagnostic, "mutant", &text, false).contains(diagnostic.code.name()));
-        }
-        let Some(before) = checked.strategy else {
-            invalid += 1;
-            continue;
-        };
-        valid += 1;
-        let formatted = format(&text).unwrap();
-        assert_eq!(format(&formatted).as_ref(), Ok(&formatted), "{text}");
-        let (after, board) = (
-            check(&formatted, &[]),
-            random_board(&mut Dice::new(valid, 0.1), 12),
-        );
-        assert_eq!(
-            after.strategy.map(|after| after.breakdown(board).total),
-            Some(before.breakdown(board).total),
-            "{text}"
-        );
-        let comments = |file: &crate::syntax::File, text: &str| {
-            file.comments
-                .iter()
-                .map(|span| span.of(text).trim_end().to_string())
-                .collect::<Vec<_>>()
-        };
-        assert_eq!(
-            comments(&after.file, &formatted),
-            comments(&checked.file, &text)
-        );
-    }
-    assert!(
-        valid > 50 && invalid > 50,
-        "{valid} valid, {invalid} invalid"
     );
 }
 

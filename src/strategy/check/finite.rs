@@ -5,7 +5,8 @@ use crate::diagnostic::Code;
 use crate::game::{Board, Dice, MAX_RANK};
 use crate::strategy::components::{Domain, line_variables, numbered_line};
 use crate::strategy::words::{varied_boards, with_word_names, with_word_values};
-use crate::strategy::{BoardFormula, Component, Lines, Strategy, Word, formula::Formula};
+use crate::strategy::{BoardFormula, Component, Lines, Strategy, Word};
+use crate::strategy::formula::{Bounds, Formula};
 use crate::text::compact;
 
 /// Larger terms could overflow when they are added up.
@@ -15,6 +16,13 @@ const SCORE_SAMPLES: usize = 200;
 
 fn is_usable(value: f64) -> bool {
     value.abs() <= LARGEST_TERM
+}
+
+/// A quick proof, for a formula whose variables are all from 0 to `MAX_RANK`. Where it fails, the
+/// inputs are tried one by one.
+fn is_usable_for_any_ranks(formula: &Formula) -> bool {
+    let bounds = formula.bounds(|_| Bounds::new(0.0, MAX_RANK.into()));
+    bounds.is_some_and(|bounds| is_usable(bounds.size()))
 }
 
 /// " when a = 1, b = 2", for the variables that a formula uses.
@@ -55,6 +63,9 @@ impl Checker<'_> {
                 input,
             } => self.check_all(formula, &key.variable_names(), count, input),
             Domain::Lines { key, formula } => {
+                if is_usable_for_any_ranks(formula) {
+                    return Some(());
+                }
                 for (case, indexes) in formula.cases(Lines::INDEX, 4) {
                     let values = case.over_lines(RANKS, indexes[0]);
                     if let Some(number) = values.iter().position(|&value| !is_usable(value)) {
@@ -72,6 +83,9 @@ impl Checker<'_> {
     }
 
     fn check_cells_term(&mut self, term: &BoardFormula) -> Option<()> {
+        if is_usable_for_any_ranks(term.formula()) {
+            return Some(());
+        }
         let words = term.words();
         let names: Vec<&str> = words.iter().map(|word| word.name()).collect();
         let formula = term.formula().substitute(|builder, variable| {

@@ -45,8 +45,8 @@ pub const MAX_FORMULA_SIZE: usize = 10_000;
 pub const MAX_FILE_SIZE: usize = 100_000;
 /// The same over its definitions. A chain of them counts each link again at every level.
 pub const MAX_DEFINITIONS_SIZE: usize = 3_000_000;
-/// Operations times inputs, over all components.
-pub const MAX_WORK: f64 = 4e9;
+/// Each formula's cost times its inputs, over all components.
+pub const MAX_WORK: f64 = 1.5e10;
 /// Components that SCORE uses in other ways than adding and scaling: each needs its own tables.
 pub const MAX_CURVED_COMPONENTS: usize = 16;
 pub const MAX_DIAGNOSTICS: usize = 100;
@@ -222,4 +222,12 @@ impl Checker<'_> {
             )),
         }
     }
+}
+
+/// Lowers a formula of the board words, finite or not.
+#[cfg(test)]
+pub fn unchecked_board_formula(formula: &str) -> super::formula::Formula {
+    let (file, _) = crate::syntax::parse(&format!("SCORE {{ formula: {formula} }}"));
+    let expr = file.blocks[0].expr("formula").unwrap();
+    Checker::default().formula_with_board(expr, &[]).unwrap()
 }

@@ -7,17 +7,17 @@ use crate::strategy::components::Domain;
 use crate::strategy::{Component, Lines};
 use crate::text::compact;
 
-/// A formula's operations, times the inputs that it is worked out for.
+/// A formula's cost, times the inputs that it is worked out for.
 fn work_of(domain: &Domain) -> f64 {
-    let for_ranks = |operations: usize, cells: usize| (operations * RANKS.pow(cells as u32)) as f64;
+    let for_ranks = |cost: usize, cells: usize| (cost * RANKS.pow(cells as u32)) as f64;
     match domain {
-        Domain::Numbered { formula, count, .. } => formula.len() as f64 * *count as f64,
+        Domain::Numbered { formula, count, .. } => formula.cost() as f64 * *count as f64,
         Domain::Lines { formula, .. } => {
             let cases = formula.cases(Lines::INDEX, 4);
-            cases.iter().map(|(case, _)| for_ranks(case.len(), 4)).sum()
+            cases.iter().map(|(case, _)| for_ranks(case.cost(), 4)).sum()
         }
         Domain::Boards(formula) => listable_terms(formula)
-            .map(|term| for_ranks(term.formula().len(), term.words().len()))
+            .map(|term| for_ranks(term.formula().cost(), term.words().len()))
             .sum(),
     }
 }

@@ -49,6 +49,12 @@ impl Function {
         }
     }
 
+    /// It is a library call, and no single instruction.
+    pub fn is_costly(self) -> bool {
+        let is_operator = matches!(self, Self::Operator(Operator::Power | Operator::Remainder));
+        is_operator || matches!(self, Self::Log2 | Self::Ln | Self::Exp)
+    }
+
     /// NaN passes through everything but the branch that `if` does not take, so it cannot hide.
     #[inline(always)]
     pub fn apply(self, x: f64, y: f64, z: f64) -> f64 {

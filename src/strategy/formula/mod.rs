@@ -1,5 +1,6 @@
 //! Formulas with names resolved, definitions expanded and constants folded.
 
+mod bounds;
 mod builder;
 mod columns;
 mod conditions;
@@ -9,12 +10,16 @@ mod meval_backend;
 mod partial;
 mod show;
 
+pub use bounds::Bounds;
 pub use builder::{Builder, NodeId, OpenCell};
 pub use columns::{Registers, Variation};
 pub use function::{FUNCTIONS, Function};
 
 use crate::diagnostic::Span;
 use std::sync::OnceLock;
+
+/// What a power, a logarithm or a remainder costs, counted in additions.
+const COSTLY: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Node {
@@ -70,6 +75,15 @@ impl Formula {
     pub fn operations(&self) -> usize {
         let is_operation = |node: &&Node| matches!(node, Node::Apply(..));
         self.nodes.iter().filter(is_operation).count()
+    }
+
+    /// How long it takes to work out, counted in additions.
+    pub fn cost(&self) -> usize {
+        let cost = |node: &Node| match node {
+            Node::Apply(function, _) if function.is_costly() => COSTLY,
+            _ => 1,
+        };
+        self.nodes.iter().map(cost).sum()
     }
 
     /// The different formulas left when `variable` is 0 to `count - 1`, each with its values.

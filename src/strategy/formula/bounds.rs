@@ -1,0 +1,77 @@
+//! Interval arithmetic: proves most formulas finite without trying their inputs.
+
+use super::{Formula, Function, Node};
+use crate::syntax::Operator;
+
+/// The least and the greatest that a part can be. Both are finite.
+#[derive(Clone, Copy, Debug)]
+pub struct Bounds {
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Bounds {
+    pub fn new(low: f64, high: f64) -> Self {
+        Self { low, high }
+    }
+
+    /// `None` unless all are finite.
+    fn around(values: &[f64]) -> Option<Self> {
+        if !values.iter().all(|value| value.is_finite()) {
+            return None;
+        }
+        let low = values.iter().copied().fold(f64::MAX, f64::min);
+        let high = values.iter().copied().fold(f64::MIN, f64::max);
+        Some(Self { low, high })
+    }
+
+    fn holds_zero(self) -> bool {
+        self.low <= 0.0 && 0.0 <= self.high
+    }
+
+    pub fn size(self) -> f64 {
+        self.low.abs().max(self.high.abs())
+    }
+}
+
+impl Formula {
+    /// Bounds on its value, or `None` if some part may be NaN or infinite.
+    pub fn bounds(&self, variable: impl Fn(usize) -> Bounds) -> Option<Bounds> {
+        let mut all: Vec<Bounds> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            all.push(match *node {
+                Node::Number(bits) => Bounds::around(&[f64::from_bits(bits)])?,
+                Node::Variable(number) => variable(number),
+                Node::Apply(function, operands) => bound(function, operands.map(|id| all[id]))?,
+            });
+        }
+        all.pop()
+    }
+}
+
+fn bound(function: Function, [x, y, z]: [Bounds; 3]) -> Option<Bounds> {
+    use Function::{Abs, Cell, Exp, Floor, If, Ln, Log2, Max, Min, Operator as Of, Sign, Sqrt};
+    use Operator::{Add, Divide, Multiply, Negate, Power, Remainder, Subtract};
+    // A function that only rises or only falls with each operand has its extremes at the corners.
+    let corners = || {
+        let at = |x, y| function.apply(x, y, x);
+        Bounds::around(&[at(x.low, y.low), at(x.low, y.high), at(x.high, y.low), at(x.high, y.high)])
+    };
+    match function {
+        Of(Divide | Remainder) if y.holds_zero() => None,
+        Of(Power) if x.low < 0.0 => {
+            // Only a whole power of a negative number is a number.
+            let is_whole = y.low == y.high && y.low >= 0.0 && y.low.fract() == 0.0;
+            let size = x.size().powf(y.low);
+            if is_whole { Bounds::around(&[-size, size]) } else { None }
+        }
+        Of(Add | Subtract | Multiply | Divide | Negate | Power) => corners(),
+        Sqrt | Log2 | Ln | Exp | Floor | Sign | Min | Max => corners(),
+        Of(Remainder) => Some(Bounds::new(x.low.min(0.0), x.high.max(0.0))),
+        Of(_) => Some(Bounds::new(0.0, 1.0)),
+        Abs if x.holds_zero() => Some(Bounds::new(0.0, x.size())),
+        Abs => corners(),
+        If => Bounds::around(&[y.low, y.high, z.low, z.high]),
+        Cell => None,
+    }
+}
