@@ -49,6 +49,7 @@ mod median;
 mod play;
 mod rules;
 mod search;
+mod shipped;
 mod simd;
 mod source;
 mod strategy;
@@ -80,7 +81,10 @@ pub mod unstable {
     };
     pub use crate::rules::Pruning;
     pub use crate::simd::Simd;
-    pub use crate::strategy::{catalog, check, formula::FUNCTIONS, shipped};
+    pub use crate::strategy::{catalog, check, formula::FUNCTIONS};
+    pub mod shipped {
+        pub use crate::shipped::{SHIPPED, text_of};
+    }
     #[cfg(feature = "browser")]
     pub use crate::{
         browser::{Options, PageGame, Session, Site},

@@ -1,8 +1,9 @@
 use super::{Board, Diagnostic, Error, ErrorKind};
 use crate::play::{Engine, NoFiniteScore, SearchOptions};
+use crate::shipped::SHIPPED;
 use crate::simd::Simd;
 use crate::source::Sources;
-use crate::strategy::{self, check_sources, shipped::SHIPPED};
+use crate::strategy::{self, check_sources};
 use crate::{diagnostic::quoted_list, lint::review_sources};
 use std::{fmt, path::Path, sync::Arc};
 

@@ -3,7 +3,7 @@
 use super::output;
 use crate::diagnostic::{closest, quoted_list};
 use crate::lab::words;
-use crate::strategy::shipped::{SHIPPED, summary, text_of};
+use crate::shipped::{SHIPPED, summary, text_of};
 use crate::{files, text::printable};
 use anyhow::{Result, anyhow};
 use std::path::PathBuf;

@@ -5,7 +5,8 @@ use crate::cancel::Cancel;
 use crate::game::{Dice, Direction, Spawn};
 use crate::play::{Engine, SearchOptions};
 use crate::rules::{DEFAULT_LOSS, Pruning};
-use crate::strategy::{Word, shipped};
+use crate::shipped;
+use crate::strategy::Word;
 use crate::testing::{board, random_board, random_strategy, strategy};
 
 /// The first board is the position.

@@ -15,7 +15,10 @@ pub fn review(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
     let mut warnings = ranks_as_values(file);
     let mut conditions = Vec::new();
     for component in &strategy.components {
-        conditions.push((&component.when, format!("`{}` is never on", component.name())));
+        conditions.push((
+            &component.when,
+            format!("`{}` is never on", component.name()),
+        ));
     }
     for table in &strategy.tables {
         conditions.push((&table.when, format!("`{}` never moves", table.label)));

@@ -3,10 +3,10 @@
 mod cases;
 
 use super::review;
-use cases::{SEARCH, SPACE, block, cases, extra, formula, when};
 use crate::diagnostic::{Code, Severity, apply_edits, render};
-use crate::strategy::shipped::SHIPPED;
+use crate::shipped::SHIPPED;
 use crate::syntax::format;
+use cases::{SEARCH, SPACE, block, cases, extra, formula, when};
 
 fn codes(text: &str) -> Vec<Code> {
     review(text, &[])

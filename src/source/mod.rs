@@ -14,7 +14,7 @@ mod tests;
 pub use disk::{find, read_at_most, read_import, resolve, strategies_in, unreadable};
 
 use crate::diagnostic::{self, Code, Diagnostic, Excerpt, Span, line_and_column};
-use crate::strategy::shipped;
+use crate::shipped;
 use crate::syntax::File;
 use crate::text::decode;
 use std::io;

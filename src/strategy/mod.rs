@@ -9,7 +9,6 @@ mod interpret;
 mod key;
 mod model;
 mod multiplier;
-pub mod shipped;
 mod table;
 #[cfg(test)]
 mod tests;

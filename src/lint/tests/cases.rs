@@ -342,4 +342,3 @@ pub fn cases() -> Vec<(&'static str, Code, String)> {
         ),
     ]
 }
-

@@ -4,9 +4,9 @@ use super::Checker;
 use crate::diagnostic::Code;
 use crate::game::{Board, Dice, MAX_RANK};
 use crate::strategy::components::{Domain, line_variables, numbered_line};
+use crate::strategy::formula::{Bounds, Formula};
 use crate::strategy::words::{varied_boards, with_word_names, with_word_values};
 use crate::strategy::{BoardFormula, Component, Lines, Strategy, Word};
-use crate::strategy::formula::{Bounds, Formula};
 use crate::text::compact;
 
 /// Larger terms could overflow when they are added up.

@@ -14,7 +14,10 @@ fn work_of(domain: &Domain) -> f64 {
         Domain::Numbered { formula, count, .. } => formula.cost() as f64 * *count as f64,
         Domain::Lines { formula, .. } => {
             let cases = formula.cases(Lines::INDEX, 4);
-            cases.iter().map(|(case, _)| for_ranks(case.cost(), 4)).sum()
+            cases
+                .iter()
+                .map(|(case, _)| for_ranks(case.cost(), 4))
+                .sum()
         }
         Domain::Boards(formula) => listable_terms(formula)
             .map(|term| for_ranks(term.formula().cost(), term.words().len()))

@@ -55,7 +55,12 @@ fn bound(function: Function, [x, y, z]: [Bounds; 3]) -> Option<Bounds> {
     // A function that only rises or only falls with each operand has its extremes at the corners.
     let corners = || {
         let at = |x, y| function.apply(x, y, x);
-        Bounds::around(&[at(x.low, y.low), at(x.low, y.high), at(x.high, y.low), at(x.high, y.high)])
+        Bounds::around(&[
+            at(x.low, y.low),
+            at(x.low, y.high),
+            at(x.high, y.low),
+            at(x.high, y.high),
+        ])
     };
     match function {
         Of(Divide | Remainder) if y.holds_zero() => None,
@@ -63,7 +68,11 @@ fn bound(function: Function, [x, y, z]: [Bounds; 3]) -> Option<Bounds> {
             // Only a whole power of a negative number is a number.
             let is_whole = y.low == y.high && y.low >= 0.0 && y.low.fract() == 0.0;
             let size = x.size().powf(y.low);
-            if is_whole { Bounds::around(&[-size, size]) } else { None }
+            if is_whole {
+                Bounds::around(&[-size, size])
+            } else {
+                None
+            }
         }
         Of(Add | Subtract | Multiply | Divide | Negate | Power) => corners(),
         Sqrt | Log2 | Ln | Exp | Floor | Sign | Min | Max => corners(),

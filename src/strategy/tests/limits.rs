@@ -77,4 +77,3 @@ fn input_just_within_the_limits_works() {
         );
     }
 }
-

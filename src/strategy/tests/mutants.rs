@@ -120,4 +120,3 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
         "{valid} valid, {invalid} invalid"
     );
 }
-
