@@ -47,6 +47,8 @@ mod lint;
 mod lsp;
 mod median;
 mod play;
+#[cfg(feature = "cli")]
+mod review;
 mod rules;
 mod search;
 mod shipped;

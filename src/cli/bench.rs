@@ -5,10 +5,12 @@ use super::flags::{GameFlags, SearchFlags, whole_number};
 use super::standings::{self, ReportFlags, Reporter};
 use crate::files::Kind;
 use crate::interrupt;
-use crate::lab::bench::{self, Config, Files, Seeds, Shard};
+use crate::lab::bench::{self, Config, Files, Outcome, Seeds, Shard};
 use crate::lab::results::MAX_STRATEGIES;
+use crate::lab::{games::Fixture, words::quote};
+use crate::text::printable;
 use anyhow::Result;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct BenchArgs {
@@ -117,8 +119,43 @@ fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
     };
     let outcome = bench::run(config, &mut Reporter::new(flags.output.quiet))?;
     let published = standings::publish(&outcome.runs, &outcome.tallies, flags.output.json, report);
-    match outcome.error {
-        Some(error) => Err(error),
-        None => published,
+    if let Some(error) = outcome.error {
+        return Err(error);
     }
+    published?;
+    if let [argument] = arguments
+        && let Some(advice) = how_to_review(argument, &outcome, flags.record.as_deref())
+    {
+        if !flags.output.json {
+            say!("{}", printable(&advice))?;
+        } else if !flags.output.quiet {
+            note!("{}", printable(&advice));
+        }
+    }
+    Ok(())
+}
+
+/// The command that reviews the worst game of a `bench`.
+fn how_to_review(argument: &Path, outcome: &Outcome, records: Option<&Path>) -> Option<String> {
+    let run = outcome.runs.first()?;
+    let seed = outcome.tallies.first()?.summary()?.worst_seed;
+    let number = outcome.record_numbers.get(&Fixture { slot: 0, seed });
+    if let Some((records, number)) = records.zip(number) {
+        let records = quote(&records.to_string_lossy());
+        return Some(format!(
+            "To review the worst game: augur review {records} --game {number}"
+        ));
+    }
+    let flags = run.identity.settings.flags();
+    let flags: String = flags.iter().map(|flag| quote(flag) + " ").collect();
+    let player = quote(&argument.to_string_lossy());
+    // A time limit, or another program's dice, can make the seed's game go another way.
+    let caveat = match run.repeats {
+        Some(true) => "",
+        _ => "'s seed (only --record keeps the very game)",
+    };
+    Some(format!(
+        "To review the worst game{caveat}: augur run {player} {flags}--seed {seed} --quiet \
+         --record worst.jsonl && augur review worst.jsonl"
+    ))
 }

@@ -17,14 +17,17 @@ mod explain;
 mod flags;
 mod fmt;
 mod formations;
+mod games;
 mod hint;
 mod input;
+mod judge;
 mod lines;
 mod lsp;
 mod merge;
 #[cfg(feature = "browser")]
 mod probe;
 mod replay;
+mod review;
 mod run;
 mod shipped;
 mod solve;
@@ -73,6 +76,8 @@ enum Command {
     Hint(hint::Args),
     /// Check a recorded game move by move, and show it
     Replay(replay::Args),
+    /// Grade each move of a recorded game, and show where it went wrong
+    Review(review::Args),
     /// Measure a strategy over many games
     Bench(bench::BenchArgs),
     /// Play strategies on the same seeds, and say which is better
@@ -124,6 +129,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::Eval(args) => eval::run(&args),
         Command::Hint(args) => hint::run(&args),
         Command::Replay(args) => replay::run(&args),
+        Command::Review(args) => review::run(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Compare(args) => bench::compare(&args),
         Command::Merge(args) => merge::run(&args),

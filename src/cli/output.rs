@@ -73,19 +73,25 @@ macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
 }
 
-/// Counts games on stderr: as a bar on a terminal, and elsewhere as a line now and then.
+/// Counts games or the like on stderr: as a bar on a terminal, and elsewhere as a line now and then.
 pub struct Progress {
     bar: ProgressBar,
+    unit: &'static str,
     quiet: bool,
     last_line: Instant,
 }
 
 impl Progress {
     pub fn new(games: u64, quiet: bool) -> Self {
+        Self::counting("games", games, quiet)
+    }
+
+    pub fn counting(unit: &'static str, total: u64, quiet: bool) -> Self {
         let style = ProgressStyle::with_template(
-            "{bar:32} {human_pos}/{human_len} games, about {eta} left",
+            "{bar:32} {human_pos}/{human_len} {prefix}, about {eta} left",
         );
-        let bar = ProgressBar::new(games)
+        let bar = ProgressBar::new(total)
+            .with_prefix(unit)
             .with_style(style.expect("the template is valid"))
             .with_finish(ProgressFinish::AndClear);
         if quiet || !can_redraw(&std::io::stderr()) {
@@ -95,6 +101,7 @@ impl Progress {
         }
         Self {
             bar,
+            unit,
             quiet,
             last_line: Instant::now(),
         }
@@ -104,9 +111,10 @@ impl Progress {
         self.bar.inc(1);
         if self.bar.is_hidden() && self.last_line.elapsed() > Duration::from_secs(30) {
             self.note(&format!(
-                "{} of {} games",
+                "{} of {} {}",
                 self.bar.position(),
-                self.bar.length().unwrap_or(0)
+                self.bar.length().unwrap_or(0),
+                self.unit
             ));
         }
     }

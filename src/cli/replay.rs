@@ -1,46 +1,78 @@
+//! `augur replay`: checks recorded games, and shows them.
+
 use super::display::{Display, DisplayFlags};
-use super::input::read_text;
+use super::games::GameFile;
+use super::output;
+use crate::game::Step;
 use crate::interrupt;
 use crate::play::{Frame, Record};
-use anyhow::{Context, Result, ensure};
-use std::path::PathBuf;
+use anyhow::Result;
+use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A file from `augur run --record`, or `-`
-    record: PathBuf,
+    #[command(flatten)]
+    file: GameFile,
+    /// Print each move, in place of the result
+    #[arg(long)]
+    steps: bool,
     #[command(flatten)]
     display: DisplayFlags,
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let text = read_text(&args.record)?;
-    ensure!(
-        !text.trim().is_empty(),
-        "{} has no games",
-        args.record.display()
-    );
+    let games = args.file.read()?;
     interrupt::listen()?;
-    for (number, line) in (1_usize..)
-        .zip(text.lines())
-        .filter(|(_, line)| !line.trim().is_empty())
-    {
-        let record = Record::from_line(line)
-            .with_context(|| format!("{}, line {number}", args.record.display()))?;
-        if args.display.is_watched() {
-            let mut display = Display::new(&args.display);
-            let positions = record.positions().take_while(|_| !interrupt::requested());
-            positions.for_each(|position| {
-                display.show(&Frame {
-                    position,
-                    ..Frame::default()
-                })
-            });
+    for game in games.records() {
+        let (number, record) = game?;
+        if args.steps {
+            print_steps(number, &record, args.display.json)?;
+        } else if args.display.is_watched() {
+            show(&record, &args.display);
         }
         if interrupt::requested() {
             break;
         }
-        args.display.print_result(&record.result)?;
+        if !args.steps {
+            args.display.print_result(&record.result)?;
+        }
+    }
+    Ok(())
+}
+
+fn show(record: &Record, flags: &DisplayFlags) {
+    let mut display = Display::new(flags);
+    for position in record.positions().take_while(|_| !interrupt::requested()) {
+        display.show(&Frame {
+            position,
+            ..Frame::default()
+        });
+    }
+}
+
+fn print_steps(game: u64, record: &Record, json: bool) -> Result<()> {
+    let positions = record.positions().zip(record.positions().skip(1));
+    for ((before, after), step) in positions.zip(&record.steps) {
+        let Step::Move(played, _) = step else {
+            continue;
+        };
+        if json {
+            output::json(&json!({
+                "move": after.moves,
+                "board": before.board,
+                "played": played.name(),
+                "score": after.score,
+                "game": game,
+            }))?;
+        } else {
+            let played = played.name();
+            say!(
+                "{:>6}  {}  {played:<5}  {}",
+                after.moves,
+                before.board,
+                after.score
+            )?;
+        }
     }
     Ok(())
 }

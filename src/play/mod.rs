@@ -10,6 +10,7 @@ mod record;
 mod stopwatch;
 #[cfg(test)]
 mod tests;
+pub mod verse;
 
 pub use built_in::{BuiltIn, GameSettings, Seeding};
 pub use chooser::{Chooser, DecidedBy, Decision};

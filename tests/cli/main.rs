@@ -14,4 +14,5 @@ mod layering;
 mod lsp;
 mod playing;
 mod reference;
+mod review;
 mod tuning;

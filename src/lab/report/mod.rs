@@ -2,7 +2,7 @@
 
 pub mod charts;
 mod games;
-mod html;
+pub mod html;
 
 pub use html::{figure, page, table};
 

@@ -5,6 +5,7 @@ mod bounds;
 #[cfg(target_os = "linux")]
 mod processes;
 mod readers;
+mod report;
 
 use crate::harness::{Desk, Outcome, project};
 use serde_json::Value;

@@ -1,0 +1,88 @@
+//! Whether a game was lost to bad play or to bad luck.
+
+use super::{Grade, Judged, RISK_TILES, Review};
+use crate::text::percent;
+use std::fmt;
+
+/// A board that is still alive this many moves after a mistake has mostly got over it.
+const LAST_MOVES: usize = 100;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    /// The last position has a legal move.
+    Unfinished,
+    /// The costliest of the last moves, which is a mistake or a blunder.
+    BadPlay(Judged),
+    /// None of the last moves is. The new tile after this one raised the risk most: to `risk`.
+    BadLuck { before: Judged, risk: f64 },
+}
+
+impl Ending {
+    pub(super) fn of(review: &Review) -> Self {
+        let last_moves = &review.moves[review.moves.len().saturating_sub(LAST_MOVES)..];
+        let costliest = last_moves
+            .iter()
+            .max_by(|one, other| one.cost().total_cmp(&other.cost()));
+        let Some(&costliest) = costliest else {
+            return Self::Unfinished;
+        };
+        if !review.last.board.is_lost() {
+            return Self::Unfinished;
+        }
+        if costliest.grade() >= Grade::Mistake {
+            return Self::BadPlay(costliest);
+        }
+        let mut unluckiest = Self::Unfinished;
+        let mut largest_rise = f64::NEG_INFINITY;
+        for (index, &before) in last_moves.iter().enumerate() {
+            let next = last_moves.get(index + 1);
+            let risk = next.map_or(1.0, |next| next.opinion.least_risk());
+            if risk - before.risk() > largest_rise {
+                largest_rise = risk - before.risk();
+                unluckiest = Self::BadLuck { before, risk };
+            }
+        }
+        unluckiest
+    }
+
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Unfinished => "unfinished",
+            Self::BadPlay(_) => "bad_play",
+            Self::BadLuck { .. } => "bad_luck",
+        }
+    }
+
+    /// The number of the move to look at.
+    pub fn turning_point(&self) -> Option<u64> {
+        match self {
+            Self::Unfinished => None,
+            Self::BadPlay(one) | Self::BadLuck { before: one, .. } => Some(one.number()),
+        }
+    }
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Unfinished => f.write_str("The game stopped before it was lost."),
+            Self::BadPlay(one) => write!(
+                f,
+                "Lost to bad play: move {} was {}, a {} that cost {}; {} was better.",
+                one.number(),
+                one.played,
+                one.grade().name(),
+                percent(one.cost()),
+                one.opinion.best
+            ),
+            Self::BadLuck { before, risk } => write!(
+                f,
+                "Lost to bad luck: the last {LAST_MOVES} moves had no mistake. The new tile after \
+                 move {} raised the risk of dying within {RISK_TILES} tiles from {} to {}.",
+                before.number(),
+                percent(before.risk()),
+                percent(*risk)
+            ),
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! Turns a strategy's values into costs, and judges a whole game on several threads.
+
+use super::{Judged, Opinion, Review};
+use crate::cancel::Cancel;
+use crate::game::{Board, Direction, Position, Step, risks};
+use crate::play::{DecidedBy, Engine, Player, Record};
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use std::sync::Mutex;
+
+/// The shipped strategy that judges unless another is named, and how deep it then searches.
+pub const DEFAULT_JUDGE: &str = "champion";
+pub const DEFAULT_DEPTH: u32 = 7;
+/// How many new tiles a review's risks look ahead.
+pub const RISK_TILES: u32 = 6;
+/// The moves that a thread takes at a time.
+const STRETCH: usize = 32;
+
+pub struct Judge {
+    engine: Engine,
+    /// The value of a lost game, if the strategy's SEARCH states one.
+    loss: Option<f64>,
+}
+
+impl Judge {
+    /// The engine should orient, or it will hold a game in another corner against the player.
+    pub fn new(engine: Engine, loss: Option<f64>) -> Self {
+        Self { engine, loss }
+    }
+
+    /// A player for [`opinion`](Self::opinion).
+    pub fn player(&self, cancel: Cancel) -> Result<Player> {
+        self.engine.player(1, cancel)
+    }
+
+    /// Fails on a board with no legal move.
+    pub fn opinion(&self, player: &mut Player, board: Board) -> Result<Opinion> {
+        let decision = player.analyse(board)?;
+        let values = decision.analysis.values;
+        let advised = decision.best.context("there is no legal move")?;
+        let risks = risks(board, RISK_TILES, self.engine.four_chance()).map_err(Error::msg)?;
+
+        let legal = || values.into_iter().flatten();
+        let top = legal().fold(f64::NEG_INFINITY, f64::max);
+        // A strategy that puts no price on a loss is taken to stake its whole value.
+        let stake = match (decision.decided_by, self.loss) {
+            (DecidedBy::Table(_), _) => top,
+            (DecidedBy::Search, Some(loss)) => top - loss,
+            (DecidedBy::Search, None) => top.abs(),
+        };
+        let is_best = |direction: &Direction| values[*direction as usize] == Some(top);
+        // `avoid` binds the strategy's own play, not its opinion.
+        let best = [advised].into_iter().chain(Direction::ALL).find(is_best);
+        let best = best.unwrap_or(advised);
+
+        let cost = |direction: Direction| {
+            let gap = top - values[direction as usize]?;
+            if gap <= 0.0 {
+                return Some(0.0);
+            }
+            // The search may be too shallow to see a death that the exact risk does.
+            let added_risk = risks[direction as usize]? - risks[best as usize]?;
+            Some((gap / stake.max(gap)).max(added_risk))
+        };
+        Ok(Opinion {
+            best,
+            values,
+            costs: Direction::ALL.map(cost),
+            risks,
+        })
+    }
+
+    /// Judges every move. `advance` is called after each, from any thread.
+    pub fn review(
+        &self,
+        record: &Record,
+        threads: usize,
+        cancel: &Cancel,
+        advance: &(dyn Fn() + Sync),
+    ) -> Result<Review> {
+        let mut moves: Vec<(Position, Direction)> = Vec::new();
+        for (position, step) in record.positions().zip(&record.steps) {
+            if let Step::Move(played, _) = *step {
+                moves.push((position, played));
+            }
+        }
+        let mut judged: Vec<Option<Judged>> = vec![None; moves.len()];
+        let stretches = Mutex::new(moves.chunks(STRETCH).zip(judged.chunks_mut(STRETCH)));
+        let work = || -> Result<()> {
+            let mut player = self.player(cancel.clone())?;
+            while let Some((moves, judged)) = stretches.lock().ok().and_then(|mut rest| rest.next())
+            {
+                for (&(position, played), slot) in moves.iter().zip(judged) {
+                    let opinion = self.opinion(&mut player, position.board)?;
+                    ensure!(!cancel.is_cancelled(), "the review was stopped");
+                    *slot = Some(Judged {
+                        position,
+                        played,
+                        opinion,
+                    });
+                    advance();
+                }
+            }
+            Ok(())
+        };
+        std::thread::scope(|scope| {
+            let needed = threads.min(moves.len().div_ceil(STRETCH));
+            let workers: Vec<_> = (0..needed).map(|_| scope.spawn(work)).collect();
+            workers
+                .into_iter()
+                .try_for_each(|worker| worker.join().map_err(|_| anyhow!("a judge failed"))?)
+        })?;
+        Ok(Review {
+            moves: judged.into_iter().flatten().collect(),
+            last: record.positions().last().unwrap_or(record.start),
+        })
+    }
+}

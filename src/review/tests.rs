@@ -1,0 +1,144 @@
+use super::*;
+use crate::cancel::Cancel;
+use crate::game::{Board, Limits, Spawn, Step, Symmetry};
+use crate::play::{
+    Chooser, Decision, Engine, GameSettings, Player, Record, SearchOptions, play_game,
+};
+use crate::simd::Simd;
+use crate::testing::board;
+
+fn champion(depth: u32, orient: bool) -> Engine {
+    static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(|| {
+        Engine::new(
+            strategy(),
+            SearchOptions::default(),
+            Simd::from_environment().unwrap(),
+        )
+    });
+    ENGINE.clone().with(SearchOptions {
+        depth: Some(depth),
+        orient,
+        ..SearchOptions::default()
+    })
+}
+
+fn strategy() -> crate::strategy::Strategy {
+    let text = include_str!("../../strategies/champion.strat");
+    crate::strategy::check(text, &[]).strategy.unwrap()
+}
+
+fn judge() -> Judge {
+    Judge::new(champion(5, true), strategy().search.rules.loss)
+}
+
+fn review(record: &Record, threads: usize) -> Review {
+    judge()
+        .review(record, threads, &Cancel::new(), &|| ())
+        .unwrap()
+}
+
+/// Plays well, but for the worst move of all at the first chance after move `at`.
+struct Saboteur {
+    player: Player,
+    at: u64,
+    moves: u64,
+    planted: Option<u64>,
+}
+
+impl Chooser for Saboteur {
+    fn choose(&mut self, board: Board) -> anyhow::Result<Decision> {
+        self.moves += 1;
+        let decision = self.player.analyse(board)?;
+        if self.planted.is_none() && self.moves >= self.at {
+            // A blunder that anyone would call one: the largest tile leaves its corner.
+            let leaves = |&(_, after): &(Direction, Board)| {
+                board.0[0] == board.max_rank() && after.0[0] < board.0[0]
+            };
+            if let Some((direction, _)) = board.moves().find(leaves) {
+                self.planted = Some(self.moves);
+                return Ok(Decision::of(Some(direction)));
+            }
+        }
+        Ok(decision)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        false
+    }
+}
+
+fn sabotaged_game(seed: u64) -> (Record, Option<u64>) {
+    let mut saboteur = Saboteur {
+        player: champion(3, false).player(1, Cancel::new()).unwrap(),
+        at: 20 + seed,
+        moves: 0,
+        planted: None,
+    };
+    let settings = GameSettings {
+        board: Some(board("a730652010000000")),
+        limits: Limits {
+            max_moves: Some(150),
+            until_tile: None,
+        },
+        ..GameSettings::default()
+    };
+    let record = play_game(&mut saboteur, seed, settings, |_| true).unwrap();
+    (record, saboteur.planted)
+}
+
+#[test]
+fn a_planted_blunder_is_among_the_three_costliest_mistakes() {
+    let games = (1..).map(sabotaged_game);
+    let games = games.filter_map(|(record, planted)| Some((record, planted?)));
+    let is_found = |(record, planted): &(Record, u64)| {
+        let review = review(record, 1);
+        let mistakes = review.mistakes();
+        mistakes.iter().take(3).any(|one| one.number() == *planted)
+    };
+    let found = games.take(10).filter(is_found).count();
+    assert!(found >= 8, "{found} of 10");
+}
+
+#[test]
+fn neither_the_corner_nor_the_threads_change_a_review() {
+    let (record, _) = sabotaged_game(1);
+    let costs = |review: Review| review.moves.iter().map(Judged::cost).collect::<Vec<_>>();
+    let expected = costs(review(&record, 1));
+    assert!(expected.iter().any(|&cost| cost > 0.0));
+
+    let turn = Symmetry::ALL[7];
+    let mut turned = record;
+    turned.start.board = turn.board(turned.start.board);
+    for step in &mut turned.steps {
+        if let Step::Move(direction, Spawn { cell, .. }) = step {
+            *direction = turn.direction(*direction);
+            *cell = turn.cell(*cell);
+        }
+    }
+    assert_eq!(costs(review(&turned, 3)), expected);
+}
+
+#[test]
+fn a_loss_is_bad_play_only_if_a_better_move_was_there() {
+    let judge = judge();
+    let mut player = judge.player(Cancel::new()).unwrap();
+    // Up is a sure loss. After right, a 4 goes on and a 2 is the end.
+    let position = Position {
+        board: board("2340567889abcdef"),
+        ..Position::default()
+    };
+    let opinion = judge.opinion(&mut player, position.board).unwrap();
+    let ending = |played, cell| {
+        let step = Step::Move(played, Spawn { cell, rank: 1 });
+        let moves = vec![Judged {
+            position,
+            played,
+            opinion,
+        }];
+        let last = position.after(step).unwrap();
+        Review { moves, last }.ending().name()
+    };
+    assert_eq!(opinion.best, Direction::Right);
+    assert_eq!(ending(Direction::Up, 15), "bad_play");
+    assert_eq!(ending(Direction::Right, 0), "bad_luck");
+}
