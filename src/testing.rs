@@ -17,7 +17,8 @@ pub fn strategy(text: &str) -> Strategy {
 
 /// From nearly empty to full, with many equal neighbours or with few.
 pub fn random_board(dice: &mut Dice, top_rank: usize) -> Board {
-    let (holes, span) = (dice.below(12), 1 + dice.below(top_rank));
+    let holes = dice.below(12);
+    let span = 1 + dice.below(top_rank);
     let lowest = dice.below(2) * dice.below(top_rank - span + 1);
     let mut board = Board(std::array::from_fn(|_| {
         if dice.below(16) < holes {

@@ -100,7 +100,11 @@ pub fn check_as(purpose: Purpose, sources: &Sources, overrides: &[(String, f64)]
         diagnostics.splice(MAX_DIAGNOSTICS.., [notice]);
     }
     Checked {
-        strategy: strategy.filter(|_| diagnostics.is_empty()),
+        strategy: if diagnostics.is_empty() {
+            strategy
+        } else {
+            None
+        },
         file,
         diagnostics,
     }

@@ -64,7 +64,8 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
     let mut dice = Dice::new(1, 0.1);
     let mut seeds: Vec<String> = (0..20).map(|_| random_strategy(&mut dice)).collect();
     seeds.extend(SHIPPED.iter().map(|(_, text)| text.to_string()));
-    let (mut valid, mut invalid) = (0, 0);
+    let mut valid = 0;
+    let mut invalid = 0;
     for text in seeds
         .iter()
         .flat_map(|seed| (0..25).map(|_| mutate(&mut dice, seed)).collect::<Vec<_>>())
@@ -95,10 +96,8 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
         valid += 1;
         let formatted = format(&text).unwrap();
         assert_eq!(format(&formatted).as_ref(), Ok(&formatted), "{text}");
-        let (after, board) = (
-            check(&formatted, &[]),
-            random_board(&mut Dice::new(valid, 0.1), 12),
-        );
+        let after = check(&formatted, &[]);
+        let board = random_board(&mut Dice::new(valid, 0.1), 12);
         assert_eq!(
             after.strategy.map(|after| after.breakdown(board).total),
             Some(before.breakdown(board).total),
