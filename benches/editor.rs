@@ -1,4 +1,4 @@
-//! The language server's delays and memory: `cargo bench --bench editor [SHIPPED]`.
+//! The language server's delays and memory: `cargo bench --bench editor [FILE]`.
 
 #[allow(dead_code)]
 #[path = "../tests/cli/lsp/client.rs"]
@@ -33,7 +33,9 @@ fn resident_mb(editor: &Editor) -> Option<f64> {
 
 fn main() -> ExitCode {
     let name = common::arguments().pop().unwrap_or("grandmaster".into());
-    let text = format!("{}\nDEFINE {{ typed: count }}\n", common::text_of(&name));
+    let file = std::fs::read_to_string(&name);
+    let mut text = file.unwrap_or_else(|_| common::text_of(&name).into());
+    text += "\nDEFINE { typed: count }\n";
     let word = text.rfind("count").expect("it was just added");
     let mut editor = Editor::start();
     editor.open(FILE, &text);
