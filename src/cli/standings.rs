@@ -124,14 +124,10 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
     ];
     for tile in telling_tiles(summaries) {
         rows.push(line(&format!("reached {tile}"), &|summary| {
-            let ends = summary
-                .reached_ci95
-                .get(&tile)
-                .map(|[low, high]| format!(" ({:.0} to {:.0})", 100.0 * low, 100.0 * high));
+            let [low, high] = summary.share_interval(tile).map(|end| 100.0 * end);
             format!(
-                "{:.1}%{}",
-                100.0 * summary.share(tile),
-                ends.unwrap_or_default()
+                "{:.1}% ({low:.0} to {high:.0})",
+                100.0 * summary.share(tile)
             )
         }));
     }

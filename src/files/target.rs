@@ -98,7 +98,9 @@ impl Target {
                 // A handle that appends may not shorten a file on Windows.
                 let mut options = OpenOptions::new();
                 options.write(true).create(true).truncate(false);
-                options.open(&self.path)?.set_len(keep)?;
+                let file = options.open(&self.path)?;
+                // It may have been deleted meanwhile, and must not come back as zeros.
+                file.set_len(keep.min(file.metadata()?.len()))?;
             }
             OpenOptions::new().append(true).open(&self.path)
         };

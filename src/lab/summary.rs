@@ -260,6 +260,12 @@ impl Summary {
             .next()
             .map_or(0.0, |(_, &share)| share)
     }
+
+    /// The 95% interval of `share`, for a tile of any size.
+    pub fn share_interval(&self, tile: u32) -> [f64; 2] {
+        let hits = (self.share(tile) * self.games as f64).round();
+        statistics::share_interval(hits as usize, self.games)
+    }
 }
 
 impl Comparison {

@@ -148,12 +148,8 @@ pub fn tile_rates(summaries: &[Summary], tiles: &[u32]) -> Result<String> {
                         [(left, 0.0), (right, 100.0 * summary.share(tile))],
                         colour(series).filled(),
                     )])?;
-                    chart.draw_series(
-                        summary
-                            .reached_ci95
-                            .get(&tile)
-                            .map(|ends| whisker(left.midpoint(right), ends.map(|end| 100.0 * end))),
-                    )?;
+                    let ends = summary.share_interval(tile).map(|end| 100.0 * end);
+                    chart.draw_series([whisker(left.midpoint(right), ends)])?;
                 }
             }
             Ok(())

@@ -88,7 +88,7 @@ fn stages(names: &[String], tallies: &[Tally]) -> String {
         }
         cells
     });
-    let explanation = "<p class=\"settings\">A stage is named by the two largest tiles on the last board. \
+    let explanation = "<p class=\"settings\">A stage is the two largest tiles at the end. \
         Each bar is the share of the games that got this far which died there.</p>\n";
     let table = table(&headings("stage", names), rows);
     figure(
