@@ -1,13 +1,14 @@
 //! Flags that several commands share.
 
 use super::boards::NumberFlags;
-use super::input::Source;
+use super::input::{Source, with_progress};
 use crate::files::Outputs;
 use crate::game::{FOUR_CHANCE, Limits, parse_board, rank_of};
 use crate::lab::{settings::Settings, words};
 use crate::play::{Engine, GameSettings, SearchOptions};
 use crate::rules::{MAX_DEPTH, Pruning};
 use crate::strategy::{Strategy, parse_pruning};
+use crate::tables::Tables;
 use crate::text::printable;
 use anyhow::{Context, Error, Result, ensure};
 use clap::{Parser, error::ErrorKind, value_parser};
@@ -100,11 +101,20 @@ impl SearchFlags {
         self.compile(source.strategy(&self.parameters.set)?)
     }
 
+    /// Compiles a strategy, and solves any of its tables that are missing.
     pub fn compile(&self, strategy: Strategy) -> Result<Engine> {
-        let wanted = strategy.tables.clone();
-        let engine = Engine::new(strategy, self.options(), super::simd()?);
-        let tables = super::solve::tables_for(&wanted, engine.four_chance())?;
-        Ok(engine.with_tables(tables))
+        let tables = self.tables_of(&strategy)?;
+        let simd = super::simd()?;
+        let compile = || Engine::new(strategy, self.options(), simd);
+        Ok(with_progress("compiling the strategy", compile).with_tables(tables))
+    }
+
+    /// Solves those that are missing.
+    pub fn tables_of(&self, strategy: &Strategy) -> Result<Tables> {
+        let four_chance = self
+            .four_chance
+            .unwrap_or(strategy.search.rules.four_chance);
+        super::solve::tables_for(&strategy.tables, four_chance)
     }
 
     /// These flags, with those that one strategy has to itself laid over them.

@@ -11,6 +11,8 @@ use crate::lab::statistics::Verdict;
 use crate::lab::summary::{Summary, Tally};
 use crate::lab::tune::{self, Config, Destination, Files, Outcome, Referee, Runner};
 use crate::lab::{report, words};
+use crate::play::Engine;
+use crate::strategy::Strategy;
 use crate::text::{compact, printable};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
@@ -94,10 +96,18 @@ pub fn run(args: &Args) -> Result<()> {
     )?;
     let report = args.output.claim_report(&mut outputs)?;
 
-    let compile = |strategy| args.search.compile(strategy);
+    let simd = super::simd()?;
+    let compile = |candidate: Strategy| {
+        let tables = args.search.tables_of(&candidate)?;
+        Ok(Engine::new(candidate, args.search.options(), simd).with_tables(tables))
+    };
     let referee = match &args.runner {
         Some(launcher) => Referee::through(runner(args, launcher, &settings)?, interrupt::token()),
-        None => Referee::here(&compile, game, args.search.threads(), interrupt::token()),
+        None => {
+            // Solved now, so that the candidates find them in the cache.
+            args.search.tables_of(&strategy)?;
+            Referee::here(&compile, game, args.search.threads(), interrupt::token())
+        }
     };
     let config = Config {
         sources: &source.sources,

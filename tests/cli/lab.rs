@@ -3,6 +3,7 @@
 #[cfg(unix)]
 mod bots;
 mod files;
+mod tables;
 
 use crate::harness::{Desk, finish, timeless, wait_until};
 
