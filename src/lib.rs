@@ -42,6 +42,7 @@ mod game;
 mod interrupt;
 #[cfg(feature = "cli")]
 mod lab;
+mod learned;
 mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
@@ -60,6 +61,8 @@ mod tables;
 #[cfg(test)]
 mod testing;
 mod text;
+#[cfg(feature = "cli")]
+mod train;
 mod versioned;
 
 pub use api::{

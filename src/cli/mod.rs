@@ -33,6 +33,7 @@ mod shipped;
 mod solve;
 mod standings;
 mod sweep;
+mod train;
 mod tune;
 mod why;
 
@@ -90,6 +91,8 @@ enum Command {
     Tune(tune::Args),
     /// Solve a strategy's endgame tables ahead of play; list or clear the solved ones
     Solve(solve::Args),
+    /// Teach a strategy's learned component by self-play
+    Train(train::Args),
     /// Show what augur sees on a web page
     #[cfg(feature = "browser")]
     Probe(probe::Args),
@@ -136,6 +139,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::Sweep(args) => sweep::run(&args),
         Command::Tune(args) => tune::run(&args),
         Command::Solve(args) => solve::run(&args),
+        Command::Train(args) => train::run(&args),
         #[cfg(feature = "browser")]
         Command::Probe(args) => probe::run(&args),
         Command::New(args) => shipped::new(&args),

@@ -27,6 +27,9 @@ pub struct ShowArgs {
 pub struct NewArgs {
     /// The file to write; `.strat` is added if it is missing
     name: PathBuf,
+    /// Write a strategy that `augur train` teaches by self-play
+    #[arg(long)]
+    learned: bool,
 }
 
 pub fn list(args: &ListArgs) -> Result<()> {
@@ -68,6 +71,9 @@ pub fn new(args: &NewArgs) -> Result<()> {
     } else {
         args.name.with_added_extension("strat")
     };
+    if args.learned {
+        return super::train::write_starter(&path);
+    }
     files::create_new(&path, STARTER.as_bytes())?;
     let name = printable(&path.display().to_string());
     say!(

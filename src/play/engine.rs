@@ -113,7 +113,8 @@ impl Engine {
 
 /// The depth of every search, if it is small and neither the position nor a budget has a say in it.
 fn small_depth(search: &SearchSettings) -> Option<u32> {
-    let depth = search.max_depth.constant()? as u32;
+    search.max_depth.constant()?;
+    let depth = search.limits(Board::default(), 0.0, 0.0).depth;
     let has_budget = search.max_time.is_some() || search.max_nodes.is_some();
     let is_small = depth <= 1 || (depth <= SMALL_DEPTH && !has_budget);
     is_small.then_some(depth.max(1))

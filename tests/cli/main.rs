@@ -11,6 +11,7 @@ mod hints;
 mod imports;
 mod lab;
 mod layering;
+mod learning;
 mod lsp;
 mod playing;
 mod reference;

@@ -4,6 +4,7 @@ mod board;
 mod corner_bonus;
 mod domain;
 mod empty_cells;
+mod learned;
 mod lines;
 mod max_tile;
 mod merge_potential;
@@ -14,6 +15,7 @@ mod smoothness;
 mod tables;
 
 pub use domain::Domain;
+pub use learned::Learned;
 pub use lines::{Lines, line_variables, numbered_line};
 pub use monotonic_path::MonotonicPath;
 pub use smoothness::roughness;
@@ -50,6 +52,7 @@ kinds! {
     Lines => lines,
     Mobility => mobility,
     Board => board,
+    Learned => learned,
 }
 
 impl Kind {

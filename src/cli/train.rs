@@ -1,0 +1,268 @@
+//! `train`: teaches a strategy's `learned` component by self-play, and tests the result.
+
+use super::entrant::inputs_of;
+use super::flags::{SearchFlags, number, whole_number};
+use super::input::{self, Source};
+use super::output::{self, Reported};
+use super::standings::{self, ReportFlags, Reporter};
+use crate::files::{self, Target};
+use crate::game::End;
+use crate::interrupt;
+use crate::lab::games::{Arena, Fixture};
+use crate::lab::{Observer, contestant::Brain, summary::Tally, words};
+use crate::learned::vector::InstructionSet;
+use crate::play::{GameSettings, SearchOptions};
+use crate::strategy::{Purpose, Strategy, check_as, components::Learned};
+use crate::text::{printable, thousands};
+use crate::train::{Course, Files, Goal, Point, Session, training_page};
+use anyhow::{Context, Result, bail, ensure};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+const STARTER: &str = include_str!("starter-learned.strat");
+const DEFAULT_GOAL: Goal = Goal {
+    moves: None,
+    seconds: Some(300.0),
+    rows: 350_000,
+};
+/// The steps of the progress bar.
+const BAR_STEPS: f64 = 1000.0;
+
+#[derive(clap::Args)]
+#[command(mut_arg("depth", |depth| depth.help("The depth of the final test [default: 1]")))]
+pub struct Args {
+    /// A strategy with a `COMPONENT learned`; `augur new --learned` writes one
+    file: PathBuf,
+    /// Train for this many moves in all; 1e8 will do
+    #[arg(long, value_name = "N", value_parser = whole_number)]
+    moves: Option<u64>,
+    /// Train for this long in all [default: 5, if --moves is not given]
+    #[arg(long, value_name = "M", value_parser = minutes)]
+    minutes: Option<f64>,
+    /// With --threads 1 and --moves, a seed always gives the same weights
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Go on from the checkpoint beside the weights
+    #[arg(long)]
+    resume: bool,
+    /// Keep only this many of the patterns' rows, for a smaller file [default: 350000]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
+    rows: Option<u64>,
+    /// Which learned component to train, if there are several
+    #[arg(long, value_name = "LABEL")]
+    component: Option<String>,
+    /// Games for the final test
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = whole_number)]
+    test_games: u64,
+    #[command(flatten)]
+    search: SearchFlags,
+    #[command(flatten)]
+    output: ReportFlags,
+}
+
+fn minutes(text: &str) -> Result<f64, String> {
+    let minutes = number(text)?;
+    if minutes <= 0.0 || minutes > 1e6 {
+        return Err("expected minutes, above 0 and at most a million".into());
+    }
+    Ok(minutes)
+}
+
+impl Args {
+    /// `standing`, with what the flags change.
+    fn goal(&self, mut standing: Goal) -> Goal {
+        if self.moves.is_some() || self.minutes.is_some() {
+            standing.moves = self.moves;
+            standing.seconds = self.minutes.map(|minutes| 60.0 * minutes);
+        }
+        if let Some(rows) = self.rows {
+            standing.rows = usize::try_from(rows).unwrap_or(usize::MAX);
+        }
+        standing
+    }
+
+    fn limits_the_search(&self) -> bool {
+        let options = self.search.options();
+        options.depth.is_some() || options.time.is_some() || options.nodes.is_some()
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let source = Source::open(&args.file)?;
+    let checked = check_as(
+        Purpose::Training,
+        &source.sources,
+        &args.search.parameters.set,
+    );
+    input::show(&source.sources, &checked.diagnostics);
+    let strategy = checked.strategy.ok_or(Reported)?;
+    let learned = learned_component(&strategy, args.component.as_deref())
+        .with_context(|| format!("cannot train {}", source.name))?;
+    let mut outputs = args.output.force.outputs(inputs_of(&source, &strategy));
+    let mut files = Files::claim(&learned.path, &mut outputs)?;
+    let report = args.output.claim_report(&mut outputs)?;
+
+    let four_chance = args.search.options().four_chance;
+    let four_chance = four_chance.unwrap_or(strategy.search.rules.four_chance);
+    let course = Course {
+        shape: learned.shape.clone(),
+        four_chance,
+        seed: args.seed,
+    };
+    let threads = args.search.threads();
+    let set = InstructionSet::matching(super::simd()?);
+    let mut session = if args.resume {
+        files.resume(course, threads, set)?
+    } else {
+        files.begin(course, DEFAULT_GOAL, threads, set)?
+    };
+    session.history.goal = args.goal(session.history.goal);
+
+    interrupt::listen()?;
+    train(&mut session, &mut files, &args.output)?;
+    if session.progress() < 1.0 {
+        files.save_checkpoint(&session)?;
+        let checkpoint = printable(&files.checkpoint().display().to_string());
+        note!("stopped; the same command with --resume goes on from {checkpoint}");
+        return Ok(());
+    }
+    files.finish(&mut session)?;
+    let weights = learned.path.display().to_string();
+    if !args.output.json {
+        say!("Wrote {}, after {}.", printable(&weights), session.effort())?;
+    }
+    let tally = test(args, &source, four_chance)?;
+    publish(args, &session, &weights, tally, report)
+}
+
+/// Prints the final test, and writes the report if one is wanted.
+fn publish(
+    args: &Args,
+    session: &Session,
+    weights: &str,
+    tally: Tally,
+    report: Option<Target>,
+) -> Result<()> {
+    let summary = tally.summary().context("no test game was finished")?;
+    let title = if args.limits_the_search() {
+        "The final test"
+    } else {
+        "The final test, with no search"
+    };
+    if let Some(mut report) = report {
+        report.write(training_page(session, title, &summary)?.as_bytes())?;
+    }
+    if args.output.json {
+        return output::json(&json!({
+            "moves": session.trainer.moves(),
+            "seconds": session.history.seconds,
+            "weights": weights,
+            "test": summary,
+        }));
+    }
+    say!("\n{title}:")?;
+    standings::print(&[tally], &[summary])
+}
+
+/// For `new --learned`: a strategy whose weights are named after it.
+pub fn write_starter(path: &Path) -> Result<()> {
+    let weights = path.with_extension("weights");
+    let name = weights.file_name().and_then(OsStr::to_str);
+    let Some(name) = name.filter(|name| !name.contains(['"', '“', '”', '„', '\n', '\r']))
+    else {
+        bail!(
+            "the weights are named after the strategy, so its name must be plain text without quotes"
+        );
+    };
+    files::create_new(path, STARTER.replace("WEIGHTS", name).as_bytes())?;
+    let name = printable(&path.display().to_string());
+    say!(
+        "Wrote {name}. Teach it to play with `augur train {}`.",
+        words::quote(&name)
+    )
+}
+
+fn learned_component<'a>(strategy: &'a Strategy, label: Option<&str>) -> Result<&'a Learned> {
+    let mut names = Vec::new();
+    let mut chosen = Vec::new();
+    for component in &strategy.components {
+        if let Some(learned) = component.terms_as::<Learned>() {
+            names.push(component.name());
+            if label.is_none_or(|label| label.eq_ignore_ascii_case(component.name())) {
+                chosen.push(learned);
+            }
+        }
+    }
+    ensure!(
+        !names.is_empty(),
+        "it has no `COMPONENT learned`; `augur new --learned NAME` writes a strategy that has one"
+    );
+    match chosen[..] {
+        [only] => Ok(only),
+        _ => bail!(
+            "--component must be the label of one of its learned components: {}",
+            names.join(", ")
+        ),
+    }
+}
+
+/// Runs the session, and shows its progress.
+fn train(session: &mut Session, files: &mut Files, flags: &ReportFlags) -> Result<()> {
+    let mut bar = ProgressBar::hidden();
+    if !flags.quiet && output::can_redraw(&std::io::stderr()) {
+        let style = ProgressStyle::with_template("{bar:32} {percent}%, {msg}")?;
+        bar = ProgressBar::new(BAR_STEPS as u64)
+            .with_style(style)
+            .with_finish(ProgressFinish::AndClear);
+    }
+    if session.trainer.moves() > 0 && !flags.quiet {
+        note!("resuming after {}", session.effort());
+    }
+    let observe = |session: &Session, point: Option<Point>| {
+        bar.set_position((BAR_STEPS * session.progress()) as u64);
+        bar.set_message(session.effort());
+        match point {
+            // A closed pipe is no reason to give up the run.
+            Some(point) if flags.json && !flags.quiet => _ = bar.suspend(|| output::json(&point)),
+            Some(point) if !flags.quiet => bar.suspend(|| {
+                let score = thousands(point.mean);
+                note!("{}: mean score {score} with no search", session.effort());
+            }),
+            _ => {}
+        }
+    };
+    let save = |session: &Session| files.save_checkpoint(session);
+    session.run(&interrupt::token(), save, observe)
+}
+
+/// Plays the whole strategy with the weights as they were stored, on the seeds that `bench` uses.
+fn test(args: &Args, source: &Source, four_chance: f64) -> Result<Tally> {
+    let strategy = source.strategy(&args.search.parameters.set)?;
+    let mut engine = args.search.compile(strategy)?;
+    if !args.limits_the_search() {
+        engine = engine.with(SearchOptions {
+            depth: Some(1),
+            ..args.search.options()
+        });
+    }
+    let brain = Brain::Strategy(engine);
+    let settings = GameSettings {
+        four_chance,
+        ..GameSettings::default()
+    };
+    let fixtures = (1..=args.test_games).map(|seed| Fixture { slot: 0, seed });
+    let mut reporter = Reporter::new(args.output.quiet);
+    reporter.started(args.test_games);
+    let mut tally = Tally::new(&source.name);
+    let mut arena = Arena::new(settings, args.search.threads(), &interrupt::token());
+    arena.play(&[&brain], fixtures, |fixture, record| {
+        if record.result.end != End::Interrupted {
+            tally.add(fixture.seed, &record.result);
+            reporter.game_ended();
+        }
+        Ok(())
+    })?;
+    Ok(tally)
+}

@@ -1,0 +1,114 @@
+//! The frame of a binary file, which tells a foreign, newer, cut-off or damaged one apart.
+//!
+//! It is the format's name and a newline; then, little-endian, the version (4 bytes), and the length
+//! and XXH3-64 checksum of the rest (8 bytes each). The rest is a line of JSON, then the body.
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Serialize, de::DeserializeOwned};
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::Path;
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The version, the length and the checksum.
+const NUMBERS: usize = 4 + 8 + 8;
+
+pub struct Format {
+    pub name: &'static str,
+    pub version: u32,
+    pub max_bytes: u64,
+}
+
+pub struct Contents<Head> {
+    pub head: Head,
+    pub body: Vec<u8>,
+    pub checksum: u64,
+}
+
+impl Format {
+    /// A whole file. `write_body` appends to what it is given.
+    pub fn seal(&self, head: &impl Serialize, write_body: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+        let mut file = format!("{}\n", self.name).into_bytes();
+        let start = file.len() + NUMBERS;
+        file.resize(start, 0);
+        serde_json::to_writer(&mut file, head).expect("a head is plain data");
+        file.push(b'\n');
+        write_body(&mut file);
+
+        let rest = &file[start..];
+        let mut numbers = self.version.to_le_bytes().to_vec();
+        numbers.extend((rest.len() as u64).to_le_bytes());
+        numbers.extend(xxh3_64(rest).to_le_bytes());
+        file[start - NUMBERS..start].copy_from_slice(&numbers);
+        file
+    }
+
+    pub fn open<Head: DeserializeOwned>(&self, path: &Path) -> Result<Contents<Head>> {
+        // Asked before opening, because opening a pipe would wait for its other end.
+        let metadata = fs::metadata(path)?;
+        ensure!(metadata.is_file(), "it is not a regular file");
+        self.read(File::open(path)?, metadata.len())
+    }
+
+    /// Reads a file of `size` bytes. It reads past the frame only if that agrees with the size.
+    pub fn read<Head: DeserializeOwned>(
+        &self,
+        mut file: impl Read,
+        size: u64,
+    ) -> Result<Contents<Head>> {
+        ensure!(size > 0, "it is empty");
+        ensure!(
+            size <= self.max_bytes,
+            "it is too large: it has {size} bytes, and the limit is {} MB",
+            self.max_bytes / 1_000_000
+        );
+        let (length, checksum) = self.read_frame(&mut file)?;
+        let whole = length.saturating_add((self.name.len() + 1 + NUMBERS) as u64);
+        ensure!(
+            size >= whole,
+            "it is cut off: it has {size} of its {whole} bytes"
+        );
+        ensure!(
+            size == whole,
+            "it is damaged: it has {size} bytes, and should have {whole}"
+        );
+        let mut rest = vec![0; length as usize];
+        file.read_exact(&mut rest)?;
+        ensure!(
+            xxh3_64(&rest) == checksum,
+            "it is damaged: its checksum is wrong"
+        );
+        let line = rest.iter().position(|&byte| byte == b'\n');
+        let line = line.context("it is damaged: it has no head")?;
+        let head = serde_json::from_slice(&rest[..line]).context("it is damaged: bad head")?;
+        rest.drain(..=line);
+        Ok(Contents {
+            head,
+            body: rest,
+            checksum,
+        })
+    }
+
+    /// The length and the checksum.
+    fn read_frame(&self, file: &mut impl Read) -> Result<(u64, u64)> {
+        let name = format!("{}\n", self.name);
+        let frame_bytes = name.len() + NUMBERS;
+        let mut frame = Vec::new();
+        file.take(frame_bytes as u64).read_to_end(&mut frame)?;
+        if !name.bytes().zip(&frame).all(|(own, &found)| own == found) {
+            bail!("it is not in the {} format", self.name);
+        }
+        ensure!(frame.len() == frame_bytes, "it is cut off");
+
+        let numbers = &frame[name.len()..];
+        let version = u32::from_le_bytes(numbers[..4].try_into()?);
+        ensure!(
+            version == self.version,
+            "it has version {version} of the {} format, and this augur reads version {}",
+            self.name,
+            self.version
+        );
+        let length = u64::from_le_bytes(numbers[4..12].try_into()?);
+        Ok((length, u64::from_le_bytes(numbers[12..].try_into()?)))
+    }
+}

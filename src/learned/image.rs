@@ -1,0 +1,103 @@
+//! The standard image: the one form in which the network sees all boards that play alike.
+//!
+//! The common path has no branches, so the compiler turns a loop over boards into vector code.
+
+use crate::game::bitboard::{Bits, CELL_BITS, flip, mirror, rank_at, transpose};
+use std::hint::select_unpredictable;
+
+#[inline(always)]
+pub fn standard_images<const N: usize>(boards: &[Bits; N]) -> [Bits; N] {
+    let mut images = [0; N];
+    let mut any_tie = false;
+    for (image, &board) in images.iter_mut().zip(boards) {
+        let board = close_gaps(board);
+        let lean = Lean::of(board);
+        *image = lean.turn(board);
+        any_tie |= lean.is_tied();
+    }
+    if any_tie {
+        images.iter_mut().for_each(break_tie);
+    }
+    images
+}
+
+/// Finds the lowest rank from 10 up that is missing, and gives the tiles above it consecutive
+/// ranks from the next one. Late stages of a game then share what they learn.
+#[inline(always)]
+fn close_gaps(board: Bits) -> Bits {
+    let is_missing = |rank: u64| at_least(board, rank) == at_least(board, rank + 1);
+    let mut closed = board;
+    let mut past_first_gap = is_missing(10);
+    for rank in 11..15 {
+        let above = at_least(board, rank + 1);
+        closed -= select_unpredictable(past_first_gap & is_missing(rank), above, 0);
+        past_first_gap |= is_missing(rank);
+    }
+    closed
+}
+
+/// The lowest bit of each cell that holds `rank` or more. The rank must be above 8.
+#[inline(always)]
+fn at_least(board: Bits, rank: u64) -> Bits {
+    // The cell's top bit must be set, and its other three must carry into it.
+    let carried = (board & (7 * CELL_BITS)) + (16 - rank) * CELL_BITS;
+    (board & carried) >> 3 & CELL_BITS
+}
+
+/// How far a board's weight lies to the left and to the top: 2^rank of each cell, times 3, 1, -1
+/// or -3 by its column or row.
+#[derive(Clone, Copy, PartialEq)]
+struct Lean {
+    left: i64,
+    top: i64,
+}
+
+impl Lean {
+    #[inline(always)]
+    fn of(board: Bits) -> Self {
+        let mut rows = [0_i64; 4];
+        let mut columns = [0_i64; 4];
+        for cell in 0..16 {
+            let weight = 1 << rank_at(board, cell);
+            rows[cell / 4] += weight;
+            columns[cell % 4] += weight;
+        }
+        let lean = |[a, b, c, d]: [i64; 4]| 3 * (a - d) + (b - c);
+        Self {
+            left: lean(columns),
+            top: lean(rows),
+        }
+    }
+
+    /// Turns the board so that it leans right, and to the bottom at least as much. The small tiles,
+    /// which change most, then give a key its low bits, and so keys in use share cache lines.
+    #[inline(always)]
+    fn turn(self, board: Bits) -> Bits {
+        let board = select_unpredictable(self.left > 0, mirror(board), board);
+        let board = select_unpredictable(self.top > 0, flip(board), board);
+        select_unpredictable(self.left.abs() > self.top.abs(), transpose(board), board)
+    }
+
+    /// Whether more than one image leans that way.
+    #[inline(always)]
+    fn is_tied(self) -> bool {
+        (self.left == 0) | (self.top == 0) | (self.left.abs() == self.top.abs())
+    }
+}
+
+/// Of the images that lean as this one does, takes the lowest number.
+#[cold]
+fn break_tie(image: &mut Bits) {
+    let board = *image;
+    let lean = Lean::of(board);
+    if !lean.is_tied() {
+        return;
+    }
+    for mirrored in [board, mirror(board), flip(board), mirror(flip(board))] {
+        for other in [mirrored, transpose(mirrored)] {
+            if other < *image && Lean::of(other) == lean {
+                *image = other;
+            }
+        }
+    }
+}

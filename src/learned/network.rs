@@ -1,0 +1,217 @@
+//! The network: find a board's rows, add them up, and read off the chance of death.
+
+use super::image::standard_images;
+use super::logit::Logit;
+use super::pages::Pages;
+use super::shape::{MAX_PATTERNS, Piece, Shape};
+use super::vector::{InstructionSet, Kernel, Lanes, Vector};
+use crate::game::bitboard::{Bits, rank_at};
+use std::io;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+/// The number of a row of weights.
+pub type Row = u32;
+
+/// The row of zeros that stands for every filling without a row of its own.
+pub const NO_ROW: Row = 0;
+/// Each cell has a row for each rank. These come next, cell by cell.
+pub const FIRST_CELL_ROW: Row = 1;
+pub const CELL_ROWS: u32 = 16 * 16;
+
+/// Boards that `survival` looks up together, so that their cache misses overlap.
+const BATCH: usize = 32;
+/// How many boards ahead of the one being added up the rows are fetched.
+const PREFETCH_AHEAD: usize = 2;
+
+pub struct Network {
+    shape: Shape,
+    gatherers: Vec<Gatherer>,
+    /// The row of each key. Play meets only some fillings, and the others take no room.
+    directory: Pages<AtomicU32>,
+    /// The first plane has the first vector of each row, and so on.
+    planes: Vec<Pages<Vector>>,
+}
+
+/// Computes one pattern's keys.
+struct Gatherer {
+    first_key: u32,
+    pieces: Vec<Piece>,
+}
+
+impl Gatherer {
+    #[inline(always)]
+    fn keys<const N: usize>(&self, images: &[Bits; N]) -> [u32; N] {
+        let mut keys = [self.first_key; N];
+        for piece in &self.pieces {
+            for (key, &image) in keys.iter_mut().zip(images) {
+                *key += piece.of(image);
+            }
+        }
+        keys
+    }
+}
+
+/// The rows of up to `N` boards.
+pub struct Lookup<const N: usize> {
+    pub images: [Bits; N],
+    /// By pattern, then by board.
+    pub rows: [[Row; N]; MAX_PATTERNS],
+    /// Where the cells' rows start.
+    first_cell_row: Row,
+}
+
+impl<const N: usize> Lookup<N> {
+    pub fn new(first_cell_row: Row) -> Self {
+        Self {
+            images: [0; N],
+            rows: [[NO_ROW; N]; MAX_PATTERNS],
+            first_cell_row,
+        }
+    }
+}
+
+/// The place of a cell's row among the cells' rows.
+#[inline(always)]
+pub fn cell_row(image: Bits, cell: usize) -> usize {
+    16 * cell + rank_at(image, cell)
+}
+
+impl Network {
+    /// All zeros, with room for `rows` rows. The shape must have passed its check.
+    pub fn zeroed(shape: Shape, rows: usize) -> io::Result<Self> {
+        let mut gatherers = Vec::new();
+        let mut first_key = 0;
+        for pattern in &shape.patterns {
+            let pieces = pattern.pieces();
+            gatherers.push(Gatherer { first_key, pieces });
+            first_key += pattern.keys() as u32;
+        }
+        let planes = (0..shape.planes()).map(|_| Pages::zeroed(rows));
+        Ok(Self {
+            gatherers,
+            directory: Pages::zeroed(shape.keys())?,
+            planes: planes.collect::<io::Result<_>>()?,
+            shape,
+        })
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub fn directory(&self) -> &[AtomicU32] {
+        &self.directory
+    }
+
+    #[inline(always)]
+    pub fn planes(&self) -> &[Pages<Vector>] {
+        &self.planes
+    }
+
+    #[inline(always)]
+    pub fn pattern_count(&self) -> usize {
+        self.gatherers.len()
+    }
+
+    /// The key of the filling that a standard image has in the `pattern`th pattern.
+    pub fn key(&self, pattern: usize, image: Bits) -> u32 {
+        self.gatherers[pattern].keys(&[image])[0]
+    }
+
+    /// Finds the rows of the first `count` boards.
+    #[inline(always)]
+    pub fn look_up<const N: usize>(
+        &self,
+        boards: &[Bits; N],
+        count: usize,
+        lookup: &mut Lookup<N>,
+    ) {
+        let images = standard_images(boards);
+        let directory = &*self.directory;
+        for (gatherer, rows) in self.gatherers.iter().zip(&mut lookup.rows) {
+            let keys = gatherer.keys(&images);
+            for (row, &key) in rows.iter_mut().zip(&keys[..count]) {
+                *row = directory[key as usize].load(Relaxed);
+            }
+        }
+        lookup.images = images;
+    }
+
+    /// One plane's sum for the `board`th board of a lookup.
+    #[inline(always)]
+    pub fn sum<L: Lanes, const N: usize>(
+        &self,
+        lanes: L,
+        plane: &[Vector],
+        lookup: &Lookup<N>,
+        board: usize,
+    ) -> L::Sum {
+        let ahead = (board + PREFETCH_AHEAD).min(N - 1);
+        let mut sum = lanes.zero();
+        for rows in &lookup.rows[..self.pattern_count()] {
+            plane[rows[ahead] as usize].prefetch();
+            sum = lanes.add(sum, &plane[rows[board] as usize]);
+        }
+        let cells = &plane[lookup.first_cell_row as usize..][..CELL_ROWS as usize];
+        for cell in 0..16 {
+            sum = lanes.add(sum, &cells[cell_row(lookup.images[board], cell)]);
+        }
+        sum
+    }
+
+    /// The outputs for the first `count` boards of a lookup.
+    #[inline(always)]
+    pub fn logits<L: Lanes, const N: usize>(
+        &self,
+        lanes: L,
+        lookup: &Lookup<N>,
+        count: usize,
+    ) -> [Logit; N] {
+        let mut logits = [Logit::BIAS; N];
+        for plane in &self.planes {
+            let plane = &**plane;
+            for (board, logit) in logits[..count].iter_mut().enumerate() {
+                logit.0 += lanes.output(self.sum(lanes, plane, lookup, board));
+            }
+        }
+        logits
+    }
+
+    /// Writes the chance of survival of each board, taken as one that follows a move.
+    pub fn survival(&self, set: InstructionSet, boards: &[Bits], chances: &mut [f64]) {
+        set.run(Survival {
+            network: self,
+            boards,
+            chances,
+        });
+    }
+}
+
+/// Fills the unused places of a batch. It leans clearly one way, so it takes the quick path.
+pub const FILLER: Bits = 0x21;
+
+struct Survival<'a> {
+    network: &'a Network,
+    boards: &'a [Bits],
+    chances: &'a mut [f64],
+}
+
+impl Kernel for Survival<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) {
+        let network = self.network;
+        let mut lookup = Lookup::<BATCH>::new(FIRST_CELL_ROW);
+        let batches = self.boards.chunks(BATCH);
+        for (boards, chances) in batches.zip(self.chances.chunks_mut(BATCH)) {
+            let mut batch = [FILLER; BATCH];
+            batch[..boards.len()].copy_from_slice(boards);
+            network.look_up(&batch, boards.len(), &mut lookup);
+            let logits = network.logits(lanes, &lookup, boards.len());
+            for (chance, logit) in chances.iter_mut().zip(&logits) {
+                *chance = logit.survival();
+            }
+        }
+    }
+}

@@ -1,0 +1,265 @@
+use super::envelope::Contents;
+use super::logit::{Logit, ONE};
+use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
+use super::pages::Pages;
+use super::rice::{Reader, Writer};
+use super::shape::{Pattern, Shape};
+use super::vector::{Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Vector};
+use super::weights::{FORMAT, Head, StoredRow, Training, Weights, encode};
+use crate::game::{Board, Dice, bitboard};
+use crate::testing::random_board;
+use std::array;
+use std::sync::atomic::Ordering::Relaxed;
+
+/// The slow twin of `image`.
+fn plain_image(mut board: Board) -> Board {
+    let gap = (10..).find(|rank| !board.0.contains(rank)).unwrap();
+    let above: Vec<u8> = (gap..16).filter(|rank| board.0.contains(rank)).collect();
+    for rank in &mut board.0 {
+        if let Some(place) = above.iter().position(|other| other == rank) {
+            *rank = gap + 1 + place as u8;
+        }
+    }
+    let leans_as_it_should = |image: &Board| {
+        let lean = |line: fn(usize) -> usize| -> i64 {
+            let pull = |cell: usize| [-3, -1, 1, 3][line(cell)] << image.0[cell];
+            (0..16).map(pull).sum()
+        };
+        let right = lean(|cell| cell % 4);
+        0 <= right && right <= lean(|cell| cell / 4)
+    };
+    let images = board.images().into_iter().filter(leans_as_it_should);
+    images.min_by_key(|&image| bitboard::pack(image)).unwrap()
+}
+
+fn plain_keys(shape: &Shape, board: Board) -> Vec<usize> {
+    let image = plain_image(board);
+    let mut first_key = 0;
+    let mut keys = Vec::new();
+    for pattern in &shape.patterns {
+        let digit = |(place, cell): (usize, usize)| usize::from(image.0[cell]) << (4 * place);
+        keys.push(first_key + pattern.cells().enumerate().map(digit).sum::<usize>());
+        first_key += pattern.keys();
+    }
+    keys
+}
+
+/// The slow twin of `Network::survival`.
+fn plain_survival(network: &Network, board: Board) -> f64 {
+    let mut rows = Vec::new();
+    for (cell, rank) in plain_image(board).0.into_iter().enumerate() {
+        rows.push(FIRST_CELL_ROW as usize + 16 * cell + usize::from(rank));
+    }
+    for key in plain_keys(network.shape(), board) {
+        rows.push(network.directory()[key].load(Relaxed) as usize);
+    }
+    let mut log_odds = -3.0;
+    for plane in network.planes() {
+        let vectors: Vec<_> = rows.iter().map(|&row| plane[row].get()).collect();
+        for lane in 0..LANES {
+            let sum: f64 = vectors.iter().map(|vector| f64::from(vector[lane])).sum();
+            let sign = if lane < HALF { 1.0 } else { -1.0 };
+            log_odds += sign * sum.max(0.0) / f64::from(ONE);
+        }
+    }
+    1.0 / (1.0 + log_odds.exp())
+}
+
+fn random_boards(count: usize) -> Vec<Board> {
+    let mut dice = Dice::new(1, 0.1);
+    let board = |nth: usize| random_board(&mut dice, [15, 15, 2][nth % 3]);
+    (0..count).map(board).collect()
+}
+
+/// Random weights, with rows for the fillings of `boards`.
+fn random_network(shape: Shape, boards: &[Board]) -> (Network, Vec<StoredRow>) {
+    let keys = boards.iter().flat_map(|&board| plain_keys(&shape, board));
+    let keys: std::collections::BTreeSet<usize> = keys.collect();
+    let first = FIRST_CELL_ROW + CELL_ROWS;
+    let network = Network::zeroed(shape, first as usize + keys.len()).unwrap();
+    let mut dice = Dice::new(2, 0.1);
+    for vector in network.planes().iter().flat_map(|plane| &plane[1..]) {
+        vector.set(array::from_fn(|_| dice.below(201) as i16 - 100));
+    }
+    let mut rows = Vec::new();
+    for (row, key) in (first..).zip(keys) {
+        network.directory()[key].store(row, Relaxed);
+        rows.push(StoredRow {
+            key: key as u32,
+            row,
+            coarseness: 0,
+        });
+    }
+    (network, rows)
+}
+
+fn random_file(shape: Shape) -> Vec<u8> {
+    let (network, rows) = random_network(shape, &random_boards(10));
+    encode(&network, rows, Training::default())
+}
+
+fn odd_shape() -> Shape {
+    Shape {
+        patterns: [0x0001, 0x0136, 0x8421, 0x9009].map(Pattern).to_vec(),
+        width: 192,
+        horizon: 100,
+    }
+}
+
+fn survival(network: &Network, set: InstructionSet, boards: &[Board]) -> Vec<f64> {
+    let boards: Vec<_> = boards.iter().map(|&board| bitboard::pack(board)).collect();
+    let mut chances = vec![f64::NAN; boards.len()];
+    network.survival(set, &boards, &mut chances);
+    chances
+}
+
+#[test]
+fn every_instruction_set_gives_the_twins_values() {
+    let boards = random_boards(203);
+    for shape in [Shape::default(), odd_shape()] {
+        let (network, _) = random_network(shape, &boards[..150]);
+        let portable = survival(&network, InstructionSet::Portable, &boards);
+        for (&board, chance) in boards.iter().zip(&portable) {
+            let plain = plain_survival(&network, board);
+            assert!((chance - plain).abs() < 1e-7, "{board}: {chance}, {plain}");
+        }
+        for set in InstructionSet::available() {
+            assert_eq!(survival(&network, set, &boards), portable, "{set:?}");
+        }
+    }
+}
+
+#[test]
+fn turning_a_board_does_not_change_its_value() {
+    let boards = random_boards(60);
+    let (network, _) = random_network(Shape::default(), &boards);
+    for board in boards {
+        let chances = survival(&network, InstructionSet::Portable, &board.images());
+        assert_eq!(chances, [chances[0]; 8], "{board}");
+    }
+}
+
+#[test]
+fn chances_stay_between_0_and_1_and_keep_their_order() {
+    let logits = [i32::MIN, -20 * ONE, -1, 0, 1, 20 * ONE, i32::MAX];
+    let chances = logits.map(|logit| Logit(logit).survival());
+    assert!(chances.is_sorted_by(|a, b| a > b), "{chances:?}");
+    assert!(chances[0] < 1.0 && chances[3] == 0.5 && chances[6] > 0.0);
+}
+
+struct Nudge<'a>(&'a Vector, i16, &'a Vector, &'a Fractions);
+
+impl Kernel for Nudge<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) {
+        lanes.nudge(lanes.add(lanes.zero(), self.0), self.1, self.2, self.3);
+    }
+}
+
+#[test]
+fn nudges_add_up_exactly_on_every_instruction_set() {
+    for set in InstructionSet::available() {
+        let vectors = Pages::<Vector>::zeroed(2).unwrap();
+        let fractions = Pages::<Fractions>::zeroed(1).unwrap();
+        let mut dice = Dice::new(3, 0.1);
+        let mut exact = [0_i32; LANES];
+        for step in [1, -3, 255, 256, -32_000, 32_000, 77, -1000] {
+            let sum: [i16; LANES] = array::from_fn(|_| dice.below(3) as i16 - 1);
+            vectors[0].set(sum);
+            set.run(Nudge(&vectors[0], step, &vectors[1], &fractions[0]));
+            for lane in (0..LANES).filter(|&lane| sum[lane] > 0) {
+                exact[lane] += i32::from(if lane < HALF { step } else { -step });
+            }
+            assert_eq!(vectors[1].get(), exact.map(|fine| (fine >> 8) as i16));
+        }
+    }
+}
+
+#[test]
+fn extreme_numbers_survive_the_code() {
+    let mut spike = [0; LANES];
+    spike[7] = i16::MIN;
+    let vectors = [[0; LANES], [i16::MAX; LANES], spike];
+    let numbers = [1, 2, u32::MAX];
+    let mut bytes = Vec::new();
+    let mut writer = Writer::new(&mut bytes);
+    for (vector, number) in vectors.into_iter().zip(numbers) {
+        writer.vector(vector);
+        writer.gamma(number);
+    }
+    writer.finish();
+    let mut reader = Reader::new(&bytes);
+    for (vector, number) in vectors.into_iter().zip(numbers) {
+        assert_eq!(reader.vector(), Some(vector));
+        assert_eq!(reader.gamma(), Some(number));
+    }
+    assert!(reader.is_at_end());
+    assert_eq!((reader.gamma(), reader.vector()), (None, None));
+}
+
+#[test]
+fn stored_weights_are_rounded_to_the_nearest_multiple() {
+    let (network, mut rows) = random_network(odd_shape(), &random_boards(10));
+    for stored in &mut rows {
+        stored.coarseness = stored.row % 4;
+    }
+    let file = encode(&network, rows, Training::default());
+    let read = Weights::from_bytes(&file).unwrap().network;
+    let entries = |network: &Network| -> Vec<u32> {
+        let directory = network.directory().iter();
+        directory.map(|row| row.load(Relaxed)).collect()
+    };
+    assert!(entries(&read) == entries(&network));
+    for (before, after) in network.planes().iter().zip(read.planes()) {
+        for row in 0..before.len() {
+            let step = if row > CELL_ROWS as usize {
+                1 << (row % 4)
+            } else {
+                1
+            };
+            for (before, after) in before[row].get().into_iter().zip(after[row].get()) {
+                assert!(after % step == 0 && (before - after).abs() <= step / 2);
+            }
+        }
+    }
+}
+
+#[test]
+fn bad_files_are_told_apart() {
+    let good = random_file(odd_shape());
+    let with_byte = |at: usize, byte: u8| {
+        let mut file = good.clone();
+        file[at] = byte;
+        file
+    };
+    let with_head = |change: fn(&mut Head)| {
+        let read = FORMAT.read(&good[..], good.len() as u64);
+        let Contents { mut head, body, .. } = read.unwrap();
+        change(&mut head);
+        FORMAT.seal(&head, |file| file.extend(body))
+    };
+    let cases = [
+        (Vec::new(), "it is empty"),
+        (b"SEARCH {}".to_vec(), "not in the augur-weights format"),
+        (good[..5].to_vec(), "cut off"),
+        (good[..good.len() - 1].to_vec(), "cut off"),
+        ([&good[..], b"\n"].concat(), "damaged: it has"),
+        (with_byte(14, 2), "version 2"),
+        (with_byte(999, !good[999]), "checksum"),
+        (with_head(|head| head.rows += 1), "do not agree"),
+        (with_head(|head| head.rows -= 1), "do not agree"),
+        (with_head(|head| head.rows = 1_000_000), "do not agree"),
+        (with_head(|head| head.rows = usize::MAX), "too large"),
+        (with_head(|head| head.shape.width = 0), "the width"),
+        (with_head(|head| head.shape.patterns.truncate(1)), "agree"),
+        (with_head(|head| head.shape.patterns[0].0 = !0), "6 cells"),
+    ];
+    for (file, expected) in cases {
+        let message = format!("{:#}", Weights::from_bytes(&file).err().unwrap());
+        assert!(message.contains(expected), "no `{expected}` in: {message}");
+    }
+    let huge = FORMAT.read::<Head>(&good[..], 1 << 40).err().unwrap();
+    assert!(huge.to_string().contains("too large"), "{huge}");
+}

@@ -1,0 +1,133 @@
+//! AVX-512: each half of a vector is one register.
+
+use super::{Fractions, Kernel, Lanes, Vector};
+use std::arch::{asm, x86_64::*};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Avx512(());
+
+type Halves = [__m512i; 2];
+
+impl Avx512 {
+    pub fn detect() -> Option<Self> {
+        let found = is_x86_feature_detected!("avx512f")
+            && is_x86_feature_detected!("avx512bw")
+            && is_x86_feature_detected!("avx512dq")
+            && is_x86_feature_detected!("avx512vl");
+        found.then_some(Self(()))
+    }
+
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
+        fn with_features<K: Kernel>(lanes: Avx512, kernel: K) -> K::Output {
+            kernel.run(lanes)
+        }
+        // SAFETY: `self` comes only from `detect`, which found these features.
+        unsafe { with_features(self, kernel) }
+    }
+}
+
+impl Lanes for Avx512 {
+    type Sum = Halves;
+
+    #[inline(always)]
+    fn zero(self) -> Halves {
+        // SAFETY: `self` proves the features.
+        unsafe { [_mm512_setzero_si512(); 2] }
+    }
+
+    #[inline(always)]
+    fn add(self, sum: Halves, vector: &Vector) -> Halves {
+        // SAFETY: `self` proves the features.
+        unsafe { add(sum, vector) }
+    }
+
+    #[inline(always)]
+    fn output(self, sum: Halves) -> i32 {
+        // SAFETY: `self` proves the features.
+        unsafe { output(sum) }
+    }
+
+    #[inline(always)]
+    fn nudge(self, sum: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
+        // SAFETY: `self` proves the features.
+        unsafe { nudge(sum, step, vector, fractions) }
+    }
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+fn add([mut first, mut second]: Halves, vector: &Vector) -> Halves {
+    // SAFETY: it reads the 128 bytes of `vector`, which are atomics.
+    unsafe {
+        asm!(
+            "vpaddw {first}, {first}, [{vector}]",
+            "vpaddw {second}, {second}, [{vector} + 64]",
+            vector = in(reg) vector,
+            first = inout(zmm_reg) first,
+            second = inout(zmm_reg) second,
+            options(pure, readonly, nostack, preserves_flags),
+        );
+    }
+    [first, second]
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+fn output([first, second]: Halves) -> i32 {
+    let zero = _mm512_setzero_si512();
+    // Both sides are from 0 to 32767, so the difference fits.
+    let lanes = _mm512_sub_epi16(
+        _mm512_max_epi16(first, zero),
+        _mm512_max_epi16(second, zero),
+    );
+    // Multiplying by 1 adds neighbouring lanes, and widens them to 32 bits.
+    _mm512_reduce_add_epi32(_mm512_madd_epi16(lanes, _mm512_set1_epi16(1)))
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+fn nudge(sum: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
+    let pairs: __m512i;
+    // SAFETY: it reads the 64 aligned bytes of `fractions`, which are atomics.
+    unsafe {
+        asm!(
+            "vmovdqa64 {pairs}, [{fractions}]",
+            fractions = in(reg) fractions,
+            pairs = out(zmm_reg) pairs,
+            options(pure, readonly, nostack, preserves_flags),
+        );
+    }
+    let low_bytes = _mm512_set1_epi16(255);
+    let step = _mm512_set1_epi16(step);
+    let active = |half: __m512i| _mm512_cmpgt_epi16_mask(half, _mm512_setzero_si512());
+
+    // A fraction of 250 and a step of 10 make 0x0104: carry 1 to the weight, and keep 4.
+    let first = _mm512_and_si512(pairs, low_bytes);
+    let first = _mm512_mask_add_epi16(first, active(sum[0]), first, step);
+    let second = _mm512_srli_epi16::<8>(pairs);
+    let second = _mm512_mask_sub_epi16(second, active(sum[1]), second, step);
+    let carries = [
+        _mm512_srai_epi16::<8>(first),
+        _mm512_srai_epi16::<8>(second),
+    ];
+    let weights = add(carries, vector);
+    let pairs = _mm512_or_si512(
+        _mm512_and_si512(first, low_bytes),
+        _mm512_slli_epi16::<8>(second),
+    );
+    // SAFETY: it writes the aligned bytes of `vector` and `fractions`, which are atomics.
+    unsafe {
+        asm!(
+            "vmovdqa64 [{vector}], {first}",
+            "vmovdqa64 [{vector} + 64], {second}",
+            "vmovdqa64 [{fractions}], {pairs}",
+            vector = in(reg) vector,
+            fractions = in(reg) fractions,
+            first = in(zmm_reg) weights[0],
+            second = in(zmm_reg) weights[1],
+            pairs = in(zmm_reg) pairs,
+            options(nostack, preserves_flags),
+        );
+    }
+}

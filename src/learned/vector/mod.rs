@@ -1,0 +1,166 @@
+//! Arithmetic on 64 weights at once, for each instruction set. It is all on integers, so every
+//! set gives the same values.
+//!
+//! Training threads change shared weights without locks, and now and then lose an update, which
+//! does no harm. Weights are therefore atomics. Rust has no atomic vector loads or stores, so these
+//! are written in assembly: to the compiler each is a run of relaxed accesses to the `AtomicU64`s
+//! that it covers, and the processors do not tear the aligned words of a vector.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+
+use crate::simd::{Simd, prefetch};
+use bytemuck::{Zeroable, cast};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+/// The weights in a vector. The first half count towards death, and the second half against it.
+pub const LANES: usize = 64;
+pub const HALF: usize = LANES / 2;
+
+/// The bits that training keeps below a weight's lowest, since most of its steps are that small.
+pub const FRACTION_BITS: u32 = 8;
+
+/// 64 weights of 16 bits: two cache lines, which processors fetch as a pair.
+#[repr(C, align(128))]
+pub struct Vector([AtomicU64; LANES / 4]);
+
+/// The fractions of a vector's weights. Of each 16 bits, the low byte belongs to a lane of the
+/// first half, and the high byte to the same lane of the second.
+#[repr(C, align(64))]
+pub struct Fractions([AtomicU64; LANES / 8]);
+
+// SAFETY: it holds only atomic integers.
+unsafe impl Zeroable for Vector {}
+// SAFETY: it holds only atomic integers.
+unsafe impl Zeroable for Fractions {}
+
+impl Vector {
+    /// Starts loading both cache lines.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(&self.0, 0);
+        prefetch(&self.0, self.0.len() / 2);
+    }
+
+    #[inline(always)]
+    pub fn get(&self) -> [i16; LANES] {
+        cast(load_words(&self.0))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, weights: [i16; LANES]) {
+        store_words(&self.0, cast(weights));
+    }
+}
+
+impl Fractions {
+    #[inline(always)]
+    pub fn get(&self) -> [u16; HALF] {
+        cast(load_words(&self.0))
+    }
+
+    #[inline(always)]
+    pub fn set(&self, pairs: [u16; HALF]) {
+        store_words(&self.0, cast(pairs));
+    }
+}
+
+#[inline(always)]
+fn load_words<const N: usize>(words: &[AtomicU64; N]) -> [u64; N] {
+    std::array::from_fn(|at| words[at].load(Relaxed))
+}
+
+#[inline(always)]
+fn store_words<const N: usize>(words: &[AtomicU64; N], values: [u64; N]) {
+    for (word, value) in words.iter().zip(values) {
+        word.store(value, Relaxed);
+    }
+}
+
+/// The operations of one instruction set. A value of the type proves that the processor has it.
+pub trait Lanes: Copy {
+    /// A sum of vectors, in registers. Its lanes wrap around.
+    type Sum: Copy;
+
+    fn zero(self) -> Self::Sum;
+
+    fn add(self, sum: Self::Sum, vector: &Vector) -> Self::Sum;
+
+    /// The total of the first half's positive lanes, less that of the second half's.
+    fn output(self, sum: Self::Sum) -> i32;
+
+    /// Moves each weight whose lane of `sum` is positive by `step` 256ths: up in the first half
+    /// and down in the second, so that a positive step raises the output. The step must be within
+    /// ±32,000.
+    fn nudge(self, sum: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions);
+}
+
+/// Work that is compiled once for each instruction set.
+pub trait Kernel {
+    type Output;
+
+    /// Must be `#[inline(always)]`, with all that it calls, to get the instruction set's features.
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output;
+}
+
+/// An instruction set that this processor has.
+#[derive(Clone, Copy, Debug)]
+pub enum InstructionSet {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+}
+
+impl InstructionSet {
+    /// From slowest to fastest. The search's AVX-512 asks more of a processor than ours does, so
+    /// this can hold one that `matching` never gives.
+    #[cfg(test)]
+    pub fn available() -> Vec<Self> {
+        let sets = [
+            Some(Self::Portable),
+            #[cfg(target_arch = "x86_64")]
+            avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            Some(Self::Neon),
+        ];
+        sets.into_iter().flatten().collect()
+    }
+
+    /// The one of the same name as the search's, which `AUGUR_SIMD` chooses.
+    pub fn matching(simd: Simd) -> Self {
+        let found = match simd.name() {
+            #[cfg(target_arch = "x86_64")]
+            "avx2" => avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            "avx512" => avx512::Avx512::detect().map(Self::Avx512),
+            #[cfg(target_arch = "aarch64")]
+            "neon" => Some(Self::Neon),
+            _ => None,
+        };
+        found.unwrap_or(Self::Portable)
+    }
+
+    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
+        match self {
+            Self::Portable => kernel.run(portable::Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(set) => set.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(set) => set.run(kernel),
+            #[cfg(target_arch = "aarch64")]
+            Self::Neon => kernel.run(neon::Neon),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Plain loops, which the compiler vectorises as far as the target allows.
+
+use super::{FRACTION_BITS, Fractions, HALF, LANES, Lanes, Vector};
+
+#[derive(Clone, Copy)]
+pub struct Portable;
+
+impl Lanes for Portable {
+    type Sum = [i16; LANES];
+
+    #[inline(always)]
+    fn zero(self) -> Self::Sum {
+        [0; LANES]
+    }
+
+    #[inline(always)]
+    fn add(self, mut sum: Self::Sum, vector: &Vector) -> Self::Sum {
+        for (lane, weight) in sum.iter_mut().zip(vector.get()) {
+            *lane = lane.wrapping_add(weight);
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn output(self, sum: Self::Sum) -> i32 {
+        let total = |half: &[i16]| half.iter().map(|&lane| i32::from(lane.max(0))).sum::<i32>();
+        total(&sum[..HALF]) - total(&sum[HALF..])
+    }
+
+    #[inline(always)]
+    fn nudge(self, sum: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions) {
+        let mut weights = vector.get();
+        let mut pairs = fractions.get();
+        let step_of = |lane: usize| if sum[lane] > 0 { step } else { 0 };
+        for (lane, pair) in pairs.iter_mut().enumerate() {
+            let first = (*pair & 255) as i16 + step_of(lane);
+            let second = (*pair >> 8) as i16 - step_of(HALF + lane);
+            weights[lane] = weights[lane].wrapping_add(first >> FRACTION_BITS);
+            weights[HALF + lane] = weights[HALF + lane].wrapping_add(second >> FRACTION_BITS);
+            *pair = first as u16 & 255 | (second as u16) << 8;
+        }
+        vector.set(weights);
+        fractions.set(pairs);
+    }
+}

@@ -1,0 +1,163 @@
+//! The weights file. `docs/learning.md` gives its layout.
+
+use super::envelope::{Contents, Format};
+use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network, Row};
+use super::rice::{LEAST_VECTOR_BITS, Reader, Writer};
+use super::shape::Shape;
+use anyhow::{Context, Error, Result, ensure};
+use serde::{Deserialize, Serialize};
+use std::path::Path;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
+
+pub const FORMAT: Format = Format {
+    name: "augur-weights",
+    version: 1,
+    max_bytes: 1_000_000_000,
+};
+
+/// The most vectors that a network's patterns may have. They take a gigabyte.
+pub const MAX_VECTORS: usize = 8 << 20;
+/// The bits that hold a row's coarseness.
+const COARSENESS_BITS: u32 = 3;
+
+#[derive(Serialize, Deserialize)]
+pub struct Head {
+    pub shape: Shape,
+    /// The number of patterns' rows.
+    pub rows: usize,
+    pub training: Training,
+}
+
+/// How weights were trained. Play does not depend on it.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Training {
+    pub moves: u64,
+    pub seed: u64,
+    pub four_chance: f64,
+}
+
+/// A pattern's row that is to be stored.
+pub struct StoredRow {
+    pub key: u32,
+    pub row: Row,
+    /// Its weights are rounded to multiples of 2 to this power, which is at most 7.
+    pub coarseness: u32,
+}
+
+/// A whole file, with the cells' rows and with `rows`.
+pub fn encode(network: &Network, mut rows: Vec<StoredRow>, training: Training) -> Vec<u8> {
+    rows.sort_unstable_by_key(|stored| stored.key);
+    let head = Head {
+        shape: network.shape().clone(),
+        rows: rows.len(),
+        training,
+    };
+    FORMAT.seal(&head, |body| {
+        let mut writer = Writer::new(body);
+        for cell_row in 0..CELL_ROWS {
+            write_row(&mut writer, network, FIRST_CELL_ROW + cell_row, 0);
+        }
+        let mut next_key = 0;
+        for stored in rows {
+            writer.gamma(stored.key - next_key + 1);
+            write_row(&mut writer, network, stored.row, stored.coarseness);
+            next_key = stored.key + 1;
+        }
+        writer.finish();
+    })
+}
+
+fn write_row(writer: &mut Writer, network: &Network, row: Row, coarseness: u32) {
+    // Halves go towards 0, which takes fewer bits.
+    let under_half = ((1 << coarseness) - 1) / 2;
+    let multiples = |weight: i16| {
+        let size = ((i32::from(weight).abs() + under_half) >> coarseness) as i16;
+        size.wrapping_mul(weight.signum())
+    };
+    writer.bits(coarseness.into(), COARSENESS_BITS);
+    for plane in network.planes() {
+        writer.vector(plane[row as usize].get().map(multiples));
+    }
+}
+
+/// `None` if there are no good weights at `path`.
+pub fn checksum_of(path: &Path) -> Option<u64> {
+    Some(FORMAT.open::<Head>(path).ok()?.checksum)
+}
+
+/// The network of a weights file.
+pub struct Weights {
+    pub network: Network,
+    /// Of the file's head and body.
+    pub checksum: u64,
+}
+
+/// Tuning checks a strategy anew for each candidate, and they should all share one network.
+static IN_USE: Mutex<Vec<Weak<Weights>>> = Mutex::new(Vec::new());
+
+impl Weights {
+    /// An error's message speaks of the file as "it".
+    pub fn open(path: &Path) -> Result<Arc<Self>> {
+        let contents = FORMAT.open(path)?;
+        let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
+        in_use.retain(|weights| weights.strong_count() > 0);
+        let mut alive = in_use.iter().filter_map(Weak::upgrade);
+        if let Some(same) = alive.find(|weights| weights.checksum == contents.checksum) {
+            return Ok(same);
+        }
+        let weights = Arc::new(Self::decode(contents)?);
+        in_use.push(Arc::downgrade(&weights));
+        Ok(weights)
+    }
+
+    #[cfg(test)]
+    pub fn from_bytes(file: &[u8]) -> Result<Self> {
+        Self::decode(FORMAT.read(file, file.len() as u64)?)
+    }
+
+    fn decode(contents: Contents<Head>) -> Result<Self> {
+        const BAD_ROWS: &str = "it is damaged: its rows do not agree with its head";
+        let Head { shape, rows, .. } = contents.head;
+        let checked = shape.check().map_err(Error::msg);
+        checked.context("its network is past augur's limits")?;
+        let most_rows = MAX_VECTORS / shape.planes();
+        ensure!(
+            rows <= most_rows,
+            "it is too large: it has {rows} rows, and the limit at its width is {most_rows}"
+        );
+        let least_bytes = rows * shape.planes() * LEAST_VECTOR_BITS / 8;
+        ensure!(contents.body.len() >= least_bytes, BAD_ROWS);
+
+        let network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
+        read_rows(&contents.body, &network, rows as u32).context(BAD_ROWS)?;
+        Ok(Self {
+            network,
+            checksum: contents.checksum,
+        })
+    }
+}
+
+fn read_rows(body: &[u8], network: &Network, rows: u32) -> Option<()> {
+    let mut reader = Reader::new(body);
+    let first_pattern_row = FIRST_CELL_ROW + CELL_ROWS;
+    for row in FIRST_CELL_ROW..first_pattern_row {
+        read_row(&mut reader, network, row)?;
+    }
+    let mut next_key: u32 = 0;
+    for row in first_pattern_row..first_pattern_row + rows {
+        let key = next_key.checked_add(reader.gamma()? - 1)?;
+        network.directory().get(key as usize)?.store(row, Relaxed);
+        read_row(&mut reader, network, row)?;
+        next_key = key + 1;
+    }
+    reader.is_at_end().then_some(())
+}
+
+fn read_row(reader: &mut Reader, network: &Network, row: Row) -> Option<()> {
+    let coarseness = reader.bits(COARSENESS_BITS);
+    for plane in network.planes() {
+        plane[row as usize].set(reader.vector()?.map(|multiples| multiples << coarseness));
+    }
+    Some(())
+}

@@ -1,0 +1,200 @@
+use super::{ComponentSpec, Entries, Key, StoredFile, Tables, Terms};
+use crate::diagnostic::Code;
+use crate::game::bitboard::{Bits, pack};
+use crate::game::{Board, squeeze};
+use crate::learned::shape::{self, Pattern, Shape};
+use crate::learned::vector::InstructionSet;
+use crate::learned::weights::Weights;
+use crate::strategy::check::{Checker, Purpose};
+use crate::strategy::key::FileName;
+use crate::syntax::Expr;
+use std::{fmt, io, path::PathBuf, sync::Arc};
+
+const WEIGHTS: Key<FileName> = Key::file("weights", "the file that `augur train` writes");
+const PATTERNS: Key<Vec<Pattern>> = Key::custom(
+    "patterns",
+    "lists of up to 6 cells that the network sees together; by default the rows, columns and 2×2 squares",
+    |checker, _, expr| patterns(checker, expr),
+);
+const WIDTH: Key<usize> = Key::custom(
+    "width",
+    "the weights in each row of the network: 64 (the default), 128, 192 or 256",
+    |checker, _, expr| whole_number(checker, expr, shape::check_width),
+);
+const HORIZON: Key<usize> = Key::custom(
+    "horizon",
+    "about how many moves ahead a death still counts; 500 by default",
+    |checker, _, expr| whole_number(checker, expr, shape::check_horizon),
+);
+
+pub const SPEC: ComponentSpec = ComponentSpec {
+    name: "learned",
+    help: "gives a trained network's chance, from 0 to 1, of surviving the next stretch of the game",
+    example: "weights: \"mine.weights\"",
+    keys: &[WEIGHTS.spec, PATTERNS.spec, WIDTH.spec, HORIZON.spec],
+    read,
+};
+
+pub struct Learned {
+    pub path: PathBuf,
+    pub shape: Shape,
+    /// `None` in a strategy that is loaded for training, which is never played.
+    weights: Option<Arc<Weights>>,
+}
+
+fn read(entries: &mut Entries) -> Option<Arc<dyn Terms>> {
+    let default = Shape::default();
+    let file = entries.required(&WEIGHTS);
+    let patterns = entries.or(&PATTERNS, default.patterns);
+    let width = entries.or(&WIDTH, default.width);
+    let horizon = entries.or(&HORIZON, default.horizon);
+    let file = file?;
+    let shape = Shape {
+        patterns: patterns?,
+        width: width?,
+        horizon: horizon?,
+    };
+    let weights = match entries.checker.purpose {
+        Purpose::Playing => Some(open(entries.checker, &file, &shape)?),
+        Purpose::Training => None,
+    };
+    Some(Arc::new(Learned {
+        path: file.path?,
+        shape,
+        weights,
+    }))
+}
+
+fn open(checker: &mut Checker, file: &FileName, shape: &Shape) -> Option<Arc<Weights>> {
+    let path = file.path.as_ref()?;
+    let name = path.display();
+    let (message, help) = match Weights::open(path) {
+        Ok(weights) => match weights.network.shape().difference(shape) {
+            None => return Some(weights),
+            Some(difference) => (
+                format!(
+                    "the weights in `{name}` do not match this component: their network has {difference}"
+                ),
+                "give the component the keys that it was trained with, or name a new file and run `augur train`",
+            ),
+        },
+        Err(error) if is_not_found(&error) => (
+            format!("the weights file `{name}` does not exist"),
+            "run `augur train` on this strategy to make it",
+        ),
+        Err(error) => (
+            format!("cannot read the weights file `{name}`: {error:#}"),
+            "get a good copy; or, if its checkpoint is beside it, `augur train` with `--resume --force` writes it again",
+        ),
+    };
+    checker.error(Code::BadWeightsFile, file.span, message, help)
+}
+
+fn is_not_found(error: &anyhow::Error) -> bool {
+    error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::NotFound)
+}
+
+fn patterns(checker: &mut Checker, expr: &Expr) -> Option<Vec<Pattern>> {
+    let help = "write a list of patterns, each a list of cells: `[[[0,0], [0,1]], [[0,0], [1,0]]]`";
+    let is_pattern = |item: &Expr| {
+        let first_cell = item.items().and_then(<[Expr]>::first);
+        first_cell.is_some_and(|cell| cell.items().is_some())
+    };
+    let Some(items) = expr.items() else {
+        let message = "expected a list of patterns";
+        return checker.error(Code::BadValue, expr.span, message, help);
+    };
+    let mut patterns = Vec::new();
+    for item in items {
+        if !is_pattern(item) {
+            let message = "expected a pattern: a list of cells";
+            return checker.error(Code::BadValue, item.span, message, help);
+        }
+        let pattern = Pattern::of(&checker.cells(item)?);
+        if let Err(limit) = shape::check_patterns(&[pattern]) {
+            return checker.error(Code::Limit, item.span, limit, "split it into smaller ones");
+        }
+        if patterns.contains(&pattern) {
+            let message = "this pattern appears twice";
+            return checker.error(Code::Repeated, item.span, message, "keep only one of them");
+        }
+        patterns.push(pattern);
+    }
+    if let Err(limit) = shape::check_patterns(&patterns) {
+        let help = "leave `patterns` out to get a good set";
+        return checker.error(Code::Limit, expr.span, limit, help);
+    }
+    patterns.sort();
+    Some(patterns)
+}
+
+fn whole_number(
+    checker: &mut Checker,
+    expr: &Expr,
+    check: fn(usize) -> Result<(), String>,
+) -> Option<usize> {
+    let number = checker.constant(expr)?;
+    let mistake = match check(number as usize) {
+        Ok(()) if number.fract() == 0.0 => return Some(number as usize),
+        Ok(()) => "expected a whole number".into(),
+        Err(limit) => limit,
+    };
+    let help = "leave this key out to get the default";
+    checker.error(Code::BadValue, expr.span, mistake, help)
+}
+
+/// The board as the search would pack it.
+fn packed(board: Board) -> Bits {
+    if board.max_rank() > 15 {
+        pack(squeeze(board))
+    } else {
+        pack(board)
+    }
+}
+
+impl Terms for Learned {
+    fn score(&self, board: Board) -> f64 {
+        self.scores(&[board])[0]
+    }
+
+    fn scores(&self, boards: &[Board]) -> Vec<f64> {
+        // Without weights, checking still needs some chance to try SCORE on.
+        let mut chances = vec![0.5; boards.len()];
+        if let Some(weights) = &self.weights {
+            let boards: Vec<Bits> = boards.iter().copied().map(packed).collect();
+            let network = &weights.network;
+            network.survival(InstructionSet::Portable, &boards, &mut chances);
+        }
+        chances
+    }
+
+    fn compile(&self, factor: f64, tables: &mut dyn Tables) {
+        let weights = self.weights.clone().expect("it was loaded for playing");
+        let scorer = move |simd, boards: &[Bits], chances: &mut [f64]| {
+            let set = InstructionSet::matching(simd);
+            weights.network.survival(set, boards, chances);
+        };
+        tables.add_scorer(factor, Arc::new(scorer));
+    }
+
+    fn sees_empty_cells(&self) -> bool {
+        true
+    }
+
+    fn scores_only_after_moves(&self) -> bool {
+        true
+    }
+
+    fn stored_file(&self) -> Option<StoredFile<'_>> {
+        Some(StoredFile {
+            path: &self.path,
+            checksum: self.weights.as_ref()?.checksum,
+        })
+    }
+}
+
+impl fmt::Debug for Learned {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.debug_tuple("Learned").field(&self.path).finish()
+    }
+}

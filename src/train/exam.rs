@@ -1,0 +1,124 @@
+//! Whole games with no search. They show how well a network plays, and how well it predicts.
+
+use super::calibration::Calibration;
+use super::greedy::{GAMES, choose};
+use super::random::Random;
+use crate::game::bitboard::{Bits, empties, unpack};
+use crate::learned::logit::Logit;
+use crate::learned::network::{FILLER, FIRST_CELL_ROW, Lookup, Network};
+use crate::learned::vector::{InstructionSet, Kernel, Lanes};
+use rayon::prelude::*;
+
+/// The games of one task. They do not depend on the number of threads.
+const SITTING_GAMES: usize = 2 * GAMES;
+
+pub struct Exam<'a> {
+    pub network: &'a Network,
+    pub set: InstructionSet,
+    pub seeds: [u64; 2],
+    pub four_chance: f64,
+}
+
+#[derive(Default)]
+pub struct Results {
+    pub scores: Vec<f64>,
+    pub calibration: Calibration,
+}
+
+impl Exam<'_> {
+    pub fn play(&self, games: usize) -> Results {
+        let sit = |number: usize| {
+            // Self-play's streams end in a thread's number, and these lie far from those.
+            let seeds = [self.seeds[0], self.seeds[1], 1 << 63 | number as u64];
+            self.set.run(Sitting {
+                network: self.network,
+                random: Random::new(seeds, self.four_chance),
+                games: SITTING_GAMES.min(games - number * SITTING_GAMES),
+            })
+        };
+        let numbers = (0..games.div_ceil(SITTING_GAMES)).into_par_iter();
+        let mut all = Results::default();
+        for sitting in numbers.map(sit).collect::<Vec<_>>() {
+            all.scores.extend(sitting.scores);
+            all.calibration.merge(&sitting.calibration);
+        }
+        all
+    }
+}
+
+struct Game {
+    board: Bits,
+    /// 4s that came as new tiles, and so scored nothing.
+    fours: u64,
+    /// What the network said after each move.
+    predictions: Vec<Logit>,
+}
+
+impl Game {
+    fn new(random: &mut Random) -> Self {
+        let board = random.first_tile();
+        Self {
+            board,
+            fours: u64::from(unpack(board).tile_sum() == 4),
+            predictions: Vec::new(),
+        }
+    }
+
+    fn score(&self) -> f64 {
+        let points = |rank: u8| u64::from(rank.saturating_sub(1)) << rank;
+        let from_twos: u64 = unpack(self.board).0.into_iter().map(points).sum();
+        (from_twos - 4 * self.fours) as f64
+    }
+
+    /// Whether there are two 32768s, whose merger a bitboard cannot hold.
+    #[inline(always)]
+    fn would_overflow(&self) -> bool {
+        empties(!self.board).count_ones() > 1
+    }
+}
+
+struct Sitting<'a> {
+    network: &'a Network,
+    random: Random,
+    games: usize,
+}
+
+impl Kernel for Sitting<'_> {
+    type Output = Results;
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, lanes: L) -> Results {
+        let horizon = self.network.shape().horizon;
+        let mut results = Results::default();
+        let mut playing: Vec<Game> = Vec::new();
+        let mut lookup = Lookup::new(FIRST_CELL_ROW);
+        while results.scores.len() < self.games {
+            while playing.len() < GAMES.min(self.games - results.scores.len()) {
+                playing.push(Game::new(&mut self.random));
+            }
+            let mut positions = [FILLER; GAMES];
+            for (position, game) in positions.iter_mut().zip(&mut playing) {
+                let (board, new_tile) = self.random.spawn(game.board);
+                game.board = board;
+                game.fours += u64::from(new_tile == 4);
+                *position = board;
+            }
+            let choices = choose(lanes, self.network, &positions, &mut lookup);
+            // Backwards, so that taking a game out moves only one that has had its turn.
+            for at in (0..playing.len()).rev() {
+                let game = &mut playing[at];
+                match choices[at] {
+                    None => results.calibration.add_game(&game.predictions, horizon),
+                    Some(_) if game.would_overflow() => {}
+                    Some(choice) => {
+                        game.board = choice.board;
+                        game.predictions.push(choice.logit);
+                        continue;
+                    }
+                }
+                results.scores.push(playing.swap_remove(at).score());
+            }
+        }
+        results
+    }
+}

@@ -1,0 +1,132 @@
+//! A network in training: it gains rows as play meets new fillings, and its weights have fractions.
+
+use super::random::Random;
+use crate::learned::logit::ONE;
+use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Network, Row};
+use crate::learned::pages::Pages;
+use crate::learned::shape::Shape;
+use crate::learned::vector::{FRACTION_BITS, Fractions, HALF, LANES};
+use crate::learned::weights::MAX_VECTORS;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::{array, io};
+
+/// A weight of 1, with its fraction.
+pub const FINE_ONE: f32 = (ONE << FRACTION_BITS) as f32;
+/// A fraction starts at a half, so that the weight without it is rounded to the nearest.
+const HALVES: [u16; HALF] = [0x8080; HALF];
+
+pub struct Student {
+    pub network: Network,
+    /// In planes, as the network's vectors are.
+    pub fractions: Vec<Pages<Fractions>>,
+    next_row: AtomicU32,
+    threads: usize,
+}
+
+impl Student {
+    /// All zeros.
+    pub fn new(shape: Shape, threads: usize) -> io::Result<Self> {
+        let first_free = Self::first_cell_row(threads);
+        let rows = first_free as usize + shape.keys().min(MAX_VECTORS / shape.planes());
+        let fractions = (0..shape.planes()).map(|_| Pages::zeroed(rows));
+        Ok(Self {
+            fractions: fractions.collect::<io::Result<_>>()?,
+            network: Network::zeroed(shape, rows)?,
+            next_row: AtomicU32::new(first_free),
+            threads,
+        })
+    }
+
+    /// Each thread has its own copy of the cells' rows. Every update changes them, so threads
+    /// that shared them would spend their time passing cache lines to and fro.
+    pub fn first_cell_row(thread: usize) -> Row {
+        FIRST_CELL_ROW + CELL_ROWS * thread as u32
+    }
+
+    /// The number of rows that there is room for.
+    pub fn capacity(&self) -> usize {
+        self.fractions[0].len()
+    }
+
+    /// Gives the cells weights within ±0.1. From all zeros, no lane would ever learn.
+    pub fn randomise_cells(&self, random: &mut Random) {
+        for plane in 0..self.fractions.len() {
+            for cell_row in 0..CELL_ROWS {
+                let weight = |_| ((random.fraction() - 0.5) * 0.2 * FINE_ONE) as i32;
+                self.set_cell_row(plane, cell_row, array::from_fn(weight));
+            }
+        }
+    }
+
+    /// Makes each thread's copy of the cells' rows the mean of them all.
+    pub fn average_cells(&self) {
+        for plane in 0..self.fractions.len() {
+            for cell_row in 0..CELL_ROWS {
+                let mut totals = [0_i64; LANES];
+                for thread in 0..self.threads {
+                    let copy = self.get(plane, Self::first_cell_row(thread) + cell_row);
+                    for (total, weight) in totals.iter_mut().zip(copy) {
+                        *total += i64::from(weight);
+                    }
+                }
+                // Rounding always one way would make the weights drift.
+                let mean = |total: i64| (total as f64 / self.threads as f64).round_ties_even();
+                self.set_cell_row(plane, cell_row, totals.map(|total| mean(total) as i32));
+            }
+        }
+    }
+
+    /// Sets every thread's copy.
+    pub fn set_cell_row(&self, plane: usize, cell_row: u32, weights: [i32; LANES]) {
+        for thread in 0..self.threads {
+            self.set(plane, Self::first_cell_row(thread) + cell_row, weights);
+        }
+    }
+
+    /// A vector's weights with their fractions.
+    pub fn get(&self, plane: usize, row: Row) -> [i32; LANES] {
+        let whole = self.network.planes()[plane][row as usize].get();
+        let pairs = self.fractions[plane][row as usize].get();
+        array::from_fn(|lane| {
+            let fraction = pairs[lane % HALF].to_le_bytes()[lane / HALF];
+            i32::from(whole[lane]) << FRACTION_BITS | i32::from(fraction)
+        })
+    }
+
+    pub fn set(&self, plane: usize, row: Row, weights: [i32; LANES]) {
+        let whole = weights.map(|weight| (weight >> FRACTION_BITS) as i16);
+        let pair = |lane| u16::from_le_bytes([weights[lane] as u8, weights[HALF + lane] as u8]);
+        self.network.planes()[plane][row as usize].set(whole);
+        self.fractions[plane][row as usize].set(array::from_fn(pair));
+    }
+
+    /// The row of a key, which is new if it had none; or `NO_ROW` if there is no room.
+    #[cold]
+    pub fn row_for(&self, key: u32) -> Row {
+        let entry = &self.network.directory()[key as usize];
+        if entry.load(Relaxed) != NO_ROW {
+            return entry.load(Relaxed);
+        }
+        let take = |row: Row| ((row as usize) < self.capacity()).then_some(row + 1);
+        let Ok(row) = self.next_row.fetch_update(Relaxed, Relaxed, take) else {
+            return NO_ROW;
+        };
+        for plane in &self.fractions {
+            plane[row as usize].set(HALVES);
+        }
+        match entry.compare_exchange(NO_ROW, row, Relaxed, Relaxed) {
+            Ok(_) => row,
+            Err(another_threads) => another_threads,
+        }
+    }
+
+    /// Each key that has a row, in order, with that row.
+    pub fn pattern_rows(&self) -> impl Iterator<Item = (u32, Row)> {
+        let rows = self.network.directory().iter().map(|row| row.load(Relaxed));
+        (0..).zip(rows).filter(|&(_, row)| row != NO_ROW)
+    }
+
+    pub fn forget(&self, key: u32) {
+        self.network.directory()[key as usize].store(NO_ROW, Relaxed);
+    }
+}

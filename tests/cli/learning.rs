@@ -1,0 +1,173 @@
+//! `train`, and strategies with a `learned` component.
+
+use crate::harness::{Desk, finish, timeless, wait_until};
+use std::fs;
+
+/// A tiny network: the rows and columns alone.
+const TINY: &str = "SEARCH { max_time: none\n max_depth: 1\n loss: 0 }
+COMPONENT learned as net {
+  weights: \"net.weights\"
+  patterns: [
+    [[3,0], [3,1], [3,2], [3,3]], [[2,0], [2,1], [2,2], [2,3]], [[1,0], [1,1], [1,2], [1,3]],
+    [[0,0], [0,1], [0,2], [0,3]], [[0,0], [1,0], [2,0], [3,0]], [[0,1], [1,1], [2,1], [3,1]],
+    [[0,2], [1,2], [2,2], [3,2]], [[0,3], [1,3], [2,3], [3,3]]
+  ]
+}
+";
+const BRIEFLY: &str = "train net.strat --threads 1 --test-games 2 --moves 500";
+const BOARD: &str = "0000001000120135";
+
+fn untrained() -> Desk {
+    let desk = Desk::new();
+    desk.write("net.strat", TINY);
+    desk
+}
+
+fn trained() -> Desk {
+    let desk = untrained();
+    desk.run(BRIEFLY).succeeded();
+    desk
+}
+
+fn weights(desk: &Desk) -> Vec<u8> {
+    fs::read(desk.path("net.weights")).unwrap()
+}
+
+#[test]
+fn a_few_seconds_of_training_make_a_far_better_player() {
+    let desk = trained();
+    let before = desk.json("bench net.strat --games 50").remove(0);
+    let lines = desk.json("train net.strat --force --moves 3e6 --threads 2 --test-games 50");
+    let (last, curve) = lines.split_last().unwrap();
+    let [before, after] = [&before, &last["test"]].map(|test| test["mean"].as_f64().unwrap());
+    assert!(
+        after > 4.0 * before && after > 8000.0,
+        "{before} to {after}"
+    );
+    assert!(curve.len() >= 3 && curve[0]["moves"] == 0, "{curve:?}");
+    assert_eq!(last["moves"], 3_000_064);
+    assert_eq!(last["weights"], "net.weights");
+    assert_eq!(
+        timeless(vec![last["test"].clone()]),
+        timeless(desk.json("bench net.strat --games 50"))
+    );
+}
+
+#[test]
+fn the_starter_says_what_to_do_and_then_plays() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("sub")).unwrap();
+    desk.run("new --learned 'sub/my net'").succeeded();
+    let file = "'sub/my net.strat'";
+    desk.run(&format!("run {file}")).failed(1, "augur train");
+    let train = format!("train {file} --moves 500 --test-games 2 --report page.html");
+    desk.run(&train).succeeded();
+    assert!(desk.path("sub/my net.weights").is_file());
+    let page = desk.read("page.html");
+    assert!(page.contains("<svg") && page.contains("mean outcome"));
+    let checked = desk.run(&format!("check {file}")).succeeded();
+    assert!(!checked.stderr.contains("warning"), "{}", checked.stderr);
+    let hint = |depth: u32| timeless(desk.json(&format!("hint {file} {BOARD} --depth {depth}")));
+    assert_eq!(hint(4), hint(3));
+    assert_ne!(hint(3), hint(1));
+}
+
+#[test]
+fn the_search_scores_a_mixed_strategy_as_eval_does() {
+    let desk = trained();
+    fs::create_dir(desk.path("sub")).unwrap();
+    desk.write(
+        "sub/mixed.strat",
+        "IMPORT \"../net.strat\"\nCOMPONENT empty_cells as room { formula: count }\n\
+         SCORE { formula: 100 * net + net * room }",
+    );
+    let hint = desk.json("hint sub/mixed.strat 1100000000000000").remove(0);
+    let after_left = "2000000000000000";
+    let total = |file: &str| desk.json(&format!("eval {file} {after_left}"))[0]["total"].as_f64();
+    let chance = total("net.strat").unwrap();
+    assert!(0.0 < chance && chance < 1.0, "{chance}");
+    for value in [total("sub/mixed.strat"), hint["values"]["left"].as_f64()] {
+        assert!((value.unwrap() - 115.0 * chance).abs() < 1e-9);
+    }
+}
+
+#[test]
+fn earlier_work_is_replaced_only_on_request() {
+    let desk = trained();
+    let first = weights(&desk);
+    desk.run(BRIEFLY).failed(1, "net.weights exists already");
+    desk.run(&format!("{BRIEFLY} --resume --seed 2"))
+        .failed(1, "begun with --seed 1");
+    desk.write("net.weights", "someone's notes");
+    desk.run(&format!("{BRIEFLY} --resume"))
+        .failed(1, "does not hold this run's weights");
+    assert_eq!(desk.read("net.weights"), "someone's notes");
+    desk.run(&format!("{BRIEFLY} --resume --force")).succeeded();
+    assert!(weights(&desk) == first);
+
+    desk.write("own.strat", TINY.replace("net.weights", "own.strat"));
+    desk.run("train own.strat --force")
+        .failed(1, "part of the strategy");
+    desk.run("train snake").failed(1, "no `COMPONENT learned`");
+}
+
+#[test]
+fn results_know_which_weights_played() {
+    let desk = trained();
+    let bench = "bench net.strat --games 2 --out results.jsonl";
+    desk.run(bench).succeeded();
+    desk.run("train net.strat --resume --moves 1000 --test-games 1")
+        .succeeded();
+    desk.run(bench).failed(1, "results.jsonl");
+}
+
+#[test]
+fn a_killed_run_keeps_its_work() {
+    let killed = untrained();
+    let mut child = killed.start("train net.strat --threads 1 --moves 1e12 -q");
+    wait_until(|| killed.path("net.weights.checkpoint").exists());
+    child.kill().unwrap();
+    finish(child);
+    killed.run(BRIEFLY).failed(1, "holds unfinished training");
+    // A goal that is already passed only writes the weights.
+    let last = killed.json(&format!("{BRIEFLY} --resume")).remove(0);
+    assert!(last["moves"].as_u64().unwrap() >= 65_536);
+    assert!(!weights(&killed).is_empty());
+}
+
+#[test]
+fn bad_weights_are_named_with_their_fault() {
+    let desk = trained();
+    let good = weights(&desk);
+    let eval = format!("eval net.strat {BOARD}");
+    for (key, fault) in [
+        ("width: 128", "a width of 64, not 128"),
+        ("horizon: 99", "a horizon of 500, not 99"),
+        ("width: 65", "the width must be"),
+        ("horizon: 99.5", "whole number"),
+    ] {
+        let changed = TINY.replace("  patterns", &format!("  {key}\n  patterns"));
+        desk.write("net.strat", changed);
+        desk.run(&eval).failed(1, fault);
+    }
+    for (patterns, fault) in [
+        ("[[[0,0], [0,1]]]", "8 patterns, not 1"),
+        ("[[0,0], [0,1]]", "expected a pattern"),
+        ("[]", "from 1 to 48 patterns"),
+        ("[[[0,0], [0,1]], [[0,1], [0,0]]]", "appears twice"),
+        (
+            "[[[0,0], [0,1], [0,2], [0,3], [1,0], [1,1], [1,2]]]",
+            "6 cells",
+        ),
+    ] {
+        let block =
+            format!("COMPONENT learned {{ weights: \"net.weights\"\n patterns: {patterns} }}");
+        desk.write("net.strat", block);
+        desk.run(&eval).failed(1, fault);
+    }
+    desk.write("net.strat", TINY);
+    desk.write("net.weights", &good[..good.len() / 2]);
+    desk.run(&eval).failed(1, "it is cut off");
+    fs::remove_file(desk.path("net.weights")).unwrap();
+    desk.run(&eval).failed(1, "does not exist");
+}
