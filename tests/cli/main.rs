@@ -16,4 +16,5 @@ mod lsp;
 mod playing;
 mod reference;
 mod review;
+mod tables;
 mod tuning;
