@@ -3,7 +3,7 @@ use crate::game::{End, Limits};
 use crate::play::{self, Chooser, DecidedBy, NoFiniteScore, SearchOptions};
 use crate::rules::MAX_DEPTH;
 use crate::tables::{SolveOptions, Tables};
-use std::{fmt, ops::RangeInclusive, time::Duration};
+use std::{fmt, ops::RangeInclusive, path::PathBuf, time::Duration};
 
 /// Chooses moves by a [`Strategy`]. It keeps a search's threads and memory, so use one player for
 /// many moves, and one for each game that runs at the same time.
@@ -38,6 +38,7 @@ impl Player {
             strategy: strategy.clone(),
             options: SearchOptions::default(),
             threads: 1,
+            cache: None,
             cancel: Cancel::new(),
         }
     }
@@ -99,6 +100,7 @@ pub struct PlayerBuilder {
     strategy: Strategy,
     options: SearchOptions,
     threads: usize,
+    cache: Option<PathBuf>,
     cancel: Cancel,
 }
 
@@ -141,6 +143,13 @@ impl PlayerBuilder {
         self
     }
 
+    /// Keeps solved endgame tables in this folder. The default is that of `augur solve`: the folder
+    /// that `AUGUR_CACHE` names, or else the platform's cache folder.
+    pub fn cache(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.cache = Some(folder.into());
+        self
+    }
+
     /// Lets a token stop this player's work.
     pub fn cancel(mut self, token: &Cancel) -> Self {
         self.cancel = token.clone();
@@ -149,9 +158,8 @@ impl PlayerBuilder {
 
     /// Makes the player.
     ///
-    /// If the strategy has endgame tables that are not in the cache, they are solved first, on all
-    /// cores, which can take minutes. The cache is that of `augur solve`: the folder that
-    /// `AUGUR_CACHE` names, or else the platform's cache folder.
+    /// If the strategy has endgame tables that are not in the [cache](Self::cache), they are solved
+    /// first, on all cores, which can take minutes.
     ///
     /// # Errors
     /// [`ErrorKind::InvalidSetting`], [`ErrorKind::System`] or [`ErrorKind::Table`], or
@@ -160,6 +168,7 @@ impl PlayerBuilder {
         self.check_ranges()?;
         let engine = self.strategy.0.engine.clone().with(self.options);
         let solving = SolveOptions {
+            cache: self.cache,
             cancel: self.cancel.clone(),
             ..SolveOptions::default()
         };

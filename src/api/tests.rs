@@ -106,3 +106,32 @@ fn a_file_imports_from_its_own_folder() {
     let score = Strategy::from_path(path).unwrap().score(board).unwrap();
     assert_eq!(score, 14.0 + 8.0);
 }
+
+#[test]
+fn a_table_decides_where_it_fits_and_avoid_still_binds() {
+    let cache = tempfile::tempdir().unwrap();
+    let choose = |moves: &str, board: &str| {
+        let walls = "[wall, wall, wall, wall]";
+        let text = format!(
+            "{EMPTY_CELLS}\n{moves}\nTABLE last_row {{
+                cells: [{walls}, {walls}, {walls}, [3, 3, 3, 3]]
+                goal: cell(3, 0) == 3
+            }}"
+        );
+        let strategy = Strategy::from_text(&text).unwrap();
+        let player = Player::builder(&strategy).cache(cache.path()).build();
+        player.unwrap().choose(board.parse().unwrap()).unwrap()
+    };
+    // Left makes the 8 at once.
+    let fitting = "fedc89ab76542200";
+    let decision = choose("", fitting);
+    assert_eq!(decision.table(), Some("last_row"));
+    assert_eq!(decision.best(), Some(Direction::Left));
+    assert_eq!(decision.value(Direction::Left), Some(1.0));
+
+    let avoiding = choose("MOVES { avoid: [left] }", fitting);
+    assert_eq!(avoiding.best(), Some(Direction::Right));
+
+    let elsewhere = choose("", "1100000000000000");
+    assert_eq!((elsewhere.table(), elsewhere.depth()), (None, 3));
+}
