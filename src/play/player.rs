@@ -199,7 +199,7 @@ impl fmt::Display for NoFiniteScore {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         write!(
             f,
-            "the SCORE formula gives no finite number on the board {}; `augur eval` shows its components there",
+            "the SCORE formula or a `board` formula gives no finite number on the board {}; `augur eval` shows its components there",
             self.0
         )
     }

@@ -1,11 +1,12 @@
-//! AVX-512 F, BW, DQ and VBMI, with a vector as one register.
+//! AVX-512 F, BW and DQ, with a vector as one register. Where the processor also has VBMI, one of its
+//! instructions picks cells out of boards in fewer steps.
 //!
-//! A plane has eight bytes for each board: its four rows, then its four columns. So one slide of
-//! the planes moves the boards both left and up.
+//! A plane has eight bytes for each board: its four rows and its four columns. So one slide of the
+//! planes moves the boards both left and up.
 
 use super::lanes::{Kernel, Lanes, Mask, Packed, WIDTH, WayMasks, Ways};
 use super::planes::{MERGED, Planes, slide_both_ways};
-use crate::game::bitboard::Bits;
+use crate::game::bitboard::{Bits, TRANSPOSE_MASKS};
 use std::arch::x86_64::*;
 
 /// The lower cell of every byte.
@@ -13,32 +14,43 @@ const LOW_CELLS: Bits = 0x0f0f_0f0f_0f0f_0f0f;
 
 /// Only `detect` makes one, so it proves that the processor has these instructions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Avx512(());
+pub struct Avx512<const VBMI: bool>(());
 
-impl Avx512 {
+impl<const VBMI: bool> Avx512<VBMI> {
     pub fn detect() -> Option<Self> {
         let found = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("popcnt");
+            && is_x86_feature_detected!("popcnt")
+            && (!VBMI || is_x86_feature_detected!("avx512vbmi"));
         found.then_some(Self(()))
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vbmi,popcnt")]
-        fn with_features<K: Kernel>(lanes: Avx512, kernel: K) -> K::Output {
+        fn with_vbmi<K: Kernel>(lanes: impl Lanes, kernel: K) -> K::Output {
             kernel.run(lanes)
         }
-        // SAFETY: `detect` found each of the features that this function enables.
-        unsafe { with_features(self, kernel) }
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,popcnt")]
+        fn without_vbmi<K: Kernel>(lanes: impl Lanes, kernel: K) -> K::Output {
+            kernel.run(lanes)
+        }
+        // SAFETY: `detect` found each of the features that the chosen function enables.
+        unsafe {
+            if VBMI {
+                with_vbmi(self, kernel)
+            } else {
+                without_vbmi(self, kernel)
+            }
+        }
     }
 
     /// In each board's eight bytes, the eight bits that start at each of `offsets`.
     #[inline(always)]
     fn pick(self, x: __m512i, offsets: [u8; 8]) -> __m512i {
+        assert!(VBMI);
         let offsets = self.splat(u64::from_le_bytes(offsets));
-        // SAFETY: `self` proves that the processor has AVX-512 VBMI.
+        // SAFETY: with `VBMI`, `self` proves that the processor has it.
         unsafe { _mm512_multishift_epi64_epi8(offsets, x) }
     }
 
@@ -61,6 +73,43 @@ impl Avx512 {
         self.and(self.pick(x, offsets), self.splat(LOW_CELLS))
     }
 
+    /// The four planes, without VBMI. Every 16 bytes have two boards' rows, then their columns.
+    #[inline(always)]
+    fn packed_planes(self, rows: __m512i) -> [__m512i; 4] {
+        let columns = self.transpose(rows);
+        let low_bytes = self.splat(0x00ff_00ff_00ff_00ff);
+        // SAFETY: `self` proves that the processor has AVX-512.
+        let [ab, cd] = unsafe {
+            // The first byte of every line, and the second.
+            [
+                _mm512_packus_epi16(self.and(rows, low_bytes), self.and(columns, low_bytes)),
+                _mm512_packus_epi16(
+                    _mm512_srli_epi16::<8>(rows),
+                    _mm512_srli_epi16::<8>(columns),
+                ),
+            ]
+        };
+        let low_cells = self.splat(LOW_CELLS);
+        [
+            self.and(ab, low_cells),
+            self.and(self.shift_down(ab, 4), low_cells),
+            self.and(cd, low_cells),
+            self.and(self.shift_down(cd, 4), low_cells),
+        ]
+    }
+
+    /// A transpose without VBMI: cells trade places within each 2×2 block, and then whole bytes move.
+    #[inline(always)]
+    fn transpose_by_swaps(self, x: __m512i) -> __m512i {
+        const BYTE_ORDER: [u8; 16] = [0, 4, 2, 6, 1, 5, 3, 7, 8, 12, 10, 14, 9, 13, 11, 15];
+        let mask = self.splat(TRANSPOSE_MASKS[0]);
+        let differing = self.and(self.xor(x, self.shift_down(x, 12)), mask);
+        let swapped = self.xor(self.xor(x, differing), self.shift_up(differing, 12));
+        let order = self.load(&bytemuck::cast([BYTE_ORDER; 4]));
+        // SAFETY: `self` proves that the processor has AVX-512.
+        unsafe { _mm512_shuffle_epi8(swapped, order) }
+    }
+
     /// The boards made of the planes' rows, and those made of their columns.
     #[inline(always)]
     fn join(self, [a, b, c, d]: [__m512i; 4]) -> [__m512i; 2] {
@@ -68,17 +117,20 @@ impl Avx512 {
         let cd = self.xor(c, self.shift_up(d, 4));
         // SAFETY: `self` proves that the processor has AVX-512.
         unsafe {
-            // Each has the rows and then the columns of every second board.
-            let even = _mm512_unpacklo_epi8(ab, cd);
-            let odd = _mm512_unpackhi_epi8(ab, cd);
-            let rows = _mm512_unpacklo_epi64(even, odd);
-            let columns = _mm512_unpackhi_epi64(even, odd);
+            let low = _mm512_unpacklo_epi8(ab, cd);
+            let high = _mm512_unpackhi_epi8(ab, cd);
+            if !VBMI {
+                return [low, self.transpose(high)];
+            }
+            // From `plane`, each has the rows and then the columns of every second board.
+            let rows = _mm512_unpacklo_epi64(low, high);
+            let columns = _mm512_unpackhi_epi64(low, high);
             [rows, self.transpose(columns)]
         }
     }
 }
 
-impl Planes for Avx512 {
+impl<const VBMI: bool> Planes for Avx512<VBMI> {
     type Plane = __m512i;
     type Test = __mmask64;
 
@@ -114,7 +166,7 @@ impl Planes for Avx512 {
     }
 }
 
-impl Lanes for Avx512 {
+impl<const VBMI: bool> Lanes for Avx512<VBMI> {
     type Boards = __m512i;
     type Values = __m512d;
 
@@ -174,6 +226,9 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn transpose(self, x: __m512i) -> __m512i {
+        if !VBMI {
+            return self.transpose_by_swaps(x);
+        }
         // The bytes of the result hold cells 0 and 4, 8 and 12, 1 and 5, and so on. A byte's high
         // cell is picked from one cell earlier.
         const LOW_OFFSETS: [u8; 8] = [0, 32, 4, 36, 8, 40, 12, 44];
@@ -185,12 +240,16 @@ impl Lanes for Avx512 {
 
     #[inline(always)]
     fn slides(self, x: __m512i) -> Ways<__m512i> {
-        let planes = [
-            self.plane(x, 0),
-            self.plane(x, 1),
-            self.plane(x, 2),
-            self.plane(x, 3),
-        ];
+        let planes = if VBMI {
+            [
+                self.plane(x, 0),
+                self.plane(x, 1),
+                self.plane(x, 2),
+                self.plane(x, 3),
+            ]
+        } else {
+            self.packed_planes(x)
+        };
         let [forwards, backwards] = slide_both_ways(self, planes);
         let [left, up] = self.join(forwards);
         let [right, down] = self.join(backwards);

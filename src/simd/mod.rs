@@ -47,7 +47,9 @@ pub enum Simd {
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
+    Avx512Bw(avx512::Avx512<false>),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512<true>),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
 }
@@ -58,6 +60,8 @@ impl Simd {
         "scalar",
         #[cfg(target_arch = "x86_64")]
         "avx2",
+        #[cfg(target_arch = "x86_64")]
+        "avx512bw",
         #[cfg(target_arch = "x86_64")]
         "avx512",
         #[cfg(target_arch = "aarch64")]
@@ -70,6 +74,8 @@ impl Simd {
             Some(Self::Scalar),
             #[cfg(target_arch = "x86_64")]
             avx2::Avx2::detect().map(Self::Avx2),
+            #[cfg(target_arch = "x86_64")]
+            avx512::Avx512::detect().map(Self::Avx512Bw),
             #[cfg(target_arch = "x86_64")]
             avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
@@ -120,6 +126,8 @@ impl Simd {
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(_) => "avx2",
             #[cfg(target_arch = "x86_64")]
+            Self::Avx512Bw(_) => "avx512bw",
+            #[cfg(target_arch = "x86_64")]
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
@@ -131,6 +139,8 @@ impl Simd {
             Self::Scalar => kernel.run(portable::Portable::new()),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(set) => set.run(kernel),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512Bw(set) => set.run(kernel),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(set) => set.run(kernel),
             #[cfg(target_arch = "aarch64")]
