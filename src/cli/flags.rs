@@ -85,7 +85,6 @@ impl SearchFlags {
             four_chance: self.four_chance,
             orient: self.orient,
             memory_mb: self.memory_mb.into(),
-            ..SearchOptions::default()
         }
     }
 

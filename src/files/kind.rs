@@ -89,7 +89,11 @@ impl Kind {
 fn is_strategy(text: &str) -> bool {
     let (file, _) = syntax::parse(text);
     let has_block = file.blocks.iter().any(|block| {
-        !block.entries.is_empty() && BLOCKS.iter().any(|keyword| block.keyword.is(keyword))
+        let is_known = BLOCKS.iter().any(|keyword| block.keyword.is(keyword));
+        // The parser also takes a line of prose such as "Search notes" for a block's header.
+        let is_meant =
+            BLOCKS.contains(&block.keyword.text.as_str()) || block.span.of(text).contains('{');
+        is_known && is_meant && !block.entries.is_empty()
     });
     has_block || (!file.imports.is_empty() && !file.has_stray_text)
 }

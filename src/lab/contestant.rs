@@ -16,6 +16,10 @@ pub struct Identity {
     pub settings: Settings,
 }
 
+#[allow(
+    clippy::large_enum_variant,
+    reason = "a run has few, and most are strategies"
+)]
 pub enum Brain {
     Strategy(Engine),
     Program(Program),

@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn a_cancel_stops_only_its_own_arena() {
-        let brain = brain("COMPONENT empty_cells { formula: count }");
+        let brain = brain("SEARCH { max_depth: 3 } COMPONENT empty_cells { formula: count }");
         let games_played = |cancel_after: usize| {
             let cancel = Cancel::new();
             let mut games = 0;
