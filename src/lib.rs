@@ -63,6 +63,8 @@ mod testing;
 mod text;
 #[cfg(feature = "cli")]
 mod train;
+#[cfg(feature = "cli")]
+mod tui;
 mod versioned;
 
 pub use api::{

@@ -3,6 +3,7 @@
 use super::output::{self, can_colour, can_redraw};
 use crate::game::{Board, End, GameResult, face_value};
 use crate::text::{compact, counted, thousands};
+use crate::tui::TILE_COLOURS;
 use crate::{interrupt, play::Frame};
 use anyhow::Result;
 use crossterm::style::{Color, Stylize};
@@ -12,10 +13,6 @@ use std::time::{Duration, Instant};
 
 const REDRAW_INTERVAL: Duration = Duration::from_millis(33);
 const LINE_INTERVAL: Duration = Duration::from_secs(2);
-/// From the 256-colour palette, by rank.
-const TILE_COLOURS: [u8; 18] = [
-    0, 255, 230, 216, 209, 203, 196, 228, 227, 226, 220, 214, 120, 84, 87, 75, 141, 213,
-];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Tiles {
@@ -28,9 +25,9 @@ pub enum Tiles {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
 pub struct DisplayFlags {
-    /// Wait this long after each move
-    #[arg(long, value_name = "MS", default_value_t = 0)]
-    delay_ms: u64,
+    /// Wait this long after each move, and draw only the board, with no keys to press
+    #[arg(long, value_name = "MS")]
+    delay_ms: Option<u64>,
     /// How to show tiles
     #[arg(long, value_enum, default_value = "values")]
     tiles: Tiles,
@@ -49,7 +46,15 @@ impl DisplayFlags {
 
     /// Someone is to watch the games, so they must be played one at a time.
     pub fn is_watched(&self) -> bool {
-        self.is_live() || self.delay_ms > 0
+        self.is_live() || self.delay_ms > Some(0)
+    }
+
+    pub fn uses_app(&self) -> bool {
+        self.is_live() && self.delay_ms.is_none() && output::is_interactive()
+    }
+
+    pub fn shows_ranks(&self) -> bool {
+        self.tiles == Tiles::Hex
     }
 
     pub fn print_result(&self, result: &GameResult) -> Result<()> {
@@ -163,8 +168,8 @@ impl<'a> Display<'a> {
             }
             self.shown = Some(Instant::now());
         }
-        if self.flags.delay_ms > 0 {
-            interrupt::sleep(Duration::from_millis(self.flags.delay_ms));
+        if let Some(delay_ms @ 1..) = self.flags.delay_ms {
+            interrupt::sleep(Duration::from_millis(delay_ms));
         }
     }
 

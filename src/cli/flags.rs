@@ -3,7 +3,7 @@
 use super::boards::NumberFlags;
 use super::input::{Source, with_progress};
 use crate::files::Outputs;
-use crate::game::{FOUR_CHANCE, Limits, parse_board, rank_of};
+use crate::game::{Board, FOUR_CHANCE, Limits, Numbers, parse_board, rank_of};
 use crate::lab::{settings::Settings, words};
 use crate::play::{Engine, GameSettings, SearchOptions};
 use crate::rules::{MAX_DEPTH, Pruning};
@@ -12,6 +12,7 @@ use crate::tables::Tables;
 use crate::text::printable;
 use anyhow::{Context, Error, Result, ensure};
 use clap::{Parser, error::ErrorKind, value_parser};
+use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
 use std::time::Duration;
 
@@ -164,18 +165,7 @@ pub struct GameFlags {
 
 impl GameFlags {
     pub fn settings(&self, search: &SearchFlags) -> Result<Settings> {
-        let board = self
-            .board
-            .as_ref()
-            .map(|board| parse_board(board, self.notation.numbers()));
-        let board = board
-            .transpose()
-            .map_err(Error::msg)
-            .context("bad --board")?;
-        ensure!(
-            board.is_none_or(|board| board.max_rank() > 0),
-            "bad --board: it has no tiles, so there is no legal move"
-        );
+        let board = start_board(self.board.as_deref(), self.notation.numbers())?;
         let limits = Limits {
             max_moves: self.max_moves,
             until_tile: self.until_tile,
@@ -191,6 +181,25 @@ impl GameFlags {
             &search.parameters.set,
         ))
     }
+}
+
+/// Reads `--board`.
+pub fn start_board(text: Option<&str>, numbers: Numbers) -> Result<Option<Board>> {
+    let Some(text) = text else {
+        return Ok(None);
+    };
+    let board = parse_board(text, numbers).map_err(Error::msg);
+    let board = board.context("bad --board")?;
+    ensure!(
+        board.max_rank() > 0,
+        "bad --board: it has no tiles, so there is no legal move"
+    );
+    Ok(Some(board))
+}
+
+/// Short enough to type again.
+pub fn random_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
 }
 
 pub fn number(text: &str) -> Result<f64, String> {

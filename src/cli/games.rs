@@ -16,6 +16,10 @@ pub struct GameFile {
 }
 
 impl GameFile {
+    pub fn title(&self, game: u64) -> String {
+        format!("{}, game {game}", self.record.display())
+    }
+
     pub fn read(&self) -> Result<Games<'_>> {
         let text = read_text(&self.record)?;
         let games = Games { file: self, text };
@@ -43,6 +47,10 @@ impl Games<'_> {
         }
         let lines = (1..).zip(self.text.lines());
         Box::new(lines.filter(|(_, line)| !line.trim().is_empty()))
+    }
+
+    pub fn is_one(&self) -> bool {
+        self.file.game.is_some() || self.entries().count() == 1
     }
 
     /// The chosen games with their numbers. Each is checked move by move when it is reached.

@@ -24,6 +24,7 @@ mod judge;
 mod lines;
 mod lsp;
 mod merge;
+mod play;
 #[cfg(feature = "browser")]
 mod probe;
 mod replay;
@@ -35,6 +36,7 @@ mod standings;
 mod sweep;
 mod train;
 mod tune;
+mod watch;
 mod why;
 
 use crate::{interrupt, simd::Simd, text::printable};
@@ -79,6 +81,8 @@ enum Command {
     Replay(replay::Args),
     /// Grade each move of a recorded game, and show where it went wrong
     Review(review::Args),
+    /// Play a game yourself, with hints, undo and a review
+    Play(play::Args),
     /// Measure a strategy over many games
     Bench(bench::BenchArgs),
     /// Play strategies on the same seeds, and say which is better
@@ -133,6 +137,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::Hint(args) => hint::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Review(args) => review::run(&args),
+        Command::Play(args) => play::run(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Compare(args) => bench::compare(&args),
         Command::Merge(args) => merge::run(&args),

@@ -46,6 +46,13 @@ pub fn can_redraw(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }
 
+/// Whether a person is at the keyboard and the screen.
+pub fn is_interactive() -> bool {
+    std::io::stdin().is_terminal()
+        && can_redraw(&std::io::stdout())
+        && can_redraw(&std::io::stderr())
+}
+
 pub fn can_colour(stream: &impl RawStream) -> bool {
     stream.is_terminal() && AutoStream::choice(stream) != ColorChoice::Never
 }

@@ -1,11 +1,12 @@
 //! `augur replay`: checks recorded games, and shows them.
 
-use super::display::{Display, DisplayFlags};
+use super::display::DisplayFlags;
 use super::games::GameFile;
 use super::output;
+use super::watch::Watcher;
 use crate::game::Step;
 use crate::interrupt;
-use crate::play::{Frame, Record};
+use crate::play::Record;
 use anyhow::Result;
 use serde_json::json;
 
@@ -23,12 +24,13 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let games = args.file.read()?;
     interrupt::listen()?;
+    let mut watcher = Watcher::new(&args.display);
     for game in games.records() {
         let (number, record) = game?;
         if args.steps {
             print_steps(number, &record, args.display.json)?;
         } else if args.display.is_watched() {
-            show(&record, &args.display);
+            watcher.replay(args.file.title(number), &record)?;
         }
         if interrupt::requested() {
             break;
@@ -36,18 +38,11 @@ pub fn run(args: &Args) -> Result<()> {
         if !args.steps {
             args.display.print_result(&record.result)?;
         }
+        if watcher.is_done() {
+            break;
+        }
     }
     Ok(())
-}
-
-fn show(record: &Record, flags: &DisplayFlags) {
-    let mut display = Display::new(flags);
-    for position in record.positions().take_while(|_| !interrupt::requested()) {
-        display.show(&Frame {
-            position,
-            ..Frame::default()
-        });
-    }
 }
 
 fn print_steps(game: u64, record: &Record, json: bool) -> Result<()> {

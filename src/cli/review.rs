@@ -4,11 +4,13 @@ use super::flags::ForceFlag;
 use super::games::GameFile;
 use super::judge::JudgeFlags;
 use super::output::{self, Progress, Reported};
+use super::watch;
 use crate::files::Kind;
 use crate::interrupt;
 use crate::play::Record;
 use crate::review::{Grade, Judge, Judged, Review, report};
 use crate::text::{counted, percent, printable, thousands};
+use crate::tui::Viewer;
 use anyhow::{Result, ensure};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -26,7 +28,7 @@ pub struct Args {
     report: Option<PathBuf>,
     #[command(flatten)]
     force: ForceFlag,
-    /// Print results only
+    /// Print the review, and do not open it in the app
     #[arg(short, long)]
     quiet: bool,
     /// Print one JSON object for each game
@@ -48,6 +50,9 @@ pub fn run(args: &Args) -> Result<()> {
     let mut reviews: Vec<(u64, Review)> = Vec::new();
     // Games that share their chance of a 4 share a judge.
     let mut last_judge: Option<(Option<f64>, Judge)> = None;
+    // The app is for one game. With several, or with a report, the user wants the results.
+    let uses_app =
+        output::is_interactive() && !args.json && !args.quiet && report.is_none() && games.is_one();
     let judged = games.records().try_for_each(|game| {
         let (number, record) = game?;
         let judge = match last_judge.take() {
@@ -57,6 +62,10 @@ pub fn run(args: &Args) -> Result<()> {
         let review =
             review_with_progress(&judge, &record, args.judge.search.threads(), args.quiet)?;
         last_judge = Some((record.four_chance, judge));
+        if uses_app {
+            let mut viewer = Viewer::of_review(args.file.title(number), &review);
+            watch::open_screen(false)?.follow(&mut viewer)?;
+        }
         if args.json {
             output::json(&as_json(number, &review, &appointed.name()))?;
         } else {
@@ -77,7 +86,7 @@ pub fn run(args: &Args) -> Result<()> {
     judged
 }
 
-pub fn review_with_progress(
+fn review_with_progress(
     judge: &Judge,
     record: &Record,
     threads: usize,

@@ -1,17 +1,17 @@
-use super::display::{Display, DisplayFlags};
+use super::display::DisplayFlags;
 use super::entrant::{BotFlags, Entrant};
-use super::flags::{ForceFlag, GameFlags, SearchFlags, whole_number};
+use super::flags::{ForceFlag, GameFlags, SearchFlags, random_seed, whole_number};
 use super::standings;
+use super::watch::Watcher;
 use crate::files::Kind;
 use crate::game::End;
 use crate::interrupt;
 use crate::lab::contestant::{Brain, Identity};
 use crate::lab::games::{Arena, Fixture};
 use crate::lab::{records::RecordFile, summary::Tally};
-use crate::play::{GameSettings, Record, play_game};
+use crate::play::{GameSettings, Record};
 use anyhow::Result;
 use std::collections::BTreeMap;
-use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -75,21 +75,15 @@ fn play_built_in(
     settings: GameSettings,
     results: &mut Results,
 ) -> Result<()> {
-    let first_seed = args
-        .seed
-        .unwrap_or_else(|| RandomState::new().hash_one(()) >> 32);
+    let first_seed = args.seed.unwrap_or_else(random_seed);
     let seeds = (0..args.games).map(|game| first_seed.wrapping_add(game));
     if args.games == 1 || args.display.is_watched() {
         let mut player = brain.chooser(args.search.threads(), interrupt::token())?;
+        let mut watcher = Watcher::new(&args.display);
+        let name = args.file.to_string_lossy();
         for seed in seeds {
-            let mut display = Display::new(&args.display);
-            let record = play_game(&mut *player, seed, settings, |frame| {
-                display.show(frame);
-                true
-            })?;
-            drop(display);
-            results.add(&record)?;
-            if interrupt::requested() {
+            results.add(&watcher.play(&name, &mut *player, seed, settings)?)?;
+            if watcher.is_done() {
                 break;
             }
         }

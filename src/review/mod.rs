@@ -4,7 +4,7 @@ mod ending;
 mod judge;
 pub mod report;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
 pub use ending::Ending;
 pub use judge::{DEFAULT_DEPTH, DEFAULT_JUDGE, Judge, RISK_TILES};

@@ -7,7 +7,7 @@ use crate::play::{
 use crate::simd::Simd;
 use crate::testing::board;
 
-fn champion(depth: u32, orient: bool) -> Engine {
+pub fn champion(depth: u32, orient: bool) -> Engine {
     static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(|| {
         Engine::new(
             strategy(),
@@ -27,7 +27,7 @@ fn strategy() -> crate::strategy::Strategy {
     crate::strategy::check(text, &[]).strategy.unwrap()
 }
 
-fn judge() -> Judge {
+pub fn judge() -> Judge {
     Judge::new(champion(5, true), strategy().search.rules.loss)
 }
 

@@ -1,0 +1,79 @@
+//! `augur play`: a game by the arrow keys, with a judge looking on.
+
+use super::boards::NumberFlags;
+use super::flags::{ForceFlag, random_seed, start_board};
+use super::judge::JudgeFlags;
+use super::{output, review, watch};
+use crate::files::Kind;
+use crate::game::FOUR_CHANCE;
+use crate::interrupt;
+use crate::play::{BuiltIn, GameSettings};
+use crate::tui::{Leaving, Session, Viewer};
+use anyhow::{Result, ensure};
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The seed of the new tiles [default: random]
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Start from this board
+    #[arg(long, value_name = "B", allow_hyphen_values = true)]
+    board: Option<String>,
+    #[command(flatten)]
+    notation: NumberFlags,
+    /// Save the game for `augur review`
+    #[arg(long, value_name = "PATH")]
+    record: Option<PathBuf>,
+    #[command(flatten)]
+    force: ForceFlag,
+    #[command(flatten)]
+    judge: JudgeFlags,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let settings = GameSettings {
+        board: start_board(args.board.as_deref(), args.notation.numbers())?,
+        four_chance: args
+            .judge
+            .search
+            .options()
+            .four_chance
+            .unwrap_or(FOUR_CHANCE),
+        ..GameSettings::default()
+    };
+    let appointed = args.judge.open()?;
+    let mut outputs = args.force.outputs(&appointed.inputs());
+    let record = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
+    ensure!(
+        output::is_interactive(),
+        "`play` needs a terminal; `augur hint` coaches a game through a pipe"
+    );
+    let judge = appointed.judge(Some(settings.four_chance))?;
+    let seed = args.seed.unwrap_or_else(random_seed);
+    let title = format!("seed {seed}");
+    let game = BuiltIn::new(seed, settings);
+    let mut session = Session::new(title.clone(), game, &judge, interrupt::token())?;
+
+    interrupt::listen()?;
+    let mut screen = watch::open_screen(false)?;
+    let leaving = screen.host(&mut session);
+    // The game is saved first, however it ended. With no move there is none to replace a file with.
+    let game = session.record();
+    let saved = match record {
+        Some(mut file) if !game.steps.is_empty() => file.write((game.to_line() + "\n").as_bytes()),
+        _ => Ok(()),
+    };
+    let review = session.review();
+    if leaving? == Leaving::ToReview {
+        screen.follow(&mut Viewer::of_review(title, &review))?;
+    }
+    drop(screen);
+    say!("{}\n", game.result.board.grid())?;
+    review::print(
+        &format!("Your game, seed {seed}"),
+        &review,
+        &appointed.name(),
+    )?;
+    saved
+}

@@ -1,0 +1,104 @@
+//! Shows games as they are played or replayed: in the app if someone can use it, and else plainly.
+
+use super::display::{Display, DisplayFlags};
+use super::output;
+use crate::game::Step;
+use crate::interrupt;
+use crate::play::{Chooser, Frame, GameSettings, Record, play_game};
+use crate::tui::{Look, Pace, Screen, Shot, Viewer};
+use anyhow::Result;
+
+/// Call `interrupt::listen` first, so that a signal gives the terminal back.
+pub fn open_screen(shows_ranks: bool) -> Result<Screen> {
+    let look = Look {
+        has_colour: output::can_colour(&std::io::stdout()),
+        shows_ranks,
+    };
+    Screen::open(look, interrupt::token())
+}
+
+pub struct Watcher<'a> {
+    flags: &'a DisplayFlags,
+    /// It carries over from game to game.
+    pace: Pace,
+    has_quit: bool,
+}
+
+impl<'a> Watcher<'a> {
+    pub fn new(flags: &'a DisplayFlags) -> Self {
+        Self {
+            flags,
+            pace: Pace::default(),
+            has_quit: false,
+        }
+    }
+
+    /// Whether the user wants no more games.
+    pub fn is_done(&self) -> bool {
+        self.has_quit || interrupt::requested()
+    }
+
+    pub fn play(
+        &mut self,
+        name: &str,
+        player: &mut dyn Chooser,
+        seed: u64,
+        settings: GameSettings,
+    ) -> Result<Record> {
+        let mut display = Display::new(self.flags);
+        if !self.flags.uses_app() {
+            return play_game(player, seed, settings, |frame| {
+                display.show(frame);
+                true
+            });
+        }
+        let mut screen = open_screen(self.flags.shows_ranks())?;
+        let mut viewer = Viewer::live(format!("{name}, seed {seed}"), self.pace);
+        let mut last = Frame::default();
+        let mut shown = Ok(());
+        let record = play_game(player, seed, settings, |frame| {
+            last = *frame;
+            viewer.add(frame);
+            shown = screen.follow(&mut viewer);
+            shown.is_ok() && !viewer.has_quit()
+        })?;
+        viewer.complete();
+        // A terminal that fails ends the games, but the one that was played is still saved.
+        self.has_quit = shown.and_then(|()| screen.follow(&mut viewer)).is_err();
+        drop(screen);
+        self.after(&viewer);
+        display.show(&last);
+        Ok(record)
+    }
+
+    pub fn replay(&mut self, title: String, record: &Record) -> Result<()> {
+        let frames = record.positions().map(|position| Frame {
+            position,
+            ..Frame::default()
+        });
+        let mut display = Display::new(self.flags);
+        if !self.flags.uses_app() {
+            for frame in frames.take_while(|_| !interrupt::requested()) {
+                display.show(&frame);
+            }
+            return Ok(());
+        }
+        let mut steps = record.steps.iter();
+        let shots = record.positions().map(|position| match steps.next() {
+            Some(&Step::Move(played, _)) => Shot::new(position, Some(played)),
+            _ => Shot::new(position, None),
+        });
+        let mut viewer = Viewer::of_shots(title, shots.collect(), self.pace);
+        open_screen(self.flags.shows_ranks())?.follow(&mut viewer)?;
+        self.after(&viewer);
+        if let Some(last) = frames.last() {
+            display.show(&last);
+        }
+        Ok(())
+    }
+
+    fn after(&mut self, viewer: &Viewer) {
+        self.pace = viewer.pace;
+        self.has_quit |= viewer.has_quit();
+    }
+}

@@ -1,0 +1,179 @@
+//! A game that a person plays, with a judge looking on.
+
+use super::scene::{Figures, Scene, Shot};
+use crate::cancel::Cancel;
+use crate::game::{Direction, End, GameResult, Step};
+use crate::play::{BuiltIn, Game, Player, Record};
+use crate::review::{Grade, Judge, Judged, Opinion, Review};
+use anyhow::Result;
+use crossterm::event::KeyCode;
+use std::time::Instant;
+
+pub struct Session<'a> {
+    title: String,
+    judge: &'a Judge,
+    player: Player,
+    game: BuiltIn,
+    /// The judge's, of the position now, once a hint has been asked for.
+    hint: Option<Opinion>,
+    turns: Vec<Turn>,
+    /// One for each turn.
+    shots: Vec<Shot>,
+    started: Instant,
+}
+
+struct Turn {
+    /// With its dice, so that undoing a move does not change the tiles to come.
+    before: BuiltIn,
+    step: Step,
+    judged: Judged,
+}
+
+/// Why a session is over.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Leaving {
+    Quit,
+    ToReview,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(title: String, game: BuiltIn, judge: &'a Judge, cancel: Cancel) -> Result<Self> {
+        Ok(Self {
+            title,
+            judge,
+            player: judge.player(cancel)?,
+            game,
+            hint: None,
+            turns: Vec::new(),
+            shots: Vec::new(),
+            started: Instant::now(),
+        })
+    }
+
+    pub(super) fn press(&mut self, key: KeyCode) -> Result<Option<Leaving>> {
+        match key {
+            KeyCode::Up | KeyCode::Char('w') => self.play(Direction::Up)?,
+            KeyCode::Right | KeyCode::Char('d') => self.play(Direction::Right)?,
+            KeyCode::Down | KeyCode::Char('s') => self.play(Direction::Down)?,
+            KeyCode::Left | KeyCode::Char('a') => self.play(Direction::Left)?,
+            KeyCode::Char('u') | KeyCode::Backspace => self.undo(),
+            KeyCode::Char('h' | '?') if !self.is_lost() => self.hint = Some(self.opinion()?),
+            KeyCode::Char('r') | KeyCode::Enter => return Ok(Some(Leaving::ToReview)),
+            KeyCode::Char('q') | KeyCode::Esc => return Ok(Some(Leaving::Quit)),
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn is_lost(&self) -> bool {
+        self.game.position().board.is_lost()
+    }
+
+    fn opinion(&mut self) -> Result<Opinion> {
+        match self.hint {
+            Some(opinion) => Ok(opinion),
+            None => self
+                .judge
+                .opinion(&mut self.player, self.game.position().board),
+        }
+    }
+
+    /// An illegal move does nothing.
+    fn play(&mut self, played: Direction) -> Result<()> {
+        let mut after = self.game.clone();
+        let Some(step) = after.step(played) else {
+            return Ok(());
+        };
+        let judged = Judged {
+            position: self.game.position(),
+            played,
+            opinion: self.opinion()?,
+        };
+        self.shots.push(Shot::judged(&judged));
+        self.turns.push(Turn {
+            before: std::mem::replace(&mut self.game, after),
+            step,
+            judged,
+        });
+        self.hint = None;
+        Ok(())
+    }
+
+    fn undo(&mut self) {
+        if let Some(turn) = self.turns.pop() {
+            self.shots.pop();
+            self.game = turn.before;
+            self.hint = None;
+        }
+    }
+
+    pub(super) fn scene(&self) -> Scene<'_> {
+        let mut shot = Shot::new(self.game.position(), None);
+        let mut note = String::new();
+        if let Some(last) = self.shots.last()
+            && last.fault() >= Some(Grade::Mistake)
+        {
+            note = last.criticism().unwrap_or_default() + " Press u to take it back.";
+        }
+        if let Some(opinion) = self.hint {
+            shot.figures = Figures::Opinion(opinion);
+            note = format!("hint: play {}.", opinion.best);
+        }
+        if self.is_lost() {
+            note = format!("{} Press Enter for the review.", self.review().ending());
+        }
+        Scene {
+            title: &self.title,
+            shot,
+            state: if self.is_lost() {
+                "game over"
+            } else {
+                "your move"
+            }
+            .into(),
+            note,
+            timeline: (&self.shots, self.shots.len()),
+            keys: vec![
+                ("q", "quit"),
+                ("←↑↓→", "move"),
+                ("u", "undo"),
+                ("h", "hint"),
+                ("Enter", "end and review"),
+            ],
+        }
+    }
+
+    pub fn review(&self) -> Review {
+        Review {
+            moves: self.turns.iter().map(|turn| turn.judged).collect(),
+            last: self.game.position(),
+        }
+    }
+
+    /// The game without the moves that were undone.
+    pub fn record(&self) -> Record {
+        let first = self.turns.first().map_or(&self.game, |turn| &turn.before);
+        let last = self.game.position();
+        let seeding = self.game.seeding();
+        Record {
+            start: first.position(),
+            steps: self.turns.iter().map(|turn| turn.step).collect(),
+            four_chance: seeding.map(|seeding| seeding.four_chance),
+            result: GameResult {
+                seed: seeding.map(|seeding| seeding.seed),
+                score: last.score,
+                max_tile: last.board.max_tile(),
+                moves: last.moves,
+                board: last.board,
+                end: if self.is_lost() {
+                    End::Lost
+                } else {
+                    End::Interrupted
+                },
+                seconds: self.started.elapsed().as_secs_f64(),
+                slowest_move_ms: 0.0,
+            },
+            table_moves: Vec::new(),
+        }
+    }
+}

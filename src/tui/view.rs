@@ -1,0 +1,173 @@
+//! Draws a scene, on a screen of any size.
+
+use super::scene::{Figures, Scene, Shot};
+use crate::game::{Board, Direction, face_value};
+use crate::review::{Grade, RISK_TILES};
+use crate::text::{compact, percent, printable, thousands};
+use ratatui::Frame;
+use ratatui::layout::Constraint::{Fill, Length};
+use ratatui::layout::Layout;
+use ratatui::style::{Color, Style, Stylize};
+use ratatui::text::{Line, Span, Text};
+use ratatui::widgets::{Paragraph, Wrap};
+
+/// From the 256-colour palette, by rank.
+pub const TILE_COLOURS: [u8; 18] = [
+    237, 255, 230, 216, 209, 203, 196, 228, 227, 226, 220, 214, 120, 84, 87, 75, 141, 213,
+];
+/// The smallest screen that has room for tall tiles and the timeline.
+const ROOMY: (u16, u16) = (76, 22);
+
+#[derive(Clone, Copy)]
+pub struct Look {
+    pub has_colour: bool,
+    /// Tiles are shown as ranks, not as face values.
+    pub shows_ranks: bool,
+}
+
+pub fn draw(frame: &mut Frame, scene: &Scene, look: Look) {
+    let area = frame.area();
+    let is_roomy = area.width >= ROOMY.0 && area.height >= ROOMY.1;
+    let board = board(scene.shot.position.board, look, is_roomy);
+    let gap = u16::from(is_roomy);
+    let heights = [
+        Length(1 + gap),
+        Length(board.height() as u16 + gap),
+        Fill(1),
+        Length(if area.height >= 12 { 2 } else { 0 }),
+        Length(1),
+    ];
+    let [heading, middle, note, timeline_area, keys_area] = Layout::vertical(heights).areas(area);
+    let widths = [Length(board.width() as u16), Length(2), Fill(1)];
+    let [board_area, _, moves_area] = Layout::horizontal(widths).areas(middle);
+
+    let position = scene.shot.position;
+    let status = format!(
+        "score {}  move {}  {}  ",
+        thousands(position.score as f64),
+        thousands((position.moves + u64::from(scene.shot.played.is_some())) as f64),
+        scene.state
+    );
+    let title = printable(scene.title).dim();
+    frame.render_widget(Line::from(vec![status.bold(), title]), heading);
+    frame.render_widget(board, board_area);
+    frame.render_widget(moves(&scene.shot, is_roomy), moves_area);
+    let wrapped = Paragraph::new(scene.note.as_str()).wrap(Wrap { trim: true });
+    frame.render_widget(wrapped, note);
+    frame.render_widget(timeline(scene, area.width.into(), look), timeline_area);
+    frame.render_widget(keys(scene, area.width.into()), keys_area);
+}
+
+fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
+    let label = |rank: u8| match rank {
+        0 => "·".into(),
+        _ if look.shows_ranks => char::from_digit(rank.into(), 36).unwrap_or('?').to_string(),
+        _ => face_value(rank).to_string(),
+    };
+    let style = |rank: u8| {
+        if !look.has_colour {
+            return Style::new();
+        }
+        let background = Color::Indexed(TILE_COLOURS[usize::from(rank)]);
+        Style::new().fg(Color::Indexed(16)).bg(background).bold()
+    };
+    let (width, height) = if is_tall { (8, 3) } else { (6, 1) };
+    let mut lines = Vec::new();
+    for (index, row) in board.0.chunks(4).enumerate() {
+        if is_tall && index > 0 {
+            lines.push(Line::default());
+        }
+        for line in 0..height {
+            let mut spans = Vec::new();
+            for &rank in row {
+                let text = if line == height / 2 {
+                    label(rank)
+                } else {
+                    String::new()
+                };
+                spans.push(Span::styled(format!("{text:^width$}"), style(rank)));
+                spans.push(Span::raw(if is_tall { " " } else { "" }));
+            }
+            lines.push(Line::from(spans));
+        }
+    }
+    Text::from(lines)
+}
+
+/// A line for each move, and a heading if there is room.
+fn moves(shot: &Shot, has_heading: bool) -> Text<'static> {
+    let heading = match shot.figures {
+        Figures::None => String::new(),
+        Figures::Values(_) => format!("{:>16}", "value"),
+        Figures::Chances(_) => format!("{:>16}", "table's chance"),
+        Figures::Opinion(_) => format!("{:>9}{:>11}", "cost", format!("risk in {RISK_TILES}")),
+    };
+    let figures = |index: usize| match shot.figures {
+        Figures::None => Some(String::new()),
+        Figures::Values(values) => Some(format!("{:>16}", compact(values[index]?, 9))),
+        Figures::Chances(chances) => Some(format!("{:>16}", percent(chances[index]?))),
+        Figures::Opinion(opinion) => {
+            let cost = percent(opinion.costs[index]?);
+            Some(format!("{cost:>9}{:>11}", percent(opinion.risks[index]?)))
+        }
+    };
+    let mut lines = Vec::new();
+    if has_heading {
+        lines.push(Line::from(format!("{:9}{heading}", "")).dim());
+    }
+    for (direction, arrow) in Direction::ALL.into_iter().zip(['↑', '→', '↓', '←']) {
+        let is_played = shot.played == Some(direction);
+        let mark = if is_played { '▶' } else { ' ' };
+        let name = format!("{mark} {arrow} {:<5}", direction.name());
+        let is_legal = shot.position.board.slide(direction).is_some();
+        lines.push(match figures(direction as usize) {
+            Some(figures) if is_played => Line::from(name + &figures).bold(),
+            Some(figures) if is_legal => Line::from(name + &figures),
+            _ => Line::from(name + "  illegal").dim(),
+        });
+    }
+    Text::from(lines)
+}
+
+/// A column for each stretch of the game: its worst move's mark, or else how full its board got.
+/// Below it is a pointer to the position shown.
+fn timeline(scene: &Scene, width: usize, look: Look) -> Text<'static> {
+    let (shots, shown) = scene.timeline;
+    let stretch = (shots.len() + 1).div_ceil(width.max(1));
+    let column = |shots: &[Shot]| {
+        let (mark, colour) = match shots.iter().filter_map(Shot::fault).max() {
+            Some(Grade::Blunder) => ('!', Color::Red),
+            Some(Grade::Mistake) => ('?', Color::Yellow),
+            _ => {
+                let tiles = 16 - shots[0].position.board.empty_cells().count();
+                (
+                    ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][tiles.max(9) - 9],
+                    Color::Blue,
+                )
+            }
+        };
+        let colour = if look.has_colour {
+            colour
+        } else {
+            Color::Reset
+        };
+        mark.to_string().fg(colour)
+    };
+    let columns: Line = shots.chunks(stretch).map(column).collect();
+    let pointer = format!("{:>1$}", '▲', shown / stretch + 1);
+    Text::from(vec![columns, Line::from(pointer)])
+}
+
+fn keys(scene: &Scene, width: usize) -> Line<'static> {
+    let mut line = Line::default();
+    for &(key, meaning) in &scene.keys {
+        let pair = [
+            Span::raw(key).reversed(),
+            Span::raw(format!(" {meaning}  ")),
+        ];
+        if line.width() + pair[0].width() + pair[1].width() <= width + 2 {
+            line.spans.extend(pair);
+        }
+    }
+    line
+}

@@ -1,0 +1,193 @@
+//! Steps through a game: one that is being played, a record, or a review.
+
+use super::Pace;
+use super::scene::{Scene, Shot};
+use crate::play::Frame;
+use crate::review::Review;
+use crossterm::event::KeyCode;
+use std::time::Duration;
+
+/// How many moves Page Up and Page Down skip.
+const PAGE: usize = 50;
+
+pub struct Viewer {
+    title: String,
+    /// The last one is where the game stands, and has no move.
+    shots: Vec<Shot>,
+    /// No more shots will come.
+    is_complete: bool,
+    shown: usize,
+    pub pace: Pace,
+    is_paused: bool,
+    /// The user has stepped past the newest move, which must now be played.
+    is_stepping: bool,
+    /// Someone who has pressed a key wants to look at the end too.
+    is_attended: bool,
+    has_quit: bool,
+    /// What a review says of the whole game.
+    verdict: Option<String>,
+}
+
+/// What a viewer needs next.
+#[derive(Debug, PartialEq)]
+pub(super) enum Need {
+    /// It has moved on, and should show that for this long.
+    Time(Duration),
+    Key,
+    /// The game must go on.
+    Move,
+    Nothing,
+}
+
+impl Viewer {
+    /// For a game that is being played: see [`add`](Self::add).
+    pub fn live(title: String, pace: Pace) -> Self {
+        Self {
+            title,
+            shots: Vec::new(),
+            is_complete: false,
+            shown: 0,
+            pace,
+            is_paused: false,
+            is_stepping: false,
+            is_attended: false,
+            has_quit: false,
+            verdict: None,
+        }
+    }
+
+    /// There must be a shot.
+    pub fn of_shots(title: String, shots: Vec<Shot>, pace: Pace) -> Self {
+        Self {
+            shots,
+            is_complete: true,
+            ..Self::live(title, pace)
+        }
+    }
+
+    /// It opens on the costliest mistake.
+    pub fn of_review(title: String, review: &Review) -> Self {
+        let mut shots: Vec<Shot> = review.moves.iter().map(Shot::judged).collect();
+        shots.push(Shot::new(review.last, None));
+        let costliest = review.mistakes().first().map(|one| one.position.moves);
+        Self {
+            shown: costliest.unwrap_or(0) as usize,
+            is_paused: true,
+            is_attended: true,
+            verdict: Some(review.ending().to_string()),
+            ..Self::of_shots(title, shots, Pace::default())
+        }
+    }
+
+    pub fn add(&mut self, frame: &Frame) {
+        if let Some(last) = self.shots.last_mut() {
+            *last = Shot::decided(last.position, &frame.decision);
+        }
+        self.shots.push(Shot::new(frame.position, None));
+    }
+
+    pub fn complete(&mut self) {
+        self.is_complete = true;
+    }
+
+    pub fn has_quit(&self) -> bool {
+        self.has_quit
+    }
+
+    /// While the game goes on, its newest position has no values yet, and so waits.
+    fn last_to_show(&self) -> usize {
+        let waiting = if self.is_complete { 1 } else { 2 };
+        self.shots.len().saturating_sub(waiting)
+    }
+
+    /// Moves on, if it is playing or stepping.
+    pub(super) fn advance(&mut self) -> Need {
+        if self.has_quit || self.shots.is_empty() {
+            return Need::Nothing;
+        }
+        if self.is_paused && !self.is_stepping {
+            return Need::Key;
+        }
+        if self.shown < self.last_to_show() {
+            self.shown += 1;
+            if std::mem::take(&mut self.is_stepping) {
+                return Need::Key;
+            }
+            return Need::Time(self.pace.next_wait());
+        }
+        if !self.is_complete {
+            return Need::Move;
+        }
+        self.is_stepping = false;
+        if self.is_attended {
+            Need::Key
+        } else {
+            Need::Nothing
+        }
+    }
+
+    pub(super) fn press(&mut self, key: KeyCode) {
+        self.is_attended = true;
+        let is_fault = |&index: &usize| self.shots[index].fault().is_some();
+        let target = match key {
+            KeyCode::Left => Some(self.shown.saturating_sub(1)),
+            KeyCode::Right => {
+                self.is_stepping = self.shown == self.last_to_show();
+                Some(self.shown + 1)
+            }
+            KeyCode::PageUp => Some(self.shown.saturating_sub(PAGE)),
+            KeyCode::PageDown => Some(self.shown + PAGE),
+            KeyCode::Home => Some(0),
+            KeyCode::End => Some(self.last_to_show()),
+            KeyCode::Char('n') => (self.shown + 1..self.shots.len()).find(is_fault),
+            KeyCode::Char('p') => (0..self.shown).rfind(is_fault),
+            _ => None,
+        };
+        if let Some(target) = target {
+            self.shown = target.min(self.last_to_show());
+            self.is_paused = true;
+            self.pace.change(0);
+        }
+        match key {
+            KeyCode::Char(' ') => self.is_paused = !self.is_paused,
+            KeyCode::Char('+' | '=') | KeyCode::Up => self.pace.change(1),
+            KeyCode::Char('-') | KeyCode::Down => self.pace.change(-1),
+            KeyCode::Char('q') | KeyCode::Esc => self.has_quit = true,
+            _ => {}
+        }
+    }
+
+    /// `None` before the first shot.
+    pub(super) fn scene(&self) -> Option<Scene<'_>> {
+        let shot = *self.shots.get(self.shown)?;
+        let is_at_end = self.is_complete && self.shown == self.last_to_show();
+        let state = if is_at_end {
+            "the end".into()
+        } else if self.is_paused {
+            format!("paused ({})", self.pace.describe())
+        } else {
+            self.pace.describe()
+        };
+        let note = match &self.verdict {
+            Some(verdict) if is_at_end => verdict.clone(),
+            _ => shot.criticism().unwrap_or_default(),
+        };
+        let mut keys = vec![
+            ("q", "quit"),
+            ("space", if self.is_paused { "play" } else { "pause" }),
+            ("←→", "step"),
+        ];
+        if self.verdict.is_some() {
+            keys.push(("n p", "next, last mistake"));
+        }
+        keys.extend([("+ -", "speed"), ("Home End", "ends")]);
+        Some(Scene {
+            title: &self.title,
+            shot,
+            state,
+            note,
+            timeline: (&self.shots, self.shown),
+            keys,
+        })
+    }
+}
