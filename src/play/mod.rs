@@ -15,6 +15,6 @@ pub mod verse;
 pub use built_in::{BuiltIn, GameSettings, Seeding};
 pub use chooser::{Chooser, DecidedBy, Decision};
 pub use engine::{Engine, SearchOptions};
-pub use game::{Frame, Game, Played, play, play_game};
+pub use game::{Frame, Game, play, play_game};
 pub use player::{NoFiniteScore, Player};
 pub use record::Record;

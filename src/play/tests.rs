@@ -188,7 +188,7 @@ fn a_game_that_fails_keeps_its_moves_and_who_made_them() {
         true
     };
     let mut chooser = Scripted { moves_left: 7 };
-    let Played { record, error } = play(&mut game, &mut chooser, Limits::default(), watch);
+    let game::Played { record, error } = play(&mut game, &mut chooser, Limits::default(), watch);
     assert_eq!(error.unwrap().to_string(), "out of moves");
     assert_eq!(record.result.end, End::Interrupted);
     assert_eq!(record.table_moves, [0, 4]);

@@ -142,7 +142,7 @@ fn each_line_is_answered_before_the_next_is_sent() {
             ("0x11", "\"line\":5"),
         ] {
             writeln!(child.stdin.as_mut().unwrap(), "{line}").unwrap();
-            let answer = read_until(child.stdout.as_mut().unwrap(), "{");
+            let answer = read_until(&mut child.stdout, "{");
             assert!(answer.contains(expected), "{answer}");
         }
         assert_eq!(finish(child).failed(1, "").stdout, "");

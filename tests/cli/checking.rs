@@ -1,6 +1,6 @@
 //! `check`, `explain`, `fmt`, `new`, `list` and `show`.
 
-use crate::harness::{Desk, finish, read_until, send};
+use crate::harness::Desk;
 
 #[test]
 fn a_refusal_names_the_file_line_and_column() {
@@ -34,11 +34,11 @@ fn warnings_fail_only_when_denied() {
         "PARAMS { spare: 1 } SEARCH {} COMPONENT empty_cells { formula: count }",
     );
     desk.feed("check -", text)
-        .failed(0, "warning[unused-parameter]");
+        .remarked("warning[unused-parameter]");
     desk.feed("check - --deny-warnings", text)
         .failed(1, "warning[unused-parameter]");
     desk.run("check snake --deny-warnings")
-        .failed(0, "note[tie-breaker]");
+        .remarked("note[tie-breaker]");
 }
 
 #[test]
@@ -226,14 +226,16 @@ fn the_baselines_rank_as_expected() {
     assert!(means[0] < means[1] && means[1] < means[2], "{means:?}");
 }
 
+#[cfg(unix)]
 #[test]
 fn watch_checks_again_after_a_save() {
+    use crate::harness::{finish, read_until, send};
     let desk = Desk::new();
     desk.write("mine", "SEARCH {}");
     let mut child = desk.start("check mine --watch");
-    read_until(child.stdout.as_mut().unwrap(), "mine: failed");
+    read_until(&mut child.stdout, "mine: failed");
     desk.write("mine", "SEARCH {} COMPONENT empty_cells { formula: count }");
-    read_until(child.stdout.as_mut().unwrap(), "mine: ok");
+    read_until(&mut child.stdout, "mine: ok");
     send(child.id(), rustix::process::Signal::INT);
     finish(child).failed(130, "watching");
 }

@@ -1,10 +1,13 @@
 use serde_json::Value;
-use std::io::Write;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 pub const AUGUR: &str = env!("CARGO_BIN_EXE_augur");
+
+/// How long a test waits for something that should come at once.
+const PATIENCE: Duration = Duration::from_secs(120);
 
 pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
@@ -88,8 +91,20 @@ impl Outcome {
         self
     }
 
+    /// It succeeded, and said this on the way.
+    #[track_caller]
+    pub fn remarked(self, note: &str) -> Self {
+        assert!(
+            self.stderr.contains(note),
+            "no `{note}` in: {}",
+            self.stderr
+        );
+        self.succeeded()
+    }
+
     #[track_caller]
     pub fn failed(self, code: i32, message: &str) -> Self {
+        assert_ne!(code, 0, "0 is success");
         assert!(
             self.code == code && self.stderr.contains(message),
             "exit {}, and no `{message}` in: {}",
@@ -130,11 +145,12 @@ pub fn timeless(lines: Vec<Value>) -> Vec<Value> {
 pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let start = Instant::now();
     while !condition() {
-        assert!(start.elapsed() < Duration::from_secs(60), "waited in vain");
+        assert!(start.elapsed() < PATIENCE, "waited in vain");
         std::thread::sleep(Duration::from_millis(10));
     }
 }
 
+#[cfg(unix)]
 pub fn send(process: u32, signal: rustix::process::Signal) {
     rustix::process::kill_process(
         rustix::process::Pid::from_raw(process as i32).unwrap(),
@@ -143,17 +159,26 @@ pub fn send(process: u32, signal: rustix::process::Signal) {
     .unwrap();
 }
 
-/// Reads a stream until a line has `text`, and leaves the rest in it.
-pub fn read_until(stream: &mut impl std::io::Read, text: &str) -> String {
-    let (mut seen, mut byte) = (Vec::new(), [0]);
-    while !(byte == *b"\n" && String::from_utf8_lossy(&seen).contains(text)) {
-        assert_eq!(
-            stream.read(&mut byte).unwrap(),
-            1,
-            "no `{text}` in: {}",
-            String::from_utf8_lossy(&seen)
-        );
-        seen.push(byte[0]);
-    }
-    String::from_utf8(seen).unwrap()
+/// Reads a stream until a line has `text`, and leaves the rest in it. It fails if that takes too long.
+#[track_caller]
+pub fn read_until(stream: &mut Option<impl Read + Send + 'static>, text: &str) -> String {
+    let mut taken = stream.take().unwrap();
+    let wanted = text.to_string();
+    let (sender, receiver) = std::sync::mpsc::channel();
+    // On a thread, because a read cannot be given a time limit.
+    std::thread::spawn(move || {
+        let mut seen = Vec::new();
+        let mut byte = [0];
+        while taken.read_exact(&mut byte).is_ok() {
+            seen.push(byte[0]);
+            if byte == *b"\n" && String::from_utf8_lossy(&seen).contains(&wanted) {
+                break;
+            }
+        }
+        _ = sender.send((taken, String::from_utf8(seen).unwrap()));
+    });
+    let (taken, seen) = receiver.recv_timeout(PATIENCE).expect("waited in vain");
+    assert!(seen.contains(text), "no `{text}` in: {seen}");
+    *stream = Some(taken);
+    seen
 }

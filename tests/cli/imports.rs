@@ -71,11 +71,11 @@ fn watch_sees_an_import_appear_and_change() {
     let desk = Desk::new();
     desk.write("main", "IMPORT 'base'");
     let mut child = desk.start("check main --watch");
-    read_until(child.stdout.as_mut().unwrap(), "main: failed");
+    read_until(&mut child.stdout, "main: failed");
     desk.write("base", WHOLE);
-    read_until(child.stdout.as_mut().unwrap(), "main: ok");
+    read_until(&mut child.stdout, "main: ok");
     desk.write("base", "SEARCH {");
-    read_until(child.stdout.as_mut().unwrap(), "main: failed");
+    read_until(&mut child.stdout, "main: failed");
     send(child.id(), rustix::process::Signal::INT);
     finish(child).failed(130, "cannot find `base`");
 }

@@ -1,5 +1,4 @@
-use crate::harness::{Desk, finish, project, read_until, send, timeless};
-use rustix::process::Signal;
+use crate::harness::{Desk, finish, project, read_until, timeless};
 
 #[test]
 fn the_snake_at_depth_5_is_as_strong_as_stated() {
@@ -196,11 +195,12 @@ fn stored_files_of_version_1_still_open() {
 }
 
 #[test]
+#[cfg(unix)]
 fn ctrl_c_keeps_the_record_and_exits_with_130() {
     let desk = Desk::new();
     let mut child = desk.start("run snake --depth 3 --delay-ms 20 --record game --json");
-    read_until(child.stderr.as_mut().unwrap(), "nodes/s");
-    send(child.id(), Signal::INT);
+    read_until(&mut child.stderr, "nodes/s");
+    crate::harness::send(child.id(), rustix::process::Signal::INT);
     let games = finish(child).failed(130, "interrupted").lines();
     assert!(games[0]["end"] == "interrupted" && games[0]["moves"].as_u64() > Some(0));
     assert_eq!(desk.json("replay game"), games);
@@ -209,7 +209,7 @@ fn ctrl_c_keeps_the_record_and_exits_with_130() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let mut child = Desk::new().start("run merge --depth 1 --games 1000000 --json");
-    read_until(&mut child.stdout.take().unwrap(), "seed");
+    read_until(&mut child.stdout.take(), "seed");
     assert_eq!(finish(child).succeeded().stderr, "");
 }
 

@@ -59,7 +59,7 @@ fn a_stopped_run_resumes_to_the_same_result() {
     let desk = desk();
     let command = "tune mine.strat --games 6 --out tuned";
     let mut child = desk.start(&format!("{command} --generations 100000"));
-    read_until(child.stderr.as_mut().unwrap(), "generation 2 ");
+    read_until(&mut child.stderr, "generation 2 ");
     send(child.id(), rustix::process::Signal::INT);
     finish(child).failed(130, "--resume");
     let done = desk

@@ -134,19 +134,6 @@ impl Site {
     }
 }
 
-impl Outcome {
-    /// It succeeded, and said this on the way.
-    #[track_caller]
-    fn remarked(self, note: &str) -> Self {
-        assert!(
-            self.stderr.contains(note),
-            "no `{note}` in: {}",
-            self.stderr
-        );
-        self.succeeded()
-    }
-}
-
 fn assert_nothing_left(desk: &Desk) {
     #[cfg(target_os = "linux")]
     crate::harness::wait_until(|| processes::processes(desk).is_empty());

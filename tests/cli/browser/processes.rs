@@ -36,7 +36,7 @@ fn signals_and_dying_browsers_keep_the_record_and_leave_nothing() {
             "{PLAY} --delay-ms 30 --games 99 --record game {}",
             site.flags("game.html?show=text")
         ));
-        read_until(child.stderr.as_mut().unwrap(), "nodes/s");
+        read_until(&mut child.stderr, "nodes/s");
         let is_victim = |command: &str| {
             if victim == "browser" {
                 command.contains("--remote-debugging-port") && !command.contains("--type=")
@@ -96,7 +96,7 @@ impl UsersBrowser {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         let request = format!("{request} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n");
         std::io::Write::write_all(&mut stream, request.as_bytes()).unwrap();
-        read_until(&mut stream, text)
+        read_until(&mut Some(stream), text)
     }
 
     /// Gives the new tab's id.
@@ -134,7 +134,7 @@ fn attach_works_with_the_printed_command_and_leaves_the_browser_open() {
     assert_eq!(second["score"], first["score"]);
 
     let mut child = desk.start(&format!("{attach} --delay-ms 50"));
-    read_until(child.stderr.as_mut().unwrap(), "nodes/s");
+    read_until(&mut child.stderr, "nodes/s");
     browser.ask(&format!("GET /json/close/{tab}"), "200 OK");
     let games = finish(child).failed(1, "was closed").lines();
     assert_eq!(games[0]["end"], "interrupted");
