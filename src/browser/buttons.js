@@ -3,6 +3,7 @@
 // `board` is the board's element, or null if the reader knows none.
 
 import { floats, isApparent, lineage, texts } from "./dom.js";
+import { aimAtBoard } from "./focus.js";
 
 const GO_ON = /^(keep (going|playing)|continue( playing| game)?)[.!]?$/i;
 const NEW_GAME = /^(new game|play again|restart game)[.!?]?$/i;
@@ -10,7 +11,7 @@ const NEW_GAME = /^(new game|play again|restart game)[.!?]?$/i;
 const AGAIN = /^(try again|restart|retry)[.!?]?$/i;
 
 const WIN = /\b(you(?:['’]ve| have)? w[io]n|winner|victory|congrat\w*|good job|well done|(reached|made|got|hit) (the )?\d+)\b/i;
-const GAME_TALK = /\b(game over|you(?:['’]ve| have)? los[et]|moves|score|best|tiles?|2048)\b/i;
+const GAME_TALK = /\b(game over|you(?:['’]ve| have)? los[et]|moves|score|tiles?|2048)\b/i;
 const OTHER_BUSINESS = new RegExp(
   "cookie|consent|privacy|\\btrack|\\bterms\\b|\\bagree|\\baccept|subscri|newsletter|\\bads?\\b|advert|sponsor|partners|" +
     "premium|upgrade|\\bpay|\\bbuy|purchase|[$€£]|prize|\\bclaim|\\boffer|\\b(sign|log) ?(in|up)\\b|e-?mail|download|install",
@@ -29,6 +30,9 @@ const CONTROL = "a, button, input, [role=button]";
 
 /** @type {(element: Element) => string} */
 const labelOf = (element) => (element instanceof HTMLInputElement ? element.value : (element.textContent ?? "")).trim();
+
+/** @type {(phrases: RegExp, text: string) => number} */
+const wordsBesides = (phrases, text) => text.replace(new RegExp(phrases, "gi"), " ").match(/\p{L}+/gu)?.length ?? 0;
 
 /** @type {(element: Element) => string} */
 function proseOf(element) {
@@ -97,11 +101,11 @@ export function keepPlaying(board, hasWon) {
     if (button.closest(".game-message.game-won")) return true;
     const { prose, isForeign } = panelOf(button, board);
     if (isForeign) return false;
-    const saysWon = WIN.test(prose);
-    const saysNoMore = !LETTER.test(prose.replace(new RegExp(WIN, "gi"), ""));
     // A game may be won below 2048, but then its message must be beyond doubt.
-    if (!hasWon) return saysWon && saysNoMore;
-    return saysWon || saysNoMore || button.matches(".keep-playing-button");
+    if (!hasWon) return WIN.test(prose) && wordsBesides(WIN, prose) === 0;
+    if (WIN.test(prose) || button.matches(".keep-playing-button")) return true;
+    // A bare button, or as little as "Nice! 2048".
+    return wordsBesides(GAME_TALK, prose) <= (GAME_TALK.test(prose) ? 1 : 0);
   });
   button?.click();
   return Boolean(button);
@@ -130,6 +134,8 @@ export function restart(board) {
  * @returns {boolean}
  */
 export function endsAtWin(board) {
+  const { cover } = aimAtBoard(board);
+  if (cover && !WIN.test(cover)) return false;
   const isAnnouncement = (/** @type {string} */ text) => WIN.test(text) && text.length <= 20;
   const messages = texts(document.body).filter(({ text, element }) => isAnnouncement(text) && isApparent(element));
   return messages.some(({ element }) => {

@@ -68,6 +68,16 @@ fn of_many_buttons_only_the_games_are_pressed() {
 }
 
 #[test]
+fn a_win_message_need_not_say_win() {
+    let site = Site::new();
+    let script = format!(
+        "mount(a, {{ board: '{WINNING}', afterMove: () => overlay('win', 'Nice! 2048 <a>Continue</a>') }})"
+    );
+    play_exactly(&site, &site.page(ONE_BOARD, &script), "--max-moves 2");
+    assert!(site.has_logged("win"));
+}
+
+#[test]
 fn a_page_that_stops_at_its_win_ends_the_game() {
     let site = Site::new();
     let script = format!(
