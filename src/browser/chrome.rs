@@ -11,12 +11,12 @@ use std::{fs, time::Duration};
 use tempfile::TempDir;
 use url::Url;
 
-const START_PATIENCE: Duration = Duration::from_secs(20);
+pub const START_PATIENCE: Duration = Duration::from_secs(20);
 /// Chromium's socket lies 46 bytes below its temporary folder, and such a path ends at 103 or 107.
 const LONGEST_SOCKET_FOLDER: usize = 56;
 const LOG_NAME: &str = "log";
 
-const FLAGS: [&str; 15] = [
+const FLAGS: [&str; 16] = [
     "--remote-debugging-port=0",
     "--window-size=900,960",
     "--no-first-run",
@@ -33,6 +33,8 @@ const FLAGS: [&str; 15] = [
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--disable-background-timer-throttling",
+    // Or the read after each key would wait until the page has been drawn.
+    "--disable-features=DeferRendererTasksAfterInput",
 ];
 
 /// Flags that let the browser reach only this machine, where `page` is. Chromium contacts outside
@@ -118,7 +120,9 @@ impl Chrome {
 
 impl Drop for Chrome {
     fn drop(&mut self) {
-        _ = self.processes.kill();
+        _ = self.processes.start_kill();
+        // Only for the first process: on Windows, a wait for the job can miss that it has ended.
+        _ = self.processes.inner_mut().wait();
         // Chromium keeps its socket in a folder of its own, and links to it from the profile.
         if let Ok(socket) = fs::read_link(self.profile.path().join("SingletonSocket")) {
             _ = fs::remove_file(&socket);

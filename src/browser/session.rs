@@ -92,6 +92,9 @@ impl Session {
             .context("the browser opened no tab")?;
         let tab = Tab::attach(&Rc::new(connection), &blank.id)?;
         tab.watch_dialogs()?;
+        // The time that the browser takes to start must not count against the page.
+        tab.with_patience(chrome::START_PATIENCE)
+            .run(&Frame::Top, "", "0")?;
         tab.visit(url)
             .with_context(|| format!("cannot load {url}"))?;
         Ok(Self {

@@ -63,6 +63,8 @@ function show(next) {
   const columns = FOUR.map((x) => FOUR.map((y) => (cells[4 * y + x] ? { position: { x, y }, value: cells[4 * y + x] } : null)));
   localStorage.setItem("gameState", JSON.stringify({ grid: { size: 4, cells: columns }, score, over, won, keepPlaying }));
   cells.forEach((value, cell) => {
+    // Drawing is most of a move's time.
+    if (Number(boxes[cell].textContent) === value) return;
     boxes[cell].className = value ? "tile" : "";
     boxes[cell].textContent = value ? String(value) : "";
     boxes[cell].style.cssText = `--rank: ${Math.log2(value || 1)}; --digits: ${String(value).length}`;

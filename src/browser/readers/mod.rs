@@ -104,13 +104,21 @@ impl Reader {
 
     /// Gives a list of what `interpret` takes. `followed` is the place of the board in play.
     pub fn read(&self, tab: &Tab, frame: &Frame, followed: Option<&str>) -> Result<Answer> {
-        let expression = match &self.expression {
-            Some(users) => format!(
-                "(async (value) => [await (typeof value === 'function' ? value() : value)])(await (\n{users}\n))"
-            ),
-            None => format!("read({})", json!(followed)),
-        };
-        tab.run(frame, &self.script, &expression)
+        if let Some(users) = &self.expression {
+            let as_list =
+                "async (value) => [await (typeof value === 'function' ? value() : value)]";
+            return tab.run(frame, "", &format!("({as_list})(await (\n{users}\n))"));
+        }
+        // The page keeps the function until it is loaded again, so most reads need not send it.
+        let kept = format!("window[Symbol.for('augur: {} reader')]", self.name);
+        let place = json!(followed);
+        if followed.is_some() {
+            let answer = tab.run(frame, "", &format!("{kept}?.({place})"))?;
+            if answer.value.is_array() {
+                return Ok(answer);
+            }
+        }
+        tab.run(frame, &self.script, &format!("({kept} = read)({place})"))
     }
 
     /// An expression that calls one of the script's functions, if it has that one.
