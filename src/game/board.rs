@@ -79,15 +79,22 @@ impl Board {
 
     #[inline]
     pub fn is_lost(self) -> bool {
-        // A board with both a tile and an empty cell has a tile next to an empty cell.
-        let has_gap = self
-            .0
-            .iter()
-            .fold(false, |found, &rank| found | (rank == 0));
+        // Ranks are below 128, so only taking 1 from an empty cell can set a byte's top bit.
+        let cells = u128::from_le_bytes(self.0);
+        let lowered = cells.wrapping_sub(u128::from_le_bytes([1; 16]));
+        let has_gap = lowered & u128::from_le_bytes([128; 16]) != 0;
         if has_gap {
-            return self == Self::default();
+            // If there is any tile, one is next to an empty cell and can move.
+            cells == 0
+        } else {
+            !self.has_merge()
         }
-        FirstMoves::of(self).count() == 0
+    }
+
+    /// For a full board.
+    #[inline(never)]
+    fn has_merge(self) -> bool {
+        FirstMoves::of(self).count() > 0
     }
 
     pub fn with(mut self, spawn: Spawn) -> Self {

@@ -6,7 +6,7 @@ use crate::cancel::Cancel;
 use crate::eval::Evaluator;
 use crate::game::{Board, Symmetry};
 use crate::rules::{MAX_DEPTH, Pruning};
-use crate::search::SMALL_DEPTH;
+use crate::search::ONE_TURN;
 use crate::simd::Simd;
 use crate::strategy::{SearchSettings, Strategy, formula::Formula};
 use crate::tables::Tables;
@@ -116,6 +116,6 @@ fn small_depth(search: &SearchSettings) -> Option<u32> {
     search.max_depth.constant()?;
     let depth = search.limits(Board::default(), 0.0, 0.0).depth;
     let has_budget = search.max_time.is_some() || search.max_nodes.is_some();
-    let is_small = depth <= 1 || (depth <= SMALL_DEPTH && !has_budget);
+    let is_small = depth <= 1 || (depth <= ONE_TURN && !has_budget);
     is_small.then_some(depth.max(1))
 }

@@ -10,7 +10,7 @@ mod root;
 mod small;
 
 pub use root::{Analysis, Budget, Outlook, Searcher, Target};
-pub use small::SMALL_DEPTH;
+pub use small::ONE_TURN;
 
 use crate::game::bitboard::Bits;
 

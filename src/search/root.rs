@@ -1,7 +1,7 @@
 //! The root of the search: one value for each move, deepened step by step within a budget.
 
 use super::layered::Layered;
-use super::small::{SMALL_DEPTH, Small};
+use super::small::Small;
 use super::{Evaluate, Iteration, Work};
 use crate::cancel::Cancel;
 use crate::game::{FirstMoves, bitboard::Bits};
@@ -164,8 +164,11 @@ impl Searcher {
             };
 
             // 2. Search to that depth. Both ways give the same values and count the same nodes.
+            let is_small = self
+                .small
+                .can_search(depth, target.drop.is_some(), clock.is_some());
             let mut values = [0.0; 4];
-            let work = if depth <= SMALL_DEPTH {
+            let work = if is_small {
                 if is_late() {
                     break;
                 }

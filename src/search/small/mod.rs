@@ -1,0 +1,103 @@
+//! Searches of one or two turns, for which setting up layers would cost too much. A turn is a new
+//! tile and the reply to it. The arithmetic is the layered search's, in the same order, so the
+//! values and the node counts are the same to the bit.
+
+mod distinct;
+mod replies;
+#[cfg(test)]
+mod tests;
+mod turn;
+
+use super::{Evaluate, Work};
+use crate::game::FirstMoves;
+use crate::rules::Rules;
+use crate::simd::Simd;
+use distinct::Distinct;
+use turn::{Ending, Turn};
+
+/// The depth of a first move and one turn.
+pub const ONE_TURN: u32 = 3;
+const TWO_TURNS: u32 = 5;
+
+pub struct Small {
+    first: Turn,
+    second: Turn,
+    distinct: Box<Distinct>,
+}
+
+impl Small {
+    pub fn new(rules: Rules, simd: Simd) -> Self {
+        Self {
+            first: Turn::new(rules, simd),
+            second: Turn::new(rules, simd),
+            distinct: Distinct::new(),
+        }
+    }
+
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.first.set_rules(rules);
+        self.second.set_rules(rules);
+    }
+
+    /// Whether this depth can be searched here. Two turns can if every reply of the first is
+    /// searched on, and there is no clock to watch meanwhile.
+    pub fn can_search(&self, depth: u32, has_drop: bool, has_clock: bool) -> bool {
+        let pruning = self.first.rules().pruning;
+        let cuts_replies = has_drop || pruning.tile_sum || pruning.probability > 0.0;
+        depth <= ONE_TURN || (depth <= TWO_TURNS && !cuts_replies && !has_clock)
+    }
+
+    /// Writes the legal moves' `values`, by `Direction`, for a depth from 2 that it `can_search`.
+    #[inline]
+    pub fn search(
+        &mut self,
+        moves: &FirstMoves,
+        mut evaluate: &Evaluate,
+        depth: u32,
+        values: &mut [f64; 4],
+    ) -> Work {
+        let ending = if depth.is_multiple_of(2) {
+            Ending::NewTile
+        } else {
+            Ending::Reply
+        };
+        if depth <= ONE_TURN {
+            let FirstMoves {
+                afterstates,
+                is_legal,
+            } = moves;
+            return self
+                .first
+                .search(afterstates, *is_legal, ending, &mut evaluate, values);
+        }
+        self.search_two_turns(moves, evaluate, ending, values)
+    }
+
+    /// The first turn's replies get their values from a second turn, in place of a score.
+    fn search_two_turns(
+        &mut self,
+        moves: &FirstMoves,
+        mut evaluate: &Evaluate,
+        ending: Ending,
+        values: &mut [f64; 4],
+    ) -> Work {
+        let mut work = Work::default();
+        let mut second_turn = |replies: &[_], values: &mut [f64]| {
+            self.distinct
+                .value_each(replies, values, |boards, is_used, values| {
+                    work += self
+                        .second
+                        .search(boards, is_used, ending, &mut evaluate, values);
+                });
+        };
+        let first = self.first.search(
+            &moves.afterstates,
+            moves.is_legal,
+            Ending::Reply,
+            &mut second_turn,
+            values,
+        );
+        work.nodes += first.nodes;
+        work
+    }
+}

@@ -1,0 +1,134 @@
+//! One turn on four boards at once.
+
+use super::replies::{Buffers, NewTiles, SumBestReplies, Value};
+use crate::game::bitboard::{Bits, CELL_BITS, empties};
+use crate::rules::Rules;
+use crate::search::Work;
+use crate::search::chance::{LogChance, Spawns};
+use crate::simd::{Simd, WIDTH};
+use std::hint::select_unpredictable;
+
+/// Which boards of a turn are given a value.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Ending {
+    /// Those with the new tile, as at an even depth.
+    NewTile,
+    Reply,
+}
+
+pub struct Turn {
+    rules: Rules,
+    simd: Simd,
+    spawns: Spawns,
+    buffers: Box<Buffers>,
+}
+
+impl Turn {
+    pub fn new(rules: Rules, simd: Simd) -> Self {
+        Self {
+            rules,
+            simd,
+            spawns: Spawns::new(rules),
+            buffers: Buffers::new(),
+        }
+    }
+
+    pub fn rules(&self) -> &Rules {
+        &self.rules
+    }
+
+    pub fn set_rules(&mut self, rules: Rules) {
+        self.rules = rules;
+        self.spawns = Spawns::new(rules);
+    }
+
+    /// Writes the `values` of the afterstates that are in use. It calls `value` once.
+    pub fn search(
+        &mut self,
+        afterstates: &[Bits; 4],
+        is_used: [bool; 4],
+        ending: Ending,
+        value: &mut Value,
+        values: &mut [f64; 4],
+    ) -> Work {
+        // 1. Choose the cells.
+        let can_spawn = self.spawns.chances(1).map(|chance| chance > 0.0);
+        let mut new_tiles = NewTiles {
+            afterstates: std::array::from_fn(|lane| afterstates[lane % 4]),
+            tiles: [0; WIDTH],
+            rounds: 0,
+        };
+        let mut counts = [0; 4];
+        for (nth, count) in counts.iter_mut().enumerate() {
+            let cells = self.cells_to_try(afterstates[nth]);
+            let cells = select_unpredictable(is_used[nth], cells, 0);
+            *count = (cells.wrapping_mul(CELL_BITS) >> 60) as usize;
+            new_tiles.tiles[nth] = if can_spawn[0] { cells } else { 0 };
+            new_tiles.tiles[4 + nth] = if can_spawn[1] { cells << 1 } else { 0 };
+            new_tiles.rounds = new_tiles.rounds.max(*count);
+        }
+
+        // 2. Add up each tile's values over the cells.
+        let sums = match ending {
+            Ending::NewTile => self.sum_new_tiles(&new_tiles, value),
+            Ending::Reply => self.simd.run(SumBestReplies {
+                new_tiles: &new_tiles,
+                value,
+                rules: &self.rules,
+                buffers: &mut self.buffers,
+            }),
+        };
+
+        // 3. Weigh the sums by their chances, and count the work.
+        let mut work = Work {
+            nodes: 0,
+            met_horizon: ending == Ending::NewTile,
+        };
+        let nodes_per_tile = if ending == Ending::Reply { 4 } else { 1 };
+        let tiles = usize::from(can_spawn[0]) + usize::from(can_spawn[1]);
+        for (nth, cells) in counts.into_iter().enumerate() {
+            let chances = self.spawns.chances(cells);
+            let twos = if can_spawn[0] { sums[nth] } else { 0.0 };
+            let fours = if can_spawn[1] { sums[4 + nth] } else { 0.0 };
+            values[nth] = twos * chances[0] + fours * chances[1];
+            work.nodes += (cells * tiles * nodes_per_tile) as u64;
+            // Replies that fall below the cutoff would not be searched at any depth.
+            for cost in self.spawns.costs(cells) {
+                work.met_horizon |= is_used[nth] & LogChance::CERTAIN.can_pay(cost);
+            }
+        }
+        work
+    }
+
+    /// The lowest bit of each cell in which a new tile is tried.
+    fn cells_to_try(&self, afterstate: Bits) -> Bits {
+        let cells = empties(afterstate);
+        if !self.rules.pruning.top_3_cells {
+            return cells;
+        }
+        let mut later = cells;
+        for _ in 0..3 {
+            later &= later.wrapping_sub(1);
+        }
+        cells ^ later
+    }
+
+    /// For each lane, the sum of the values of its boards with a new tile.
+    fn sum_new_tiles(&mut self, new_tiles: &NewTiles, value: &mut Value) -> [f64; WIDTH] {
+        let Buffers { boards, values, .. } = &mut *self.buffers;
+        let mut starts = [0; WIDTH + 1];
+        let mut count = 0;
+        for lane in 0..WIDTH {
+            let mut tiles = new_tiles.tiles[lane];
+            while tiles != 0 {
+                let tile = tiles & tiles.wrapping_neg();
+                boards[count] = new_tiles.afterstates[lane] | tile;
+                tiles ^= tile;
+                count += 1;
+            }
+            starts[lane + 1] = count;
+        }
+        value(&boards[..count], &mut values[..count]);
+        std::array::from_fn(|lane| values[starts[lane]..starts[lane + 1]].iter().sum())
+    }
+}
