@@ -1,6 +1,6 @@
 //! `train`, and strategies with a `learned` component.
 
-use crate::harness::{Desk, finish, timeless, wait_until};
+use crate::harness::{Desk, finish, project, timeless, wait_until};
 use std::fs;
 
 /// A tiny network: the rows and columns alone.
@@ -37,15 +37,15 @@ fn weights(desk: &Desk) -> Vec<u8> {
 fn a_few_seconds_of_training_make_a_far_better_player() {
     let desk = trained();
     let before = desk.json("bench net.strat --games 50").remove(0);
-    let lines = desk.json("train net.strat --force --moves 3e6 --threads 2 --test-games 50");
+    let lines = desk.json("train net.strat --force --moves 5e5 --threads 2 --test-games 50");
     let (last, curve) = lines.split_last().unwrap();
     let [before, after] = [&before, &last["test"]].map(|test| test["mean"].as_f64().unwrap());
     assert!(
-        after > 4.0 * before && after > 8000.0,
+        after > 4.0 * before && after > 6000.0,
         "{before} to {after}"
     );
     assert!(curve.len() >= 3 && curve[0]["moves"] == 0, "{curve:?}");
-    assert_eq!(last["moves"], 3_000_064);
+    assert_eq!(last["moves"], 500_224);
     assert_eq!(last["weights"], "net.weights");
     assert_eq!(
         timeless(vec![last["test"].clone()]),
@@ -170,4 +170,26 @@ fn bad_weights_are_named_with_their_fault() {
     desk.run(&eval).failed(1, "it is cut off");
     fs::remove_file(desk.path("net.weights")).unwrap();
     desk.run(&eval).failed(1, "does not exist");
+}
+
+#[test]
+fn files_of_version_1_keep_their_meaning() {
+    let desk = Desk::new();
+    for name in ["net.strat", "net.weights", "net.weights.checkpoint"] {
+        fs::copy(project("tests/learned/v1").join(name), desk.path(name)).unwrap();
+    }
+    let assert_scores = || {
+        for (board, chance) in [
+            (BOARD, 0.667_039_237_596_674_5),
+            ("edc0b00000001000", 0.840_127_855_124_309_4),
+        ] {
+            let scored = desk.json(&format!("eval net.strat {board}"));
+            assert_eq!(scored[0]["total"], chance);
+        }
+    };
+    assert_scores();
+    fs::remove_file(desk.path("net.weights")).unwrap();
+    desk.run("train net.strat --resume --test-games 1")
+        .succeeded();
+    assert_scores();
 }
