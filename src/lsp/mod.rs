@@ -2,8 +2,8 @@
 //! catalog, so a new component or key needs no change here.
 //!
 //! One thread reads messages, one answers them, and two more run the checker and the lint, so
-//! that neither holds up typing. A request is answered from a fresh parse, which takes about a
-//! millisecond; nothing is cached but the last check of each open file.
+//! that neither holds up typing. A request is answered from a fresh parse, which takes a few
+//! milliseconds; nothing is cached but the last check of each open file.
 
 mod actions;
 mod checks;
