@@ -92,6 +92,18 @@ fn the_search_scores_a_mixed_strategy_as_eval_does() {
 }
 
 #[test]
+fn tuning_scales_only_the_components_that_have_formulas() {
+    let desk = trained();
+    let tune = "tune net.strat --auto --games 1 --generations 1 --test-games 2 --max-moves 5";
+    desk.run(tune).failed(1, "no component has a formula");
+    let room = "COMPONENT empty_cells as room { formula: count * 0.01 }";
+    desk.write("net.strat", format!("{TINY}{room}"));
+    let tuned = desk.json(tune).remove(0);
+    let names: Vec<&String> = tuned["params"].as_object().unwrap().keys().collect();
+    assert_eq!(names, ["room"]);
+}
+
+#[test]
 fn earlier_work_is_replaced_only_on_request() {
     let desk = trained();
     let first = weights(&desk);

@@ -93,9 +93,17 @@ fn multipliers(
     strategy: &Strategy,
     observer: &mut dyn Observer,
 ) -> Result<Knobs> {
-    let (own, imported): (Vec<_>, Vec<_>) = strategy
-        .components
-        .iter()
+    // A learned component has no formula to write a multiplier into.
+    let mut scalable: Vec<_> = strategy.components.iter().collect();
+    scalable.retain(|component| !component.multiplier.edits(1.0).is_empty());
+    if scalable.is_empty() {
+        bail!(
+            "--auto has nothing to tune in {}: no component has a formula",
+            sources.root().name
+        );
+    }
+    let (own, imported): (Vec<_>, Vec<_>) = scalable
+        .into_iter()
         .partition(|component| sources.is_in_root(component.header));
     let names: Vec<&str> = imported.iter().map(|component| component.name()).collect();
     let why = "an importing file can replace only a component that has a label and a formula";
