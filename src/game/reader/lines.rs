@@ -70,6 +70,7 @@ pub fn without_comments(text: &str) -> String {
     let text = COLOUR
         .replace_all(text, "")
         .replace(['\u{feff}', '\u{200b}'], "");
+    let text: String = text.chars().map(narrow_digit).collect();
     let mut plain = String::new();
     for line in text.split(['\n', '\r']) {
         let trimmed = line.trim();
@@ -86,6 +87,12 @@ pub fn without_comments(text: &str) -> String {
         plain.push('\n');
     }
     plain
+}
+
+/// East Asian keyboards type digits of their own.
+fn narrow_digit(c: char) -> char {
+    let digit = u32::from(c).wrapping_sub('０'.into());
+    char::from_digit(digit, 10).unwrap_or(c)
 }
 
 pub fn split(text: &str) -> Vec<Line> {

@@ -8,6 +8,7 @@
 
 mod cells;
 mod grid;
+mod header;
 mod json;
 mod lines;
 mod list;

@@ -179,11 +179,16 @@ fn a_list_skips_its_header_and_nothing_else() {
             .map(|(line, board)| (line, board.ok().map(|board| board.to_string())))
             .collect()
     };
+    let backwards = |line: &str| line.rsplit(',').collect::<Vec<_>>().join(",");
     let good = |line| (line, Some("3210100000000000".to_string()));
     for text in [
         format!("{}\n{row}", names("c")),
         format!("{}\n{row}", names("")),
         format!(",{}\n0,{row}", names("")),
+        format!("{},note\n{row},\"a, b\"", names("c")),
+        format!("{}\n{}", backwards(&names("c")), backwards(row)),
+        "sep=;\n８;4;2;;2;;;;;;;;;;;".into(),
+        "seed,board,end\n7,3210100000000000,lost".into(),
         "Board\n3210100000000000".into(),
         "id,board\n7,3210100000000000".into(),
     ] {
