@@ -110,8 +110,8 @@ impl<'a> Adviser<'a> {
         {
             self.has_suggested_orient = true;
             note!(
-                "note: this strategy is built for big tiles in another corner than {board} has \
-                 them in; with --orient it would play {other}"
+                "note: {board} has its big tiles away from the corner that this strategy is built \
+                 for; with --orient it would play {other}"
             );
         }
         Ok(decision.best)

@@ -48,7 +48,7 @@ impl<'a> Why<'a> {
     pub fn print(&self, best: Direction, decision: &Decision) -> Result<()> {
         let row = |name: &str, number: &dyn Fn(&Breakdown) -> f64| {
             let cells = self.scores.iter().map(|score| match score {
-                Some(score) => compact(number(score), 6),
+                Some(score) => compact(number(score), 9),
                 None => "-".into(),
             });
             [name.to_string()].into_iter().chain(cells).collect()

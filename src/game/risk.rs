@@ -1,7 +1,9 @@
 //! The exact chance of dying within a few new tiles, under the most careful play.
 
+use super::bitboard::{self, Bits, ROWS};
 use super::{Board, Direction, Spawn};
 use std::collections::HashMap;
+use std::hash::Hash;
 
 /// The most new tiles that a risk may look ahead.
 pub const MAX_RISK_TILES: u32 = 30;
@@ -11,34 +13,87 @@ const MAX_BOARDS: usize = 1_500_000;
 /// For each legal move, the least chance, whatever is played after it, of having no legal move
 /// after any of the next `tiles` new tiles.
 pub fn risks(board: Board, tiles: u32, four_chance: f64) -> Result<[Option<f64>; 4], String> {
-    let mut search = Search {
-        four_chance,
-        known: HashMap::new(),
+    // A bitboard is far quicker, but cannot hold a 65536.
+    let risks = if board.tile_sum() + 4 * tiles < 65536 {
+        Search::risks(bitboard::pack(board), tiles, four_chance)
+    } else {
+        Search::risks(board, tiles, four_chance)
     };
-    let mut risks = [None; 4];
-    for direction in Direction::ALL {
-        if let Some((after, _)) = board.slide(direction) {
-            let risk = search.after_move(after, tiles).ok_or_else(|| {
-                format!(
-                    "the risk within {tiles} new tiles takes too long on this board; ask for fewer"
-                )
-            })?;
-            risks[direction as usize] = Some(risk);
-        }
+    risks.ok_or_else(|| {
+        format!("the risk within {tiles} new tiles takes too long on this board; ask for fewer")
+    })
+}
+
+/// The rules, on either kind of board.
+trait Tiles: Copy + Eq + Hash {
+    fn count_empty(self) -> usize;
+    fn is_empty(self, cell: usize) -> bool;
+    fn spawned(self, spawn: Spawn) -> Self;
+    /// By `Direction`; `None` for an illegal move.
+    fn replies(self) -> [Option<Self>; 4];
+}
+
+impl Tiles for Board {
+    fn count_empty(self) -> usize {
+        self.empty_cells().count()
     }
-    Ok(risks)
+
+    fn is_empty(self, cell: usize) -> bool {
+        self.0[cell] == 0
+    }
+
+    fn spawned(self, spawn: Spawn) -> Self {
+        self.with(spawn)
+    }
+
+    fn replies(self) -> [Option<Self>; 4] {
+        Direction::ALL.map(|direction| Some(self.slide(direction)?.0))
+    }
+}
+
+impl Tiles for Bits {
+    fn count_empty(self) -> usize {
+        bitboard::count_empty(self)
+    }
+
+    fn is_empty(self, cell: usize) -> bool {
+        bitboard::rank_at(self, cell) == 0
+    }
+
+    fn spawned(self, spawn: Spawn) -> Self {
+        self | Bits::from(spawn.rank) << (4 * spawn.cell)
+    }
+
+    fn replies(self) -> [Option<Self>; 4] {
+        let slides = ROWS.slides(self);
+        slides.map(|after| (after != self).then_some(after))
+    }
 }
 
 /// Its methods give `None` once it has met too many boards.
-struct Search {
+struct Search<T> {
     four_chance: f64,
-    known: HashMap<(Board, u32), f64>,
+    known: HashMap<(T, u32), f64>,
 }
 
-impl Search {
-    fn after_move(&mut self, board: Board, tiles: u32) -> Option<f64> {
+impl<T: Tiles> Search<T> {
+    fn risks(board: T, tiles: u32, four_chance: f64) -> Option<[Option<f64>; 4]> {
+        let mut search = Self {
+            four_chance,
+            known: HashMap::new(),
+        };
+        let mut risks = [None; 4];
+        for (risk, reply) in risks.iter_mut().zip(board.replies()) {
+            if let Some(after) = reply {
+                *risk = Some(search.after_move(after, tiles)?);
+            }
+        }
+        Some(risks)
+    }
+
+    fn after_move(&mut self, board: T, tiles: u32) -> Option<f64> {
         // Only a full board is lost, and a move never fills a cell.
-        let empty = board.empty_cells().count();
+        let empty = board.count_empty();
         if empty > tiles as usize {
             return Some(0.0);
         }
@@ -49,11 +104,11 @@ impl Search {
             return None;
         }
         let mut sum = 0.0;
-        for cell in board.empty_cells() {
+        for cell in (0..16).filter(|&cell| board.is_empty(cell)) {
             for (rank, chance) in [(1, 1.0 - self.four_chance), (2, self.four_chance)] {
                 if chance > 0.0 {
-                    sum +=
-                        chance * self.after_spawn(board.with(Spawn { cell, rank }), tiles - 1)?;
+                    let next = board.spawned(Spawn { cell, rank });
+                    sum += chance * self.after_spawn(next, tiles - 1)?;
                 }
             }
         }
@@ -62,11 +117,10 @@ impl Search {
         Some(risk)
     }
 
-    fn after_spawn(&mut self, board: Board, tiles: u32) -> Option<f64> {
-        let slide = |direction| Some(board.slide(direction)?.0);
-        let mut replies = Direction::ALL.map(slide);
+    fn after_spawn(&mut self, board: T, tiles: u32) -> Option<f64> {
+        let mut replies = board.replies();
         // The roomiest reply is the likeliest to be safe, which makes the others needless.
-        replies.sort_by_key(|reply| reply.map(|after| 16 - after.empty_cells().count()));
+        replies.sort_unstable_by_key(|reply| reply.map(|after| 16 - after.count_empty()));
         let mut least: f64 = 1.0;
         for after in replies.into_iter().flatten() {
             least = least.min(self.after_move(after, tiles)?);
@@ -108,6 +162,9 @@ mod tests {
             let mut position = random_board(&mut dice, 9);
             for cell in position.empty_cells().skip(1).collect::<Vec<_>>() {
                 position.0[cell] = 1 + (cell * 5 + round) as u8 % 7;
+            }
+            if round % 5 == 0 {
+                position.0[..2].fill(15);
             }
             let tiles = 1 + round as u32 % 3;
             let four_chance = [0.1, 0.0, 0.5, 1.0][round % 4];

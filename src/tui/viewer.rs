@@ -178,7 +178,7 @@ impl Viewer {
             ("←→", "step"),
         ];
         if self.verdict.is_some() {
-            keys.push(("n p", "next, last mistake"));
+            keys.push(("n p", "mistakes"));
         }
         keys.extend([("+ -", "speed"), ("Home End", "ends")]);
         Some(Scene {
