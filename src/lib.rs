@@ -88,7 +88,8 @@ pub mod unstable {
     };
     pub use crate::rules::Pruning;
     pub use crate::simd::Simd;
-    pub use crate::strategy::{catalog, check, formula::FUNCTIONS};
+    pub use crate::source::Sources;
+    pub use crate::strategy::{catalog, check, check_sources, formula::FUNCTIONS};
     pub mod shipped {
         pub use crate::shipped::{SHIPPED, text_of};
     }

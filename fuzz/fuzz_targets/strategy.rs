@@ -1,15 +1,16 @@
 #![no_main]
 
-use augur::unstable::{Board, apply_edits, check, decode, format, render};
+use augur::unstable::{Board, Sources, apply_edits, check, check_sources, decode, format};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = decode(bytes).0;
-    let checked = check(&text, &[]);
+    let sources = Sources::from_text(&text);
+    let checked = check_sources(&sources, &[]);
     assert_eq!(checked.strategy.is_some(), checked.diagnostics.is_empty());
     // Both panic on a span that is out of place.
     for diagnostic in checked.diagnostics.iter().take(5) {
-        render(diagnostic, "fuzzed", &text, false);
-        apply_edits(&text, &diagnostic.fix);
+        sources.render(diagnostic, false);
+        apply_edits(sources.text(), &diagnostic.fix);
     }
     let Some(strategy) = checked.strategy else {
         return;

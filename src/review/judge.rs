@@ -48,18 +48,17 @@ impl Judge {
             (DecidedBy::Search, None) => top.abs(),
         };
         let is_best = |direction: &Direction| values[*direction as usize] == Some(top);
+        let risk = |direction: Direction| risks[direction as usize].unwrap_or(1.0);
         // `avoid` binds the strategy's own play, not its opinion.
-        let best = [advised].into_iter().chain(Direction::ALL).find(is_best);
-        let best = best.unwrap_or(advised);
+        let equals = [advised].into_iter().chain(Direction::ALL).filter(is_best);
+        let safest = equals.min_by(|&one, &other| risk(one).total_cmp(&risk(other)));
+        let best = safest.unwrap_or(advised);
 
         let cost = |direction: Direction| {
             let gap = top - values[direction as usize]?;
-            if gap <= 0.0 {
-                return Some(0.0);
-            }
+            let share = if gap > 0.0 { gap / stake.max(gap) } else { 0.0 };
             // The search may be too shallow to see a death that the exact risk does.
-            let added_risk = risks[direction as usize]? - risks[best as usize]?;
-            Some((gap / stake.max(gap)).max(added_risk))
+            Some(share.max(risk(direction) - risk(best)))
         };
         Ok(Opinion {
             best,

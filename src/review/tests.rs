@@ -124,7 +124,7 @@ fn a_loss_is_bad_play_only_if_a_better_move_was_there() {
     let mut player = judge.player(Cancel::new()).unwrap();
     // Up is a sure loss. After right, a 4 goes on and a 2 is the end.
     let position = Position {
-        board: board("2340567889abcdef"),
+        board: board("2340675885979868"),
         ..Position::default()
     };
     let opinion = judge.opinion(&mut player, position.board).unwrap();

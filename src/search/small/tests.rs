@@ -1,4 +1,3 @@
-
 use super::*;
 use crate::game::Dice;
 use crate::game::bitboard::Bits;

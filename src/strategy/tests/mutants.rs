@@ -1,9 +1,9 @@
 //! Valid files with a few slips of the hand.
 
-use crate::diagnostic::render;
 use crate::game::Dice;
 use crate::shipped::SHIPPED;
-use crate::strategy::check;
+use crate::source::Sources;
+use crate::strategy::{check, check_sources};
 use crate::syntax::format;
 use crate::testing::{pick, random_board, random_strategy};
 
@@ -70,7 +70,8 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
         .iter()
         .flat_map(|seed| (0..25).map(|_| mutate(&mut dice, seed)).collect::<Vec<_>>())
     {
-        let checked = check(&text, &[]);
+        let sources = Sources::from_text(&text);
+        let checked = check_sources(&sources, &[]);
         assert_eq!(
             checked.strategy.is_some(),
             checked.diagnostics.is_empty(),
@@ -84,10 +85,14 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
                 .chain([diagnostic.span])
                 .chain(diagnostic.related.map(|(span, _)| span));
             assert!(
-                spans.all(|span| text.get(span.start..span.end).is_some()),
+                spans.all(|span| sources.text().get(span.start..span.end).is_some()),
                 "{diagnostic:?}\n{text}"
             );
-            assert!(render(diagnostic, "mutant", &text, false).contains(diagnostic.code.name()));
+            assert!(
+                sources
+                    .render(diagnostic, false)
+                    .contains(diagnostic.code.name())
+            );
         }
         let Some(before) = checked.strategy else {
             invalid += 1;
@@ -103,16 +108,15 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
             Some(before.breakdown(board).total),
             "{text}"
         );
-        let comments = |file: &crate::syntax::File, text: &str| {
-            file.comments
+        let comments = |text: &str| {
+            crate::syntax::parse(text)
+                .0
+                .comments
                 .iter()
                 .map(|span| span.of(text).trim_end().to_string())
                 .collect::<Vec<_>>()
         };
-        assert_eq!(
-            comments(&after.file, &formatted),
-            comments(&checked.file, &text)
-        );
+        assert_eq!(comments(&formatted), comments(&text));
     }
     assert!(
         valid > 50 && invalid > 50,
