@@ -22,14 +22,17 @@ pub struct Needs {
 
 impl Needs {
     pub fn of(table: &Table) -> Self {
-        const SUNDRIES: u64 = 4096;
+        const HEADER_BYTES: u64 = 4096;
+        /// Buffers, line tables and the threads' working arrays.
+        const WORKING_MEMORY: u64 = 30_000_000;
         let layout = Layout::new(table.formation);
         let pages = Paging::new(&layout).count() as u64;
         let afterstates = table.formation.afterstates() as u64;
         let all_pages = (2 * afterstates + pages * BITMAP_BYTES as u64).min(4 * afterstates);
-        let directory = pages * DIRECTORY_ENTRY_BYTES as u64 + SUNDRIES;
+        let directory = pages * DIRECTORY_ENTRY_BYTES as u64 + HEADER_BYTES;
         // Three layers of `f32`, and the pages of one.
-        let solver = 14 * layout.largest_layer() + Index::BYTES_PER_HEAD * layout.head_count();
+        let layers = 14 * layout.largest_layer();
+        let solver = WORKING_MEMORY + layers + Index::BYTES_PER_HEAD * layout.head_count();
         match table.keep {
             None => Self {
                 memory: solver + directory,

@@ -1,0 +1,157 @@
+//! What is solved again, and what happens when something goes wrong.
+
+use super::*;
+use std::fs;
+
+#[test]
+fn any_number_of_threads_gives_the_same_bytes() {
+    for tables in [small(""), small("keep: 30")] {
+        let bytes = |threads| {
+            let folder = Folder::new();
+            let options = SolveOptions {
+                threads,
+                ..folder.options()
+            };
+            Tables::open(&tables, 0.1, &options, &mut |_| {}).unwrap();
+            fs::read(folder.only_file()).unwrap()
+        };
+        assert_eq!(bytes(1), bytes(3));
+    }
+}
+
+#[test]
+fn only_a_change_of_meaning_solves_a_table_again() {
+    let folder = Folder::new();
+    assert_eq!(folder.open(&small(""), 0.1).1, 1);
+    let reworded = format!(
+        "PARAMS {{ top: 4 }} DEFINE {{ built(r): cell(2,2) == r }} // a comment
+        TABLE renamed {{ {}\n goal: built(top)\n trust: 0.5\n when: count > 0 }}",
+        SMALL.lines().next().unwrap()
+    );
+    assert_eq!(folder.open(&tables_of(&reworded), 0.1).1, 0);
+    assert_eq!(folder.open(&small(""), 0.2).1, 1);
+    assert_eq!(folder.open(&small("keep: 10"), 0.1).1, 1);
+    assert_eq!(
+        folder
+            .open(&tables_of(&reworded.replace("top: 4", "top: 3")), 0.1)
+            .1,
+        1
+    );
+    assert_eq!(
+        folder
+            .open(&tables_of(&reworded.replace("4,3]", "4,4]")), 0.1)
+            .1,
+        1
+    );
+}
+
+#[test]
+fn a_cut_or_damaged_file_is_solved_again() {
+    let folder = Folder::new();
+    let tables = small("");
+    folder.open(&tables, 0.1);
+    let path = folder.only_file();
+    let whole = fs::read(&path).unwrap();
+    for at in [0, 40, whole.len() / 2, whole.len() - 20, whole.len() - 1] {
+        let mut flipped = whole.clone();
+        flipped[at] ^= 1;
+        for damaged in [&whole[..at], &flipped] {
+            fs::write(&path, damaged).unwrap();
+            assert_eq!(folder.open(&tables, 0.1).1, 1);
+            assert_eq!(fs::read(&path).unwrap(), whole);
+        }
+    }
+}
+
+#[test]
+fn a_damaged_page_of_a_file_that_is_checked_lazily_gives_an_error() {
+    let folder = Folder::new();
+    let table = small("").remove(0);
+    let (sound, _) = folder.open(std::slice::from_ref(&table), 0.1);
+    let mut bytes = fs::read(folder.only_file()).unwrap();
+    let middle = bytes.len() / 2;
+    bytes[middle] ^= 1;
+    let path = folder.0.path().join("copy");
+    fs::write(&path, bytes).unwrap();
+    let meaning = file::Meaning::new(&table, 0.1);
+    let layout = layout::Layout::new(table.formation);
+    let solved =
+        file::Solved::open(&fs::File::open(&path).unwrap(), &path, &meaning, layout).unwrap();
+    let damaged = Tables(Arc::new([OpenTable {
+        table: table.clone(),
+        solved,
+    }]));
+
+    let mut dice = Dice::new(3, 0.1);
+    let mut errors = 0;
+    for _ in 0..500 {
+        let position = random_position(&mut dice, &table);
+        match damaged.probe(position) {
+            Ok(answer) => assert_eq!(answer, sound.probe(position).unwrap()),
+            Err(error) => errors += usize::from(error.to_string().contains("is damaged")),
+        }
+    }
+    assert!(errors > 0);
+}
+
+#[test]
+fn two_solvers_at_once_solve_a_table_once() {
+    let folder = Folder::new();
+    let tables = small("");
+    let solved: usize = std::thread::scope(|scope| {
+        let solvers = [(); 3].map(|()| scope.spawn(|| folder.open(&tables, 0.1).1));
+        solvers.map(|solver| solver.join().unwrap()).iter().sum()
+    });
+    assert_eq!(solved, 1);
+    folder.only_file();
+}
+
+#[test]
+fn a_stopped_solve_leaves_nothing_that_is_used() {
+    let folder = Folder::new();
+    let options = folder.options();
+    options.cancel.cancel();
+    let error = Tables::open(&small(""), 0.1, &options, &mut |_| {})
+        .err()
+        .unwrap();
+    assert!(format!("{error:#}").contains("cancelled"));
+    assert!(folder.cache().list().unwrap().is_empty());
+
+    // What a kill leaves behind.
+    folder.open(&small(""), 0.1);
+    let path = folder.only_file();
+    let whole = fs::read(&path).unwrap();
+    fs::remove_file(&path).unwrap();
+    fs::write(path.with_extension("part"), whole.repeat(2)).unwrap();
+    assert_eq!(folder.open(&small(""), 0.1).1, 1);
+    assert_eq!(fs::read(folder.only_file()).unwrap(), whole);
+}
+
+#[test]
+fn a_full_disk_and_a_cache_that_cannot_be_written_are_errors() {
+    let mut disk = [0; 1000];
+    assert!(build::build(&small("")[0], 0.1, &mut disk[..], |_| Ok(())).is_err());
+
+    let folder = Folder::new();
+    let file = folder.0.path().join("a file");
+    fs::write(&file, "").unwrap();
+    let options = SolveOptions {
+        cache: Some(file),
+        ..SolveOptions::default()
+    };
+    let error = Tables::open(&small(""), 0.1, &options, &mut |_| {})
+        .err()
+        .unwrap();
+    assert!(error.to_string().contains("AUGUR_CACHE"), "{error}");
+}
+
+#[test]
+fn clearing_spares_other_files() {
+    let folder = Folder::new();
+    folder.open(&small(""), 0.1);
+    let other = folder.0.path().join("times.table");
+    fs::write(&other, "mine").unwrap();
+    assert_eq!(folder.cache().clear().unwrap().len(), 1);
+    assert!(other.exists());
+    assert_eq!(folder.open(&small(""), 0.1).1, 1);
+}
