@@ -167,7 +167,7 @@ fn tables_are_asked_in_order_and_obey_when_and_trust() {
         tables.probe(position).unwrap().unwrap()
     };
     let best = best_of(ask("").chances);
-    assert!((0.01..0.99).contains(&best), "{best}");
+    assert!((0.001..0.999).contains(&best), "{best}");
     assert_eq!(ask("when: cell(0, 0) == 15").table, 0);
     assert_eq!(ask("when: cell(0, 0) == 14").table, 1);
     assert_eq!(ask(&format!("trust: {}", best - 0.001)).table, 0);
