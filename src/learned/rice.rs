@@ -7,7 +7,9 @@ use super::vector::LANES;
 
 /// The bits of a vector's parameter.
 const PARAMETER_BITS: u32 = 4;
-/// A code has no more zeros than this, so that one read of 8 bytes holds all of it.
+/// One read of 8 bytes gives at least this many bits, wherever in a byte they start.
+const PEEK_BITS: u32 = 57;
+/// A code has no more zeros than this, so that one read holds all of it.
 const MAX_ZEROS: u32 = 32;
 /// The fewest bits that a vector takes.
 pub const LEAST_VECTOR_BITS: usize = PARAMETER_BITS as usize + LANES;
@@ -86,7 +88,7 @@ impl<'a> Reader<'a> {
         self.position.div_ceil(8) == self.bytes.len()
     }
 
-    /// The next 57 bits or more. Past the end they are zeros, which no code ends with.
+    /// The next `PEEK_BITS` or more. Past the end they are zeros, which no code ends with.
     #[inline(always)]
     fn peek(&self) -> u64 {
         let rest = self.bytes.get(self.position / 8..).unwrap_or_default();
@@ -114,15 +116,24 @@ impl<'a> Reader<'a> {
     pub fn vector(&mut self) -> Option<[i16; LANES]> {
         let k = self.bits(PARAMETER_BITS);
         let mut weights = [0; LANES];
+        // One read holds many codes.
+        let mut unread = 0_u64;
+        let mut unread_count = 0;
         for weight in &mut weights {
-            let code = self.peek();
-            let zeros = code.trailing_zeros();
+            if unread.trailing_zeros() + 1 + k > unread_count {
+                unread = self.peek();
+                unread_count = PEEK_BITS;
+            }
+            let zeros = unread.trailing_zeros();
             if zeros > MAX_ZEROS {
                 return None;
             }
-            let low = (code >> (zeros + 1) & low_bits(k)) as u32;
+            let low = (unread >> (zeros + 1) & low_bits(k)) as u32;
             *weight = unzigzag(zeros << k | low);
-            self.position += (zeros + 1 + k) as usize;
+            let length = zeros + 1 + k;
+            unread >>= length;
+            unread_count -= length;
+            self.position += length as usize;
         }
         Some(weights)
     }
