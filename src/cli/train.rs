@@ -112,7 +112,7 @@ pub fn run(args: &Args) -> Result<()> {
         seed: args.seed,
     };
     let threads = args.search.threads();
-    let set = InstructionSet::matching(super::simd()?);
+    let set = instruction_set()?;
     let mut session = if args.resume {
         files.resume(course, threads, set)?
     } else {
@@ -164,6 +164,15 @@ fn publish(
     }
     say!("\n{title}:")?;
     standings::print(&[tally], &[summary])
+}
+
+/// The one that `AUGUR_SIMD` names, or else the fastest, which may be one that the search cannot use.
+fn instruction_set() -> Result<InstructionSet> {
+    let matching = InstructionSet::matching(super::simd()?);
+    if std::env::var_os("AUGUR_SIMD").is_some_and(|name| !name.is_empty()) {
+        return Ok(matching);
+    }
+    Ok(InstructionSet::available().pop().unwrap_or(matching))
 }
 
 /// For `new --learned`: a strategy whose weights are named after it.

@@ -124,7 +124,6 @@ pub enum InstructionSet {
 impl InstructionSet {
     /// From slowest to fastest. The search's AVX-512 asks more of a processor than ours does, so
     /// this can hold one that `matching` never gives.
-    #[cfg(test)]
     pub fn available() -> Vec<Self> {
         let sets = [
             Some(Self::Portable),
