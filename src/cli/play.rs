@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
         ..GameSettings::default()
     };
     let appointed = args.judge.open()?;
-    let mut outputs = args.force.outputs(&appointed.inputs());
+    let mut outputs = args.force.outputs(appointed.inputs());
     let record = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
     ensure!(
         output::is_interactive(),

@@ -1,4 +1,4 @@
-//! A checked TABLE block. `crate::tables` solves it.
+//! A checked TABLE block. `src/tables` solves it.
 
 use super::formula::Registers;
 use super::{BoardFormula, Formation, WALL, Word};
