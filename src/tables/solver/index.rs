@@ -110,7 +110,7 @@ impl<'a> Index<'a> {
         }
         let afterstate_shapes = |head: usize| {
             let shapes = (0..16).filter(|tail| formation.follows_move(head | tail << TAIL));
-            shapes.map(|shape| 1 << shape).sum()
+            shapes.map(|shape| 1 << shape).sum::<u16>()
         };
         let mut index = Self {
             layout,
