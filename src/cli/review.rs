@@ -2,6 +2,7 @@
 
 use super::flags::ForceFlag;
 use super::games::GameFile;
+use super::input::unless_pipe_closed;
 use super::judge::JudgeFlags;
 use super::output::{self, Progress, Reported};
 use super::watch;
@@ -66,15 +67,17 @@ pub fn run(args: &Args) -> Result<()> {
             let mut viewer = Viewer::of_review(args.file.title(number), &review);
             watch::open_screen(false)?.follow(&mut viewer)?;
         }
-        if args.json {
-            output::json(&as_json(number, &review, &appointed.name()))?;
+        let printed = if args.json {
+            output::json(&as_json(number, &review, &appointed.name()))
         } else {
-            print(&format!("Game {number}"), &review, &appointed.name())?;
+            print(&format!("Game {number}"), &review, &appointed.name())
+        };
+        if report.is_none() {
+            return printed;
         }
-        if report.is_some() {
-            reviews.push((number, review));
-        }
-        Ok(())
+        reviews.push((number, review));
+        // The page is still wanted when nobody reads the rest, as after `| head`.
+        unless_pipe_closed(printed)
     });
     // The games before a bad one or a Ctrl-C still get their page.
     if let Some(mut report) = report

@@ -1,6 +1,6 @@
 //! `review`, `replay --steps`, and 2048verse replays.
 
-use crate::harness::Desk;
+use crate::harness::{Desk, finish};
 use serde_json::json;
 
 /// A 2048verse replay with these entries: the move's number in "up, down, left, right", the new
@@ -114,6 +114,16 @@ fn careless_play_gets_a_low_accuracy_and_its_mistakes_by_cost() {
         .failed(1, "the last in careless is 2");
     desk.run("review careless --report careful")
         .failed(1, "--force");
+}
+
+#[test]
+fn a_closed_pipe_does_not_cost_the_report() {
+    let desk = Desk::new();
+    desk.run("run random --seed 1 --record game").succeeded();
+    let mut child = desk.start("review game --depth 1 --report page.html");
+    drop(child.stdout.take());
+    finish(child).succeeded();
+    assert!(desk.read("page.html").contains("Review of game"));
 }
 
 #[test]
