@@ -100,6 +100,21 @@ fn a_departing_tile_is_not_taken_for_the_new_one() {
 }
 
 #[test]
+fn a_departing_four_does_not_hide_the_new_two() {
+    let desk = Desk::new();
+    desk.write(
+        "left",
+        "SEARCH { max_depth: 1 }
+         COMPONENT empty_cells { formula: 0 }
+         MOVES { fallback_order: [left] }",
+    );
+    let site = Site::new();
+    let page = site.flags("lingering.html");
+    let games = desk.json(&format!("run left --browser --max-moves 1 {page}"));
+    assert_eq!(games[0]["board"], "3100000000000000");
+}
+
+#[test]
 fn a_game_whose_tiles_all_linger_is_read_exactly() {
     let site = Site::new();
     let page = site.page(ONE_BOARD, "mount(a, { linger: 60, hidesNew: true })");
