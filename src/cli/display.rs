@@ -1,7 +1,7 @@
 //! A game in progress: a board redrawn in place on a terminal, and plain lines elsewhere.
 
 use super::output::{self, can_colour, can_redraw};
-use crate::game::{Board, End, GameResult, face_value};
+use crate::game::{Board, End, GameResult, face_value, rank_digit};
 use crate::text::{compact, counted, thousands};
 use crate::tui::TILE_COLOURS;
 use crate::{interrupt, play::Frame};
@@ -88,7 +88,7 @@ pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
     let cell = |&rank: &u8| {
         let label = match (rank, tiles) {
             (0, _) => "·".into(),
-            (_, Tiles::Hex) => char::from_digit(rank.into(), 36).unwrap_or('?').to_string(),
+            (_, Tiles::Hex) => rank_digit(rank).to_string(),
             (_, Tiles::Values) => face_value(rank).to_string(),
         };
         let label = format!("{label:^8}");

@@ -121,9 +121,7 @@ impl<'a> Adviser<'a> {
         let Some(tiles) = self.risk_tiles else {
             return Ok(None);
         };
-        let in_file = self.strategy.search.rules.four_chance;
-        let four_chance = self.options.four_chance.unwrap_or(in_file);
-        let risks = risks(board, tiles, four_chance).map_err(Error::msg)?;
+        let risks = risks(board, tiles, self.engine.four_chance()).map_err(Error::msg)?;
         Ok(Some((tiles, risks)))
     }
 

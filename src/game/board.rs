@@ -148,10 +148,14 @@ impl Board {
     }
 }
 
+/// 0 to 9, then letters.
+pub fn rank_digit(rank: u8) -> char {
+    char::from_digit(rank.into(), 36).unwrap_or('?')
+}
+
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let digit = |&rank: &u8| char::from_digit(rank.into(), 36).unwrap_or('?');
-        f.pad(&self.0.iter().map(digit).collect::<String>())
+        f.pad(&String::from_iter(self.0.map(rank_digit)))
     }
 }
 

@@ -14,7 +14,7 @@ mod symmetry;
 #[cfg(test)]
 mod tests;
 
-pub use board::{Board, MAX_RANK, face_value, rank_of, slide_line};
+pub use board::{Board, MAX_RANK, face_value, rank_digit, rank_of, slide_line};
 pub use direction::Direction;
 pub use first_moves::FirstMoves;
 pub use outcome::{End, GameResult, Limits, Position, Step};

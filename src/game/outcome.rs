@@ -92,3 +92,19 @@ pub struct GameResult {
     pub seconds: f64,
     pub slowest_move_ms: f64,
 }
+
+impl GameResult {
+    /// Of a game that ended in the position `last`. Its times are 0.
+    pub(crate) fn untimed(seed: Option<u64>, last: Position, end: End) -> Self {
+        Self {
+            seed,
+            score: last.score,
+            max_tile: last.board.max_tile(),
+            moves: last.moves,
+            board: last.board,
+            end,
+            seconds: 0.0,
+            slowest_move_ms: 0.0,
+        }
+    }
+}

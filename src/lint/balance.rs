@@ -1,6 +1,6 @@
 //! Warnings by measurement about one component: it is drowned out, or says nothing.
 
-use super::fixes::{HEALTHY_SHARE, least_factor, percent, power_of_ten_above};
+use super::fixes::{HEALTHY_SHARE, least_factor, power_of_ten_above, rough_percent};
 use super::influence::{Role, Sample, Scored};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::median::median;
@@ -155,7 +155,7 @@ impl Review<'_> {
         let mut message = format!(
             "`{}` decides {} of moves{}: it differs between them by about {}, and `{}` by {}",
             own.name(),
-            percent(decides),
+            rough_percent(decides),
             if own.when.is_some() {
                 " where it is on"
             } else {
@@ -168,14 +168,14 @@ impl Review<'_> {
         if lost > 0.02 {
             message += &format!(
                 ". In {} of positions it is lost to f64 rounding, where steps under about {} vanish",
-                percent(lost),
+                rough_percent(lost),
                 compact(vanishing_step, 1)
             );
         }
         let mut help = format!(
             "multiplied by {}, it would decide {}",
             compact(factor, 1),
-            percent(would_decide)
+            rough_percent(would_decide)
         );
         if self.is_called_tie_breaker || (is_tie_breaker && lost <= 0.5) {
             let help = format!("that is right for a tie-breaker; {help}");

@@ -8,7 +8,7 @@ use crate::text::compact;
 /// A suggested multiplier makes a component decide this share of moves more.
 pub const HEALTHY_SHARE: f64 = 0.08;
 
-pub fn percent(share: f64) -> String {
+pub fn rough_percent(share: f64) -> String {
     format!("{}%", compact(100.0 * share, 2))
 }
 

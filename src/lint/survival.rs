@@ -1,6 +1,6 @@
 //! Warnings by measurement about the whole score: it does not keep the player alive.
 
-use super::fixes::{HEALTHY_SHARE, add_block, block_named, least_factor, percent};
+use super::fixes::{HEALTHY_SHARE, add_block, block_named, least_factor, rough_percent};
 use super::fixes::{power_of_ten_above, set_search_key};
 use super::influence::{Sample, Scored};
 use crate::diagnostic::{Code, Diagnostic};
@@ -32,7 +32,7 @@ pub fn no_empty_cells(sources: &Sources, sample: &Sample) -> Option<Diagnostic> 
     let factor = least_factor(most / 1e12, most, |factor| decides(factor) >= target);
     let help = format!(
         "add an `empty_cells` component; this one would decide {} of moves",
-        percent(decides(factor))
+        rough_percent(decides(factor))
     );
     let message = "nothing rewards empty cells, so the player may box itself in";
     let diagnostic = Diagnostic::new(Code::NoEmptyCells, components[0].header, message, help);
@@ -54,7 +54,7 @@ pub fn losing_looks_better(sources: &Sources, file: &File, sample: &Sample) -> O
     }
     let message = format!(
         "losing looks as good as living: in {} of positions every move scores less than a loss, which is {}",
-        percent(doomed as f64 / sample.len() as f64),
+        rough_percent(doomed as f64 / sample.len() as f64),
         compact(loss, 6)
     );
     let search = block_named(file, "SEARCH")?;

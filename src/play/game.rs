@@ -84,16 +84,10 @@ pub fn play(
         Err(error) => (End::Interrupted, Some(error)),
     };
 
-    let last = game.position();
     let result = GameResult {
-        seed,
-        score: last.score,
-        max_tile: last.board.max_tile(),
-        moves: last.moves,
-        board: last.board,
-        end,
         seconds: started.elapsed().as_micros() as f64 / 1e6,
         slowest_move_ms: log.stopwatch.slowest.as_micros() as f64 / 1e3,
+        ..GameResult::untimed(seed, game.position(), end)
     };
     let record = Record {
         start,

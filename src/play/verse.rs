@@ -67,16 +67,7 @@ pub fn read(text: &str) -> Result<Record> {
         start,
         steps,
         four_chance: None,
-        result: GameResult {
-            seed: None,
-            score: last.score,
-            max_tile: last.board.max_tile(),
-            moves: last.moves,
-            board: last.board,
-            end,
-            seconds: 0.0,
-            slowest_move_ms: 0.0,
-        },
+        result: GameResult::untimed(None, last, end),
         table_moves: Vec::new(),
     })
 }

@@ -153,25 +153,20 @@ impl<'a> Session<'a> {
     /// The game without the moves that were undone.
     pub fn record(&self) -> Record {
         let first = self.turns.first().map_or(&self.game, |turn| &turn.before);
-        let last = self.game.position();
         let seeding = self.game.seeding();
+        let seed = seeding.map(|seeding| seeding.seed);
+        let end = if self.is_lost() {
+            End::Lost
+        } else {
+            End::Interrupted
+        };
         Record {
             start: first.position(),
             steps: self.turns.iter().map(|turn| turn.step).collect(),
             four_chance: seeding.map(|seeding| seeding.four_chance),
             result: GameResult {
-                seed: seeding.map(|seeding| seeding.seed),
-                score: last.score,
-                max_tile: last.board.max_tile(),
-                moves: last.moves,
-                board: last.board,
-                end: if self.is_lost() {
-                    End::Lost
-                } else {
-                    End::Interrupted
-                },
                 seconds: self.started.elapsed().as_secs_f64(),
-                slowest_move_ms: 0.0,
+                ..GameResult::untimed(seed, self.game.position(), end)
             },
             table_moves: Vec::new(),
         }

@@ -1,7 +1,7 @@
 //! Draws a scene, on a screen of any size.
 
 use super::scene::{Figures, Scene, Shot};
-use crate::game::{Board, Direction, face_value};
+use crate::game::{Board, Direction, face_value, rank_digit};
 use crate::review::{Grade, RISK_TILES};
 use crate::text::{compact, percent, printable, thousands};
 use ratatui::Frame;
@@ -61,7 +61,7 @@ pub fn draw(frame: &mut Frame, scene: &Scene, look: Look) {
 fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
     let label = |rank: u8| match rank {
         0 => "·".into(),
-        _ if look.shows_ranks => char::from_digit(rank.into(), 36).unwrap_or('?').to_string(),
+        _ if look.shows_ranks => rank_digit(rank).to_string(),
         _ => face_value(rank).to_string(),
     };
     let style = |rank: u8| {
