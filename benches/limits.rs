@@ -21,7 +21,10 @@ fn start(arguments: &str) -> Child {
 
 /// The shipped strategies that play at once. Solving a table would swamp every figure here.
 fn without_tables() -> impl Iterator<Item = (&'static str, &'static str)> {
-    let has_table = |text: &str| text.lines().any(|line| line.starts_with("TABLE "));
+    let has_table = |text: &str| {
+        text.lines()
+            .any(|line| line.starts_with("TABLE ") || line.starts_with("IMPORT grandmaster"))
+    };
     SHIPPED
         .iter()
         .copied()
@@ -63,7 +66,9 @@ fn loading(targets: &mut Targets) -> Result<()> {
         targets.at_most(
             &format!("ms to start, load and compile {name}"),
             load(name),
-            if text.contains("COMPONENT lines") {
+            if name == "learner" {
+                300.0
+            } else if text.contains("COMPONENT lines") {
                 150.0
             } else {
                 50.0
@@ -160,12 +165,14 @@ fn memory(targets: &mut Targets) -> Result<()> {
         ))
     };
     targets.at_most(
-        "MB for the hungriest shipped strategy, late in a game",
+        "MB for the hungriest hand-written strategy, late in a game",
         without_tables()
+            .filter(|&(name, _)| name != "learner")
             .map(|(name, _)| game(name))
             .fold(0.0, f64::max),
         100.0,
     );
+    targets.at_most("MB for learner, late in a game", game("learner"), 150.0);
     let search = |flags: &str| {
         peak_megabytes(&format!(
             "hint nneonneo a100910093002432 --pruning none {flags}"

@@ -18,10 +18,19 @@ pub const SHIPPED: &[(&str, &str)] = &shipped!(
     "macroxue",
     "champion",
     "grandmaster",
+    "learner",
+    "sage",
     "random",
     "greedy",
     "priority"
 );
+
+/// The weights that are built in. Each has the name of the strategy that it was trained for.
+pub const WEIGHTS_NAMES: [&str; 2] = ["learner", "sage"];
+pub static WEIGHTS_FILES: [&[u8]; 2] = [
+    include_bytes!("../data/learner.weights"),
+    include_bytes!("../data/sage.weights"),
+];
 
 pub fn text_of(name: &str) -> Option<&'static str> {
     SHIPPED

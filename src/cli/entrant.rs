@@ -129,7 +129,8 @@ impl Entrant {
 /// The files that a strategy is read from.
 pub fn inputs_of(source: &Source, strategy: &Strategy) -> Vec<PathBuf> {
     let mut inputs: Vec<PathBuf> = source.sources.paths().map(PathBuf::from).collect();
-    inputs.extend(strategy.stored_files().map(|file| file.path.into()));
+    let stored = strategy.stored_files().filter_map(|file| file.path);
+    inputs.extend(stored.map(Into::into));
     if source.name == "-" {
         inputs.push("-".into());
     }

@@ -100,8 +100,14 @@ pub fn run(args: &Args) -> Result<()> {
     let strategy = checked.strategy.ok_or(Reported)?;
     let learned = learned_component(&strategy, args.component.as_deref())
         .with_context(|| format!("cannot train {}", source.name))?;
+    let Some(path) = &learned.path else {
+        bail!(
+            "cannot train {}: its weights are built in; `augur new --learned NAME` writes a strategy with weights of its own",
+            source.name
+        );
+    };
     let mut outputs = args.output.force.outputs(inputs_of(&source, &strategy));
-    let mut files = Files::claim(&learned.path, &mut outputs)?;
+    let mut files = Files::claim(path, &mut outputs)?;
     let report = args.output.claim_report(&mut outputs)?;
 
     let four_chance = args.search.options().four_chance;
@@ -112,7 +118,7 @@ pub fn run(args: &Args) -> Result<()> {
         seed: args.seed,
     };
     let threads = args.search.threads();
-    let set = instruction_set()?;
+    let set = InstructionSet::matching(super::simd()?);
     let mut session = if args.resume {
         files.resume(course, threads, set)?
     } else {
@@ -129,7 +135,7 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(());
     }
     files.finish(&mut session)?;
-    let weights = learned.path.display().to_string();
+    let weights = path.display().to_string();
     if !args.output.json {
         say!("Wrote {}, after {}.", printable(&weights), session.effort())?;
     }
@@ -164,15 +170,6 @@ fn publish(
     }
     say!("\n{title}:")?;
     standings::print(&[tally], &[summary])
-}
-
-/// The one that `AUGUR_SIMD` names, or else the fastest, which may be one that the search cannot use.
-fn instruction_set() -> Result<InstructionSet> {
-    let matching = InstructionSet::matching(super::simd()?);
-    if std::env::var_os("AUGUR_SIMD").is_some_and(|name| !name.is_empty()) {
-        return Ok(matching);
-    }
-    Ok(InstructionSet::available().pop().unwrap_or(matching))
 }
 
 /// For `new --learned`: a strategy whose weights are named after it.

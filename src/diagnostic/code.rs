@@ -66,6 +66,7 @@ codes! {
         FadingPath = "fading-path",
         NoEmptyCells = "no-empty-cells",
         LosingLooksBetter = "losing-looks-better",
+        LossOutweighsChances = "loss-outweighs-chances",
         CommentNotDivision = "comment-not-division",
         UnusedParameter = "unused-parameter",
         UnusedComponent = "unused-component",

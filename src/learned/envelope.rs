@@ -15,6 +15,7 @@ const NUMBERS: usize = 4 + 8 + 8;
 
 pub struct Format {
     pub name: &'static str,
+    /// The one that is written. Every earlier one is read too.
     pub version: u32,
     pub max_bytes: u64,
 }
@@ -103,8 +104,8 @@ impl Format {
         let numbers = &frame[name.len()..];
         let version = u32::from_le_bytes(numbers[..4].try_into()?);
         ensure!(
-            version == self.version,
-            "it has version {version} of the {} format, and this augur reads version {}",
+            (1..=self.version).contains(&version),
+            "it has version {version} of the {} format, and this augur reads up to version {}",
             self.name,
             self.version
         );

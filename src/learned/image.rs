@@ -5,6 +5,9 @@
 use crate::game::bitboard::{Bits, CELL_BITS, flip, mirror, rank_at, transpose};
 use std::hint::select_unpredictable;
 
+/// The lowest rank whose absence makes walls of the tiles above it.
+const FIRST_GAP: u64 = 7;
+
 #[inline(always)]
 pub fn standard_images<const N: usize>(boards: &[Bits; N]) -> [Bits; N] {
     let mut images = [0; N];
@@ -36,12 +39,35 @@ fn close_gaps(board: Bits) -> Bits {
     closed
 }
 
-/// The lowest bit of each cell that holds `rank` or more. The rank must be above 8.
+/// Finds the lowest rank from `FIRST_GAP` up that is missing, and turns each tile above it that has
+/// no twin into a wall: rank 15. Such a tile cannot merge soon, so its size matters little to play
+/// around it, and every stage of a game teaches the others.
+#[inline(always)]
+pub fn with_walls(image: Bits) -> Bits {
+    let cells_of = |rank: u64| at_least(image, rank) ^ at_least(image, rank + 1);
+    let mut walls = 0;
+    let mut past_first_gap = cells_of(FIRST_GAP) == 0;
+    for rank in FIRST_GAP + 1..15 {
+        let cells = cells_of(rank);
+        let has_no_twin = cells & cells.wrapping_sub(1) == 0;
+        walls |= select_unpredictable(past_first_gap & has_no_twin, cells, 0);
+        past_first_gap |= cells == 0;
+    }
+    image | (15 * walls)
+}
+
+/// The lowest bit of each cell that holds `rank` or more. The rank must be from 1 to 15.
 #[inline(always)]
 fn at_least(board: Bits, rank: u64) -> Bits {
-    // The cell's top bit must be set, and its other three must carry into it.
-    let carried = (board & (7 * CELL_BITS)) + (16 - rank) * CELL_BITS;
-    (board & carried) >> 3 & CELL_BITS
+    let low_bits = board & (7 * CELL_BITS);
+    let top_bits = if rank > 8 {
+        // The cell's top bit must be set, and its other three must carry into it.
+        board & (low_bits + (16 - rank) * CELL_BITS)
+    } else {
+        // One of the two is enough.
+        board | (low_bits + (8 - rank) * CELL_BITS)
+    };
+    top_bits >> 3 & CELL_BITS
 }
 
 /// How far a board's weight lies to the left and to the top: 2^rank of each cell, times 3, 1, -1

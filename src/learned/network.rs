@@ -1,6 +1,7 @@
 //! The network: find a board's rows, add them up, and read off the chance of death.
 
-use super::image::standard_images;
+use super::design::Design;
+use super::image::{standard_images, with_walls};
 use super::logit::Logit;
 use super::pages::Pages;
 use super::shape::{MAX_PATTERNS, Piece, Shape};
@@ -20,16 +21,20 @@ pub const CELL_ROWS: u32 = 16 * 16;
 
 /// Boards that `survival` looks up together, so that their cache misses overlap.
 const BATCH: usize = 32;
+/// Enough for a move with no search, which should not pay for a whole batch.
+const SMALL_BATCH: usize = 4;
 /// How many boards ahead of the one being added up the rows are fetched.
 const PREFETCH_AHEAD: usize = 2;
 
 pub struct Network {
     shape: Shape,
+    design: Design,
     gatherers: Vec<Gatherer>,
     /// The row of each key. Play meets only some fillings, and the others take no room.
     directory: Pages<AtomicU32>,
-    /// The first plane has the first vector of each row, and so on.
-    planes: Vec<Pages<Vector>>,
+    /// Row after row. The first vectors of all rows are called the first plane, and so on.
+    vectors: Pages<Vector>,
+    planes: usize,
 }
 
 /// Computes one pattern's keys.
@@ -78,7 +83,7 @@ pub fn cell_row(image: Bits, cell: usize) -> usize {
 
 impl Network {
     /// All zeros, with room for `rows` rows. The shape must have passed its check.
-    pub fn zeroed(shape: Shape, rows: usize) -> io::Result<Self> {
+    pub fn zeroed(shape: Shape, design: Design, rows: usize) -> io::Result<Self> {
         let mut gatherers = Vec::new();
         let mut first_key = 0;
         for pattern in &shape.patterns {
@@ -86,12 +91,13 @@ impl Network {
             gatherers.push(Gatherer { first_key, pieces });
             first_key += pattern.keys() as u32;
         }
-        let planes = (0..shape.planes()).map(|_| Pages::zeroed(rows));
         Ok(Self {
             gatherers,
             directory: Pages::zeroed(shape.keys())?,
-            planes: planes.collect::<io::Result<_>>()?,
+            vectors: Pages::zeroed(rows * shape.planes())?,
+            planes: shape.planes(),
             shape,
+            design,
         })
     }
 
@@ -99,13 +105,24 @@ impl Network {
         &self.shape
     }
 
+    #[inline(always)]
+    pub fn design(&self) -> Design {
+        self.design
+    }
+
     pub fn directory(&self) -> &[AtomicU32] {
         &self.directory
     }
 
     #[inline(always)]
-    pub fn planes(&self) -> &[Pages<Vector>] {
-        &self.planes
+    pub fn planes(&self) -> usize {
+        self.planes
+    }
+
+    /// A row's vectors, one for each plane.
+    #[inline(always)]
+    pub fn row(&self, row: Row) -> &[Vector] {
+        &self.vectors[row as usize * self.planes..][..self.planes]
     }
 
     #[inline(always)]
@@ -115,7 +132,19 @@ impl Network {
 
     /// The key of the filling that a standard image has in the `pattern`th pattern.
     pub fn key(&self, pattern: usize, image: Bits) -> u32 {
-        self.gatherers[pattern].keys(&[image])[0]
+        self.gatherers[pattern].keys(&self.views(&[image]))[0]
+    }
+
+    /// Standard images as the patterns see them.
+    #[inline(always)]
+    fn views<const N: usize>(&self, images: &[Bits; N]) -> [Bits; N] {
+        let mut views = *images;
+        if self.design == Design::Walled {
+            for view in &mut views {
+                *view = with_walls(*view);
+            }
+        }
+        views
     }
 
     /// Finds the rows of the first `count` boards.
@@ -127,9 +156,10 @@ impl Network {
         lookup: &mut Lookup<N>,
     ) {
         let images = standard_images(boards);
+        let views = self.views(&images);
         let directory = &*self.directory;
         for (gatherer, rows) in self.gatherers.iter().zip(&mut lookup.rows) {
-            let keys = gatherer.keys(&images);
+            let keys = gatherer.keys(&views);
             for (row, &key) in rows.iter_mut().zip(&keys[..count]) {
                 *row = directory[key as usize].load(Relaxed);
             }
@@ -142,19 +172,21 @@ impl Network {
     pub fn sum<L: Lanes, const N: usize>(
         &self,
         lanes: L,
-        plane: &[Vector],
+        plane: usize,
         lookup: &Lookup<N>,
         board: usize,
     ) -> L::Sum {
         let ahead = (board + PREFETCH_AHEAD).min(N - 1);
+        let vectors = &self.vectors[plane..];
+        let planes = self.planes;
         let mut sum = lanes.zero();
         for rows in &lookup.rows[..self.pattern_count()] {
-            plane[rows[ahead] as usize].prefetch();
-            sum = lanes.add(sum, &plane[rows[board] as usize]);
+            vectors[rows[ahead] as usize * planes].prefetch();
+            sum = lanes.add(sum, &vectors[rows[board] as usize * planes]);
         }
-        let cells = &plane[lookup.first_cell_row as usize..][..CELL_ROWS as usize];
+        let cells = &vectors[lookup.first_cell_row as usize * planes..];
         for cell in 0..16 {
-            sum = lanes.add(sum, &cells[cell_row(lookup.images[board], cell)]);
+            sum = lanes.add(sum, &cells[cell_row(lookup.images[board], cell) * planes]);
         }
         sum
     }
@@ -167,11 +199,11 @@ impl Network {
         lookup: &Lookup<N>,
         count: usize,
     ) -> [Logit; N] {
+        let knee = self.design.knee();
         let mut logits = [Logit::BIAS; N];
-        for plane in &self.planes {
-            let plane = &**plane;
-            for (board, logit) in logits[..count].iter_mut().enumerate() {
-                logit.0 += lanes.output(self.sum(lanes, plane, lookup, board));
+        for (board, logit) in logits[..count].iter_mut().enumerate() {
+            for plane in 0..self.planes {
+                logit.0 += lanes.output(self.sum(lanes, plane, lookup, board), knee);
             }
         }
         logits
@@ -201,11 +233,21 @@ impl Kernel for Survival<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
+        if self.boards.len() <= SMALL_BATCH {
+            self.in_batches::<L, SMALL_BATCH>(lanes);
+        } else {
+            self.in_batches::<L, BATCH>(lanes);
+        }
+    }
+}
+
+impl Survival<'_> {
+    #[inline(always)]
+    fn in_batches<L: Lanes, const N: usize>(self, lanes: L) {
         let network = self.network;
-        let mut lookup = Lookup::<BATCH>::new(FIRST_CELL_ROW);
-        let batches = self.boards.chunks(BATCH);
-        for (boards, chances) in batches.zip(self.chances.chunks_mut(BATCH)) {
-            let mut batch = [FILLER; BATCH];
+        let mut lookup = Lookup::<N>::new(FIRST_CELL_ROW);
+        for (boards, chances) in self.boards.chunks(N).zip(self.chances.chunks_mut(N)) {
+            let mut batch = [FILLER; N];
             batch[..boards.len()].copy_from_slice(boards);
             network.look_up(&batch, boards.len(), &mut lookup);
             let logits = network.logits(lanes, &lookup, boards.len());

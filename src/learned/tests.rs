@@ -1,12 +1,14 @@
+use super::design::Design;
 use super::envelope::Contents;
 use super::logit::{Logit, ONE};
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
 use super::pages::Pages;
 use super::rice::{Reader, Writer};
 use super::shape::{Pattern, Shape};
-use super::vector::{Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Vector};
+use super::vector::{FULL_SLOPE, Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Vector};
 use super::weights::{FORMAT, Head, StoredRow, Training, Weights, encode};
 use crate::game::{Board, Dice, bitboard};
+use crate::simd::Simd;
 use crate::testing::random_board;
 use std::array;
 use std::sync::atomic::Ordering::Relaxed;
@@ -32,8 +34,19 @@ fn plain_image(mut board: Board) -> Board {
     images.min_by_key(|&image| bitboard::pack(image)).unwrap()
 }
 
-fn plain_keys(shape: &Shape, board: Board) -> Vec<usize> {
-    let image = plain_image(board);
+/// The slow twin of `with_walls`.
+fn plain_walls(image: Board) -> Board {
+    let gap = (7..).find(|rank| !image.0.contains(rank)).unwrap();
+    let count = |rank: u8| image.0.iter().filter(|&&other| other == rank).count();
+    let is_wall = |rank: u8| rank > gap && count(rank) == 1;
+    Board(image.0.map(|rank| if is_wall(rank) { 15 } else { rank }))
+}
+
+fn plain_keys(shape: &Shape, design: Design, board: Board) -> Vec<usize> {
+    let image = match design {
+        Design::Plain => plain_image(board),
+        Design::Walled => plain_walls(plain_image(board)),
+    };
     let mut first_key = 0;
     let mut keys = Vec::new();
     for pattern in &shape.patterns {
@@ -50,16 +63,22 @@ fn plain_survival(network: &Network, board: Board) -> f64 {
     for (cell, rank) in plain_image(board).0.into_iter().enumerate() {
         rows.push(FIRST_CELL_ROW as usize + 16 * cell + usize::from(rank));
     }
-    for key in plain_keys(network.shape(), board) {
+    for key in plain_keys(network.shape(), network.design(), board) {
         rows.push(network.directory()[key].load(Relaxed) as usize);
     }
     let mut log_odds = -3.0;
-    for plane in network.planes() {
-        let vectors: Vec<_> = rows.iter().map(|&row| plane[row].get()).collect();
+    for plane in 0..network.planes() {
+        let vector = |&row: &usize| network.row(row as u32)[plane].get();
+        let vectors: Vec<_> = rows.iter().map(vector).collect();
         for lane in 0..LANES {
             let sum: f64 = vectors.iter().map(|vector| f64::from(vector[lane])).sum();
             let sign = if lane < HALF { 1.0 } else { -1.0 };
-            log_odds += sign * sum.max(0.0) / f64::from(ONE);
+            let bent = match network.design() {
+                Design::Plain => sum.max(0.0),
+                Design::Walled if sum > 512.0 => sum - 256.0,
+                Design::Walled => (sum.max(0.0).powi(2) / 1024.0).floor(),
+            };
+            log_odds += sign * bent / f64::from(ONE);
         }
     }
     1.0 / (1.0 + log_odds.exp())
@@ -72,13 +91,15 @@ fn random_boards(count: usize) -> Vec<Board> {
 }
 
 /// Random weights, with rows for the fillings of `boards`.
-fn random_network(shape: Shape, boards: &[Board]) -> (Network, Vec<StoredRow>) {
-    let keys = boards.iter().flat_map(|&board| plain_keys(&shape, board));
+fn random_network(shape: Shape, design: Design, boards: &[Board]) -> (Network, Vec<StoredRow>) {
+    let keys = boards
+        .iter()
+        .flat_map(|&board| plain_keys(&shape, design, board));
     let keys: std::collections::BTreeSet<usize> = keys.collect();
     let first = FIRST_CELL_ROW + CELL_ROWS;
-    let network = Network::zeroed(shape, first as usize + keys.len()).unwrap();
+    let network = Network::zeroed(shape, design, first as usize + keys.len()).unwrap();
     let mut dice = Dice::new(2, 0.1);
-    for vector in network.planes().iter().flat_map(|plane| &plane[1..]) {
+    for vector in (1..first + keys.len() as u32).flat_map(|row| network.row(row)) {
         vector.set(array::from_fn(|_| dice.below(201) as i16 - 100));
     }
     let mut rows = Vec::new();
@@ -94,7 +115,7 @@ fn random_network(shape: Shape, boards: &[Board]) -> (Network, Vec<StoredRow>) {
 }
 
 fn random_file(shape: Shape) -> Vec<u8> {
-    let (network, rows) = random_network(shape, &random_boards(10));
+    let (network, rows) = random_network(shape, Design::Walled, &random_boards(10));
     encode(&network, rows, Training::default())
 }
 
@@ -116,8 +137,13 @@ fn survival(network: &Network, set: InstructionSet, boards: &[Board]) -> Vec<f64
 #[test]
 fn every_instruction_set_gives_the_twins_values() {
     let boards = random_boards(203);
-    for shape in [Shape::default(), odd_shape()] {
-        let (network, _) = random_network(shape, &boards[..150]);
+    let networks = [
+        (Shape::default(), Design::Walled),
+        (Shape::default(), Design::Plain),
+        (odd_shape(), Design::Walled),
+    ];
+    for (shape, design) in networks {
+        let (network, _) = random_network(shape, design, &boards[..150]);
         let portable = survival(&network, InstructionSet::Portable, &boards);
         for (&board, chance) in boards.iter().zip(&portable) {
             let plain = plain_survival(&network, board);
@@ -125,14 +151,23 @@ fn every_instruction_set_gives_the_twins_values() {
         }
         for set in InstructionSet::available() {
             assert_eq!(survival(&network, set, &boards), portable, "{set:?}");
+            assert_eq!(survival(&network, set, &boards[..3]), portable[..3]);
         }
+    }
+}
+
+#[test]
+fn each_vector_search_gets_a_vector_network() {
+    for simd in Simd::to_test() {
+        let is_portable = matches!(InstructionSet::matching(simd), InstructionSet::Portable);
+        assert_eq!(is_portable, simd.name() == "scalar", "{}", simd.name());
     }
 }
 
 #[test]
 fn turning_a_board_does_not_change_its_value() {
     let boards = random_boards(60);
-    let (network, _) = random_network(Shape::default(), &boards);
+    let (network, _) = random_network(Shape::default(), Design::Walled, &boards);
     for board in boards {
         let chances = survival(&network, InstructionSet::Portable, &board.images());
         assert_eq!(chances, [chances[0]; 8], "{board}");
@@ -147,14 +182,16 @@ fn chances_stay_between_0_and_1_and_keep_their_order() {
     assert!(chances[0] < 1.0 && chances[3] == 0.5 && chances[6] > 0.0);
 }
 
-struct Nudge<'a>(&'a Vector, i16, &'a Vector, &'a Fractions);
+/// A sum, its knee, a step, and the weights to move.
+struct Nudge<'a>(&'a Vector, i16, i16, &'a Vector, &'a Fractions);
 
 impl Kernel for Nudge<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        lanes.nudge(lanes.add(lanes.zero(), self.0), self.1, self.2, self.3);
+        let slopes = lanes.slopes(lanes.add(lanes.zero(), self.0), self.1);
+        lanes.nudge(slopes, self.2, self.3, self.4);
     }
 }
 
@@ -165,12 +202,16 @@ fn nudges_add_up_exactly_on_every_instruction_set() {
         let fractions = Pages::<Fractions>::zeroed(1).unwrap();
         let mut dice = Dice::new(3, 0.1);
         let mut exact = [0_i32; LANES];
-        for step in [1, -3, 255, 256, -32_000, 32_000, 77, -1000] {
-            let sum: [i16; LANES] = array::from_fn(|_| dice.below(3) as i16 - 1);
+        let steps = [1, -3, 255, 256, -32_000, 32_000, 77, -1000];
+        for (step, knee) in steps.into_iter().flat_map(|step| [(step, 0), (step, 512)]) {
+            let sum: [i16; LANES] = array::from_fn(|_| dice.below(900) as i16 - 200);
             vectors[0].set(sum);
-            set.run(Nudge(&vectors[0], step, &vectors[1], &fractions[0]));
+            set.run(Nudge(&vectors[0], knee, step, &vectors[1], &fractions[0]));
             for lane in (0..LANES).filter(|&lane| sum[lane] > 0) {
-                exact[lane] += i32::from(if lane < HALF { step } else { -step });
+                let slope = (f64::from(sum[lane]) / f64::from(knee)).min(1.0);
+                let sign = if lane < HALF { 1.0 } else { -1.0 };
+                let change = sign * f64::from(step) * slope * f64::from(FULL_SLOPE) / 32_768.0;
+                exact[lane] += (change + 0.5).floor() as i32;
             }
             assert_eq!(vectors[1].get(), exact.map(|fine| (fine >> 8) as i16));
         }
@@ -201,29 +242,32 @@ fn extreme_numbers_survive_the_code() {
 
 #[test]
 fn stored_weights_are_rounded_to_the_nearest_multiple() {
-    let (network, mut rows) = random_network(odd_shape(), &random_boards(10));
+    let (network, mut rows) = random_network(odd_shape(), Design::Walled, &random_boards(10));
     for stored in &mut rows {
         stored.coarseness = stored.row % 4;
     }
+    let patterns: Vec<_> = rows.iter().map(|stored| (stored.key, stored.row)).collect();
     let file = encode(&network, rows, Training::default());
     let read = Weights::from_bytes(&file).unwrap().network;
-    let entries = |network: &Network| -> Vec<u32> {
-        let directory = network.directory().iter();
-        directory.map(|row| row.load(Relaxed)).collect()
-    };
-    assert!(entries(&read) == entries(&network));
-    for (before, after) in network.planes().iter().zip(read.planes()) {
-        for row in 0..before.len() {
-            let step = if row > CELL_ROWS as usize {
-                1 << (row % 4)
-            } else {
-                1
-            };
-            for (before, after) in before[row].get().into_iter().zip(after[row].get()) {
+    let assert_rounded = |before: u32, after: u32, step: i16| {
+        for (before, after) in network.row(before).iter().zip(read.row(after)) {
+            for (before, after) in before.get().into_iter().zip(after.get()) {
                 assert!(after % step == 0 && (before - after).abs() <= step / 2);
             }
         }
+    };
+    for row in 0..=CELL_ROWS {
+        assert_rounded(row, row, 1);
     }
+    for &(key, row) in &patterns {
+        assert_rounded(
+            row,
+            read.directory()[key as usize].load(Relaxed),
+            1 << (row % 4),
+        );
+    }
+    let used = read.directory().iter().filter(|row| row.load(Relaxed) != 0);
+    assert_eq!(used.count(), patterns.len());
 }
 
 #[test]
@@ -246,7 +290,8 @@ fn bad_files_are_told_apart() {
         (good[..5].to_vec(), "cut off"),
         (good[..good.len() - 1].to_vec(), "cut off"),
         ([&good[..], b"\n"].concat(), "damaged: it has"),
-        (with_byte(14, 2), "version 2"),
+        (with_byte(14, 3), "version 3"),
+        (with_byte(14, 0), "version 0"),
         (with_byte(999, !good[999]), "checksum"),
         (with_head(|head| head.rows += 1), "do not agree"),
         (with_head(|head| head.rows -= 1), "do not agree"),

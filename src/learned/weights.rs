@@ -1,5 +1,6 @@
 //! The weights file. `docs/learning.md` gives its layout.
 
+use super::design::Design;
 use super::envelope::{Contents, Format};
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network, Row};
 use super::rice::{LEAST_VECTOR_BITS, Reader, Writer};
@@ -12,7 +13,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub const FORMAT: Format = Format {
     name: "augur-weights",
-    version: 1,
+    version: 2,
     max_bytes: 1_000_000_000,
 };
 
@@ -24,6 +25,8 @@ const COARSENESS_BITS: u32 = 3;
 #[derive(Serialize, Deserialize)]
 pub struct Head {
     pub shape: Shape,
+    #[serde(default)]
+    pub design: Design,
     /// The number of patterns' rows.
     pub rows: usize,
     pub training: Training,
@@ -50,6 +53,7 @@ pub fn encode(network: &Network, mut rows: Vec<StoredRow>, training: Training) -
     rows.sort_unstable_by_key(|stored| stored.key);
     let head = Head {
         shape: network.shape().clone(),
+        design: network.design(),
         rows: rows.len(),
         training,
     };
@@ -76,8 +80,8 @@ fn write_row(writer: &mut Writer, network: &Network, row: Row, coarseness: u32) 
         size.wrapping_mul(weight.signum())
     };
     writer.bits(coarseness.into(), COARSENESS_BITS);
-    for plane in network.planes() {
-        writer.vector(plane[row as usize].get().map(multiples));
+    for vector in network.row(row) {
+        writer.vector(vector.get().map(multiples));
     }
 }
 
@@ -111,14 +115,18 @@ impl Weights {
         Ok(weights)
     }
 
-    #[cfg(test)]
     pub fn from_bytes(file: &[u8]) -> Result<Self> {
         Self::decode(FORMAT.read(file, file.len() as u64)?)
     }
 
     fn decode(contents: Contents<Head>) -> Result<Self> {
         const BAD_ROWS: &str = "it is damaged: its rows do not agree with its head";
-        let Head { shape, rows, .. } = contents.head;
+        let Head {
+            shape,
+            design,
+            rows,
+            ..
+        } = contents.head;
         let checked = shape.check().map_err(Error::msg);
         checked.context("its network is past augur's limits")?;
         let most_rows = MAX_VECTORS / shape.planes();
@@ -129,7 +137,7 @@ impl Weights {
         let least_bytes = rows * shape.planes() * LEAST_VECTOR_BITS / 8;
         ensure!(contents.body.len() >= least_bytes, BAD_ROWS);
 
-        let network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
+        let network = Network::zeroed(shape, design, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
         read_rows(&contents.body, &network, rows as u32).context(BAD_ROWS)?;
         Ok(Self {
             network,
@@ -142,22 +150,29 @@ fn read_rows(body: &[u8], network: &Network, rows: u32) -> Option<()> {
     let mut reader = Reader::new(body);
     let first_pattern_row = FIRST_CELL_ROW + CELL_ROWS;
     for row in FIRST_CELL_ROW..first_pattern_row {
-        read_row(&mut reader, network, row)?;
+        let coarseness = reader.bits(COARSENESS_BITS);
+        read_row(&mut reader, network, row, coarseness)?;
     }
+    let mut free_rows = first_pattern_row..first_pattern_row + rows;
     let mut next_key: u32 = 0;
-    for row in first_pattern_row..first_pattern_row + rows {
+    for _ in 0..rows {
         let key = next_key.checked_add(reader.gamma()? - 1)?;
+        let coarseness = reader.bits(COARSENESS_BITS);
+        // The finest rows are the most used. Side by side, they take few pages of memory.
+        let row = match coarseness {
+            0..=2 => free_rows.next()?,
+            _ => free_rows.next_back()?,
+        };
         network.directory().get(key as usize)?.store(row, Relaxed);
-        read_row(&mut reader, network, row)?;
+        read_row(&mut reader, network, row, coarseness)?;
         next_key = key + 1;
     }
     reader.is_at_end().then_some(())
 }
 
-fn read_row(reader: &mut Reader, network: &Network, row: Row) -> Option<()> {
-    let coarseness = reader.bits(COARSENESS_BITS);
-    for plane in network.planes() {
-        plane[row as usize].set(reader.vector()?.map(|multiples| multiples << coarseness));
+fn read_row(reader: &mut Reader, network: &Network, row: Row, coarseness: u32) -> Option<()> {
+    for vector in network.row(row) {
+        vector.set(reader.vector()?.map(|multiples| multiples << coarseness));
     }
     Some(())
 }

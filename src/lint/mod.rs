@@ -38,6 +38,7 @@ pub fn review_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Dia
         warnings.extend(balance::review(sources, &file, &sample));
         warnings.extend(survival::no_empty_cells(sources, &sample));
         warnings.extend(survival::losing_looks_better(sources, &file, &sample));
+        warnings.extend(survival::loss_outweighs_chances(sources, strategy));
     }
     diagnostics.extend(silence::apply(sources, &file, warnings));
     sources.sift(&mut diagnostics);

@@ -90,7 +90,6 @@ pub trait Choice: Copy + 'static {
 /// The value of a key that names a file.
 #[derive(Clone, Debug)]
 pub struct FileName {
-    pub written: String,
     /// From the folder of the strategy file that names it. A shipped strategy has no folder.
     pub path: Option<PathBuf>,
     pub span: Span,
@@ -165,12 +164,6 @@ impl Key<Vec<usize>> {
     /// Different cells, numbered in reading order.
     pub const fn cells(name: &'static str, help: &'static str) -> Self {
         Self::custom(name, help, |checker, _, expr| checker.cells(expr)).of_kind(KeyKind::Cells)
-    }
-}
-
-impl Key<FileName> {
-    pub const fn file(name: &'static str, help: &'static str) -> Self {
-        Self::custom(name, help, |checker, _, expr| checker.file_name(expr)).of_kind(KeyKind::File)
     }
 }
 

@@ -8,16 +8,17 @@ use super::session::{History, Session};
 use super::student::Student;
 use super::trainer::{Course, Trainer};
 use super::worker::Games;
+use crate::learned::design::Design;
 use crate::learned::envelope::{Contents, Format};
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Row};
 use crate::learned::vector::{HALF, InstructionSet, LANES};
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
-use std::{array, path::Path};
+use std::{array, cmp::Reverse, path::Path};
 
 const FORMAT: Format = Format {
     name: "augur-checkpoint-of-training",
-    version: 1,
+    version: 2,
     max_bytes: 3_000_000_000,
 };
 
@@ -27,6 +28,8 @@ const DAMAGED: &str = "it is damaged: its parts do not agree";
 #[derive(Serialize, Deserialize)]
 struct Head {
     course: Course,
+    #[serde(default)]
+    design: Design,
     moves: u64,
     history: History,
     /// Each thread's.
@@ -37,6 +40,7 @@ pub fn encode(Session { trainer, history }: &Session) -> Vec<u8> {
     let workers = &trainer.workers;
     let head = Head {
         course: trainer.course.clone(),
+        design: trainer.student.network.design(),
         moves: trainer.moves,
         history: history.clone(),
         games: workers.iter().map(|worker| worker.games.clone()).collect(),
@@ -46,9 +50,9 @@ pub fn encode(Session { trainer, history }: &Session) -> Vec<u8> {
         let mut write = |key: u32, row: Row, squared_errors: f32| {
             body.extend(key.to_le_bytes());
             body.extend(squared_errors.to_le_bytes());
-            for (vectors, fractions) in student.network.planes().iter().zip(&student.fractions) {
-                let weights = vectors[row as usize].get().map(i16::to_le_bytes);
-                let pairs = fractions[row as usize].get().map(u16::to_le_bytes);
+            for (vector, fractions) in student.network.row(row).iter().zip(student.fractions(row)) {
+                let weights = vector.get().map(i16::to_le_bytes);
+                let pairs = fractions.get().map(u16::to_le_bytes);
                 body.extend(weights.as_flattened());
                 body.extend(pairs.as_flattened());
             }
@@ -98,7 +102,7 @@ impl Checkpoint {
         let has_games = !head.games.is_empty() && head.games.iter().all(Games::can_resume);
         ensure!(has_games, DAMAGED);
 
-        let mut trainer = Trainer::new(course, threads, set)?;
+        let mut trainer = Trainer::new(course, head.design, threads, set)?;
         trainer.moves = head.moves;
         for (worker, games) in trainer.workers.iter_mut().zip(head.games.iter().cycle()) {
             worker.games = games.clone();
@@ -113,15 +117,21 @@ impl Checkpoint {
 
 fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
     let student = &trainer.student;
-    let row_bytes = 8 + PLANE_BYTES * student.fractions.len();
+    let row_bytes = 8 + PLANE_BYTES * student.network.planes();
     let count = body.len() / row_bytes;
     ensure!(
         body.len() == count * row_bytes && count >= CELL_ROWS as usize,
         DAMAGED
     );
-    for (place, stored) in (0..).zip(body.chunks(row_bytes)) {
+    // With the most used rows side by side, training touches fewer pages of memory. The squared
+    // errors are not negative, so they have the order of their bits.
+    let mut rows: Vec<&[u8]> = body.chunks(row_bytes).collect();
+    let errors_bits = |stored: &[u8]| u32::from_le_bytes(array::from_fn(|byte| stored[4 + byte]));
+    rows[CELL_ROWS as usize..].sort_by_cached_key(|stored| Reverse(errors_bits(stored)));
+
+    for (place, stored) in (0..).zip(rows) {
         let key = u32::from_le_bytes(stored[..4].try_into()?);
-        let squared_errors = f32::from_le_bytes(stored[4..8].try_into()?);
+        let squared_errors = f32::from_bits(errors_bits(stored));
         if place < CELL_ROWS {
             for worker in &mut trainer.workers {
                 let row = worker.first_cell_row + place;
@@ -146,7 +156,7 @@ fn set_row(student: &Student, row: Row, bytes: &[u8]) {
         let (weights, pairs) = bytes.as_chunks().0.split_at(LANES);
         let weights = array::from_fn(|lane| i16::from_le_bytes(weights[lane]));
         let pairs = array::from_fn(|lane| u16::from_le_bytes(pairs[lane]));
-        student.network.planes()[plane][row as usize].set(weights);
-        student.fractions[plane][row as usize].set(pairs);
+        student.network.row(row)[plane].set(weights);
+        student.fractions(row)[plane].set(pairs);
     }
 }

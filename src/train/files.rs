@@ -4,6 +4,7 @@ use super::checkpoint::{self, Checkpoint};
 use super::session::{Goal, History, Session};
 use super::trainer::{Course, Trainer};
 use crate::files::{Kind, Outputs, Target};
+use crate::learned::design::Design;
 use crate::learned::vector::InstructionSet;
 use crate::learned::weights::checksum_of;
 use anyhow::{Context, Result, ensure};
@@ -70,7 +71,7 @@ impl Files {
             );
         }
         Ok(Session {
-            trainer: Trainer::new(course, threads, set)?,
+            trainer: Trainer::new(course, Design::Walled, threads, set)?,
             history: History::new(goal, checksum_of(self.weights.path())),
         })
     }

@@ -1,6 +1,7 @@
 //! A network in training: it gains rows as play meets new fillings, and its weights have fractions.
 
 use super::random::Random;
+use crate::learned::design::Design;
 use crate::learned::logit::ONE;
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Network, Row};
 use crate::learned::pages::Pages;
@@ -17,21 +18,20 @@ const HALVES: [u16; HALF] = [0x8080; HALF];
 
 pub struct Student {
     pub network: Network,
-    /// In planes, as the network's vectors are.
-    pub fractions: Vec<Pages<Fractions>>,
+    /// In the order of the network's vectors.
+    fractions: Pages<Fractions>,
     next_row: AtomicU32,
     threads: usize,
 }
 
 impl Student {
     /// All zeros.
-    pub fn new(shape: Shape, threads: usize) -> io::Result<Self> {
+    pub fn new(shape: Shape, design: Design, threads: usize) -> io::Result<Self> {
         let first_free = Self::first_cell_row(threads);
         let rows = first_free as usize + shape.keys().min(MAX_VECTORS / shape.planes());
-        let fractions = (0..shape.planes()).map(|_| Pages::zeroed(rows));
         Ok(Self {
-            fractions: fractions.collect::<io::Result<_>>()?,
-            network: Network::zeroed(shape, rows)?,
+            fractions: Pages::zeroed(rows * shape.planes())?,
+            network: Network::zeroed(shape, design, rows)?,
             next_row: AtomicU32::new(first_free),
             threads,
         })
@@ -45,14 +45,22 @@ impl Student {
 
     /// The number of rows that there is room for.
     pub fn capacity(&self) -> usize {
-        self.fractions[0].len()
+        self.fractions.len() / self.network.planes()
     }
 
-    /// Gives the cells weights within ±0.1. From all zeros, no lane would ever learn.
+    /// Those of a row's vectors.
+    #[inline(always)]
+    pub fn fractions(&self, row: Row) -> &[Fractions] {
+        let planes = self.network.planes();
+        &self.fractions[row as usize * planes..][..planes]
+    }
+
+    /// Gives the cells weights within ±0.01. From all zeros, no lane would ever learn; from larger
+    /// weights, play settles into habits that chance chose.
     pub fn randomise_cells(&self, random: &mut Random) {
-        for plane in 0..self.fractions.len() {
+        for plane in 0..self.network.planes() {
             for cell_row in 0..CELL_ROWS {
-                let weight = |_| ((random.fraction() - 0.5) * 0.2 * FINE_ONE) as i32;
+                let weight = |_| ((random.fraction() - 0.5) * 0.02 * FINE_ONE) as i32;
                 self.set_cell_row(plane, cell_row, array::from_fn(weight));
             }
         }
@@ -60,7 +68,7 @@ impl Student {
 
     /// Makes each thread's copy of the cells' rows the mean of them all.
     pub fn average_cells(&self) {
-        for plane in 0..self.fractions.len() {
+        for plane in 0..self.network.planes() {
             for cell_row in 0..CELL_ROWS {
                 let mut totals = [0_i64; LANES];
                 for thread in 0..self.threads {
@@ -85,8 +93,8 @@ impl Student {
 
     /// A vector's weights with their fractions.
     pub fn get(&self, plane: usize, row: Row) -> [i32; LANES] {
-        let whole = self.network.planes()[plane][row as usize].get();
-        let pairs = self.fractions[plane][row as usize].get();
+        let whole = self.network.row(row)[plane].get();
+        let pairs = self.fractions(row)[plane].get();
         array::from_fn(|lane| {
             let fraction = pairs[lane % HALF].to_le_bytes()[lane / HALF];
             i32::from(whole[lane]) << FRACTION_BITS | i32::from(fraction)
@@ -96,8 +104,8 @@ impl Student {
     pub fn set(&self, plane: usize, row: Row, weights: [i32; LANES]) {
         let whole = weights.map(|weight| (weight >> FRACTION_BITS) as i16);
         let pair = |lane| u16::from_le_bytes([weights[lane] as u8, weights[HALF + lane] as u8]);
-        self.network.planes()[plane][row as usize].set(whole);
-        self.fractions[plane][row as usize].set(array::from_fn(pair));
+        self.network.row(row)[plane].set(whole);
+        self.fractions(row)[plane].set(array::from_fn(pair));
     }
 
     /// The row of a key, which is new if it had none; or `NO_ROW` if there is no room.
@@ -111,8 +119,8 @@ impl Student {
         let Ok(row) = self.next_row.fetch_update(Relaxed, Relaxed, take) else {
             return NO_ROW;
         };
-        for plane in &self.fractions {
-            plane[row as usize].set(HALVES);
+        for fractions in self.fractions(row) {
+            fractions.set(HALVES);
         }
         match entry.compare_exchange(NO_ROW, row, Relaxed, Relaxed) {
             Ok(_) => row,

@@ -7,6 +7,7 @@ use super::student::Student;
 use super::trainer::{Course, Trainer};
 use crate::game::bitboard::{Bits, pack, unpack};
 use crate::game::{Dice, FOUR_CHANCE};
+use crate::learned::design::Design;
 use crate::learned::logit::Logit;
 use crate::learned::network::{FIRST_CELL_ROW, Lookup, Network};
 use crate::learned::shape::{Pattern, Shape};
@@ -34,7 +35,7 @@ fn fastest() -> InstructionSet {
 }
 
 fn trained(course: Course, set: InstructionSet) -> Trainer {
-    let mut trainer = Trainer::new(course, 1, set).unwrap();
+    let mut trainer = Trainer::new(course, Design::Walled, 1, set).unwrap();
     trainer.spell(0.0, 2000, ALL_ROWS);
     trainer
 }
@@ -88,7 +89,7 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
 
 #[test]
 fn threads_share_the_mean_of_their_cells() {
-    let student = Student::new(course().shape, 2).unwrap();
+    let student = Student::new(course().shape, Design::Walled, 2).unwrap();
     let rows = [0, 1].map(|thread| Student::first_cell_row(thread) + 9);
     student.set(1, rows[0], [-70_001; LANES]);
     student.set(1, rows[1], [1_001; LANES]);

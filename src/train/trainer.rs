@@ -4,6 +4,7 @@ use super::exam::{Exam, Results};
 use super::random::Random;
 use super::student::Student;
 use super::worker::{Games, Lesson, ROUND_MOVES, Round, Worker};
+use crate::learned::design::Design;
 use crate::learned::logit::exp;
 use crate::learned::network::Row;
 use crate::learned::pages::Pages;
@@ -18,7 +19,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The rounds of a spell, for each thread. Between spells, the threads average their cells' rows.
 const SPELL_ROUNDS: u64 = 256;
-const FIRST_STEP: f64 = 0.04;
+const FIRST_STEP: f64 = 0.06;
 /// Steps shrink by the factor e to this power over a run: to 7%.
 const SHRINKING: f64 = -2.66;
 /// The share of a run after which it keeps only its most useful rows. The rest of the run teaches
@@ -26,7 +27,7 @@ const SHRINKING: f64 = -2.66;
 const CUT_AT: f64 = 0.8;
 /// Rows are stored the more coarsely, the less they are used: from each of these places in the
 /// order of use, with one bit less.
-const COARSER_FROM: [usize; 3] = [8_000, 32_000, 128_000];
+const COARSER_FROM: [usize; 4] = [3_000, 12_000, 40_000, 100_000];
 
 /// What a run must keep to when it is resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -47,8 +48,13 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(course: Course, threads: usize, set: InstructionSet) -> Result<Self> {
-        let student = Student::new(course.shape.clone(), threads)?;
+    pub fn new(
+        course: Course,
+        design: Design,
+        threads: usize,
+        set: InstructionSet,
+    ) -> Result<Self> {
+        let student = Student::new(course.shape.clone(), design, threads)?;
         let mut random = Random::new([course.seed, 0, u64::MAX], course.four_chance);
         student.randomise_cells(&mut random);
         let mut workers = Vec::new();

@@ -21,7 +21,7 @@ pub const ROUND_MOVES: u64 = (TURNS * GAMES) as u64;
 /// How much of a target comes from the next board's target, and not from its value.
 const LAMBDA: f32 = 0.5;
 /// Added to a row's squared errors, to bound its first steps.
-const FIRST_ERRORS: f32 = 0.1;
+const FIRST_ERRORS: f32 = 1.0;
 /// The share of a row's squared errors that an update forgets.
 const FORGETTING: f32 = 2e-6;
 /// Errors below this are learned from only by chance.
@@ -59,7 +59,7 @@ pub struct Worker {
 /// What stays the same for many rounds.
 #[derive(Clone, Copy)]
 pub struct Lesson {
-    /// The most that an update can change a weight by. It must be under 0.06.
+    /// The most that an update can change a weight by. It must be at most 0.06.
     pub step: f32,
     pub discount: f32,
     pub threads: f32,
@@ -166,9 +166,9 @@ impl Round<'_> {
         let mut sums = [[lanes.zero(); MAX_WIDTH / LANES]; GAMES];
         let mut logits = [Logit::BIAS; GAMES];
         for game in 0..GAMES {
-            for (sum, plane) in sums[game].iter_mut().zip(network.planes()) {
+            for (plane, sum) in sums[game][..network.planes()].iter_mut().enumerate() {
                 *sum = network.sum(lanes, plane, lookup, game);
-                logits[game].0 += lanes.output(*sum);
+                logits[game].0 += lanes.output(*sum, network.design().knee());
             }
         }
         let mut values = [0.0; GAMES];
@@ -196,7 +196,9 @@ impl Round<'_> {
         let errors = &errors[..count];
         for &(game, _) in errors {
             for rows in &lookup.rows[..network.pattern_count()] {
-                prefetch(&student.fractions[0], rows[game] as usize);
+                for plane in 0..network.planes() {
+                    prefetch(student.fractions(rows[game]), plane);
+                }
                 prefetch(&self.worker.squared_errors, rows[game] as usize);
             }
         }
@@ -252,13 +254,12 @@ impl Round<'_> {
             *step = nearest(scale / (total + FIRST_ERRORS).sqrt() + dither);
         }
 
-        let planes = student.network.planes().iter().zip(&student.fractions);
-        for ((vectors, fractions), &sum) in planes.zip(sums) {
-            let vectors = &**vectors;
-            let fractions = &fractions[..vectors.len()];
+        for (plane, &sum) in sums[..student.network.planes()].iter().enumerate() {
+            let slopes = lanes.slopes(sum, student.network.design().knee());
             for (&row, &step) in rows.iter().zip(&steps) {
                 if row != NO_ROW {
-                    lanes.nudge(sum, step, &vectors[row as usize], &fractions[row as usize]);
+                    let vector = &student.network.row(row)[plane];
+                    lanes.nudge(slopes, step, vector, &student.fractions(row)[plane]);
                 }
             }
         }

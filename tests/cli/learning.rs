@@ -184,24 +184,71 @@ fn bad_weights_are_named_with_their_fault() {
     desk.run(&eval).failed(1, "does not exist");
 }
 
+/// The chances that a strategy gives an early board and a late one.
+fn chances(desk: &Desk, file: &str) -> [f64; 2] {
+    [BOARD, "edc0b00000001000"].map(|board| {
+        let scored = desk.json(&format!("eval {file} {board}"));
+        scored[0]["total"].as_f64().unwrap()
+    })
+}
+
 #[test]
-fn files_of_version_1_keep_their_meaning() {
-    let desk = Desk::new();
-    for name in ["net.strat", "net.weights", "net.weights.checkpoint"] {
-        fs::copy(project("tests/learned/v1").join(name), desk.path(name)).unwrap();
-    }
-    let assert_scores = || {
-        for (board, chance) in [
-            (BOARD, 0.667_039_237_596_674_5),
-            ("edc0b00000001000", 0.840_127_855_124_309_4),
-        ] {
-            let scored = desk.json(&format!("eval net.strat {board}"));
-            assert_eq!(scored[0]["total"], chance);
+fn files_of_every_version_keep_their_meaning() {
+    for (version, expected) in [
+        ("v1", [0.667_039_237_596_674_5, 0.840_127_855_124_309_4]),
+        ("v2", [0.784_071_144_536_896_3, 0.861_538_209_426_281_3]),
+    ] {
+        let desk = Desk::new();
+        let folder = project("tests/learned").join(version);
+        for name in ["net.strat", "net.weights", "net.weights.checkpoint"] {
+            fs::copy(folder.join(name), desk.path(name)).unwrap();
         }
-    };
-    assert_scores();
-    fs::remove_file(desk.path("net.weights")).unwrap();
-    desk.run("train net.strat --resume --test-games 1")
-        .succeeded();
-    assert_scores();
+        assert_eq!(chances(&desk, "net.strat"), expected);
+        fs::remove_file(desk.path("net.weights")).unwrap();
+        desk.run("train net.strat --resume --test-games 1")
+            .succeeded();
+        assert_eq!(chances(&desk, "net.strat"), expected);
+    }
+}
+
+#[test]
+fn the_built_in_weights_never_change() {
+    let desk = Desk::new();
+    let learner = [0.996_256_502_283_980_7, 0.782_745_525_067_801_8];
+    let sage = [0.991_843_751_332_369_1, 0.837_287_627_158_103_7];
+    assert_eq!(chances(&desk, "learner"), learner);
+    assert_eq!(chances(&desk, "sage"), sage);
+}
+
+#[test]
+fn the_learner_plays_well_with_no_file_and_no_search() {
+    let desk = Desk::new();
+    let summary = desk.json("bench learner --depth 1 --games 20").remove(0);
+    assert!(summary["mean"].as_f64().unwrap() > 250_000.0, "{summary}");
+}
+
+#[test]
+fn the_sages_network_plays_well_without_its_tables() {
+    let desk = Desk::new();
+    let component = "COMPONENT learned { weights: sage }";
+    desk.write("net.strat", format!("SEARCH {{ loss: 0 }}\n{component}"));
+    let summary = desk.json("bench net.strat --depth 1 --games 20").remove(0);
+    assert!(summary["mean"].as_f64().unwrap() > 180_000.0, "{summary}");
+}
+
+#[test]
+fn a_copy_of_the_learner_has_its_weights_and_cannot_be_trained() {
+    let desk = Desk::new();
+    let text = desk.run("show learner").succeeded().stdout;
+    desk.write("copy.strat", &text);
+    desk.write("importer.strat", "IMPORT learner");
+    let hint = |file: &str| desk.json(&format!("hint {file} {BOARD}"))[0]["values"].clone();
+    assert_eq!(hint("copy.strat"), hint("learner"));
+    assert_eq!(hint("importer.strat"), hint("learner"));
+    for file in ["learner", "copy.strat"] {
+        desk.run(&format!("train {file}")).failed(1, "built in");
+    }
+    desk.write("copy.strat", text.replace("width: 128", "width: 64"));
+    desk.run("check copy.strat")
+        .failed(1, "a width of 128, not 64");
 }

@@ -1,6 +1,6 @@
 //! AVX2: a vector is four registers, two for each half.
 
-use super::{Fractions, Kernel, Lanes, Vector};
+use super::{Fractions, KNEE_BITS, Kernel, Lanes, Vector, ramp};
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,15 +39,21 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn output(self, sum: Quarters) -> i32 {
+    fn output(self, sum: Quarters, knee: i16) -> i32 {
         // SAFETY: `self` proves AVX2.
-        unsafe { output(sum) }
+        unsafe { output(sum, knee) }
     }
 
     #[inline(always)]
-    fn nudge(self, sum: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn slopes(self, sum: Quarters, knee: i16) -> Quarters {
         // SAFETY: `self` proves AVX2.
-        unsafe { nudge(sum, step, vector, fractions) }
+        unsafe { slopes(sum, knee) }
+    }
+
+    #[inline(always)]
+    fn nudge(self, slopes: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
+        // SAFETY: `self` proves AVX2.
+        unsafe { nudge(slopes, step, vector, fractions) }
     }
 }
 
@@ -74,14 +80,18 @@ fn add([mut a, mut b, mut c, mut d]: Quarters, vector: &Vector) -> Quarters {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn output([a, b, c, d]: Quarters) -> i32 {
-    let zero = _mm256_setzero_si256();
+fn output([a, b, c, d]: Quarters, knee: i16) -> i32 {
+    let bend = |quarter: __m256i| {
+        let positive = _mm256_max_epi16(quarter, _mm256_setzero_si256());
+        let curved = _mm256_min_epi16(positive, _mm256_set1_epi16(knee));
+        // Of the product's 32 bits, the high 16 are curved² ÷ (2 × knee).
+        let scaled = _mm256_slli_epi16::<{ 15 - KNEE_BITS as i32 }>(curved);
+        let parabola = _mm256_mulhi_epu16(curved, scaled);
+        _mm256_add_epi16(_mm256_sub_epi16(positive, curved), parabola)
+    };
     let difference = |first: __m256i, second: __m256i| {
         // Both sides are from 0 to 32767, so the difference fits.
-        let lanes = _mm256_sub_epi16(
-            _mm256_max_epi16(first, zero),
-            _mm256_max_epi16(second, zero),
-        );
+        let lanes = _mm256_sub_epi16(bend(first), bend(second));
         // Multiplying by 1 adds neighbouring lanes, and widens them to 32 bits.
         _mm256_madd_epi16(lanes, _mm256_set1_epi16(1))
     };
@@ -91,7 +101,24 @@ fn output([a, b, c, d]: Quarters) -> i32 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn nudge(sum: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
+fn slopes([a, b, c, d]: Quarters, knee: i16) -> Quarters {
+    let (end, rise) = ramp(knee);
+    let slope = |quarter: __m256i, rise: i16| {
+        let positive = _mm256_max_epi16(quarter, _mm256_setzero_si256());
+        let curved = _mm256_min_epi16(positive, _mm256_set1_epi16(end));
+        _mm256_mullo_epi16(curved, _mm256_set1_epi16(rise))
+    };
+    [
+        slope(a, rise),
+        slope(b, rise),
+        slope(c, -rise),
+        slope(d, -rise),
+    ]
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn nudge(slopes: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
     let mut pairs = [_mm256_setzero_si256(); 2];
     // SAFETY: it reads the 64 aligned bytes of `fractions`, which are atomics.
     unsafe {
@@ -107,13 +134,13 @@ fn nudge(sum: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
     let zero = _mm256_setzero_si256();
     let low_bytes = _mm256_set1_epi16(255);
     let step = _mm256_set1_epi16(step);
-    let step_of = |quarter: __m256i| _mm256_and_si256(step, _mm256_cmpgt_epi16(quarter, zero));
+    let step_of = |slopes: __m256i| _mm256_mulhrs_epi16(step, slopes);
 
     // A fraction of 250 and a step of 10 make 0x0104: carry 1 to the weight, and keep 4.
     let mut carries = [zero; 4];
     for (at, pairs) in pairs.iter_mut().enumerate() {
-        let first = _mm256_add_epi16(_mm256_and_si256(*pairs, low_bytes), step_of(sum[at]));
-        let second = _mm256_sub_epi16(_mm256_srli_epi16::<8>(*pairs), step_of(sum[2 + at]));
+        let first = _mm256_add_epi16(_mm256_and_si256(*pairs, low_bytes), step_of(slopes[at]));
+        let second = _mm256_add_epi16(_mm256_srli_epi16::<8>(*pairs), step_of(slopes[2 + at]));
         carries[at] = _mm256_srai_epi16::<8>(first);
         carries[2 + at] = _mm256_srai_epi16::<8>(second);
         *pairs = _mm256_or_si256(

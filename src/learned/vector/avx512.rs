@@ -1,6 +1,6 @@
 //! AVX-512: each half of a vector is one register.
 
-use super::{Fractions, Kernel, Lanes, Vector};
+use super::{Fractions, KNEE_BITS, Kernel, Lanes, Vector, ramp};
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
@@ -43,15 +43,21 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn output(self, sum: Halves) -> i32 {
+    fn output(self, sum: Halves, knee: i16) -> i32 {
         // SAFETY: `self` proves the features.
-        unsafe { output(sum) }
+        unsafe { output(sum, knee) }
     }
 
     #[inline(always)]
-    fn nudge(self, sum: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn slopes(self, sum: Halves, knee: i16) -> Halves {
         // SAFETY: `self` proves the features.
-        unsafe { nudge(sum, step, vector, fractions) }
+        unsafe { slopes(sum, knee) }
+    }
+
+    #[inline(always)]
+    fn nudge(self, slopes: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
+        // SAFETY: `self` proves the features.
+        unsafe { nudge(slopes, step, vector, fractions) }
     }
 }
 
@@ -74,20 +80,36 @@ fn add([mut first, mut second]: Halves, vector: &Vector) -> Halves {
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
-fn output([first, second]: Halves) -> i32 {
-    let zero = _mm512_setzero_si512();
+fn output([first, second]: Halves, knee: i16) -> i32 {
+    let bend = |half: __m512i| {
+        let positive = _mm512_max_epi16(half, _mm512_setzero_si512());
+        let curved = _mm512_min_epi16(positive, _mm512_set1_epi16(knee));
+        // Of the product's 32 bits, the high 16 are curved² ÷ (2 × knee).
+        let scaled = _mm512_slli_epi16::<{ 15 - KNEE_BITS }>(curved);
+        let parabola = _mm512_mulhi_epu16(curved, scaled);
+        _mm512_add_epi16(_mm512_sub_epi16(positive, curved), parabola)
+    };
     // Both sides are from 0 to 32767, so the difference fits.
-    let lanes = _mm512_sub_epi16(
-        _mm512_max_epi16(first, zero),
-        _mm512_max_epi16(second, zero),
-    );
+    let lanes = _mm512_sub_epi16(bend(first), bend(second));
     // Multiplying by 1 adds neighbouring lanes, and widens them to 32 bits.
     _mm512_reduce_add_epi32(_mm512_madd_epi16(lanes, _mm512_set1_epi16(1)))
 }
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
-fn nudge(sum: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
+fn slopes([first, second]: Halves, knee: i16) -> Halves {
+    let (end, rise) = ramp(knee);
+    let slope = |half: __m512i, rise: i16| {
+        let positive = _mm512_max_epi16(half, _mm512_setzero_si512());
+        let curved = _mm512_min_epi16(positive, _mm512_set1_epi16(end));
+        _mm512_mullo_epi16(curved, _mm512_set1_epi16(rise))
+    };
+    [slope(first, rise), slope(second, -rise)]
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+fn nudge(slopes: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
     let pairs: __m512i;
     // SAFETY: it reads the 64 aligned bytes of `fractions`, which are atomics.
     unsafe {
@@ -100,13 +122,12 @@ fn nudge(sum: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
     }
     let low_bytes = _mm512_set1_epi16(255);
     let step = _mm512_set1_epi16(step);
-    let active = |half: __m512i| _mm512_cmpgt_epi16_mask(half, _mm512_setzero_si512());
 
     // A fraction of 250 and a step of 10 make 0x0104: carry 1 to the weight, and keep 4.
     let first = _mm512_and_si512(pairs, low_bytes);
-    let first = _mm512_mask_add_epi16(first, active(sum[0]), first, step);
+    let first = _mm512_add_epi16(first, _mm512_mulhrs_epi16(step, slopes[0]));
     let second = _mm512_srli_epi16::<8>(pairs);
-    let second = _mm512_mask_sub_epi16(second, active(sum[1]), second, step);
+    let second = _mm512_add_epi16(second, _mm512_mulhrs_epi16(step, slopes[1]));
     let carries = [
         _mm512_srai_epi16::<8>(first),
         _mm512_srai_epi16::<8>(second),

@@ -15,6 +15,7 @@ mod avx512;
 mod neon;
 mod portable;
 
+use super::design::KNEE_BITS;
 use crate::simd::{Simd, prefetch};
 use bytemuck::{Zeroable, cast};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -25,6 +26,19 @@ pub const HALF: usize = LANES / 2;
 
 /// The bits that training keeps below a weight's lowest, since most of its steps are that small.
 pub const FRACTION_BITS: u32 = 8;
+
+/// A slope of 1: the largest multiple of every knee that fits 16 bits.
+pub const FULL_SLOPE: i16 = 63 << KNEE_BITS;
+
+/// Where a lane's slope stops rising, and how much it rises for each unit up to there.
+#[inline(always)]
+fn ramp(knee: i16) -> (i16, i16) {
+    if knee == 0 {
+        (1, FULL_SLOPE)
+    } else {
+        (knee, FULL_SLOPE >> KNEE_BITS)
+    }
+}
 
 /// 64 weights of 16 bits: two cache lines, which processors fetch as a pair.
 #[repr(C, align(128))]
@@ -92,13 +106,17 @@ pub trait Lanes: Copy {
 
     fn add(self, sum: Self::Sum, vector: &Vector) -> Self::Sum;
 
-    /// The total of the first half's positive lanes, less that of the second half's.
-    fn output(self, sum: Self::Sum) -> i32;
+    /// The total of the first half's lanes once they are bent, less that of the second half's.
+    /// A bent lane is 0 below 0, a parabola up to `knee`, and a line of slope 1 from there. The
+    /// knee is 0 or 2^`KNEE_BITS`.
+    fn output(self, sum: Self::Sum, knee: i16) -> i32;
 
-    /// Moves each weight whose lane of `sum` is positive by `step` 256ths: up in the first half
-    /// and down in the second, so that a positive step raises the output. The step must be within
-    /// ±32,000.
-    fn nudge(self, sum: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions);
+    /// How much the output rises with each lane, in units of 1 / `FULL_SLOPE`.
+    fn slopes(self, sum: Self::Sum, knee: i16) -> Self::Sum;
+
+    /// Moves each weight by `step` 256ths times its slope ÷ 32,768, to the nearest. The step must
+    /// be within ±32,000.
+    fn nudge(self, slopes: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions);
 }
 
 /// Work that is compiled once for each instruction set.
@@ -122,8 +140,8 @@ pub enum InstructionSet {
 }
 
 impl InstructionSet {
-    /// From slowest to fastest. The search's AVX-512 asks more of a processor than ours does, so
-    /// this can hold one that `matching` never gives.
+    /// From slowest to fastest.
+    #[cfg(test)]
     pub fn available() -> Vec<Self> {
         let sets = [
             Some(Self::Portable),
@@ -137,16 +155,16 @@ impl InstructionSet {
         sets.into_iter().flatten().collect()
     }
 
-    /// The one of the same name as the search's, which `AUGUR_SIMD` chooses.
+    /// The one that goes with the search's, which `AUGUR_SIMD` chooses.
     pub fn matching(simd: Simd) -> Self {
-        let found = match simd.name() {
+        let found = match simd {
+            Simd::Scalar => None,
             #[cfg(target_arch = "x86_64")]
-            "avx2" => avx2::Avx2::detect().map(Self::Avx2),
+            Simd::Avx2(_) => avx2::Avx2::detect().map(Self::Avx2),
             #[cfg(target_arch = "x86_64")]
-            "avx512" => avx512::Avx512::detect().map(Self::Avx512),
+            Simd::Avx512Bw(_) | Simd::Avx512(_) => avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
-            "neon" => Some(Self::Neon),
-            _ => None,
+            Simd::Neon(_) => Some(Self::Neon),
         };
         found.unwrap_or(Self::Portable)
     }

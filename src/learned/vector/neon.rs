@@ -1,6 +1,6 @@
 //! NEON: a vector is eight registers, four for each half. Every aarch64 processor has it.
 
-use super::{Fractions, Lanes, Vector};
+use super::{Fractions, KNEE_BITS, Lanes, Vector, ramp};
 use std::arch::{aarch64::*, asm};
 use std::sync::atomic::AtomicU64;
 
@@ -26,15 +26,21 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn output(self, sum: Self::Sum) -> i32 {
+    fn output(self, sum: Self::Sum, knee: i16) -> i32 {
         // SAFETY: NEON is part of aarch64.
-        unsafe { output(sum) }
+        unsafe { output(sum, knee) }
     }
 
     #[inline(always)]
-    fn nudge(self, sum: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn slopes(self, sum: Self::Sum, knee: i16) -> Self::Sum {
         // SAFETY: NEON is part of aarch64.
-        unsafe { nudge(sum, step, vector, fractions) }
+        unsafe { slopes(sum, knee) }
+    }
+
+    #[inline(always)]
+    fn nudge(self, slopes: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions) {
+        // SAFETY: NEON is part of aarch64.
+        unsafe { nudge(slopes, step, vector, fractions) }
     }
 }
 
@@ -89,12 +95,19 @@ fn add(mut sum: [Line; 2], vector: &Vector) -> [Line; 2] {
 
 #[inline]
 #[target_feature(enable = "neon")]
-fn output([first, second]: [Line; 2]) -> i32 {
-    let zero = vdupq_n_s16(0);
+fn output([first, second]: [Line; 2], knee: i16) -> i32 {
+    let bend = |lanes: int16x8_t| {
+        let positive = vmaxq_s16(lanes, vdupq_n_s16(0));
+        let curved = vminq_s16(positive, vdupq_n_s16(knee));
+        // Of twice the product's 32 bits, the high 16 are curved² ÷ (2 × knee).
+        let scaled = vshlq_n_s16::<{ 14 - KNEE_BITS as i32 }>(curved);
+        let parabola = vqdmulhq_s16(curved, scaled);
+        vaddq_s16(vsubq_s16(positive, curved), parabola)
+    };
     let mut totals = vdupq_n_s32(0);
     for (first, second) in first.into_iter().zip(second) {
         // Both sides are from 0 to 32767, so the difference fits.
-        let lanes = vsubq_s16(vmaxq_s16(first, zero), vmaxq_s16(second, zero));
+        let lanes = vsubq_s16(bend(first), bend(second));
         // This adds neighbouring lanes, and widens them to 32 bits.
         totals = vpadalq_s16(totals, lanes);
     }
@@ -103,18 +116,31 @@ fn output([first, second]: [Line; 2]) -> i32 {
 
 #[inline]
 #[target_feature(enable = "neon")]
-fn nudge(sum: [Line; 2], step: i16, vector: &Vector, fractions: &Fractions) {
+fn slopes(mut sum: [Line; 2], knee: i16) -> [Line; 2] {
+    let (end, rise) = ramp(knee);
+    for (half, rise) in sum.iter_mut().zip([rise, -rise]) {
+        for lanes in half {
+            let curved = vminq_s16(vmaxq_s16(*lanes, vdupq_n_s16(0)), vdupq_n_s16(end));
+            *lanes = vmulq_n_s16(curved, rise);
+        }
+    }
+    sum
+}
+
+#[inline]
+#[target_feature(enable = "neon")]
+fn nudge(slopes: [Line; 2], step: i16, vector: &Vector, fractions: &Fractions) {
     let low_bytes = vdupq_n_s16(255);
     let step = vdupq_n_s16(step);
-    let step_of = |lanes: int16x8_t| vandq_s16(step, vreinterpretq_s16_u16(vcgtzq_s16(lanes)));
+    let step_of = |slopes: int16x8_t| vqrdmulhq_s16(step, slopes);
 
     // A fraction of 250 and a step of 10 make 0x0104: carry 1 to the weight, and keep 4.
     let mut pairs = load(&fractions.0);
     let mut carries = [[vdupq_n_s16(0); 4]; 2];
     for (at, pairs) in pairs.iter_mut().enumerate() {
         let high_bytes = vandq_s16(vshrq_n_s16::<8>(*pairs), low_bytes);
-        let first = vaddq_s16(vandq_s16(*pairs, low_bytes), step_of(sum[0][at]));
-        let second = vsubq_s16(high_bytes, step_of(sum[1][at]));
+        let first = vaddq_s16(vandq_s16(*pairs, low_bytes), step_of(slopes[0][at]));
+        let second = vaddq_s16(high_bytes, step_of(slopes[1][at]));
         carries[0][at] = vshrq_n_s16::<8>(first);
         carries[1][at] = vshrq_n_s16::<8>(second);
         // The low bytes of `first`, with those of `second` shifted in above them.

@@ -1,6 +1,6 @@
 //! Plain loops, which the compiler vectorises as far as the target allows.
 
-use super::{FRACTION_BITS, Fractions, HALF, LANES, Lanes, Vector};
+use super::{FRACTION_BITS, Fractions, HALF, KNEE_BITS, LANES, Lanes, Vector, ramp};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -22,19 +22,35 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn output(self, sum: Self::Sum) -> i32 {
-        let total = |half: &[i16]| half.iter().map(|&lane| i32::from(lane.max(0))).sum::<i32>();
+    fn output(self, sum: Self::Sum, knee: i16) -> i32 {
+        let bend = |&lane: &i16| {
+            let curved = i32::from(lane.clamp(0, knee));
+            let straight = i32::from(lane.max(0)) - curved;
+            straight + ((curved * curved) >> (KNEE_BITS + 1))
+        };
+        let total = |half: &[i16]| half.iter().map(bend).sum::<i32>();
         total(&sum[..HALF]) - total(&sum[HALF..])
     }
 
     #[inline(always)]
-    fn nudge(self, sum: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn slopes(self, sum: Self::Sum, knee: i16) -> Self::Sum {
+        let (end, rise) = ramp(knee);
+        let mut slopes = sum.map(|lane| lane.clamp(0, end) * rise);
+        for slope in &mut slopes[HALF..] {
+            *slope = -*slope;
+        }
+        slopes
+    }
+
+    #[inline(always)]
+    fn nudge(self, slopes: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions) {
         let mut weights = vector.get();
         let mut pairs = fractions.get();
-        let step_of = |lane: usize| if sum[lane] > 0 { step } else { 0 };
+        let step_of =
+            |lane: usize| ((i32::from(step) * i32::from(slopes[lane]) + (1 << 14)) >> 15) as i16;
         for (lane, pair) in pairs.iter_mut().enumerate() {
             let first = (*pair & 255) as i16 + step_of(lane);
-            let second = (*pair >> 8) as i16 - step_of(HALF + lane);
+            let second = (*pair >> 8) as i16 + step_of(HALF + lane);
             weights[lane] = weights[lane].wrapping_add(first >> FRACTION_BITS);
             weights[HALF + lane] = weights[HALF + lane].wrapping_add(second >> FRACTION_BITS);
             *pair = first as u16 & 255 | (second as u16) << 8;

@@ -207,7 +207,6 @@ impl Checker<'_> {
             .sources
             .and_then(|sources| sources.folder_of(expr.span));
         Some(FileName {
-            written: written.into(),
             path: folder.map(|folder| folder.join(written)),
             span: expr.span,
         })

@@ -1,16 +1,25 @@
 use super::{ComponentSpec, Entries, Key, StoredFile, Tables, Terms};
-use crate::diagnostic::Code;
+use crate::diagnostic::{Code, Span};
 use crate::game::bitboard::{Bits, pack};
 use crate::game::{Board, squeeze};
 use crate::learned::shape::{self, Pattern, Shape};
 use crate::learned::vector::InstructionSet;
 use crate::learned::weights::Weights;
+use crate::shipped::{WEIGHTS_FILES, WEIGHTS_NAMES};
 use crate::strategy::check::{Checker, Purpose};
-use crate::strategy::key::FileName;
+use crate::strategy::key::{FileName, KeyKind};
 use crate::syntax::Expr;
-use std::{fmt, io, path::PathBuf, sync::Arc};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::{fmt, io};
 
-const WEIGHTS: Key<FileName> = Key::file("weights", "the file that `augur train` writes");
+const WEIGHTS: Key<Home> = Key::custom(
+    "weights",
+    "the file that `augur train` writes, in quotes; or `learner` or `sage`, for weights that are built in",
+    |checker, _, expr| home(checker, expr),
+)
+.of_kind(KeyKind::File)
+.with_words(&WEIGHTS_NAMES);
 const PATTERNS: Key<Vec<Pattern>> = Key::custom(
     "patterns",
     "lists of up to 6 cells that the network sees together; by default the rows, columns and 2×2 squares",
@@ -35,8 +44,19 @@ pub const SPEC: ComponentSpec = ComponentSpec {
     read,
 };
 
+/// Where a component's weights are.
+enum Home {
+    File(FileName),
+    /// With their place in `WEIGHTS_NAMES`.
+    BuiltIn(usize, Span),
+}
+
+/// Each is decoded when a strategy first names it.
+static BUILT_IN: [OnceLock<Arc<Weights>>; WEIGHTS_NAMES.len()] = [const { OnceLock::new() }; _];
+
 pub struct Learned {
-    pub path: PathBuf,
+    /// `None` for weights that are built in.
+    pub path: Option<PathBuf>,
     pub shape: Shape,
     /// `None` in a strategy that is loaded for training, which is never played.
     weights: Option<Arc<Weights>>,
@@ -44,29 +64,63 @@ pub struct Learned {
 
 fn read(entries: &mut Entries) -> Option<Arc<dyn Terms>> {
     let default = Shape::default();
-    let file = entries.required(&WEIGHTS);
+    let home = entries.required(&WEIGHTS);
     let patterns = entries.or(&PATTERNS, default.patterns);
     let width = entries.or(&WIDTH, default.width);
     let horizon = entries.or(&HORIZON, default.horizon);
-    let file = file?;
+    let home = home?;
     let shape = Shape {
         patterns: patterns?,
         width: width?,
         horizon: horizon?,
     };
-    let weights = match entries.checker.purpose {
-        Purpose::Playing => Some(open(entries.checker, &file, &shape)?),
-        Purpose::Training => None,
+    let checker = &mut *entries.checker;
+    let (path, weights) = match home {
+        Home::BuiltIn(number, span) => (None, Some(built_in(checker, number, span, &shape)?)),
+        Home::File(file) => {
+            let path = file.path?;
+            let weights = match checker.purpose {
+                Purpose::Playing => Some(open(checker, &path, file.span, &shape)?),
+                Purpose::Training => None,
+            };
+            (Some(path), weights)
+        }
     };
     Some(Arc::new(Learned {
-        path: file.path?,
+        path,
         shape,
         weights,
     }))
 }
 
-fn open(checker: &mut Checker, file: &FileName, shape: &Shape) -> Option<Arc<Weights>> {
-    let path = file.path.as_ref()?;
+fn home(checker: &mut Checker, expr: &Expr) -> Option<Home> {
+    match WEIGHTS_NAMES.iter().position(|name| expr.is_word(name)) {
+        Some(number) => Some(Home::BuiltIn(number, expr.span)),
+        None => checker.file_name(expr).map(Home::File),
+    }
+}
+
+fn built_in(
+    checker: &mut Checker,
+    number: usize,
+    span: Span,
+    shape: &Shape,
+) -> Option<Arc<Weights>> {
+    let weights = BUILT_IN[number].get_or_init(|| {
+        Arc::new(Weights::from_bytes(WEIGHTS_FILES[number]).expect("the tests read these weights"))
+    });
+    let Some(difference) = weights.network.shape().difference(shape) else {
+        return Some(Arc::clone(weights));
+    };
+    let name = WEIGHTS_NAMES[number];
+    let message =
+        format!("the weights `{name}` do not match this component: their network has {difference}");
+    let help =
+        format!("use the keys that `augur show {name}` has, or name a file and run `augur train`");
+    checker.error(Code::BadWeightsFile, span, message, help)
+}
+
+fn open(checker: &mut Checker, path: &Path, span: Span, shape: &Shape) -> Option<Arc<Weights>> {
     let name = path.display();
     let (message, help) = match Weights::open(path) {
         Ok(weights) => match weights.network.shape().difference(shape) {
@@ -87,7 +141,7 @@ fn open(checker: &mut Checker, file: &FileName, shape: &Shape) -> Option<Arc<Wei
             "get a good copy; or, if its checkpoint is beside it, `augur train` with `--resume --force` writes it again",
         ),
     };
-    checker.error(Code::BadWeightsFile, file.span, message, help)
+    checker.error(Code::BadWeightsFile, span, message, help)
 }
 
 fn is_not_found(error: &anyhow::Error) -> bool {
@@ -187,7 +241,7 @@ impl Terms for Learned {
 
     fn stored_file(&self) -> Option<StoredFile<'_>> {
         Some(StoredFile {
-            path: &self.path,
+            path: self.path.as_deref(),
             checksum: self.weights.as_ref()?.checksum,
         })
     }

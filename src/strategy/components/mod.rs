@@ -115,7 +115,8 @@ pub trait Terms: Any + Debug + Send + Sync {
 
 /// A file that a strategy's play depends on.
 pub struct StoredFile<'a> {
-    pub path: &'a Path,
+    /// `None` if it is built in.
+    pub path: Option<&'a Path>,
     pub checksum: u64,
 }
 
