@@ -7,7 +7,7 @@ mod common;
 
 use augur::Cancel;
 use augur::unstable::{Pruning, SearchOptions, positions};
-use common::{Targets, engine, timed};
+use common::{Targets, engine, median, timed};
 use std::process::ExitCode;
 
 const ROUNDS: usize = 41;
@@ -38,8 +38,7 @@ fn speed(other: &str, base: &str, pruning: Option<Pruning>) -> f64 {
         });
         ratios.push(base / other);
     }
-    ratios.sort_by(f64::total_cmp);
-    ratios[ROUNDS / 2]
+    median(ratios)
 }
 
 fn snake_with(entries: &str) -> String {

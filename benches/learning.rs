@@ -5,7 +5,7 @@
 mod common;
 
 use anyhow::{Context, Result, ensure};
-use common::Targets;
+use common::{Targets, median};
 use serde_json::Value;
 use std::path::Path;
 use std::process::{Command, ExitCode};
@@ -32,10 +32,9 @@ fn field(folder: &Path, arguments: &str, name: &str) -> Result<f64> {
         .with_context(|| format!("no `{name}` in {line}"))
 }
 
-fn median(ratio: impl Fn() -> Result<f64>) -> Result<f64> {
-    let mut ratios = (0..ROUNDS).map(|_| ratio()).collect::<Result<Vec<f64>>>()?;
-    ratios.sort_by(f64::total_cmp);
-    Ok(ratios[ROUNDS / 2])
+fn over_rounds(ratio: impl Fn() -> Result<f64>) -> Result<f64> {
+    let ratios: Result<Vec<f64>> = (0..ROUNDS).map(|_| ratio()).collect();
+    Ok(median(ratios?))
 }
 
 fn main() -> Result<ExitCode> {
@@ -47,7 +46,7 @@ fn main() -> Result<ExitCode> {
         let arguments = format!("bench {player} --games 1 --max-moves 10000 --threads 1");
         field(folder, &arguments, "moves_per_second")
     };
-    let ratio = median(|| Ok(speed("champion --depth 7")? / speed("learner --depth 3")?))?;
+    let ratio = over_rounds(|| Ok(speed("champion --depth 7")? / speed("learner --depth 3")?))?;
     targets.at_most(
         "time of learner's move at depth 3, over champion's at 7",
         ratio,
@@ -60,7 +59,7 @@ fn main() -> Result<ExitCode> {
             format!("train net.strat --force --moves 5e6 --test-games 1 --threads {threads}");
         field(folder, &arguments, "seconds")
     };
-    let ratio = median(|| Ok(seconds(1)? / seconds(2)?))?;
+    let ratio = over_rounds(|| Ok(seconds(1)? / seconds(2)?))?;
     targets.at_least("speed of training on two threads, over one", ratio, 1.7);
     Ok(targets.exit_code())
 }

@@ -4,8 +4,8 @@
 mod common;
 
 use anyhow::Result;
-use augur::unstable::{SearchOptions, positions, shipped::SHIPPED};
-use common::{Targets, engine, text_of, timed};
+use augur::unstable::{SearchOptions, check, positions, shipped::SHIPPED};
+use common::{Targets, engine, median, text_of, timed};
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::time::Duration;
 
@@ -22,8 +22,8 @@ fn start(arguments: &str) -> Child {
 /// The shipped strategies that play at once. Solving a table would swamp every figure here.
 fn without_tables() -> impl Iterator<Item = (&'static str, &'static str)> {
     let has_table = |text: &str| {
-        text.lines()
-            .any(|line| line.starts_with("TABLE ") || line.starts_with("IMPORT grandmaster"))
+        let strategy = check(text, &[]).strategy.expect("a valid strategy");
+        !strategy.tables.is_empty()
     };
     SHIPPED
         .iter()
@@ -33,9 +33,8 @@ fn without_tables() -> impl Iterator<Item = (&'static str, &'static str)> {
 
 /// The middle of five runs, from start to exit.
 fn milliseconds(arguments: &str) -> f64 {
-    let mut times = [(); 5].map(|()| 1e3 * timed(|| start(arguments).wait()).1);
-    times.sort_by(f64::total_cmp);
-    times[2]
+    let times = [(); 5].map(|()| 1e3 * timed(|| start(arguments).wait()).1);
+    median(times.to_vec())
 }
 
 fn peak_megabytes(arguments: &str) -> f64 {

@@ -32,6 +32,12 @@ pub fn timed<T>(work: impl FnOnce() -> T) -> (T, f64) {
     (work(), start.elapsed().as_secs_f64())
 }
 
+/// The middle one of an odd number of measurements.
+pub fn median(mut measurements: Vec<f64>) -> f64 {
+    measurements.sort_by(f64::total_cmp);
+    measurements[measurements.len() / 2]
+}
+
 #[derive(Default)]
 pub struct Targets {
     missed: usize,

@@ -34,7 +34,6 @@ pub struct Network {
     directory: Pages<AtomicU32>,
     /// Row after row. The first vectors of all rows are called the first plane, and so on.
     vectors: Pages<Vector>,
-    planes: usize,
 }
 
 /// Computes one pattern's keys.
@@ -95,7 +94,6 @@ impl Network {
             gatherers,
             directory: Pages::zeroed(shape.keys())?,
             vectors: Pages::zeroed(rows * shape.planes())?,
-            planes: shape.planes(),
             shape,
             design,
         })
@@ -116,13 +114,13 @@ impl Network {
 
     #[inline(always)]
     pub fn planes(&self) -> usize {
-        self.planes
+        self.shape.planes()
     }
 
     /// A row's vectors, one for each plane.
     #[inline(always)]
     pub fn row(&self, row: Row) -> &[Vector] {
-        &self.vectors[row as usize * self.planes..][..self.planes]
+        &self.vectors[row as usize * self.planes()..][..self.planes()]
     }
 
     #[inline(always)]
@@ -178,7 +176,7 @@ impl Network {
     ) -> L::Sum {
         let ahead = (board + PREFETCH_AHEAD).min(N - 1);
         let vectors = &self.vectors[plane..];
-        let planes = self.planes;
+        let planes = self.planes();
         let mut sum = lanes.zero();
         for rows in &lookup.rows[..self.pattern_count()] {
             vectors[rows[ahead] as usize * planes].prefetch();
@@ -202,7 +200,7 @@ impl Network {
         let knee = self.design.knee();
         let mut logits = [Logit::BIAS; N];
         for (board, logit) in logits[..count].iter_mut().enumerate() {
-            for plane in 0..self.planes {
+            for plane in 0..self.planes() {
                 logit.0 += lanes.output(self.sum(lanes, plane, lookup, board), knee);
             }
         }

@@ -204,7 +204,9 @@ fn nudges_add_up_exactly_on_every_instruction_set() {
         let mut exact = [0_i32; LANES];
         let steps = [1, -3, 255, 256, -32_000, 32_000, 77, -1000];
         for (step, knee) in steps.into_iter().flat_map(|step| [(step, 0), (step, 512)]) {
-            let sum: [i16; LANES] = array::from_fn(|_| dice.below(900) as i16 - 200);
+            // A slope changes its rule at 0 and at the knee.
+            let lanes = [-200, -1, 0, 1, 100, 511, 512, 513, 700];
+            let sum: [i16; LANES] = array::from_fn(|_| lanes[dice.below(lanes.len())]);
             vectors[0].set(sum);
             set.run(Nudge(&vectors[0], knee, step, &vectors[1], &fractions[0]));
             for lane in (0..LANES).filter(|&lane| sum[lane] > 0) {
