@@ -32,6 +32,9 @@ pub struct Network {
     gatherers: Vec<Gatherer>,
     /// The row of each key. Play meets only some fillings, and the others take no room.
     directory: Pages<AtomicU32>,
+    /// If every key has a place kept for its row, where those places start. A lookup then need not
+    /// wait for the directory, since a place without a row holds zeros.
+    first_place: Option<Row>,
     /// Row after row. The first vectors of all rows are called the first plane, and so on.
     vectors: Pages<Vector>,
 }
@@ -59,7 +62,9 @@ impl Gatherer {
 pub struct Lookup<const N: usize> {
     pub images: [Bits; N],
     /// By pattern, then by board.
-    pub rows: [[Row; N]; MAX_PATTERNS],
+    pub keys: [[u32; N]; MAX_PATTERNS],
+    /// Where each key's weights are.
+    rows: [[Row; N]; MAX_PATTERNS],
     /// Where the cells' rows start.
     first_cell_row: Row,
 }
@@ -68,6 +73,7 @@ impl<const N: usize> Lookup<N> {
     pub fn new(first_cell_row: Row) -> Self {
         Self {
             images: [0; N],
+            keys: [[0; N]; MAX_PATTERNS],
             rows: [[NO_ROW; N]; MAX_PATTERNS],
             first_cell_row,
         }
@@ -93,10 +99,25 @@ impl Network {
         Ok(Self {
             gatherers,
             directory: Pages::zeroed(shape.keys())?,
+            first_place: None,
             vectors: Pages::zeroed(rows * shape.planes())?,
             shape,
             design,
         })
+    }
+
+    /// All zeros, with a place for each key's row from `first_place` on.
+    pub fn with_places(shape: Shape, design: Design, first_place: Row) -> io::Result<Self> {
+        let rows = first_place as usize + shape.keys();
+        Ok(Self {
+            first_place: Some(first_place),
+            ..Self::zeroed(shape, design, rows)?
+        })
+    }
+
+    /// The place that is kept for a key's row, if this network keeps places.
+    pub fn place_of(&self, key: u32) -> Option<Row> {
+        self.first_place.map(|first| first + key)
     }
 
     pub fn shape(&self) -> &Shape {
@@ -128,11 +149,6 @@ impl Network {
         self.gatherers.len()
     }
 
-    /// The key of the filling that a standard image has in the `pattern`th pattern.
-    pub fn key(&self, pattern: usize, image: Bits) -> u32 {
-        self.gatherers[pattern].keys(&self.views(&[image]))[0]
-    }
-
     /// Standard images as the patterns see them.
     #[inline(always)]
     fn views<const N: usize>(&self, images: &[Bits; N]) -> [Bits; N] {
@@ -156,11 +172,19 @@ impl Network {
         let images = standard_images(boards);
         let views = self.views(&images);
         let directory = &*self.directory;
-        for (gatherer, rows) in self.gatherers.iter().zip(&mut lookup.rows) {
+        for (pattern, gatherer) in self.gatherers.iter().enumerate() {
             let keys = gatherer.keys(&views);
-            for (row, &key) in rows.iter_mut().zip(&keys[..count]) {
-                *row = directory[key as usize].load(Relaxed);
+            let rows = &mut lookup.rows[pattern];
+            if let Some(first_place) = self.first_place {
+                for (row, &key) in rows.iter_mut().zip(&keys) {
+                    *row = first_place + key;
+                }
+            } else {
+                for (row, &key) in rows.iter_mut().zip(&keys[..count]) {
+                    *row = directory[key as usize].load(Relaxed);
+                }
             }
+            lookup.keys[pattern] = keys;
         }
         lookup.images = images;
     }

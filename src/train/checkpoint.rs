@@ -123,8 +123,8 @@ fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
         body.len() == count * row_bytes && count >= CELL_ROWS as usize,
         DAMAGED
     );
-    // With the most used rows side by side, training touches fewer pages of memory. The squared
-    // errors are not negative, so they have the order of their bits.
+    // Where keys have no places of their own, this puts the most used rows side by side, and
+    // training touches fewer pages. Floats that are not negative have the order of their bits.
     let mut rows: Vec<&[u8]> = body.chunks(row_bytes).collect();
     let errors_bits = |stored: &[u8]| u32::from_le_bytes(array::from_fn(|byte| stored[4 + byte]));
     rows[CELL_ROWS as usize..].sort_by_cached_key(|stored| Reverse(errors_bits(stored)));

@@ -16,6 +16,10 @@ pub const FINE_ONE: f32 = (ONE << FRACTION_BITS) as f32;
 /// A fraction starts at a half, so that the weight without it is rounded to the nearest.
 const HALVES: [u16; HALF] = [0x8080; HALF];
 
+/// With up to this many keys, each has a place kept for its row, which is a sixth quicker. Of the
+/// fillings of larger patterns, play meets too few to spend memory on all.
+const MOST_PLACES: usize = 2 << 20;
+
 pub struct Student {
     pub network: Network,
     /// In the order of the network's vectors.
@@ -27,11 +31,28 @@ pub struct Student {
 impl Student {
     /// All zeros.
     pub fn new(shape: Shape, design: Design, threads: usize) -> io::Result<Self> {
+        let keeps_places = shape.keys() <= MOST_PLACES;
+        Self::with_layout(shape, design, threads, keeps_places)
+    }
+
+    /// Without places, rows lie in the order in which play first meets their fillings.
+    pub fn with_layout(
+        shape: Shape,
+        design: Design,
+        threads: usize,
+        keeps_places: bool,
+    ) -> io::Result<Self> {
         let first_free = Self::first_cell_row(threads);
         let rows = first_free as usize + shape.keys().min(MAX_VECTORS / shape.planes());
+        let fractions = Pages::zeroed(rows * shape.planes())?;
+        let network = if keeps_places {
+            Network::with_places(shape, design, first_free)?
+        } else {
+            Network::zeroed(shape, design, rows)?
+        };
         Ok(Self {
-            fractions: Pages::zeroed(rows * shape.planes())?,
-            network: Network::zeroed(shape, design, rows)?,
+            fractions,
+            network,
             next_row: AtomicU32::new(first_free),
             threads,
         })
@@ -115,8 +136,7 @@ impl Student {
         if entry.load(Relaxed) != NO_ROW {
             return entry.load(Relaxed);
         }
-        let take = |row: Row| ((row as usize) < self.capacity()).then_some(row + 1);
-        let Ok(row) = self.next_row.fetch_update(Relaxed, Relaxed, take) else {
+        let Some(row) = self.network.place_of(key).or_else(|| self.take_free_row()) else {
             return NO_ROW;
         };
         for fractions in self.fractions(row) {
@@ -128,6 +148,11 @@ impl Student {
         }
     }
 
+    fn take_free_row(&self) -> Option<Row> {
+        let take = |row: Row| ((row as usize) < self.capacity()).then_some(row + 1);
+        self.next_row.fetch_update(Relaxed, Relaxed, take).ok()
+    }
+
     /// Each key that has a row, in order, with that row.
     pub fn pattern_rows(&self) -> impl Iterator<Item = (u32, Row)> {
         let rows = self.network.directory().iter().map(|row| row.load(Relaxed));
@@ -135,6 +160,9 @@ impl Student {
     }
 
     pub fn forget(&self, key: u32) {
-        self.network.directory()[key as usize].store(NO_ROW, Relaxed);
+        let row = self.network.directory()[key as usize].swap(NO_ROW, Relaxed);
+        for vector in self.network.row(row) {
+            vector.set([0; LANES]);
+        }
     }
 }

@@ -88,6 +88,23 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
 }
 
 #[test]
+fn places_for_the_rows_change_no_weight() {
+    let weights = |keeps_places| {
+        let mut trainer = Trainer::new(course(), Design::Walled, 1, fastest()).unwrap();
+        let student =
+            Student::with_layout(course().shape, Design::Walled, 1, keeps_places).unwrap();
+        assert_eq!(student.network.place_of(0).is_some(), keeps_places);
+        student.randomise_cells(&mut Random::new([1, 2, 3], FOUR_CHANCE));
+        trainer.student = student;
+        // The second spell follows the cut.
+        trainer.spell(0.0, 2000, 50);
+        trainer.spell(0.9, 2000, 50);
+        trainer.weights(ALL_ROWS)
+    };
+    assert!(weights(true) == weights(false));
+}
+
+#[test]
 fn threads_share_the_mean_of_their_cells() {
     let student = Student::new(course().shape, Design::Walled, 2).unwrap();
     let rows = [0, 1].map(|thread| Student::first_cell_row(thread) + 9);

@@ -10,9 +10,10 @@ use crate::learned::network::{Lookup, NO_ROW, Row, cell_row};
 use crate::learned::pages::Pages;
 use crate::learned::shape::{MAX_PATTERNS, MAX_WIDTH};
 use crate::learned::vector::{Kernel, LANES, Lanes};
-use crate::simd::prefetch;
+use crate::simd::{prefetch, prefetch_for_writing};
 use serde::{Deserialize, Serialize};
 use std::array;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// The moves that each game makes in a round.
 const TURNS: usize = 32;
@@ -25,7 +26,7 @@ const FIRST_ERRORS: f32 = 1.0;
 /// The share of a row's squared errors that an update forgets.
 const FORGETTING: f32 = 2e-6;
 /// Errors below this are learned from only by chance.
-const SMALL_ERROR: f32 = 0.005;
+const SMALL_ERROR: f32 = 0.02;
 /// The most rows that a board adds up: its cells', then its patterns'.
 const MAX_TERMS: usize = 16 + MAX_PATTERNS;
 
@@ -193,44 +194,39 @@ impl Round<'_> {
             count += usize::from(error.abs() > SMALL_ERROR * self.random.fraction());
         }
 
-        let errors = &errors[..count];
-        for &(game, _) in errors {
-            for rows in &lookup.rows[..network.pattern_count()] {
-                for plane in 0..network.planes() {
-                    prefetch(student.fractions(rows[game]), plane);
-                }
-                prefetch(&self.worker.squared_errors, rows[game] as usize);
-            }
+        let rows = &mut [[NO_ROW; MAX_TERMS]; GAMES];
+        // All rows are found, and start loading, before the first is changed.
+        let terms = 16 + network.pattern_count();
+        for (&(game, _), rows) in errors[..count].iter().zip(&mut *rows) {
+            self.find_rows(lookup, game, &mut rows[..terms]);
         }
-        for &(game, error) in errors {
-            let mut rows = [NO_ROW; MAX_TERMS];
-            let rows = self.rows_of(lookup, game, &mut rows);
-            self.update(lanes, rows, &sums[game], error);
+        for (&(game, error), rows) in errors[..count].iter().zip(&*rows) {
+            self.update(lanes, &rows[..terms], &sums[game], error);
         }
     }
 
-    /// The rows that a board adds up, with new ones for fillings that had none.
+    /// Writes the rows that a board adds up, with new ones for fillings that had none.
     #[inline(always)]
-    fn rows_of<'r>(
-        &self,
-        lookup: &Lookup<GAMES>,
-        game: usize,
-        rows: &'r mut [Row; MAX_TERMS],
-    ) -> &'r [Row] {
-        let network = &self.student.network;
-        let image = lookup.images[game];
-        let rows = &mut rows[..16 + network.pattern_count()];
+    fn find_rows(&self, lookup: &Lookup<GAMES>, game: usize, rows: &mut [Row]) {
+        let student = self.student;
         let (cell_rows, pattern_rows) = rows.split_at_mut(16);
         for (cell, row) in cell_rows.iter_mut().enumerate() {
-            *row = self.worker.first_cell_row + cell_row(image, cell) as Row;
+            *row = self.worker.first_cell_row + cell_row(lookup.images[game], cell) as Row;
         }
-        for (pattern, (row, found)) in pattern_rows.iter_mut().zip(&lookup.rows).enumerate() {
-            *row = found[game];
+        for (row, keys) in pattern_rows.iter_mut().zip(&lookup.keys) {
+            *row = student.network.directory()[keys[game] as usize].load(Relaxed);
             if *row == NO_ROW && self.lesson.grows {
-                *row = self.student.row_for(network.key(pattern, image));
+                *row = student.row_for(keys[game]);
+            }
+            // All threads read the row of zeros, which never changes.
+            if *row != NO_ROW {
+                for (plane, vector) in student.network.row(*row).iter().enumerate() {
+                    vector.prefetch_for_writing();
+                    prefetch_for_writing(student.fractions(*row), plane);
+                }
+                prefetch(&self.worker.squared_errors, *row as usize);
             }
         }
-        rows
     }
 
     /// Moves a board's rows down the gradient of the cross-entropy, each by its own step.

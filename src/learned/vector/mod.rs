@@ -16,7 +16,7 @@ mod neon;
 mod portable;
 
 use super::design::KNEE_BITS;
-use crate::simd::{Simd, prefetch};
+use crate::simd::{Simd, prefetch, prefetch_for_writing};
 use bytemuck::{Zeroable, cast};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -60,6 +60,13 @@ impl Vector {
     pub fn prefetch(&self) {
         prefetch(&self.0, 0);
         prefetch(&self.0, self.0.len() / 2);
+    }
+
+    /// Starts taking both cache lines from the other cores.
+    #[inline(always)]
+    pub fn prefetch_for_writing(&self) {
+        prefetch_for_writing(&self.0, 0);
+        prefetch_for_writing(&self.0, self.0.len() / 2);
     }
 
     #[inline(always)]
