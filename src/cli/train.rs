@@ -10,7 +10,6 @@ use crate::game::End;
 use crate::interrupt;
 use crate::lab::games::{Arena, Fixture};
 use crate::lab::{Observer, contestant::Brain, summary::Tally, words};
-use crate::learned::vector::InstructionSet;
 use crate::play::{GameSettings, SearchOptions};
 use crate::strategy::{Purpose, Strategy, check_as, components::Learned};
 use crate::text::{printable, thousands};
@@ -118,11 +117,11 @@ pub fn run(args: &Args) -> Result<()> {
         seed: args.seed,
     };
     let threads = args.search.threads();
-    let set = InstructionSet::matching(super::simd()?);
+    let simd = super::simd()?;
     let mut session = if args.resume {
-        files.resume(course, threads, set)?
+        files.resume(course, threads, simd)?
     } else {
-        files.begin(course, DEFAULT_GOAL, threads, set)?
+        files.begin(course, DEFAULT_GOAL, threads, simd)?
     };
     session.history.goal = args.goal(session.history.goal);
 

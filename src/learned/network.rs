@@ -7,6 +7,7 @@ use super::pages::Pages;
 use super::shape::{MAX_PATTERNS, Piece, Shape};
 use super::vector::{InstructionSet, Kernel, Lanes, Vector};
 use crate::game::bitboard::{Bits, rank_at};
+use crate::simd::prefetch_pair;
 use std::io;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
@@ -47,11 +48,11 @@ struct Gatherer {
 
 impl Gatherer {
     #[inline(always)]
-    fn keys<const N: usize>(&self, images: &[Bits; N]) -> [u32; N] {
+    fn keys<const N: usize>(&self, halves: &[[u32; N]; 2]) -> [u32; N] {
         let mut keys = [self.first_key; N];
         for piece in &self.pieces {
-            for (key, &image) in keys.iter_mut().zip(images) {
-                *key += piece.of(image);
+            for (key, &half) in keys.iter_mut().zip(&halves[piece.half]) {
+                *key += piece.of(half);
             }
         }
         keys
@@ -149,16 +150,21 @@ impl Network {
         self.gatherers.len()
     }
 
-    /// Standard images as the patterns see them.
+    /// The two halves of standard images, as the patterns see them.
     #[inline(always)]
-    fn views<const N: usize>(&self, images: &[Bits; N]) -> [Bits; N] {
+    fn views<const N: usize>(&self, images: &[Bits; N]) -> [[u32; N]; 2] {
         let mut views = *images;
         if self.design == Design::Walled {
             for view in &mut views {
                 *view = with_walls(*view);
             }
         }
-        views
+        let mut halves = [[0; N]; 2];
+        for (board, view) in views.into_iter().enumerate() {
+            halves[0][board] = view as u32;
+            halves[1][board] = (view >> 32) as u32;
+        }
+        halves
     }
 
     /// Finds the rows of the first `count` boards.
@@ -198,15 +204,31 @@ impl Network {
         lookup: &Lookup<N>,
         board: usize,
     ) -> L::Sum {
+        // The default width gets code of its own, without multiplications or checks of the cells.
+        match self.planes() {
+            1 => self.sum_of_planes(lanes, 1, 0, lookup, board),
+            planes => self.sum_of_planes(lanes, planes, plane, lookup, board),
+        }
+    }
+
+    #[inline(always)]
+    fn sum_of_planes<L: Lanes, const N: usize>(
+        &self,
+        lanes: L,
+        planes: usize,
+        plane: usize,
+        lookup: &Lookup<N>,
+        board: usize,
+    ) -> L::Sum {
         let ahead = (board + PREFETCH_AHEAD).min(N - 1);
         let vectors = &self.vectors[plane..];
-        let planes = self.planes();
         let mut sum = lanes.zero();
         for rows in &lookup.rows[..self.pattern_count()] {
-            vectors[rows[ahead] as usize * planes].prefetch();
+            prefetch_pair(vectors, rows[ahead] as usize * planes);
             sum = lanes.add(sum, &vectors[rows[board] as usize * planes]);
         }
         let cells = &vectors[lookup.first_cell_row as usize * planes..];
+        let cells = &cells[..=(CELL_ROWS as usize - 1) * planes];
         for cell in 0..16 {
             sum = lanes.add(sum, &cells[cell_row(lookup.images[board], cell) * planes]);
         }

@@ -1,7 +1,6 @@
 //! What a network looks at, and how wide it is.
 
 use super::vector::LANES;
-use crate::game::bitboard::Bits;
 use crate::text::counted;
 use serde::{Deserialize, Serialize};
 
@@ -14,6 +13,9 @@ const MAX_KEYS: usize = 9 << 24;
 /// With patterns a power of two apart, their common fillings would crowd the same cache sets.
 /// Keys are stored, so this is part of the weights format.
 const SPARE_KEYS: usize = 16 * 181;
+
+/// The cells in one half of a board.
+const HALF_CELLS: usize = 8;
 
 /// A set of cells: bit `4 * row + column` stands for a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -38,28 +40,41 @@ impl Pattern {
     pub fn pieces(self) -> Vec<Piece> {
         let mut pieces: Vec<Piece> = Vec::new();
         for (place, cell) in self.cells().enumerate() {
-            let shift = 4 * (cell - place) as u32;
-            let mask = 15 << (4 * place);
+            let half = cell / HALF_CELLS;
+            let from = 4 * (cell % HALF_CELLS) as u32;
+            let to = 4 * place as u32;
             match pieces.last_mut() {
-                Some(last) if last.shift == shift => last.mask |= mask,
-                _ => pieces.push(Piece { shift, mask }),
+                Some(last) if last.half == half && from - last.from == to - last.to => {
+                    last.mask = last.mask << 4 | 15;
+                }
+                _ => pieces.push(Piece {
+                    half,
+                    from,
+                    to,
+                    mask: 15,
+                }),
             }
         }
         pieces
     }
 }
 
-/// Cells of a pattern that follow each other, and so are gathered by one shift.
+/// Cells of a pattern that follow each other in one half of the board, and so are gathered
+/// together. A half has 32 bits, so twice as many fit in a register as whole boards do.
 #[derive(Clone, Copy)]
 pub struct Piece {
-    shift: u32,
+    /// 0 for the top two rows, and 1 for the others.
+    pub half: usize,
+    /// The first cell's lowest bit in the half, and in the filling's number.
+    from: u32,
+    to: u32,
     mask: u32,
 }
 
 impl Piece {
     #[inline(always)]
-    pub fn of(self, board: Bits) -> u32 {
-        (board >> self.shift) as u32 & self.mask
+    pub fn of(self, half: u32) -> u32 {
+        (half >> self.from & self.mask) << self.to
     }
 }
 

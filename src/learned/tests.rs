@@ -121,7 +121,9 @@ fn random_file(shape: Shape) -> Vec<u8> {
 
 fn odd_shape() -> Shape {
     Shape {
-        patterns: [0x0001, 0x0136, 0x8421, 0x9009].map(Pattern).to_vec(),
+        patterns: [0x0001, 0x0136, 0x03c0, 0x8421, 0x9009]
+            .map(Pattern)
+            .to_vec(),
         width: 192,
         horizon: 100,
     }

@@ -1,6 +1,6 @@
 //! Small kernels of general use.
 
-use super::lanes::{Kernel, Lanes};
+use super::lanes::{Kernel, Lanes, WIDTH, Ways};
 use crate::game::bitboard::{Bits, transpose};
 
 /// A plain loop, for the compiler to vectorise. The closure must be `#[inline(always)]`.
@@ -34,5 +34,21 @@ impl Kernel for Transpose<'_> {
         for (transposed, &board) in transposed_rest.iter_mut().zip(rest) {
             *transposed = transpose(board);
         }
+    }
+}
+
+/// The boards after each move. An illegal move leaves its board as it is.
+pub struct Slides<'a>(pub &'a [Bits; WIDTH]);
+
+impl Kernel for Slides<'_> {
+    type Output = Ways<[Bits; WIDTH]>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+        let mut slid = [[0; WIDTH]; 4];
+        for (boards, vector) in slid.iter_mut().zip(lanes.slides(lanes.load(self.0))) {
+            lanes.store_boards(vector, boards);
+        }
+        slid
     }
 }

@@ -34,9 +34,9 @@ mod rows;
 #[cfg(test)]
 mod tests;
 
-pub use kernels::{Plain, Transpose};
+pub use kernels::{Plain, Slides, Transpose};
 pub use lanes::{Kernel, Lanes, Mask, WIDTH, WayMasks};
-pub use prefetch::{prefetch, prefetch_for_writing};
+pub use prefetch::{prefetch, prefetch_for_writing, prefetch_pair};
 pub use replies::{ListReplies, Loss, Replies, ReplyMap, SumBestReplies};
 pub use replies::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply};
 

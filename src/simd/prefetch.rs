@@ -6,6 +6,14 @@ pub fn prefetch<T>(items: &[T], index: usize) {
     hints::read(items.as_ptr().wrapping_add(index).cast());
 }
 
+/// The same for an item that takes two cache lines.
+#[inline(always)]
+pub fn prefetch_pair<T>(items: &[T], index: usize) {
+    let first: *const i8 = items.as_ptr().wrapping_add(index).cast();
+    hints::read(first);
+    hints::read(first.wrapping_add(size_of::<T>() / 2));
+}
+
 /// For an item that is about to change, which also takes it from other cores' caches.
 #[inline(always)]
 pub fn prefetch_for_writing<T>(items: &[T], index: usize) {

@@ -11,7 +11,8 @@ use super::worker::Games;
 use crate::learned::design::Design;
 use crate::learned::envelope::{Contents, Format};
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Row};
-use crate::learned::vector::{HALF, InstructionSet, LANES};
+use crate::learned::vector::{HALF, LANES};
+use crate::simd::Simd;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::{array, cmp::Reverse, path::Path};
@@ -81,7 +82,7 @@ impl Checkpoint {
     }
 
     /// The run, on any number of threads, if it was begun with this course.
-    pub fn resume(self, course: Course, threads: usize, set: InstructionSet) -> Result<Session> {
+    pub fn resume(self, course: Course, threads: usize, simd: Simd) -> Result<Session> {
         let Contents { head, body, .. } = self.0;
         let begun = &head.course;
         if let Some(difference) = begun.shape.difference(&course.shape) {
@@ -102,7 +103,7 @@ impl Checkpoint {
         let has_games = !head.games.is_empty() && head.games.iter().all(Games::can_resume);
         ensure!(has_games, DAMAGED);
 
-        let mut trainer = Trainer::new(course, head.design, threads, set)?;
+        let mut trainer = Trainer::new(course, head.design, threads, simd)?;
         trainer.moves = head.moves;
         for (worker, games) in trainer.workers.iter_mut().zip(head.games.iter().cycle()) {
             worker.games = games.clone();

@@ -7,6 +7,7 @@ use crate::game::bitboard::{Bits, empties, unpack};
 use crate::learned::logit::Logit;
 use crate::learned::network::{FILLER, FIRST_CELL_ROW, Lookup, Network};
 use crate::learned::vector::{InstructionSet, Kernel, Lanes};
+use crate::simd::Simd;
 use rayon::prelude::*;
 
 /// The games of one task. They do not depend on the number of threads.
@@ -14,7 +15,7 @@ const SITTING_GAMES: usize = 2 * GAMES;
 
 pub struct Exam<'a> {
     pub network: &'a Network,
-    pub set: InstructionSet,
+    pub simd: Simd,
     pub seeds: [u64; 2],
     pub four_chance: f64,
 }
@@ -30,8 +31,9 @@ impl Exam<'_> {
         let sit = |number: usize| {
             // Self-play's streams end in a thread's number, and these lie far from those.
             let seeds = [self.seeds[0], self.seeds[1], 1 << 63 | number as u64];
-            self.set.run(Sitting {
+            InstructionSet::matching(self.simd).run(Sitting {
                 network: self.network,
+                simd: self.simd,
                 random: Random::new(seeds, self.four_chance),
                 games: SITTING_GAMES.min(games - number * SITTING_GAMES),
             })
@@ -79,6 +81,7 @@ impl Game {
 
 struct Sitting<'a> {
     network: &'a Network,
+    simd: Simd,
     random: Random,
     games: usize,
 }
@@ -103,7 +106,7 @@ impl Kernel for Sitting<'_> {
                 game.fours += u64::from(new_tile == 4);
                 *position = board;
             }
-            let choices = choose(lanes, self.network, &positions, &mut lookup);
+            let choices = choose(lanes, self.simd, self.network, &positions, &mut lookup);
             // Backwards, so that taking a game out moves only one that has had its turn.
             for at in (0..playing.len()).rev() {
                 let game = &mut playing[at];

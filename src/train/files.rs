@@ -5,8 +5,8 @@ use super::session::{Goal, History, Session};
 use super::trainer::{Course, Trainer};
 use crate::files::{Kind, Outputs, Target};
 use crate::learned::design::Design;
-use crate::learned::vector::InstructionSet;
 use crate::learned::weights::checksum_of;
+use crate::simd::Simd;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
@@ -43,13 +43,7 @@ impl Files {
     }
 
     /// A run from nothing.
-    pub fn begin(
-        &self,
-        course: Course,
-        goal: Goal,
-        threads: usize,
-        set: InstructionSet,
-    ) -> Result<Session> {
+    pub fn begin(&self, course: Course, goal: Goal, threads: usize, simd: Simd) -> Result<Session> {
         let checkpoint = self.checkpoint();
         if !self.is_forced {
             let further = if checkpoint.exists() {
@@ -71,20 +65,20 @@ impl Files {
             );
         }
         Ok(Session {
-            trainer: Trainer::new(course, Design::Walled, threads, set)?,
+            trainer: Trainer::new(course, Design::Walled, threads, simd)?,
             history: History::new(goal, checksum_of(self.weights.path())),
         })
     }
 
     /// The run in the checkpoint.
-    pub fn resume(&self, course: Course, threads: usize, set: InstructionSet) -> Result<Session> {
+    pub fn resume(&self, course: Course, threads: usize, simd: Simd) -> Result<Session> {
         let path = self.checkpoint();
         ensure!(
             path.exists(),
             "there is nothing to resume: the checkpoint {} does not exist",
             path.display()
         );
-        let resumed = Checkpoint::open(path)?.resume(course, threads, set);
+        let resumed = Checkpoint::open(path)?.resume(course, threads, simd);
         let mut session =
             resumed.with_context(|| format!("cannot resume from {}", path.display()))?;
 

@@ -1,13 +1,14 @@
 //! Chooses moves with no search, for several games at once.
 
-use crate::game::bitboard::{Bits, ROWS, transpose};
+use crate::game::bitboard::Bits;
 use crate::learned::logit::Logit;
 use crate::learned::network::{FILLER, Lookup, Network};
 use crate::learned::vector::Lanes;
+use crate::simd::{Simd, Slides, WIDTH};
 use std::hint::select_unpredictable;
 
 /// Games that a thread plays in step, so that their cache misses overlap.
-pub const GAMES: usize = 8;
+pub const GAMES: usize = WIDTH;
 pub const MOVES: usize = 4 * GAMES;
 
 /// The safest move of a position.
@@ -22,23 +23,18 @@ pub struct Choice {
 #[inline(always)]
 pub fn choose<L: Lanes>(
     lanes: L,
+    simd: Simd,
     network: &Network,
     positions: &[Bits; GAMES],
     lookup: &mut Lookup<MOVES>,
 ) -> [Option<Choice>; GAMES] {
-    let slides = &*ROWS;
+    let [left, right, up, down] = simd.run(Slides(positions));
     // The boards of all legal moves, side by side, and the place of each game's moves among them.
     let mut boards = [FILLER; MOVES];
     let mut places = [[MOVES; 4]; GAMES];
     let mut count = 0;
-    for (&position, places) in positions.iter().zip(&mut places) {
-        let columns = transpose(position);
-        let moves = [
-            transpose(slides.left(columns)),
-            slides.right(position),
-            transpose(slides.right(columns)),
-            slides.left(position),
-        ];
+    for (game, (&position, places)) in positions.iter().zip(&mut places).enumerate() {
+        let moves = [up[game], right[game], down[game], left[game]];
         for (board, place) in moves.into_iter().zip(places) {
             let is_legal = board != position;
             boards[count] = board;

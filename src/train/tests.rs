@@ -13,6 +13,7 @@ use crate::learned::network::{FIRST_CELL_ROW, Lookup, Network};
 use crate::learned::shape::{Pattern, Shape};
 use crate::learned::vector::{InstructionSet, Kernel, LANES, Lanes};
 use crate::learned::weights::{FORMAT, Head, Weights};
+use crate::simd::Simd;
 use crate::testing::random_board;
 use std::array;
 
@@ -30,12 +31,12 @@ fn course() -> Course {
     }
 }
 
-fn fastest() -> InstructionSet {
-    *InstructionSet::available().last().unwrap()
+fn fastest() -> Simd {
+    *Simd::available().last().unwrap()
 }
 
-fn trained(course: Course, set: InstructionSet) -> Trainer {
-    let mut trainer = Trainer::new(course, Design::Walled, 1, set).unwrap();
+fn trained(course: Course, simd: Simd) -> Trainer {
+    let mut trainer = Trainer::new(course, Design::Walled, 1, simd).unwrap();
     trainer.spell(0.0, 2000, ALL_ROWS);
     trainer
 }
@@ -43,8 +44,8 @@ fn trained(course: Course, set: InstructionSet) -> Trainer {
 #[test]
 fn the_course_alone_decides_the_weights() {
     let weights = |course, set| trained(course, set).weights(ALL_ROWS);
-    let portable = weights(course(), InstructionSet::Portable);
-    for set in InstructionSet::available() {
+    let portable = weights(course(), Simd::Scalar);
+    for set in Simd::to_test() {
         assert!(weights(course(), set) == portable, "{set:?}");
     }
     let body = |file: &[u8]| FORMAT.read::<Head>(file, file.len() as u64).unwrap().body;
@@ -138,7 +139,8 @@ impl Kernel for Choose<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        choose(lanes, self.0, &self.1, &mut Lookup::new(FIRST_CELL_ROW))
+        let mut lookup = Lookup::new(FIRST_CELL_ROW);
+        choose(lanes, fastest(), self.0, &self.1, &mut lookup)
     }
 }
 
@@ -155,7 +157,7 @@ fn self_play_makes_the_safest_legal_move() {
     for lost in 0..GAMES {
         let mut positions = array::from_fn(|_| pack(random_board(&mut dice, 12)));
         positions[lost] = 0x1212_2121_1212_2121;
-        let choices = fastest().run(Choose(&network, positions));
+        let choices = InstructionSet::matching(fastest()).run(Choose(&network, positions));
         for (position, choice) in positions.into_iter().zip(choices) {
             let moves = unpack(position).moves();
             let boards: Vec<Bits> = moves.map(|(_, board)| pack(board)).collect();

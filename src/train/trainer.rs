@@ -11,6 +11,7 @@ use crate::learned::pages::Pages;
 use crate::learned::shape::Shape;
 use crate::learned::vector::InstructionSet;
 use crate::learned::weights::{self, StoredRow, Training};
+use crate::simd::Simd;
 use anyhow::Result;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -42,18 +43,13 @@ pub struct Trainer {
     pub(super) student: Student,
     pub(super) workers: Vec<Worker>,
     pub(super) moves: u64,
-    set: InstructionSet,
+    simd: Simd,
     pool: ThreadPool,
     is_cut: bool,
 }
 
 impl Trainer {
-    pub fn new(
-        course: Course,
-        design: Design,
-        threads: usize,
-        set: InstructionSet,
-    ) -> Result<Self> {
+    pub fn new(course: Course, design: Design, threads: usize, simd: Simd) -> Result<Self> {
         let student = Student::new(course.shape.clone(), design, threads)?;
         let mut random = Random::new([course.seed, 0, u64::MAX], course.four_chance);
         student.randomise_cells(&mut random);
@@ -70,7 +66,7 @@ impl Trainer {
             student,
             workers,
             moves: 0,
-            set,
+            simd,
             pool: ThreadPoolBuilder::new().num_threads(threads).build()?,
             is_cut: false,
         })
@@ -106,11 +102,12 @@ impl Trainer {
             let seeds = [self.course.seed, self.moves, thread as u64];
             let mut random = Random::new(seeds, self.course.four_chance);
             while begun.fetch_add(1, Relaxed) < rounds {
-                self.set.run(Round {
+                InstructionSet::matching(self.simd).run(Round {
                     worker,
                     student: &self.student,
                     random: &mut random,
                     lesson,
+                    simd: self.simd,
                 });
             }
         };
@@ -143,7 +140,7 @@ impl Trainer {
     pub fn examine(&self, games: usize) -> Results {
         let exam = Exam {
             network: &self.student.network,
-            set: self.set,
+            simd: self.simd,
             seeds: [self.course.seed, self.moves],
             four_chance: self.course.four_chance,
         };

@@ -10,7 +10,7 @@ use crate::learned::network::{Lookup, NO_ROW, Row, cell_row};
 use crate::learned::pages::Pages;
 use crate::learned::shape::{MAX_PATTERNS, MAX_WIDTH};
 use crate::learned::vector::{Kernel, LANES, Lanes};
-use crate::simd::{prefetch, prefetch_for_writing};
+use crate::simd::{Simd, prefetch, prefetch_for_writing};
 use serde::{Deserialize, Serialize};
 use std::array;
 use std::sync::atomic::Ordering::Relaxed;
@@ -85,11 +85,20 @@ struct Turn {
     sequels: [Sequel; GAMES],
 }
 
+/// What learning from a turn fills in. It is kept between turns, to save clearing it.
+struct Room<L: Lanes> {
+    /// By game, then by plane.
+    sums: [[L::Sum; MAX_WIDTH / LANES]; GAMES],
+    /// The rows of each board that is learned from.
+    rows: [[Row; MAX_TERMS]; GAMES],
+}
+
 pub struct Round<'a> {
     pub worker: &'a mut Worker,
     pub student: &'a Student,
     pub random: &'a mut Random,
     pub lesson: Lesson,
+    pub simd: Simd,
 }
 
 impl Kernel for Round<'_> {
@@ -107,8 +116,12 @@ impl Kernel for Round<'_> {
         }
         let mut lookup = Lookup::new(self.worker.first_cell_row);
         let mut returns = [0.0; GAMES];
+        let mut room = Room {
+            sums: [[lanes.zero(); _]; _],
+            rows: [[NO_ROW; _]; _],
+        };
         for turn in turns.iter().rev() {
-            self.learn(lanes, turn, &mut returns, &mut lookup);
+            self.learn(lanes, turn, &mut returns, &mut lookup, &mut room);
         }
     }
 }
@@ -130,7 +143,7 @@ impl Round<'_> {
             (positions[game], new_tiles[game]) = self.random.spawn(episode.board);
         }
         let network = &self.student.network;
-        let choices = choose(lanes, network, &positions, lookup);
+        let choices = choose(lanes, self.simd, network, &positions, lookup);
         for (game, episode) in episodes.iter_mut().enumerate() {
             let Some(choice) = choices[game] else {
                 turn.sequels[game] = Sequel::Death;
@@ -158,13 +171,13 @@ impl Round<'_> {
         turn: &Turn,
         returns: &mut [f32; GAMES],
         lookup: &mut Lookup<GAMES>,
+        Room { sums, rows }: &mut Room<L>,
     ) {
         let student = self.student;
         let network = &student.network;
         network.look_up(&turn.boards, GAMES, lookup);
 
         // The boards are valued again, since the later turns have changed many of their rows.
-        let mut sums = [[lanes.zero(); MAX_WIDTH / LANES]; GAMES];
         let mut logits = [Logit::BIAS; GAMES];
         for game in 0..GAMES {
             for (plane, sum) in sums[game][..network.planes()].iter_mut().enumerate() {
@@ -194,8 +207,12 @@ impl Round<'_> {
             count += usize::from(error.abs() > SMALL_ERROR * self.random.fraction());
         }
 
-        let rows = &mut [[NO_ROW; MAX_TERMS]; GAMES];
-        // All rows are found, and start loading, before the first is changed.
+        // Each step is made for all boards before the next, so that their cache misses overlap.
+        for &(game, _) in &errors[..count] {
+            for keys in &lookup.keys[..network.pattern_count()] {
+                prefetch(network.directory(), keys[game] as usize);
+            }
+        }
         let terms = 16 + network.pattern_count();
         for (&(game, _), rows) in errors[..count].iter().zip(&mut *rows) {
             self.find_rows(lookup, game, &mut rows[..terms]);

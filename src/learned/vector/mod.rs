@@ -16,7 +16,7 @@ mod neon;
 mod portable;
 
 use super::design::KNEE_BITS;
-use crate::simd::{Simd, prefetch, prefetch_for_writing};
+use crate::simd::{Simd, prefetch_for_writing};
 use bytemuck::{Zeroable, cast};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -55,13 +55,6 @@ unsafe impl Zeroable for Vector {}
 unsafe impl Zeroable for Fractions {}
 
 impl Vector {
-    /// Starts loading both cache lines.
-    #[inline(always)]
-    pub fn prefetch(&self) {
-        prefetch(&self.0, 0);
-        prefetch(&self.0, self.0.len() / 2);
-    }
-
     /// Starts taking both cache lines from the other cores.
     #[inline(always)]
     pub fn prefetch_for_writing(&self) {
