@@ -4,11 +4,12 @@ use crate::game::bitboard::Bits;
 use crate::learned::logit::Logit;
 use crate::learned::network::{FILLER, Lookup, Network};
 use crate::learned::vector::Lanes;
-use crate::simd::{Simd, Slides, WIDTH};
+use crate::simd::{Simd, Slides};
 use std::hint::select_unpredictable;
 
-/// Games that a thread plays in step, so that their cache misses overlap.
-pub const GAMES: usize = WIDTH;
+/// Games that a thread plays in step, so that their cache misses overlap. They fill one vector,
+/// and a checkpoint stores this many.
+pub const GAMES: usize = 8;
 pub const MOVES: usize = 4 * GAMES;
 
 /// The safest move of a position.

@@ -96,13 +96,14 @@ impl Trainer {
         let rounds = most_moves
             .div_ceil(ROUND_MOVES)
             .min(SPELL_ROUNDS * threads as u64);
+        let set = InstructionSet::matching(self.simd);
         let begun = AtomicU64::new(0);
         let work = |(thread, worker): (usize, &mut Worker)| {
             // Seeding each spell afresh spares a checkpoint the generator's state.
             let seeds = [self.course.seed, self.moves, thread as u64];
             let mut random = Random::new(seeds, self.course.four_chance);
             while begun.fetch_add(1, Relaxed) < rounds {
-                InstructionSet::matching(self.simd).run(Round {
+                set.run(Round {
                     worker,
                     student: &self.student,
                     random: &mut random,
