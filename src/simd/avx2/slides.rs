@@ -66,12 +66,8 @@ impl Planes for Avx2 {
     #[inline(always)]
     fn raise(self, test: __m256i, cell: __m256i) -> __m256i {
         // SAFETY: `self` proves that the processor has AVX2.
-        unsafe {
-            // The other rows look up an empty cell, which loses to their own.
-            let chosen = _mm256_and_si256(cell, test);
-            let merged = _mm256_shuffle_epi8(bytemuck::cast([MERGED; 2]), chosen);
-            _mm256_max_epu8(cell, merged)
-        }
+        let merged = unsafe { _mm256_shuffle_epi8(bytemuck::cast([MERGED; 2]), cell) };
+        self.replace(test, cell, merged)
     }
 }
 
