@@ -83,6 +83,7 @@ impl Evaluator {
 
     /// A board on which a formula gave no finite number, if there has been one. Checking cannot
     /// rule that out for SCORE or `board`, and a search that met it must not be trusted.
+    #[inline]
     pub fn fault(&self) -> Option<Board> {
         self.fault.get().map(|&bits| bitboard::unpack(bits))
     }

@@ -258,8 +258,9 @@ impl LineTables {
     }
 }
 
-fn borrow(tables: &[Table; 4]) -> [&[f64; LINES]; 4] {
-    tables.each_ref().map(|table| &***table)
+#[inline(always)]
+fn borrow([a, b, c, d]: &[Table; 4]) -> [&[f64; LINES]; 4] {
+    [a, b, c, d]
 }
 
 /// Loading half a board at a time takes the fewest instructions to reach its lines.

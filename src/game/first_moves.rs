@@ -17,38 +17,27 @@ pub struct FirstMoves {
 impl FirstMoves {
     #[inline(always)]
     pub fn of(board: Board) -> Self {
-        let mut moves = match bitboard::pack_exactly(board) {
+        let (mut afterstates, is_legal) = match bitboard::pack_exactly(board) {
             Some(bits) => {
                 let afterstates = ROWS.slides(bits);
-                Self {
-                    afterstates,
-                    is_legal: afterstates.map(|after| after != bits),
-                }
+                (afterstates, afterstates.map(|after| after != bits))
             }
-            None => Self::with_large_tiles(board),
+            None => {
+                let afterstates = with_large_tiles(board);
+                (afterstates, afterstates.map(|after| after != 0))
+            }
         };
         let mut stand_in = 0;
-        for (&after, is_legal) in moves.afterstates.iter().zip(moves.is_legal) {
+        for (&after, is_legal) in afterstates.iter().zip(is_legal) {
             stand_in = select_unpredictable(is_legal, after, stand_in);
         }
-        for (after, is_legal) in moves.afterstates.iter_mut().zip(moves.is_legal) {
+        for (after, is_legal) in afterstates.iter_mut().zip(is_legal) {
             *after = select_unpredictable(is_legal, *after, stand_in);
         }
-        moves
-    }
-
-    #[cold]
-    fn with_large_tiles(board: Board) -> Self {
-        let squeeze = Squeeze::of(board);
-        let mut moves = Self {
-            afterstates: [0; 4],
-            is_legal: [false; 4],
-        };
-        for (direction, after) in board.moves() {
-            moves.afterstates[direction as usize] = bitboard::pack(squeeze.apply(after));
-            moves.is_legal[direction as usize] = true;
+        Self {
+            afterstates,
+            is_legal,
         }
-        moves
     }
 
     /// How many are legal.
@@ -62,4 +51,15 @@ impl FirstMoves {
             .into_iter()
             .filter(|&direction| self.is_legal[direction as usize])
     }
+}
+
+/// By `Direction`: the squeezed board that the move leaves, or an empty one if it is illegal.
+#[cold]
+fn with_large_tiles(board: Board) -> [Bits; 4] {
+    let squeeze = Squeeze::of(board);
+    let mut afterstates = [0; 4];
+    for (direction, after) in board.moves() {
+        afterstates[direction as usize] = bitboard::pack(squeeze.apply(after));
+    }
+    afterstates
 }

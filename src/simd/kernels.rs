@@ -26,12 +26,19 @@ impl Kernel for Transpose<'_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let (vectors, rest) = self.boards.as_chunks();
-        let (transposed_vectors, transposed_rest) = self.transposed.as_chunks_mut();
+        let (vectors, _) = self.boards.as_chunks();
+        let (transposed_vectors, _) = self.transposed.as_chunks_mut();
         for (transposed, boards) in transposed_vectors.iter_mut().zip(vectors) {
             lanes.store_boards(lanes.transpose(lanes.load(boards)), transposed);
         }
-        for (transposed, &board) in transposed_rest.iter_mut().zip(rest) {
+        // Doing the last eight again spares a loop whose length the processor cannot foresee.
+        if let Some(boards) = self.boards.last_chunk()
+            && let Some(transposed) = self.transposed.last_chunk_mut()
+        {
+            lanes.store_boards(lanes.transpose(lanes.load(boards)), transposed);
+            return;
+        }
+        for (transposed, &board) in self.transposed.iter_mut().zip(self.boards) {
             *transposed = transpose(board);
         }
     }
