@@ -134,6 +134,14 @@ impl Simd {
         }
     }
 
+    pub fn has_vector_in_one_register(self) -> bool {
+        match self {
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512Bw(_) | Self::Avx512(_) => true,
+            _ => false,
+        }
+    }
+
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         match self {
             Self::Scalar => kernel.run(portable::Portable::new()),

@@ -1,14 +1,10 @@
-//! The vector code of a turn.
-//!
-//! One vector holds the whole turn. Its eight lanes are four boards with a new 2, and then the same
-//! four with a new 4. In round `n`, each lane puts its tile in its `n`th empty cell. Unlike the
-//! layered search's lanes, these need not have equally many cells.
+//! A turn's replies, cell by cell. In round `n`, each lane puts its tile in its `n`th empty cell.
+//! Unlike the layered search's lanes, these need not have equally many cells.
 
+use super::replies::{List, NewTiles, Value};
 use crate::game::bitboard::Bits;
 use crate::rules::Rules;
 use crate::simd::{Kernel, Lanes, MAX_CELLS, Mask, WIDTH, WayMasks};
-
-pub const MAX_REPLIES: usize = MAX_CELLS * 4 * WIDTH;
 
 /// Multiplying a `Mask` by these copies it to those directions' places in `WayMasks`.
 const LEFT_AND_RIGHT: WayMasks = WayMasks::from_le_bytes([1, 1, 0, 0]);
@@ -17,32 +13,9 @@ const UP_AND_DOWN: WayMasks = WayMasks::from_le_bytes([0, 0, 1, 1]);
 /// Every cell but those of the last column.
 const FIRST_THREE_COLUMNS: Bits = 0x0fff_0fff_0fff_0fff;
 
-/// Writes the value of each board that ends the turn: its score, or what a further turn finds.
-pub type Value<'a> = dyn FnMut(&[Bits], &mut [f64]) + 'a;
-
-/// The new tiles of a turn, by lane.
-pub struct NewTiles {
-    pub afterstates: [Bits; WIDTH],
-    /// The lane's tile in each of the cells that it tries. A lane that is not in use has none.
-    pub tiles: [Bits; WIDTH],
-    pub rounds: usize,
-}
-
-#[repr(C, align(64))]
+#[derive(Default)]
 pub struct Buffers {
-    pub boards: [Bits; MAX_REPLIES],
-    pub values: [f64; MAX_REPLIES],
     rounds: [Round; MAX_CELLS],
-}
-
-impl Buffers {
-    pub fn new() -> Box<Self> {
-        Box::new(Self {
-            boards: [0; _],
-            values: [0.0; _],
-            rounds: [Round::default(); _],
-        })
-    }
 }
 
 /// Where the replies to one round's tiles are. One that is neither listed nor repeated is illegal.
@@ -60,26 +33,26 @@ struct Round {
 }
 
 /// For each lane, the sum over its new tiles of the best reply's value.
-pub struct SumBestReplies<'a, 'v> {
+pub struct SumByCell<'a, 'v> {
     pub new_tiles: &'a NewTiles,
     pub value: &'a mut Value<'v>,
     pub rules: &'a Rules,
+    pub list: &'a mut List,
     pub buffers: &'a mut Buffers,
 }
 
-impl Kernel for SumBestReplies<'_, '_> {
+impl Kernel for SumByCell<'_, '_> {
     type Output = [f64; WIDTH];
 
     #[inline(always)]
     fn run<L: Lanes>(mut self, lanes: L) -> Self::Output {
         let count = self.list_replies(lanes);
-        let Buffers { boards, values, .. } = self.buffers;
-        (self.value)(&boards[..count], &mut values[..count]);
+        self.list.value(count, self.value);
         self.sum_best(lanes)
     }
 }
 
-impl SumBestReplies<'_, '_> {
+impl SumByCell<'_, '_> {
     /// Lists the boards that the replies leave, and gives their number.
     #[inline(always)]
     fn list_replies<L: Lanes>(&mut self, lanes: L) -> usize {
@@ -90,7 +63,7 @@ impl SumBestReplies<'_, '_> {
         let mut last_tiles = [none; 4];
         let mut last_legal: [WayMasks; 4] = [0; 4];
         let mut count = 0;
-        for round in &mut self.buffers.rounds[..self.new_tiles.rounds] {
+        for round in &mut self.buffers.rounds[..self.new_tiles.most_cells] {
             // 1. Put in each lane's next tile, and make the four moves.
             let tile = lanes.and(tiles, lanes.negate(tiles));
             tiles = lanes.xor(tiles, tile);
@@ -112,7 +85,7 @@ impl SumBestReplies<'_, '_> {
             round.listed = legal & !known;
 
             // 3. List the others.
-            let room = self.buffers.boards[count..].first_chunk_mut();
+            let room = self.list.boards[count..].first_chunk_mut();
             lanes.compress(replies, round.listed, room.expect("each round has room"));
             count += round.listed.count_ones() as usize;
             last_tiles = push_front(tile, last_tiles);
@@ -128,7 +101,7 @@ impl SumBestReplies<'_, '_> {
         let mut sums = lanes.splat_value(0.0);
         let mut last_values = [[floor; 4]; 4];
         let mut used = 0;
-        for round in &self.buffers.rounds[..self.new_tiles.rounds] {
+        for round in &self.buffers.rounds[..self.new_tiles.most_cells] {
             // 1. Take each reply's value from an earlier round, or else from the list.
             let [left, right, mut up, mut down] = last_values[0];
             for back in 1..4 {
@@ -142,7 +115,7 @@ impl SumBestReplies<'_, '_> {
                 lanes.select(round.repeated, 2, up, floor),
                 lanes.select(round.repeated, 3, down, floor),
             ];
-            let listed = self.buffers.values[used..].first_chunk();
+            let listed = self.list.values[used..].first_chunk();
             let values = lanes.expand(listed.expect("each round has room"), round.listed, repeated);
             used += round.listed.count_ones() as usize;
             last_values = push_front(values, last_values);

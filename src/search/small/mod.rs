@@ -2,7 +2,10 @@
 //! tile and the reply to it. The arithmetic is the layered search's, in the same order, so the
 //! values and the node counts are the same to the bit.
 
+mod by_cell;
+mod by_gap;
 mod distinct;
+mod gaps;
 mod replies;
 #[cfg(test)]
 mod tests;
@@ -13,7 +16,7 @@ use crate::game::FirstMoves;
 use crate::rules::Rules;
 use crate::simd::Simd;
 use distinct::Distinct;
-use turn::{Ending, Turn};
+use turn::{Ending, Method, Turn};
 
 /// The depth of a first move and one turn.
 pub const ONE_TURN: u32 = 3;
@@ -27,9 +30,13 @@ pub struct Small {
 
 impl Small {
     pub fn new(rules: Rules, simd: Simd) -> Self {
+        Self::with_method(rules, simd, || Method::quickest_with(simd))
+    }
+
+    fn with_method(rules: Rules, simd: Simd, method: impl Fn() -> Method) -> Self {
         Self {
-            first: Turn::new(rules, simd),
-            second: Turn::new(rules, simd),
+            first: Turn::new(rules, simd, method()),
+            second: Turn::new(rules, simd, method()),
             distinct: Distinct::new(),
         }
     }

@@ -1,9 +1,10 @@
 use super::*;
-use crate::game::Dice;
-use crate::game::bitboard::Bits;
+use crate::game::bitboard::{self, Bits};
+use crate::game::{Dice, Spawn};
 use crate::rules::Pruning;
 use crate::search::{Iteration, layered::Layered};
 use crate::testing::random_board;
+use std::sync::Mutex;
 
 fn random_rules(dice: &mut Dice) -> Rules {
     Rules {
@@ -22,6 +23,16 @@ fn evaluate(boards: &[Bits], scores: &mut [f64]) {
     for (score, board) in scores.iter_mut().zip(boards) {
         *score = (board.wrapping_mul(0x2545_f491_4f6c_dd1d) >> 11) as f64 / 7e9 - 4e5;
     }
+}
+
+type NewMethod = fn() -> Method;
+
+/// Both methods on every instruction set, so that each is tested on any machine.
+fn each_way() -> Vec<(Simd, &'static str, NewMethod)> {
+    let by_cell: NewMethod = || Method::ByCell(Box::default());
+    let by_gap: NewMethod = || Method::ByGap(Box::default());
+    let both = |simd| [(simd, "by cell", by_cell), (simd, "by gap", by_gap)];
+    Simd::to_test().into_iter().flat_map(both).collect()
 }
 
 #[test]
@@ -53,14 +64,60 @@ fn values_and_work_equal_the_layered_search_to_the_bit() {
         let mut expected = vec![0.0; legal.len()];
         layered.set_rules(rules);
         let expected_work = layered.search(&iteration, &afterstates, &mut expected);
-        for simd in Simd::to_test() {
-            let case = format!("{board} at depth {depth}, {rules:?}, {simd:?}");
+        for (simd, name, method) in each_way() {
+            let case = format!("{board} at depth {depth}, {rules:?}, {simd:?}, {name}");
             let mut values = [0.0; 4];
-            let work = Small::new(rules, simd).search(&moves, &evaluate, depth, &mut values);
+            let mut small = Small::with_method(rules, simd, method);
+            let work = small.search(&moves, &evaluate, depth, &mut values);
             assert_eq!(Some(work), expected_work, "{case}");
             for (&way, expected) in legal.iter().zip(&expected) {
                 assert_eq!(values[way].to_bits(), expected.to_bits(), "{case}");
             }
+        }
+    }
+}
+
+/// The boards that a depth of 3 scores, in order of size.
+fn scored_boards(small: &mut Small, moves: &FirstMoves) -> Vec<Bits> {
+    let scored = Mutex::new(Vec::new());
+    let note = |boards: &[Bits], _: &mut [f64]| scored.lock().unwrap().extend(boards);
+    small.search(moves, &note, ONE_TURN, &mut [0.0; 4]);
+    let mut scored = scored.into_inner().unwrap();
+    scored.sort();
+    scored.dedup();
+    scored
+}
+
+/// A board with no finite score is an error, so no method may score one that the game cannot reach.
+#[test]
+fn exactly_the_legal_replies_are_scored() {
+    let mut dice = Dice::new(2, 0.1);
+    let rules = Rules {
+        pruning: Pruning::default(),
+        loss: None,
+        four_chance: 0.1,
+    };
+    // The first has the most gaps that a board can have: eight in its rows, and eight in its columns.
+    let chequered: Bits = 0x8070_0605_4030_0201;
+    let mut afterstates = vec![chequered];
+    afterstates.extend((0..300).map(|_| bitboard::pack(random_board(&mut dice, 6))));
+    for afterstate in afterstates.into_iter().filter(|&bits| bits != 0) {
+        let mut expected = Vec::new();
+        for cell in bitboard::unpack(afterstate).empty_cells() {
+            for rank in [1, 2] {
+                let spawned = bitboard::unpack(afterstate).with(Spawn { cell, rank });
+                expected.extend(spawned.moves().map(|(_, reply)| bitboard::pack(reply)));
+            }
+        }
+        expected.sort();
+        expected.dedup();
+        let moves = FirstMoves {
+            afterstates: [afterstate; 4],
+            is_legal: [false, true, true, false],
+        };
+        for (simd, name, method) in each_way() {
+            let scored = scored_boards(&mut Small::with_method(rules, simd, method), &moves);
+            assert_eq!(scored, expected, "{afterstate:016x}, {simd:?}, {name}");
         }
     }
 }

@@ -1,6 +1,8 @@
 //! One turn on four boards at once.
 
-use super::replies::{Buffers, NewTiles, SumBestReplies, Value};
+use super::by_cell::{self, SumByCell};
+use super::by_gap::{self, SumByGap};
+use super::replies::{List, NewTiles, Value};
 use crate::game::bitboard::{Bits, CELL_BITS, empties};
 use crate::rules::Rules;
 use crate::search::Work;
@@ -16,20 +18,40 @@ pub enum Ending {
     Reply,
 }
 
+/// How replies are made, with the memory for it. Both ways give the same sums.
+pub enum Method {
+    ByCell(Box<by_cell::Buffers>),
+    ByGap(Box<by_gap::Buffers>),
+}
+
+impl Method {
+    /// Going by gaps takes a third fewer slides, but then adds up outside the vectors. That pays
+    /// unless a vector is a single register, which makes slides cheap.
+    pub fn quickest_with(simd: Simd) -> Self {
+        if simd.has_vector_in_one_register() {
+            Self::ByCell(Box::default())
+        } else {
+            Self::ByGap(Box::default())
+        }
+    }
+}
+
 pub struct Turn {
     rules: Rules,
     simd: Simd,
     spawns: Spawns,
-    buffers: Box<Buffers>,
+    method: Method,
+    list: Box<List>,
 }
 
 impl Turn {
-    pub fn new(rules: Rules, simd: Simd) -> Self {
+    pub fn new(rules: Rules, simd: Simd, method: Method) -> Self {
         Self {
             rules,
             simd,
             spawns: Spawns::new(rules),
-            buffers: Buffers::new(),
+            method,
+            list: List::new(),
         }
     }
 
@@ -52,31 +74,27 @@ impl Turn {
         values: &mut [f64; 4],
     ) -> Work {
         // 1. Choose the cells.
-        let can_spawn = self.spawns.chances(1).map(|chance| chance > 0.0);
-        let mut new_tiles = NewTiles {
-            afterstates: std::array::from_fn(|lane| afterstates[lane % 4]),
-            tiles: [0; WIDTH],
-            rounds: 0,
-        };
+        let [two_chance, four_chance] = self.spawns.chances(1);
+        let can_spawn = [two_chance > 0.0, four_chance > 0.0];
+        let mut new_tiles = NewTiles::default();
         let mut counts = [0; 4];
         for (nth, count) in counts.iter_mut().enumerate() {
             let cells = self.cells_to_try(afterstates[nth]);
             let cells = select_unpredictable(is_used[nth], cells, 0);
             *count = (cells.wrapping_mul(CELL_BITS) >> 60) as usize;
-            new_tiles.tiles[nth] = if can_spawn[0] { cells } else { 0 };
-            new_tiles.tiles[4 + nth] = if can_spawn[1] { cells << 1 } else { 0 };
-            new_tiles.rounds = new_tiles.rounds.max(*count);
+            for tile in 0..2 {
+                let lane = 2 * nth + tile;
+                new_tiles.afterstates[lane] = afterstates[nth];
+                new_tiles.tiles[lane] = if can_spawn[tile] { cells << tile } else { 0 };
+            }
+            new_tiles.cells[nth] = cells;
+            new_tiles.most_cells = new_tiles.most_cells.max(*count);
         }
 
         // 2. Add up each tile's values over the cells.
         let sums = match ending {
             Ending::NewTile => self.sum_new_tiles(&new_tiles, value),
-            Ending::Reply => self.simd.run(SumBestReplies {
-                new_tiles: &new_tiles,
-                value,
-                rules: &self.rules,
-                buffers: &mut self.buffers,
-            }),
+            Ending::Reply => self.sum_best_replies(&new_tiles, value),
         };
 
         // 3. Weigh the sums by their chances, and count the work.
@@ -88,8 +106,8 @@ impl Turn {
         let tiles = usize::from(can_spawn[0]) + usize::from(can_spawn[1]);
         for (nth, cells) in counts.into_iter().enumerate() {
             let chances = self.spawns.chances(cells);
-            let twos = if can_spawn[0] { sums[nth] } else { 0.0 };
-            let fours = if can_spawn[1] { sums[4 + nth] } else { 0.0 };
+            let twos = if can_spawn[0] { sums[2 * nth] } else { 0.0 };
+            let fours = if can_spawn[1] { sums[2 * nth + 1] } else { 0.0 };
             values[nth] = twos * chances[0] + fours * chances[1];
             work.nodes += (cells * tiles * nodes_per_tile) as u64;
             // Replies that fall below the cutoff would not be searched at any depth.
@@ -113,9 +131,32 @@ impl Turn {
         cells ^ later
     }
 
+    /// For each lane, the sum over its new tiles of the best reply's value.
+    #[inline(always)]
+    fn sum_best_replies(&mut self, new_tiles: &NewTiles, value: &mut Value) -> [f64; WIDTH] {
+        let rules = &self.rules;
+        let list = &mut *self.list;
+        match &mut self.method {
+            Method::ByCell(buffers) => self.simd.run(SumByCell {
+                new_tiles,
+                value,
+                rules,
+                list,
+                buffers,
+            }),
+            Method::ByGap(buffers) => self.simd.run(SumByGap {
+                new_tiles,
+                value,
+                rules,
+                list,
+                buffers,
+            }),
+        }
+    }
+
     /// For each lane, the sum of the values of its boards with a new tile.
     fn sum_new_tiles(&mut self, new_tiles: &NewTiles, value: &mut Value) -> [f64; WIDTH] {
-        let Buffers { boards, values, .. } = &mut *self.buffers;
+        let List { boards, values } = &mut *self.list;
         let mut starts = [0; WIDTH + 1];
         let mut count = 0;
         for lane in 0..WIDTH {
