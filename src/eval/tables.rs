@@ -1,12 +1,12 @@
 //! Sums over rows and columns, as one table of 65,536 entries for each line.
 
 use crate::game::bitboard::{self, Bits};
+use crate::simd::{LINE_STATES, LineTable};
 use crate::strategy::{Lines, formula::Formula};
 use std::sync::Arc;
 
-const LINES: usize = 1 << 16;
 /// The box lets a table be filled where it stays.
-type Table = Arc<Box<[f64; LINES]>>;
+type Table = Arc<Box<LineTable>>;
 
 /// A term for each pair of ranks.
 pub type PairTerms = [[f64; 16]; 16];
@@ -30,9 +30,9 @@ struct Draft {
 impl Draft {
     /// The order of these additions decides the last bits of a score, and so must stay.
     fn fill(&self) -> Table {
-        let mut table: Vec<f64> = Vec::with_capacity(LINES);
+        let mut table = LineTable::zeroed();
         // A run is the 16 entries that differ only in the line's first cell.
-        for start in (0..LINES).step_by(16) {
+        for start in (0..LINE_STATES).step_by(16) {
             let rank = |place: usize| start >> (4 * place) & 15;
             let cell = |place: usize| self.cells[place][rank(place)];
             let others = cell(1) + (cell(2) + cell(3));
@@ -48,9 +48,9 @@ impl Draft {
             if let Some(terms) = self.whole.as_chunks().0.get(start / 16) {
                 add_run(&mut run, terms);
             }
-            table.extend_from_slice(&run);
+            table.entries[start..][..16].copy_from_slice(&run);
         }
-        Arc::new(table.try_into().expect("one entry for each line"))
+        Arc::new(table)
     }
 }
 
@@ -121,7 +121,7 @@ impl Drafts {
     /// A term for each of a line's 65,536 states.
     pub fn add_whole_line(&mut self, line: usize, terms: &[f64], factor: f64) {
         let whole = &mut self.0[line].whole;
-        whole.resize(LINES, 0.0);
+        whole.resize(LINE_STATES, 0.0);
         for (entry, term) in whole.iter_mut().zip(terms) {
             *entry += factor * term;
         }
@@ -259,8 +259,8 @@ impl LineTables {
 }
 
 #[inline(always)]
-fn borrow([a, b, c, d]: &[Table; 4]) -> [&[f64; LINES]; 4] {
-    [a, b, c, d]
+fn borrow([a, b, c, d]: &[Table; 4]) -> [&[f64; LINE_STATES]; 4] {
+    [&a.entries, &b.entries, &c.entries, &d.entries]
 }
 
 /// Loading half a board at a time takes the fewest instructions to reach its lines.
@@ -270,7 +270,7 @@ fn halves(boards: &[Bits]) -> &[[u32; 2]] {
 
 /// One chain of additions, which the compiler leaves alone: paired up in vectors they are slower.
 #[inline(always)]
-fn add(sum: f64, tables: [&[f64; LINES]; 4], &[first, second]: &[u32; 2]) -> f64 {
+fn add(sum: f64, tables: [&[f64; LINE_STATES]; 4], &[first, second]: &[u32; 2]) -> f64 {
     let (top, bottom) = if cfg!(target_endian = "little") {
         (first, second)
     } else {

@@ -10,7 +10,7 @@
 //! | `replies`, `kernels` | The kernels |
 //! | `portable`, `avx2`, `avx512`, `neon` | The instruction sets |
 //! | `planes`, `rows` | Ways to slide without tables, which the instruction sets share |
-//! | `prefetch` | Hints to the cache |
+//! | `prefetch`, `line_table` | Hints to the cache, and a table that is placed to suit it |
 //!
 //! All that a kernel calls is `#[inline(always)]`: only when inlined is a function compiled with
 //! its caller's instruction set.
@@ -22,6 +22,7 @@ mod avx2;
 mod avx512;
 mod kernels;
 mod lanes;
+mod line_table;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
@@ -36,6 +37,7 @@ mod tests;
 
 pub use kernels::{Plain, Slides, Transpose};
 pub use lanes::{Kernel, Lanes, Mask, WIDTH, WayMasks};
+pub use line_table::{LINE_STATES, LineTable};
 pub use prefetch::{prefetch, prefetch_for_writing, prefetch_pair};
 pub use replies::{ListReplies, Loss, Replies, ReplyMap, SumBestReplies};
 pub use replies::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply};
