@@ -82,10 +82,10 @@ impl Turn {
             let cells = self.cells_to_try(afterstates[nth]);
             let cells = select_unpredictable(is_used[nth], cells, 0);
             *count = (cells.wrapping_mul(CELL_BITS) >> 60) as usize;
-            for tile in 0..2 {
+            for (tile, can_spawn) in can_spawn.into_iter().enumerate() {
                 let lane = 2 * nth + tile;
                 new_tiles.afterstates[lane] = afterstates[nth];
-                new_tiles.tiles[lane] = if can_spawn[tile] { cells << tile } else { 0 };
+                new_tiles.tiles[lane] = if can_spawn { cells << tile } else { 0 };
             }
             new_tiles.cells[nth] = cells;
             new_tiles.most_cells = new_tiles.most_cells.max(*count);
