@@ -28,8 +28,8 @@ pub const SHIPPED: &[(&str, &str)] = &shipped!(
 /// The weights that are built in. Each has the name of the strategy that it was trained for.
 pub const WEIGHTS_NAMES: [&str; 2] = ["learner", "sage"];
 pub static WEIGHTS_FILES: [&[u8]; 2] = [
-    include_bytes!("../data/learner.weights"),
-    include_bytes!("../data/sage.weights"),
+    augur_2048_weights_learner::FILE,
+    augur_2048_weights_sage::FILE,
 ];
 
 pub fn text_of(name: &str) -> Option<&'static str> {
