@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
 use std::io::Read;
+use std::ops::RangeInclusive;
 use std::path::Path;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -15,8 +16,8 @@ const NUMBERS: usize = 4 + 8 + 8;
 
 pub struct Format {
     pub name: &'static str,
-    /// The one that is written. Every earlier one is read too.
-    pub version: u32,
+    /// Those that are read. The last is written.
+    pub versions: RangeInclusive<u32>,
     pub max_bytes: u64,
 }
 
@@ -37,7 +38,7 @@ impl Format {
         write_body(&mut file);
 
         let rest = &file[start..];
-        let mut numbers = self.version.to_le_bytes().to_vec();
+        let mut numbers = self.versions.end().to_le_bytes().to_vec();
         numbers.extend((rest.len() as u64).to_le_bytes());
         numbers.extend(xxh3_64(rest).to_le_bytes());
         file[start - NUMBERS..start].copy_from_slice(&numbers);
@@ -103,11 +104,16 @@ impl Format {
 
         let numbers = &frame[name.len()..];
         let version = u32::from_le_bytes(numbers[..4].try_into()?);
+        let (oldest, newest) = (*self.versions.start(), *self.versions.end());
         ensure!(
-            (1..=self.version).contains(&version),
-            "it has version {version} of the {} format, and this augur reads up to version {}",
-            self.name,
-            self.version
+            version >= oldest,
+            "it has version {version} of the {} format, which no release wrote",
+            self.name
+        );
+        ensure!(
+            version <= newest,
+            "it has version {version} of the {} format, and this augur reads up to version {newest}",
+            self.name
         );
         let length = u64::from_le_bytes(numbers[4..12].try_into()?);
         Ok((length, u64::from_le_bytes(numbers[12..].try_into()?)))

@@ -2,10 +2,9 @@
 //!
 //! A board is first put in a standard form (`image`). Each cell's rank, and each pattern's filling,
 //! then names a row of weights (`shape`). The rows are added (`network`, `vector`), and the sum's
-//! lanes, once bent (`design`), give the log-odds of death (`logit`). `weights` stores all this in a file.
+//! lanes, once bent, give the log-odds of death (`logit`). `weights` stores all this in a file.
 //! `docs/learning.md` tells the same to users.
 
-pub mod design;
 pub mod envelope;
 mod image;
 pub mod logit;

@@ -1,6 +1,5 @@
 //! The network: find a board's rows, add them up, and read off the chance of death.
 
-use super::design::Design;
 use super::image::{standard_images, with_walls};
 use super::logit::Logit;
 use super::pages::Pages;
@@ -29,7 +28,6 @@ const PREFETCH_AHEAD: usize = 2;
 
 pub struct Network {
     shape: Shape,
-    design: Design,
     gatherers: Vec<Gatherer>,
     /// The row of each key. Play meets only some fillings, and the others take no room.
     directory: Pages<AtomicU32>,
@@ -89,7 +87,7 @@ pub fn cell_row(image: Bits, cell: usize) -> usize {
 
 impl Network {
     /// All zeros, with room for `rows` rows. The shape must have passed its check.
-    pub fn zeroed(shape: Shape, design: Design, rows: usize) -> io::Result<Self> {
+    pub fn zeroed(shape: Shape, rows: usize) -> io::Result<Self> {
         let mut gatherers = Vec::new();
         let mut first_key = 0;
         for pattern in &shape.patterns {
@@ -103,16 +101,15 @@ impl Network {
             first_place: None,
             vectors: Pages::zeroed(rows * shape.planes())?,
             shape,
-            design,
         })
     }
 
     /// All zeros, with a place for each key's row from `first_place` on.
-    pub fn with_places(shape: Shape, design: Design, first_place: Row) -> io::Result<Self> {
+    pub fn with_places(shape: Shape, first_place: Row) -> io::Result<Self> {
         let rows = first_place as usize + shape.keys();
         Ok(Self {
             first_place: Some(first_place),
-            ..Self::zeroed(shape, design, rows)?
+            ..Self::zeroed(shape, rows)?
         })
     }
 
@@ -123,11 +120,6 @@ impl Network {
 
     pub fn shape(&self) -> &Shape {
         &self.shape
-    }
-
-    #[inline(always)]
-    pub fn design(&self) -> Design {
-        self.design
     }
 
     pub fn directory(&self) -> &[AtomicU32] {
@@ -154,10 +146,8 @@ impl Network {
     #[inline(always)]
     fn views<const N: usize>(&self, images: &[Bits; N]) -> [[u32; N]; 2] {
         let mut views = *images;
-        if self.design == Design::Walled {
-            for view in &mut views {
-                *view = with_walls(*view);
-            }
+        for view in &mut views {
+            *view = with_walls(*view);
         }
         let mut halves = [[0; N]; 2];
         for (board, view) in views.into_iter().enumerate() {
@@ -243,11 +233,10 @@ impl Network {
         lookup: &Lookup<N>,
         count: usize,
     ) -> [Logit; N] {
-        let knee = self.design.knee();
         let mut logits = [Logit::BIAS; N];
         for (board, logit) in logits[..count].iter_mut().enumerate() {
             for plane in 0..self.planes() {
-                logit.0 += lanes.output(self.sum(lanes, plane, lookup, board), knee);
+                logit.0 += lanes.output(self.sum(lanes, plane, lookup, board));
             }
         }
         logits

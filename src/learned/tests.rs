@@ -1,4 +1,3 @@
-use super::design::Design;
 use super::envelope::Contents;
 use super::logit::{Logit, ONE};
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
@@ -42,11 +41,8 @@ fn plain_walls(image: Board) -> Board {
     Board(image.0.map(|rank| if is_wall(rank) { 15 } else { rank }))
 }
 
-fn plain_keys(shape: &Shape, design: Design, board: Board) -> Vec<usize> {
-    let image = match design {
-        Design::Plain => plain_image(board),
-        Design::Walled => plain_walls(plain_image(board)),
-    };
+fn plain_keys(shape: &Shape, board: Board) -> Vec<usize> {
+    let image = plain_walls(plain_image(board));
     let mut first_key = 0;
     let mut keys = Vec::new();
     for pattern in &shape.patterns {
@@ -63,7 +59,7 @@ fn plain_survival(network: &Network, board: Board) -> f64 {
     for (cell, rank) in plain_image(board).0.into_iter().enumerate() {
         rows.push(FIRST_CELL_ROW as usize + 16 * cell + usize::from(rank));
     }
-    for key in plain_keys(network.shape(), network.design(), board) {
+    for key in plain_keys(network.shape(), board) {
         rows.push(network.directory()[key].load(Relaxed) as usize);
     }
     let mut log_odds = -3.0;
@@ -73,10 +69,10 @@ fn plain_survival(network: &Network, board: Board) -> f64 {
         for lane in 0..LANES {
             let sum: f64 = vectors.iter().map(|vector| f64::from(vector[lane])).sum();
             let sign = if lane < HALF { 1.0 } else { -1.0 };
-            let bent = match network.design() {
-                Design::Plain => sum.max(0.0),
-                Design::Walled if sum > 512.0 => sum - 256.0,
-                Design::Walled => (sum.max(0.0).powi(2) / 1024.0).floor(),
+            let bent = if sum > 512.0 {
+                sum - 256.0
+            } else {
+                (sum.max(0.0).powi(2) / 1024.0).floor()
             };
             log_odds += sign * bent / f64::from(ONE);
         }
@@ -91,13 +87,11 @@ fn random_boards(count: usize) -> Vec<Board> {
 }
 
 /// Random weights, with rows for the fillings of `boards`.
-fn random_network(shape: Shape, design: Design, boards: &[Board]) -> (Network, Vec<StoredRow>) {
-    let keys = boards
-        .iter()
-        .flat_map(|&board| plain_keys(&shape, design, board));
+fn random_network(shape: Shape, boards: &[Board]) -> (Network, Vec<StoredRow>) {
+    let keys = boards.iter().flat_map(|&board| plain_keys(&shape, board));
     let keys: std::collections::BTreeSet<usize> = keys.collect();
     let first = FIRST_CELL_ROW + CELL_ROWS;
-    let network = Network::zeroed(shape, design, first as usize + keys.len()).unwrap();
+    let network = Network::zeroed(shape, first as usize + keys.len()).unwrap();
     let mut dice = Dice::new(2, 0.1);
     for vector in (1..first + keys.len() as u32).flat_map(|row| network.row(row)) {
         vector.set(array::from_fn(|_| dice.below(201) as i16 - 100));
@@ -115,7 +109,7 @@ fn random_network(shape: Shape, design: Design, boards: &[Board]) -> (Network, V
 }
 
 fn random_file(shape: Shape) -> Vec<u8> {
-    let (network, rows) = random_network(shape, Design::Walled, &random_boards(10));
+    let (network, rows) = random_network(shape, &random_boards(10));
     encode(&network, rows, Training::default())
 }
 
@@ -139,13 +133,8 @@ fn survival(network: &Network, set: InstructionSet, boards: &[Board]) -> Vec<f64
 #[test]
 fn every_instruction_set_gives_the_twins_values() {
     let boards = random_boards(203);
-    let networks = [
-        (Shape::default(), Design::Walled),
-        (Shape::default(), Design::Plain),
-        (odd_shape(), Design::Walled),
-    ];
-    for (shape, design) in networks {
-        let (network, _) = random_network(shape, design, &boards[..150]);
+    for shape in [Shape::default(), odd_shape()] {
+        let (network, _) = random_network(shape, &boards[..150]);
         let portable = survival(&network, InstructionSet::Portable, &boards);
         for (&board, chance) in boards.iter().zip(&portable) {
             let plain = plain_survival(&network, board);
@@ -169,7 +158,7 @@ fn each_vector_search_gets_a_vector_network() {
 #[test]
 fn turning_a_board_does_not_change_its_value() {
     let boards = random_boards(60);
-    let (network, _) = random_network(Shape::default(), Design::Walled, &boards);
+    let (network, _) = random_network(Shape::default(), &boards);
     for board in boards {
         let chances = survival(&network, InstructionSet::Portable, &board.images());
         assert_eq!(chances, [chances[0]; 8], "{board}");
@@ -184,16 +173,16 @@ fn chances_stay_between_0_and_1_and_keep_their_order() {
     assert!(chances[0] < 1.0 && chances[3] == 0.5 && chances[6] > 0.0);
 }
 
-/// A sum, its knee, a step, and the weights to move.
-struct Nudge<'a>(&'a Vector, i16, i16, &'a Vector, &'a Fractions);
+/// A sum, a step, and the weights to move.
+struct Nudge<'a>(&'a Vector, i16, &'a Vector, &'a Fractions);
 
 impl Kernel for Nudge<'_> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let slopes = lanes.slopes(lanes.add(lanes.zero(), self.0), self.1);
-        lanes.nudge(slopes, self.2, self.3, self.4);
+        let slopes = lanes.slopes(lanes.add(lanes.zero(), self.0));
+        lanes.nudge(slopes, self.1, self.2, self.3);
     }
 }
 
@@ -205,14 +194,14 @@ fn nudges_add_up_exactly_on_every_instruction_set() {
         let mut dice = Dice::new(3, 0.1);
         let mut exact = [0_i32; LANES];
         let steps = [1, -3, 255, 256, -32_000, 32_000, 77, -1000];
-        for (step, knee) in steps.into_iter().flat_map(|step| [(step, 0), (step, 512)]) {
+        for step in steps {
             // A slope changes its rule at 0 and at the knee.
             let lanes = [-200, -1, 0, 1, 100, 511, 512, 513, 700];
             let sum: [i16; LANES] = array::from_fn(|_| lanes[dice.below(lanes.len())]);
             vectors[0].set(sum);
-            set.run(Nudge(&vectors[0], knee, step, &vectors[1], &fractions[0]));
+            set.run(Nudge(&vectors[0], step, &vectors[1], &fractions[0]));
             for lane in (0..LANES).filter(|&lane| sum[lane] > 0) {
-                let slope = (f64::from(sum[lane]) / f64::from(knee)).min(1.0);
+                let slope = (f64::from(sum[lane]) / 512.0).min(1.0);
                 let sign = if lane < HALF { 1.0 } else { -1.0 };
                 let change = sign * f64::from(step) * slope * f64::from(FULL_SLOPE) / 32_768.0;
                 exact[lane] += (change + 0.5).floor() as i32;
@@ -246,7 +235,7 @@ fn extreme_numbers_survive_the_code() {
 
 #[test]
 fn stored_weights_are_rounded_to_the_nearest_multiple() {
-    let (network, mut rows) = random_network(odd_shape(), Design::Walled, &random_boards(10));
+    let (network, mut rows) = random_network(odd_shape(), &random_boards(10));
     for stored in &mut rows {
         stored.coarseness = stored.row % 4;
     }
@@ -295,7 +284,7 @@ fn bad_files_are_told_apart() {
         (good[..good.len() - 1].to_vec(), "cut off"),
         ([&good[..], b"\n"].concat(), "damaged: it has"),
         (with_byte(14, 3), "version 3"),
-        (with_byte(14, 0), "version 0"),
+        (with_byte(14, 1), "version 1"),
         (with_byte(999, !good[999]), "checksum"),
         (with_head(|head| head.rows += 1), "do not agree"),
         (with_head(|head| head.rows -= 1), "do not agree"),

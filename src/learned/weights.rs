@@ -1,6 +1,5 @@
 //! The weights file. `docs/learning.md` gives its layout.
 
-use super::design::Design;
 use super::envelope::{Contents, Format};
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network, Row};
 use super::rice::{LEAST_VECTOR_BITS, Reader, Writer};
@@ -13,7 +12,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub const FORMAT: Format = Format {
     name: "augur-weights",
-    version: 2,
+    versions: 2..=2,
     max_bytes: 1_000_000_000,
 };
 
@@ -25,11 +24,17 @@ const COARSENESS_BITS: u32 = 3;
 #[derive(Serialize, Deserialize)]
 pub struct Head {
     pub shape: Shape,
-    #[serde(default)]
     pub design: Design,
     /// The number of patterns' rows.
     pub rows: usize,
     pub training: Training,
+}
+
+/// How a network sees a board and bends its sums. The format names it, and there is only one.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Design {
+    Walled,
 }
 
 /// How weights were trained. Play does not depend on it.
@@ -53,7 +58,7 @@ pub fn encode(network: &Network, mut rows: Vec<StoredRow>, training: Training) -
     rows.sort_unstable_by_key(|stored| stored.key);
     let head = Head {
         shape: network.shape().clone(),
-        design: network.design(),
+        design: Design::Walled,
         rows: rows.len(),
         training,
     };
@@ -121,12 +126,7 @@ impl Weights {
 
     fn decode(contents: Contents<Head>) -> Result<Self> {
         const BAD_ROWS: &str = "it is damaged: its rows do not agree with its head";
-        let Head {
-            shape,
-            design,
-            rows,
-            ..
-        } = contents.head;
+        let Head { shape, rows, .. } = contents.head;
         let checked = shape.check().map_err(Error::msg);
         checked.context("its network is past augur's limits")?;
         let most_rows = MAX_VECTORS / shape.planes();
@@ -137,7 +137,7 @@ impl Weights {
         let least_bytes = rows * shape.planes() * LEAST_VECTOR_BITS / 8;
         ensure!(contents.body.len() >= least_bytes, BAD_ROWS);
 
-        let network = Network::zeroed(shape, design, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
+        let network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
         read_rows(&contents.body, &network, rows as u32).context(BAD_ROWS)?;
         Ok(Self {
             network,

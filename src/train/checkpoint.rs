@@ -8,7 +8,6 @@ use super::session::{History, Session};
 use super::student::Student;
 use super::trainer::{Course, Trainer};
 use super::worker::Games;
-use crate::learned::design::Design;
 use crate::learned::envelope::{Contents, Format};
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Row};
 use crate::learned::vector::{HALF, LANES};
@@ -19,7 +18,7 @@ use std::{array, cmp::Reverse, path::Path};
 
 const FORMAT: Format = Format {
     name: "augur-checkpoint-of-training",
-    version: 2,
+    versions: 2..=3,
     max_bytes: 3_000_000_000,
 };
 
@@ -29,8 +28,6 @@ const DAMAGED: &str = "it is damaged: its parts do not agree";
 #[derive(Serialize, Deserialize)]
 struct Head {
     course: Course,
-    #[serde(default)]
-    design: Design,
     moves: u64,
     history: History,
     /// Each thread's.
@@ -41,7 +38,6 @@ pub fn encode(Session { trainer, history }: &Session) -> Vec<u8> {
     let workers = &trainer.workers;
     let head = Head {
         course: trainer.course.clone(),
-        design: trainer.student.network.design(),
         moves: trainer.moves,
         history: history.clone(),
         games: workers.iter().map(|worker| worker.games.clone()).collect(),
@@ -103,7 +99,7 @@ impl Checkpoint {
         let has_games = !head.games.is_empty() && head.games.iter().all(Games::can_resume);
         ensure!(has_games, DAMAGED);
 
-        let mut trainer = Trainer::new(course, head.design, threads, simd)?;
+        let mut trainer = Trainer::new(course, threads, simd)?;
         trainer.moves = head.moves;
         for (worker, games) in trainer.workers.iter_mut().zip(head.games.iter().cycle()) {
             worker.games = games.clone();

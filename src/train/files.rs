@@ -4,7 +4,6 @@ use super::checkpoint::{self, Checkpoint};
 use super::session::{Goal, History, Session};
 use super::trainer::{Course, Trainer};
 use crate::files::{Kind, Outputs, Target};
-use crate::learned::design::Design;
 use crate::learned::weights::checksum_of;
 use crate::simd::Simd;
 use anyhow::{Context, Result, ensure};
@@ -65,7 +64,7 @@ impl Files {
             );
         }
         Ok(Session {
-            trainer: Trainer::new(course, Design::Walled, threads, simd)?,
+            trainer: Trainer::new(course, threads, simd)?,
             history: History::new(goal, checksum_of(self.weights.path())),
         })
     }

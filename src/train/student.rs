@@ -1,7 +1,6 @@
 //! A network in training: it gains rows as play meets new fillings, and its weights have fractions.
 
 use super::random::Random;
-use crate::learned::design::Design;
 use crate::learned::logit::ONE;
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Network, Row};
 use crate::learned::pages::Pages;
@@ -30,25 +29,20 @@ pub struct Student {
 
 impl Student {
     /// All zeros.
-    pub fn new(shape: Shape, design: Design, threads: usize) -> io::Result<Self> {
+    pub fn new(shape: Shape, threads: usize) -> io::Result<Self> {
         let keeps_places = shape.keys() <= MOST_PLACES;
-        Self::with_layout(shape, design, threads, keeps_places)
+        Self::with_layout(shape, threads, keeps_places)
     }
 
     /// Without places, rows lie in the order in which play first meets their fillings.
-    pub fn with_layout(
-        shape: Shape,
-        design: Design,
-        threads: usize,
-        keeps_places: bool,
-    ) -> io::Result<Self> {
+    pub fn with_layout(shape: Shape, threads: usize, keeps_places: bool) -> io::Result<Self> {
         let first_free = Self::first_cell_row(threads);
         let rows = first_free as usize + shape.keys().min(MAX_VECTORS / shape.planes());
         let fractions = Pages::zeroed(rows * shape.planes())?;
         let network = if keeps_places {
-            Network::with_places(shape, design, first_free)?
+            Network::with_places(shape, first_free)?
         } else {
-            Network::zeroed(shape, design, rows)?
+            Network::zeroed(shape, rows)?
         };
         Ok(Self {
             fractions,

@@ -7,7 +7,6 @@ use super::student::Student;
 use super::trainer::{Course, Trainer};
 use crate::game::bitboard::{Bits, pack, unpack};
 use crate::game::{Dice, FOUR_CHANCE};
-use crate::learned::design::Design;
 use crate::learned::logit::Logit;
 use crate::learned::network::{FIRST_CELL_ROW, Lookup, Network};
 use crate::learned::shape::{Pattern, Shape};
@@ -36,7 +35,7 @@ fn fastest() -> Simd {
 }
 
 fn trained(course: Course, simd: Simd) -> Trainer {
-    let mut trainer = Trainer::new(course, Design::Walled, 1, simd).unwrap();
+    let mut trainer = Trainer::new(course, 1, simd).unwrap();
     trainer.spell(0.0, 2000, ALL_ROWS);
     trainer
 }
@@ -91,9 +90,8 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
 #[test]
 fn places_for_the_rows_change_no_weight() {
     let weights = |keeps_places| {
-        let mut trainer = Trainer::new(course(), Design::Walled, 1, fastest()).unwrap();
-        let student =
-            Student::with_layout(course().shape, Design::Walled, 1, keeps_places).unwrap();
+        let mut trainer = Trainer::new(course(), 1, fastest()).unwrap();
+        let student = Student::with_layout(course().shape, 1, keeps_places).unwrap();
         assert_eq!(student.network.place_of(0).is_some(), keeps_places);
         student.randomise_cells(&mut Random::new([1, 2, 3], FOUR_CHANCE));
         trainer.student = student;
@@ -107,7 +105,7 @@ fn places_for_the_rows_change_no_weight() {
 
 #[test]
 fn threads_share_the_mean_of_their_cells() {
-    let student = Student::new(course().shape, Design::Walled, 2).unwrap();
+    let student = Student::new(course().shape, 2).unwrap();
     let rows = [0, 1].map(|thread| Student::first_cell_row(thread) + 9);
     student.set(1, rows[0], [-70_001; LANES]);
     student.set(1, rows[1], [1_001; LANES]);

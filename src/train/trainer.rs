@@ -4,7 +4,6 @@ use super::exam::{Exam, Results};
 use super::random::Random;
 use super::student::Student;
 use super::worker::{Games, Lesson, ROUND_MOVES, Round, Worker};
-use crate::learned::design::Design;
 use crate::learned::logit::exp;
 use crate::learned::network::Row;
 use crate::learned::pages::Pages;
@@ -49,8 +48,8 @@ pub struct Trainer {
 }
 
 impl Trainer {
-    pub fn new(course: Course, design: Design, threads: usize, simd: Simd) -> Result<Self> {
-        let student = Student::new(course.shape.clone(), design, threads)?;
+    pub fn new(course: Course, threads: usize, simd: Simd) -> Result<Self> {
+        let student = Student::new(course.shape.clone(), threads)?;
         let mut random = Random::new([course.seed, 0, u64::MAX], course.four_chance);
         student.randomise_cells(&mut random);
         let mut workers = Vec::new();

@@ -182,7 +182,7 @@ impl Round<'_> {
         for game in 0..GAMES {
             for (plane, sum) in sums[game][..network.planes()].iter_mut().enumerate() {
                 *sum = network.sum(lanes, plane, lookup, game);
-                logits[game].0 += lanes.output(*sum, network.design().knee());
+                logits[game].0 += lanes.output(*sum);
             }
         }
         let mut values = [0.0; GAMES];
@@ -268,7 +268,7 @@ impl Round<'_> {
         }
 
         for (plane, &sum) in sums[..student.network.planes()].iter().enumerate() {
-            let slopes = lanes.slopes(sum, student.network.design().knee());
+            let slopes = lanes.slopes(sum);
             for (&row, &step) in rows.iter().zip(&steps) {
                 if row != NO_ROW {
                     let vector = &student.network.row(row)[plane];

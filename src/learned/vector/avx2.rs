@@ -1,6 +1,6 @@
 //! AVX2: a vector is four registers, two for each half.
 
-use super::{Fractions, KNEE_BITS, Kernel, Lanes, Vector, ramp};
+use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Vector};
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
@@ -39,15 +39,15 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn output(self, sum: Quarters, knee: i16) -> i32 {
+    fn output(self, sum: Quarters) -> i32 {
         // SAFETY: `self` proves AVX2.
-        unsafe { output(sum, knee) }
+        unsafe { output(sum) }
     }
 
     #[inline(always)]
-    fn slopes(self, sum: Quarters, knee: i16) -> Quarters {
+    fn slopes(self, sum: Quarters) -> Quarters {
         // SAFETY: `self` proves AVX2.
-        unsafe { slopes(sum, knee) }
+        unsafe { slopes(sum) }
     }
 
     #[inline(always)]
@@ -80,10 +80,10 @@ fn add([mut a, mut b, mut c, mut d]: Quarters, vector: &Vector) -> Quarters {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn output([a, b, c, d]: Quarters, knee: i16) -> i32 {
+fn output([a, b, c, d]: Quarters) -> i32 {
     let bend = |quarter: __m256i| {
         let positive = _mm256_max_epi16(quarter, _mm256_setzero_si256());
-        let curved = _mm256_min_epi16(positive, _mm256_set1_epi16(knee));
+        let curved = _mm256_min_epi16(positive, _mm256_set1_epi16(KNEE));
         // Of the product's 32 bits, the high 16 are curved² ÷ (2 × knee).
         let scaled = _mm256_slli_epi16::<{ 15 - KNEE_BITS as i32 }>(curved);
         let parabola = _mm256_mulhi_epu16(curved, scaled);
@@ -101,18 +101,17 @@ fn output([a, b, c, d]: Quarters, knee: i16) -> i32 {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn slopes([a, b, c, d]: Quarters, knee: i16) -> Quarters {
-    let (end, rise) = ramp(knee);
+fn slopes([a, b, c, d]: Quarters) -> Quarters {
     let slope = |quarter: __m256i, rise: i16| {
         let positive = _mm256_max_epi16(quarter, _mm256_setzero_si256());
-        let curved = _mm256_min_epi16(positive, _mm256_set1_epi16(end));
+        let curved = _mm256_min_epi16(positive, _mm256_set1_epi16(KNEE));
         _mm256_mullo_epi16(curved, _mm256_set1_epi16(rise))
     };
     [
-        slope(a, rise),
-        slope(b, rise),
-        slope(c, -rise),
-        slope(d, -rise),
+        slope(a, RISE),
+        slope(b, RISE),
+        slope(c, -RISE),
+        slope(d, -RISE),
     ]
 }
 

@@ -1,6 +1,6 @@
 //! AVX-512: each half of a vector is one register.
 
-use super::{Fractions, KNEE_BITS, Kernel, Lanes, Vector, ramp};
+use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Vector};
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
@@ -43,15 +43,15 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn output(self, sum: Halves, knee: i16) -> i32 {
+    fn output(self, sum: Halves) -> i32 {
         // SAFETY: `self` proves the features.
-        unsafe { output(sum, knee) }
+        unsafe { output(sum) }
     }
 
     #[inline(always)]
-    fn slopes(self, sum: Halves, knee: i16) -> Halves {
+    fn slopes(self, sum: Halves) -> Halves {
         // SAFETY: `self` proves the features.
-        unsafe { slopes(sum, knee) }
+        unsafe { slopes(sum) }
     }
 
     #[inline(always)]
@@ -80,10 +80,10 @@ fn add([mut first, mut second]: Halves, vector: &Vector) -> Halves {
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
-fn output([first, second]: Halves, knee: i16) -> i32 {
+fn output([first, second]: Halves) -> i32 {
     let bend = |half: __m512i| {
         let positive = _mm512_max_epi16(half, _mm512_setzero_si512());
-        let curved = _mm512_min_epi16(positive, _mm512_set1_epi16(knee));
+        let curved = _mm512_min_epi16(positive, _mm512_set1_epi16(KNEE));
         // Of the product's 32 bits, the high 16 are curved² ÷ (2 × knee).
         let scaled = _mm512_slli_epi16::<{ 15 - KNEE_BITS }>(curved);
         let parabola = _mm512_mulhi_epu16(curved, scaled);
@@ -97,14 +97,13 @@ fn output([first, second]: Halves, knee: i16) -> i32 {
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
-fn slopes([first, second]: Halves, knee: i16) -> Halves {
-    let (end, rise) = ramp(knee);
+fn slopes([first, second]: Halves) -> Halves {
     let slope = |half: __m512i, rise: i16| {
         let positive = _mm512_max_epi16(half, _mm512_setzero_si512());
-        let curved = _mm512_min_epi16(positive, _mm512_set1_epi16(end));
+        let curved = _mm512_min_epi16(positive, _mm512_set1_epi16(KNEE));
         _mm512_mullo_epi16(curved, _mm512_set1_epi16(rise))
     };
-    [slope(first, rise), slope(second, -rise)]
+    [slope(first, RISE), slope(second, -RISE)]
 }
 
 #[inline]

@@ -15,7 +15,6 @@ mod avx512;
 mod neon;
 mod portable;
 
-use super::design::KNEE_BITS;
 use crate::simd::{Simd, prefetch_for_writing};
 use bytemuck::{Zeroable, cast};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -27,18 +26,14 @@ pub const HALF: usize = LANES / 2;
 /// The bits that training keeps below a weight's lowest, since most of its steps are that small.
 pub const FRACTION_BITS: u32 = 8;
 
-/// A slope of 1: the largest multiple of every knee that fits 16 bits.
+/// A lane's slope rises evenly from 0 to 1 between a sum of 0 and the knee, which is a quarter of a
+/// weight of 1.
+const KNEE: i16 = 1 << KNEE_BITS;
+const KNEE_BITS: u32 = 9;
+/// A slope of 1: the largest multiple of the knee that fits 16 bits.
 pub const FULL_SLOPE: i16 = 63 << KNEE_BITS;
-
-/// Where a lane's slope stops rising, and how much it rises for each unit up to there.
-#[inline(always)]
-fn ramp(knee: i16) -> (i16, i16) {
-    if knee == 0 {
-        (1, FULL_SLOPE)
-    } else {
-        (knee, FULL_SLOPE >> KNEE_BITS)
-    }
-}
+/// How much the slope rises for each unit of the sum, up to the knee.
+const RISE: i16 = FULL_SLOPE >> KNEE_BITS;
 
 /// 64 weights of 16 bits: two cache lines, which processors fetch as a pair.
 #[repr(C, align(128))]
@@ -107,12 +102,11 @@ pub trait Lanes: Copy {
     fn add(self, sum: Self::Sum, vector: &Vector) -> Self::Sum;
 
     /// The total of the first half's lanes once they are bent, less that of the second half's.
-    /// A bent lane is 0 below 0, a parabola up to `knee`, and a line of slope 1 from there. The
-    /// knee is 0 or 2^`KNEE_BITS`.
-    fn output(self, sum: Self::Sum, knee: i16) -> i32;
+    /// A bent lane is 0 below 0, a parabola up to `KNEE`, and a line of slope 1 from there.
+    fn output(self, sum: Self::Sum) -> i32;
 
     /// How much the output rises with each lane, in units of 1 / `FULL_SLOPE`.
-    fn slopes(self, sum: Self::Sum, knee: i16) -> Self::Sum;
+    fn slopes(self, sum: Self::Sum) -> Self::Sum;
 
     /// Moves each weight by `step` 256ths times its slope ÷ 32,768, to the nearest. The step must
     /// be within ±32,000.

@@ -1,6 +1,6 @@
 //! NEON: a vector is eight registers, four for each half. Every aarch64 processor has it.
 
-use super::{Fractions, KNEE_BITS, Lanes, Vector, ramp};
+use super::{Fractions, KNEE, KNEE_BITS, Lanes, RISE, Vector};
 use std::arch::{aarch64::*, asm};
 use std::sync::atomic::AtomicU64;
 
@@ -26,15 +26,15 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn output(self, sum: Self::Sum, knee: i16) -> i32 {
+    fn output(self, sum: Self::Sum) -> i32 {
         // SAFETY: NEON is part of aarch64.
-        unsafe { output(sum, knee) }
+        unsafe { output(sum) }
     }
 
     #[inline(always)]
-    fn slopes(self, sum: Self::Sum, knee: i16) -> Self::Sum {
+    fn slopes(self, sum: Self::Sum) -> Self::Sum {
         // SAFETY: NEON is part of aarch64.
-        unsafe { slopes(sum, knee) }
+        unsafe { slopes(sum) }
     }
 
     #[inline(always)]
@@ -95,10 +95,10 @@ fn add(mut sum: [Line; 2], vector: &Vector) -> [Line; 2] {
 
 #[inline]
 #[target_feature(enable = "neon")]
-fn output([first, second]: [Line; 2], knee: i16) -> i32 {
+fn output([first, second]: [Line; 2]) -> i32 {
     let bend = |lanes: int16x8_t| {
         let positive = vmaxq_s16(lanes, vdupq_n_s16(0));
-        let curved = vminq_s16(positive, vdupq_n_s16(knee));
+        let curved = vminq_s16(positive, vdupq_n_s16(KNEE));
         // Of twice the product's 32 bits, the high 16 are curved² ÷ (2 × knee).
         let scaled = vshlq_n_s16::<{ 14 - KNEE_BITS as i32 }>(curved);
         let parabola = vqdmulhq_s16(curved, scaled);
@@ -116,11 +116,10 @@ fn output([first, second]: [Line; 2], knee: i16) -> i32 {
 
 #[inline]
 #[target_feature(enable = "neon")]
-fn slopes(mut sum: [Line; 2], knee: i16) -> [Line; 2] {
-    let (end, rise) = ramp(knee);
-    for (half, rise) in sum.iter_mut().zip([rise, -rise]) {
+fn slopes(mut sum: [Line; 2]) -> [Line; 2] {
+    for (half, rise) in sum.iter_mut().zip([RISE, -RISE]) {
         for lanes in half {
-            let curved = vminq_s16(vmaxq_s16(*lanes, vdupq_n_s16(0)), vdupq_n_s16(end));
+            let curved = vminq_s16(vmaxq_s16(*lanes, vdupq_n_s16(0)), vdupq_n_s16(KNEE));
             *lanes = vmulq_n_s16(curved, rise);
         }
     }

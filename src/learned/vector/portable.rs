@@ -1,6 +1,6 @@
 //! Plain loops, which the compiler vectorises as far as the target allows.
 
-use super::{FRACTION_BITS, Fractions, HALF, KNEE_BITS, LANES, Lanes, Vector, ramp};
+use super::{FRACTION_BITS, Fractions, HALF, KNEE, KNEE_BITS, LANES, Lanes, RISE, Vector};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -22,9 +22,9 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn output(self, sum: Self::Sum, knee: i16) -> i32 {
+    fn output(self, sum: Self::Sum) -> i32 {
         let bend = |&lane: &i16| {
-            let curved = i32::from(lane.clamp(0, knee));
+            let curved = i32::from(lane.clamp(0, KNEE));
             let straight = i32::from(lane.max(0)) - curved;
             straight + ((curved * curved) >> (KNEE_BITS + 1))
         };
@@ -33,9 +33,8 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn slopes(self, sum: Self::Sum, knee: i16) -> Self::Sum {
-        let (end, rise) = ramp(knee);
-        let mut slopes = sum.map(|lane| lane.clamp(0, end) * rise);
+    fn slopes(self, sum: Self::Sum) -> Self::Sum {
+        let mut slopes = sum.map(|lane| lane.clamp(0, KNEE) * RISE);
         for slope in &mut slopes[HALF..] {
             *slope = -*slope;
         }
