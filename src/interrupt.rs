@@ -1,4 +1,4 @@
-//! Ctrl-C and SIGTERM ask the program to stop; long loops look here and wind down.
+//! Ctrl-C, SIGTERM and a closed terminal ask the program to stop; long loops look here and wind down.
 
 use crate::cancel::Cancel;
 use signal_hook::{consts::TERM_SIGNALS, flag};
@@ -9,12 +9,20 @@ use std::sync::{Arc, LazyLock};
 static REQUESTED: LazyLock<Cancel> = LazyLock::new(Cancel::new);
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 
+/// Whether the program was started by `nohup` or the like, and must outlive its terminal.
+#[cfg(unix)]
+#[allow(unsafe_code)]
+static IGNORES_HANG_UP: LazyLock<bool> = LazyLock::new(|| {
+    // SAFETY: ignoring a signal runs no code. The call gives the earlier setting, and is made once,
+    // before `listen` sets a handler.
+    unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN }
+});
+
 /// From now on a signal only sets the flag. Call it after input is read, so that Ctrl-C still ends
 /// a wait for input.
 pub fn listen() -> io::Result<()> {
-    // Only on a terminal, because `nohup` must go on ignoring a hang-up.
     #[cfg(unix)]
-    let hang_up = io::IsTerminal::is_terminal(&io::stderr()).then_some(signal_hook::consts::SIGHUP);
+    let hang_up = (!*IGNORES_HANG_UP).then_some(libc::SIGHUP);
     #[cfg(not(unix))]
     let hang_up = None;
     for &signal in TERM_SIGNALS.iter().chain(&hang_up) {

@@ -26,6 +26,17 @@ pub fn to_line(format: &str, version: u32, content: &impl Serialize) -> String {
     .expect("stored types are plain data")
 }
 
+/// The format and the version that the JSON object at the start of `text` declares.
+pub fn declared(text: &str) -> Option<(String, Option<u32>)> {
+    let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Header>();
+    if let Some(Ok(header)) = objects.next().filter(|_| text.starts_with('{')) {
+        return Some((header.format?, header.version));
+    }
+    // augur writes the format first, so an object that is cut off still declares it.
+    let (format, _) = text.strip_prefix("{\"format\":\"")?.split_once('"')?;
+    Some((format.into(), None))
+}
+
 pub fn from_line<T: DeserializeOwned>(format: &str, version: u32, line: &str) -> Result<T> {
     let explain = |error: serde_json::Error| {
         if error.is_eof() {

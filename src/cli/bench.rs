@@ -7,7 +7,7 @@ use crate::files::Kind;
 use crate::interrupt;
 use crate::lab::bench::{self, Config, Files, Outcome, Seeds, Shard};
 use crate::lab::results::MAX_STRATEGIES;
-use crate::lab::{games::Fixture, words::quote};
+use crate::lab::{games::GameId, words::quote};
 use crate::text::printable;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
@@ -53,9 +53,12 @@ struct Flags {
     /// Play only every Nth game, starting with the Ith; `augur merge` joins the shards
     #[arg(long, value_name = "I/N", value_parser = shard, default_value = "1/1")]
     shard: Shard,
-    /// Append each game to this file as it ends; the same command then resumes
+    /// Append each game to this file as it ends; the same command then resumes (for a bot, with --resume)
     #[arg(long, value_name = "PATH")]
     out: Option<PathBuf>,
+    /// Count the games that a `cmd:` bot has in --out already, as the program is unchanged
+    #[arg(long, requires = "out")]
+    resume: bool,
     /// Write a row for each game
     #[arg(long, value_name = "PATH")]
     csv: Option<PathBuf>,
@@ -100,16 +103,17 @@ fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
         .outputs(entrants.iter().flat_map(Entrant::inputs));
     let files = Files {
         results: outputs.claim_if(flags.out.as_deref(), Kind::Results)?,
+        resumes_bots: flags.resume,
         csv: outputs.claim_if(flags.csv.as_deref(), Kind::Csv)?,
         records: outputs.claim_if(flags.record.as_deref(), Kind::Record)?,
     };
     let report = flags.output.claim_report(&mut outputs)?;
+    interrupt::listen()?;
     let contestants: Vec<_> = entrants
         .iter()
         .map(Entrant::contestant)
         .collect::<Result<_>>()?;
 
-    interrupt::listen()?;
     let config = Config {
         contestants: &contestants,
         seeds,
@@ -139,7 +143,7 @@ fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
 fn how_to_review(argument: &Path, outcome: &Outcome, records: Option<&Path>) -> Option<String> {
     let run = outcome.runs.first()?;
     let seed = outcome.tallies.first()?.summary()?.worst_seed;
-    let number = outcome.record_numbers.get(&Fixture { slot: 0, seed });
+    let number = outcome.record_numbers.get(&GameId { slot: 0, seed });
     if let Some((records, number)) = records.zip(number) {
         let records = quote(&records.to_string_lossy());
         return Some(format!(

@@ -1,9 +1,9 @@
 //! A game in progress: a board redrawn in place on a terminal, and plain lines elsewhere.
 
 use super::output::{self, can_colour, can_redraw};
-use crate::game::{Board, End, GameResult, face_value, rank_digit};
+use crate::game::{Board, End, GameResult};
 use crate::text::{compact, counted, thousands};
-use crate::tui::TILE_COLOURS;
+use crate::tui::{TILE_COLOURS, tile_label};
 use crate::{interrupt, play::Frame};
 use anyhow::Result;
 use crossterm::style::{Color, Stylize};
@@ -86,12 +86,7 @@ impl DisplayFlags {
 /// The board in a frame, which `parse_board` reads back.
 pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
     let cell = |&rank: &u8| {
-        let label = match (rank, tiles) {
-            (0, _) => "·".into(),
-            (_, Tiles::Hex) => rank_digit(rank).to_string(),
-            (_, Tiles::Values) => face_value(rank).to_string(),
-        };
-        let label = format!("{label:^8}");
+        let label = format!("{:^8}", tile_label(rank, tiles == Tiles::Hex));
         let background = Color::AnsiValue(TILE_COLOURS[usize::from(rank)]);
         if colour && rank > 0 {
             label

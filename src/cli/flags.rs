@@ -18,7 +18,7 @@ use std::time::Duration;
 
 #[derive(clap::Args)]
 pub struct ForceFlag {
-    /// Write an output even over a strategy, an input, or another kind of augur's files
+    /// Write an output even over an input, another kind of augur's files, or what cannot be made again
     #[arg(long)]
     force: bool,
 }
@@ -63,9 +63,9 @@ pub struct SearchFlags {
     /// [default: all cores]
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
-    /// The most memory that one game's search may use
-    #[arg(long, value_name = "MB", default_value_t = SearchOptions::DEFAULT_MEMORY_MB as u16, value_parser = value_parser!(u16).range(1..=16384))]
-    memory_mb: u16,
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u16).range(1..=16384))]
+    #[arg(help = format!("The most memory that one game's search may use [default: {}]", SearchOptions::DEFAULT_MEMORY_MB))]
+    memory_mb: Option<u16>,
 }
 
 /// The flags that follow one strategy's name, inside its quotes.
@@ -85,7 +85,9 @@ impl SearchFlags {
             pruning: self.pruning,
             four_chance: self.four_chance,
             orient: self.orient,
-            memory_mb: self.memory_mb.into(),
+            memory_mb: self
+                .memory_mb
+                .map_or(SearchOptions::DEFAULT_MEMORY_MB, usize::from),
         }
     }
 
@@ -128,8 +130,7 @@ impl SearchFlags {
             Err(error) if error.kind() == ErrorKind::UnknownArgument => return Err(refuse(only)),
             Err(error) => return Err(error.into()),
         };
-        let has_own_memory = usize::from(own.memory_mb) != SearchOptions::DEFAULT_MEMORY_MB;
-        if own.four_chance.is_some() || own.threads.is_some() || has_own_memory {
+        if own.four_chance.is_some() || own.threads.is_some() || own.memory_mb.is_some() {
             return Err(refuse(only));
         }
 

@@ -2,7 +2,7 @@
 
 use super::output::Reported;
 use super::standings::{self, ReportFlags};
-use crate::files::{Kind, Target};
+use crate::files::{Kind, OutputFile};
 use crate::lab::{export::CsvFile, results::Gathered};
 use crate::text::{counted, printable};
 use anyhow::{Result, ensure};
@@ -40,7 +40,7 @@ pub fn run(args: &Args) -> Result<()> {
     let (missing, seeds) = gathered.missing();
     if missing > 0 {
         note!(
-            "error: {}: {}. Run the shards again to finish them",
+            "error: {}: {}. Resume the shards to finish them",
             counted(missing as usize, "missing game"),
             some_seeds(seeds)
         );
@@ -72,12 +72,12 @@ fn warn_of_repeats(gathered: &Gathered) {
     if !gathered.differing.is_empty() {
         note!(
             "warning: {} went differently each time, as a time limit or a bot allows; one game of each counts, whatever the files' order",
-            some_seeds(gathered.differing.keys().map(|fixture| fixture.seed))
+            some_seeds(gathered.differing.keys().map(|id| id.seed))
         );
     }
 }
 
-fn write_csv(gathered: &Gathered, target: Target) -> Result<()> {
+fn write_csv(gathered: &Gathered, target: OutputFile) -> Result<()> {
     let mut csv = CsvFile::new(target);
     for run in gathered.runs() {
         for (_, game) in gathered.games_of(run.slot) {

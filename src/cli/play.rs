@@ -7,6 +7,7 @@ use super::{output, review, watch};
 use crate::files::Kind;
 use crate::game::FOUR_CHANCE;
 use crate::interrupt;
+use crate::lab::records::RecordFile;
 use crate::play::{BuiltIn, GameSettings};
 use crate::tui::{Leaving, Session, Viewer};
 use anyhow::{Result, ensure};
@@ -45,23 +46,24 @@ pub fn run(args: &Args) -> Result<()> {
     let appointed = args.judge.open()?;
     let mut outputs = args.force.outputs(appointed.inputs());
     let record = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
+    let record = record.map(RecordFile::new).transpose()?;
     ensure!(
         output::is_interactive(),
         "`play` needs a terminal; `augur hint` coaches a game through a pipe"
     );
+    interrupt::listen()?;
     let judge = appointed.judge(Some(settings.four_chance))?;
     let seed = args.seed.unwrap_or_else(random_seed);
     let title = format!("seed {seed}");
     let game = BuiltIn::new(seed, settings);
     let mut session = Session::new(title.clone(), game, &judge, interrupt::token())?;
 
-    interrupt::listen()?;
     let mut screen = watch::open_screen(false)?;
     let leaving = screen.host(&mut session);
     // The game is saved first, however it ended. With no move there is none to replace a file with.
     let game = session.record();
     let saved = match record {
-        Some(mut file) if !game.steps.is_empty() => file.write((game.to_line() + "\n").as_bytes()),
+        Some(mut file) if !game.steps.is_empty() => file.append_persons(&game).map(drop),
         _ => Ok(()),
     };
     let review = session.review();

@@ -22,10 +22,10 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let games = args.file.read()?;
+    let games = args.file.open()?;
     interrupt::listen()?;
     let mut watcher = Watcher::new(&args.display);
-    for game in games.records() {
+    for game in games {
         let (number, record) = game?;
         if args.steps {
             print_steps(number, &record, args.display.json)?;

@@ -40,7 +40,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let games = args.file.read()?;
+    let mut games = args.file.open()?;
     let appointed = args.judge.open()?;
     let mut inputs = appointed.inputs();
     inputs.push(args.file.record.clone());
@@ -52,9 +52,12 @@ pub fn run(args: &Args) -> Result<()> {
     // Games that share their chance of a 4 share a judge.
     let mut last_judge: Option<(Option<f64>, Judge)> = None;
     // The app is for one game. With several, or with a report, the user wants the results.
-    let uses_app =
-        output::is_interactive() && !args.json && !args.quiet && report.is_none() && games.is_one();
-    let judged = games.records().try_for_each(|game| {
+    let uses_app = output::is_interactive()
+        && !args.json
+        && !args.quiet
+        && report.is_none()
+        && games.is_one()?;
+    let judged = games.try_for_each(|game| {
         let (number, record) = game?;
         let judge = match last_judge.take() {
             Some((four_chance, judge)) if four_chance == record.four_chance => judge,

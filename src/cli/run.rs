@@ -6,8 +6,8 @@ use super::watch::Watcher;
 use crate::files::Kind;
 use crate::game::End;
 use crate::interrupt;
-use crate::lab::contestant::{Brain, Identity};
-use crate::lab::games::{Arena, Fixture};
+use crate::lab::contestant::{Brain, Contestant};
+use crate::lab::games::{GameId, GamePool};
 use crate::lab::{records::RecordFile, summary::Tally};
 use crate::play::{GameSettings, Record};
 use anyhow::Result;
@@ -47,14 +47,16 @@ pub fn run(args: &Args) -> Result<()> {
     let settings = entrant.identity.settings.game;
     let mut outputs = args.force.outputs(entrant.inputs());
     let records = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
-    let brain = entrant.contestant()?.brain;
+    let records = records.map(RecordFile::new).transpose()?;
+    interrupt::listen()?;
+    let contestant = entrant.contestant()?;
+    let brain = &contestant.brain;
     let mut results = Results {
         flags: &args.display,
-        records: records.map(RecordFile::new),
-        played_by: &entrant.identity,
+        records,
+        played_by: &contestant,
         tally: Tally::new(&entrant.identity.strategy),
     };
-    interrupt::listen()?;
     #[cfg(feature = "browser")]
     if args.browser.browser {
         let played = super::browse::play(
@@ -65,7 +67,7 @@ pub fn run(args: &Args) -> Result<()> {
         );
         return results.print_summary().and(played);
     }
-    let played = play_built_in(args, &brain, settings, &mut results);
+    let played = play_built_in(args, brain, settings, &mut results);
     results.print_summary().and(played)
 }
 
@@ -92,11 +94,11 @@ fn play_built_in(
     // Games end in any order, and are printed in the order of their seeds.
     let mut waiting = BTreeMap::new();
     let mut next = 0;
-    let mut arena = Arena::new(settings, args.search.threads(), &interrupt::token());
-    let played = arena.play(
+    let mut pool = GamePool::new(settings, args.search.threads(), &interrupt::token());
+    let played = pool.play(
         &[brain],
-        seeds.map(|seed| Fixture { slot: 0, seed }),
-        |Fixture { seed, .. }, record| {
+        seeds.map(|seed| GameId { slot: 0, seed }),
+        |GameId { seed, .. }, record| {
             waiting.insert(seed.wrapping_sub(first_seed), record);
             while let Some(record) = waiting.remove(&next) {
                 next += 1;
@@ -105,21 +107,29 @@ fn play_built_in(
             Ok(())
         },
     );
-    played.and(waiting.values().try_for_each(|record| results.add(record)))
+    // Each is saved even if nothing can be printed any more.
+    let mut outcome = played;
+    for record in waiting.values() {
+        outcome = outcome.and(results.add(record));
+    }
+    outcome
 }
 
 /// Where finished games go.
 pub struct Results<'a> {
     flags: &'a DisplayFlags,
     records: Option<RecordFile>,
-    played_by: &'a Identity,
+    played_by: &'a Contestant,
     tally: Tally,
 }
 
 impl Results<'_> {
     pub fn add(&mut self, record: &Record) -> Result<()> {
+        let Contestant {
+            identity, repeats, ..
+        } = self.played_by;
         let saved = match &mut self.records {
-            Some(records) => records.append(record, self.played_by).map(drop),
+            Some(records) => records.append(record, identity, *repeats).map(drop),
             None => Ok(()),
         };
         if record.result.end != End::Interrupted {

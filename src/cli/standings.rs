@@ -2,7 +2,7 @@
 
 use super::flags::ForceFlag;
 use super::output::{self, Progress};
-use crate::files::{Kind, Outputs, Target};
+use crate::files::{Kind, OutputFile, Outputs};
 use crate::lab::results::Run;
 use crate::lab::summary::{Summary, Tally, comparisons, table_labels, telling_tiles};
 use crate::lab::{Observer, report};
@@ -28,7 +28,7 @@ pub struct ReportFlags {
 }
 
 impl ReportFlags {
-    pub fn claim_report(&self, outputs: &mut Outputs) -> Result<Option<Target>> {
+    pub fn claim_report(&self, outputs: &mut Outputs) -> Result<Option<OutputFile>> {
         outputs.claim_if(self.report.as_deref(), Kind::Report)
     }
 }
@@ -84,7 +84,12 @@ pub fn headline(summary: &Summary) -> String {
 }
 
 /// Prints the results, and writes the report if one is wanted. Each run has its tally.
-pub fn publish(runs: &[Run], tallies: &[Tally], json: bool, report: Option<Target>) -> Result<()> {
+pub fn publish(
+    runs: &[Run],
+    tallies: &[Tally],
+    json: bool,
+    report: Option<OutputFile>,
+) -> Result<()> {
     let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
     ensure!(!summaries.is_empty(), "no game was finished");
     let printed = if !json {
@@ -124,11 +129,7 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
     ];
     for tile in telling_tiles(summaries) {
         rows.push(line(&format!("reached {tile}"), &|summary| {
-            let [low, high] = summary.share_interval(tile).map(|end| 100.0 * end);
-            format!(
-                "{:.1}% ({low:.0} to {high:.0})",
-                100.0 * summary.share(tile)
-            )
+            summary.share_text(tile)
         }));
     }
     for label in table_labels(summaries) {

@@ -6,7 +6,7 @@ use super::flags::{GameFlags, SearchFlags, milliseconds, number};
 use super::input::{self, Source};
 use super::output;
 use super::standings::{ReportFlags, Reporter};
-use crate::files::Target;
+use crate::files::OutputFile;
 use crate::game::{Board, parse_board_list, positions};
 use crate::interrupt;
 use crate::lab::bench::{self, Shard};
@@ -92,24 +92,22 @@ fn sweep_budgets(
     args: &Args,
     source: &Source,
     identity: &Identity,
-    report: Option<Target>,
+    report: Option<OutputFile>,
 ) -> Result<()> {
+    let boards = boards(args)?;
+    interrupt::listen()?;
     let config = sweep::Config {
-        boards: &boards(args)?,
+        boards: &boards,
         engine: &args.search.engine(source)?,
         options: args.search.options(),
         budgets: &args.budgets,
         threads: args.search.threads(),
         cancel: interrupt::token(),
     };
-    interrupt::listen()?;
     // Each row is printed as it is measured, so the columns have fixed widths.
     let print_row =
         |budget: &str, depth: &str, nodes: &str| say!("{budget:>11}  {depth:>10}  {nodes:>14}");
-    if !args.output.json {
-        print_row("budget (ms)", "mean depth", "mean nodes")?;
-    }
-    let reaches = sweep::run(&config, |reach: &Reach| {
+    let print = |reach: &Reach| {
         if args.output.json {
             return output::json(reach);
         }
@@ -118,11 +116,22 @@ fn sweep_budgets(
             &format!("{:.1}", reach.mean_depth),
             &thousands(reach.mean_nodes),
         )
+    };
+    let mut printed = Ok(());
+    if !args.output.json {
+        printed = print_row("budget (ms)", "mean depth", "mean nodes");
+    }
+    let reaches = sweep::run(&config, |reach| {
+        if printed.is_ok() {
+            printed = print(reach);
+        }
+        // The page is still wanted when nothing can be printed.
+        printed.is_ok() || report.is_some()
     })?;
     if let Some(mut target) = report {
         target.write(report::budget_page(identity, &reaches)?.as_bytes())?;
     }
-    Ok(())
+    printed
 }
 
 fn sweep_parameter(
@@ -131,7 +140,7 @@ fn sweep_parameter(
     identity: &Identity,
     name: &str,
     values: &[f64],
-    report: Option<Target>,
+    report: Option<OutputFile>,
 ) -> Result<()> {
     let entrant = |&value: &f64| {
         let mut search = args.search.clone();
@@ -144,6 +153,7 @@ fn sweep_parameter(
         )
     };
     let entrants: Vec<Entrant> = values.iter().map(entrant).collect::<Result<_>>()?;
+    interrupt::listen()?;
     let contestants: Vec<_> = entrants
         .iter()
         .map(Entrant::contestant)
@@ -155,7 +165,6 @@ fn sweep_parameter(
         cancel: interrupt::token(),
         files: bench::Files::default(),
     };
-    interrupt::listen()?;
     let outcome = bench::run(config, &mut Reporter::new(args.output.quiet))?;
     if let Some(error) = outcome.error {
         return Err(error);

@@ -5,10 +5,10 @@ use super::flags::{SearchFlags, number, whole_number};
 use super::input::{self, Source};
 use super::output::{self, Reported};
 use super::standings::{self, ReportFlags, Reporter};
-use crate::files::{self, Target};
+use crate::files::{self, OutputFile};
 use crate::game::End;
 use crate::interrupt;
-use crate::lab::games::{Arena, Fixture};
+use crate::lab::games::{GameId, GamePool};
 use crate::lab::{Observer, contestant::Brain, summary::Tally, words};
 use crate::play::{GameSettings, SearchOptions};
 use crate::strategy::{Purpose, Strategy, check_as, components::Learned};
@@ -148,7 +148,7 @@ fn publish(
     session: &Session,
     weights: &str,
     tally: Tally,
-    report: Option<Target>,
+    report: Option<OutputFile>,
 ) -> Result<()> {
     let summary = tally.summary().context("no test game was finished")?;
     let title = if args.limits_the_search() {
@@ -257,14 +257,14 @@ fn test(args: &Args, source: &Source, four_chance: f64) -> Result<Tally> {
         four_chance,
         ..GameSettings::default()
     };
-    let fixtures = (1..=args.test_games).map(|seed| Fixture { slot: 0, seed });
+    let ids = (1..=args.test_games).map(|seed| GameId { slot: 0, seed });
     let mut reporter = Reporter::new(args.output.quiet);
     reporter.started(args.test_games);
     let mut tally = Tally::new(&source.name);
-    let mut arena = Arena::new(settings, args.search.threads(), &interrupt::token());
-    arena.play(&[&brain], fixtures, |fixture, record| {
+    let mut pool = GamePool::new(settings, args.search.threads(), &interrupt::token());
+    pool.play(&[&brain], ids, |id, record| {
         if record.result.end != End::Interrupted {
-            tally.add(fixture.seed, &record.result);
+            tally.add(id.seed, &record.result);
             reporter.game_ended();
         }
         Ok(())

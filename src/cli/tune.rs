@@ -9,10 +9,8 @@ use crate::interrupt;
 use crate::lab::settings::Settings;
 use crate::lab::statistics::Verdict;
 use crate::lab::summary::{Summary, Tally};
-use crate::lab::tune::{self, Config, Destination, Files, Outcome, Referee, Runner};
+use crate::lab::tune::{self, Config, Destination, Executor, Files, Outcome, Runner};
 use crate::lab::{report, words};
-use crate::play::Engine;
-use crate::strategy::Strategy;
 use crate::text::{compact, printable};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
@@ -53,7 +51,7 @@ pub struct Args {
     /// Go on from the checkpoint beside the output
     #[arg(long)]
     resume: bool,
-    /// Start each batch of games through this launcher, such as "srun -c 4"
+    /// Start each batch of games through this launcher, such as "srun --ntasks=1 -c 4"
     #[arg(long, value_name = "CMD")]
     runner: Option<String>,
     /// Batches in flight at once [default: the population]
@@ -96,17 +94,15 @@ pub fn run(args: &Args) -> Result<()> {
     )?;
     let report = args.output.claim_report(&mut outputs)?;
 
-    let simd = super::simd()?;
-    let compile = |candidate: Strategy| {
-        let tables = args.search.tables_of(&candidate)?;
-        Ok(Engine::new(candidate, args.search.options(), simd).with_tables(tables))
-    };
-    let referee = match &args.runner {
-        Some(launcher) => Referee::through(runner(args, launcher, &settings)?, interrupt::token()),
+    interrupt::listen()?;
+    let cancel = interrupt::token();
+    let executor = match &args.runner {
+        Some(launcher) => Executor::Remote(runner(args, launcher, &settings)?),
         None => {
             // Solved now, so that the candidates find them in the cache.
             args.search.tables_of(&strategy)?;
-            Referee::here(&compile, game, args.search.threads(), interrupt::token())
+            let (search, threads) = (args.search.options(), args.search.threads());
+            Executor::local(search, game, super::simd()?, threads, &cancel)
         }
     };
     let config = Config {
@@ -120,10 +116,10 @@ pub fn run(args: &Args) -> Result<()> {
         test_games: args.test_games.unwrap_or(4 * args.games),
         seed: args.seed,
         settings,
-        referee,
+        executor,
+        cancel,
         files,
     };
-    interrupt::listen()?;
     let outcome = tune::run(config, &mut Reporter::new(args.output.quiet))?;
     let Some(outcome) = outcome else {
         note!(

@@ -5,7 +5,7 @@ use super::output;
 use crate::game::Step;
 use crate::interrupt;
 use crate::play::{Chooser, Frame, GameSettings, Record, play_game};
-use crate::tui::{Look, Pace, Screen, Shot, Viewer};
+use crate::tui::{Look, Pace, Screen, Snapshot, Viewer};
 use anyhow::Result;
 
 /// Call `interrupt::listen` first, so that a signal gives the terminal back.
@@ -84,11 +84,11 @@ impl<'a> Watcher<'a> {
             return Ok(());
         }
         let mut steps = record.steps.iter();
-        let shots = record.positions().map(|position| match steps.next() {
-            Some(&Step::Move(played, _)) => Shot::new(position, Some(played)),
-            _ => Shot::new(position, None),
+        let snapshots = record.positions().map(|position| match steps.next() {
+            Some(&Step::Move(played, _)) => Snapshot::new(position, Some(played)),
+            _ => Snapshot::new(position, None),
         });
-        let mut viewer = Viewer::of_shots(title, shots.collect(), self.pace);
+        let mut viewer = Viewer::of_snapshots(title, snapshots.collect(), self.pace);
         open_screen(self.flags.shows_ranks())?.follow(&mut viewer)?;
         self.after(&viewer);
         if let Some(last) = frames.last() {

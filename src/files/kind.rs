@@ -1,6 +1,6 @@
-//! Telling augur's files apart by what is in them.
+//! Telling augur's files apart by what they declare.
 
-use crate::{syntax, text};
+use crate::{syntax, text, versioned};
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
@@ -10,6 +10,7 @@ use std::path::Path;
 pub enum Kind {
     Strategy,
     Record,
+    Replay,
     Results,
     Checkpoint,
     Weights,
@@ -18,20 +19,25 @@ pub enum Kind {
     Csv,
 }
 
-/// A stored format gives its name in a JSON object's `format`, or as a binary file's first bytes.
-const FORMATS: [(&str, Kind); 5] = [
+/// A JSON format declares itself in the `format` of its first object.
+const JSON_FORMATS: [(&str, Kind); 4] = [
     ("augur-record", Kind::Record),
     ("augur-results", Kind::Results),
     ("augur-checkpoint", Kind::Checkpoint),
-    ("augur-weights", Kind::Weights),
     ("augur-table", Kind::Table),
 ];
-/// Every report has the first. Those of release 0.1.0 have only the second.
+/// The others declare themselves in their first bytes.
+const SIGNATURES: [(&str, Kind); 5] = [
+    ("augur-weights\n", Kind::Weights),
+    ("augur-checkpoint-of-training\n", Kind::Checkpoint),
+    ("strategy,seed,score,max_tile,", Kind::Csv),
+    ("4x4-", Kind::Replay),
+    ("replay_", Kind::Replay),
+];
 const REPORT_MARKS: [&str; 2] = [
     "<meta name=\"generator\" content=\"augur",
-    "<p class=\"settings\">augur ",
+    "<p class=\"settings\">augur",
 ];
-const CSV_START: &str = "strategy,seed,score,max_tile,";
 const BLOCKS: [&str; 7] = [
     "SEARCH",
     "COMPONENT",
@@ -67,21 +73,26 @@ impl Kind {
         let (text, _) = text::decode(start);
         let text = text.trim_start();
         if text.starts_with('<') {
-            let is_report = REPORT_MARKS.iter().any(|mark| text.contains(mark));
-            return is_report.then_some(Self::Report);
+            let is_marked = REPORT_MARKS.iter().any(|mark| text.contains(mark));
+            return is_marked.then_some(Self::Report);
         }
-        // A job's log may have put lines of its own before the first object.
-        let has_json = text.starts_with('{') || text.contains("\n{");
-        for (name, kind) in FORMATS {
-            let is_named = has_json && text.contains(&format!("\"{name}\""));
-            if is_named || start.starts_with(name.as_bytes()) {
-                return Some(kind);
-            }
-        }
-        if text.starts_with(CSV_START) {
-            return Some(Self::Csv);
-        }
-        is_strategy(text).then_some(Self::Strategy)
+        let signed = SIGNATURES.iter().find(|(mark, _)| text.starts_with(mark));
+        // A job's log may have put lines of its own before the first game.
+        let later_games = || {
+            let mut kinds = text.lines().filter_map(Self::declared_by);
+            kinds.find(|kind| matches!(kind, Self::Record | Self::Results))
+        };
+        signed
+            .map(|&(_, kind)| kind)
+            .or_else(|| Self::declared_by(text))
+            .or_else(later_games)
+            .or_else(|| is_strategy(text).then_some(Self::Strategy))
+    }
+
+    fn declared_by(json: &str) -> Option<Self> {
+        let (format, _) = versioned::declared(json)?;
+        let known = JSON_FORMATS.iter().find(|(name, _)| *name == format);
+        known.map(|&(_, kind)| kind)
     }
 }
 
@@ -103,6 +114,7 @@ impl fmt::Display for Kind {
         f.write_str(match self {
             Self::Strategy => "a strategy",
             Self::Record => "a record of games",
+            Self::Replay => "a replay of a game",
             Self::Results => "a results file",
             Self::Checkpoint => "a checkpoint",
             Self::Weights => "a weights file",

@@ -1,27 +1,27 @@
 //! A file that grows as games end.
 
-use super::{Target, cannot_write};
+use super::{OutputFile, cannot_write};
 use anyhow::{Context, Result};
 use std::fs::File;
 use std::io::Write;
 
 /// An older file is replaced only once there is something to put in its place.
 pub struct Log {
-    target: Target,
+    output: OutputFile,
     file: Option<File>,
     /// Of the whole entries in the file.
     length: u64,
 }
 
 impl Log {
-    pub fn new(target: Target) -> Self {
-        Self::after(target, 0)
+    pub fn new(output: OutputFile) -> Self {
+        Self::after(output, 0)
     }
 
     /// Goes on after the first `keep` bytes of the file.
-    pub fn after(target: Target, keep: u64) -> Self {
+    pub fn after(output: OutputFile, keep: u64) -> Self {
         Self {
-            target,
+            output,
             file: None,
             length: keep,
         }
@@ -33,13 +33,17 @@ impl Log {
 
     /// Adds an entry whole or not at all.
     pub fn append(&mut self, entry: &[u8]) -> Result<()> {
-        let path = self.target.path();
+        if self.file.is_none() && self.output.was_edited()? {
+            // This puts the entry beside the file, and fails with its name.
+            return self.output.write(entry);
+        }
+        let path = self.output.path();
         let file = match &mut self.file {
             Some(file) => file,
-            unopened => unopened.insert(self.target.open_after(self.length)?),
+            unopened => unopened.insert(self.output.open_after(self.length)?),
         };
         if let Err(error) = file.write_all(entry) {
-            if !self.target.is_stream() {
+            if !self.output.is_stream() {
                 let cut = File::options().write(true).open(path);
                 _ = cut.and_then(|file| file.set_len(self.length));
             }

@@ -1,6 +1,6 @@
 //! Deciding, before any work, whether a command may write a file.
 
-use super::{Kind, Target, cannot_write, store};
+use super::{Kind, OutputFile, cannot_write, store};
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ impl Outputs {
 
     /// Claims `path` for a file of this kind. Unless forced, it refuses an input, a strategy, and
     /// another kind of augur's files. It always refuses a file that cannot be written.
-    pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<Target> {
+    pub fn claim(&mut self, path: &Path, kind: Kind) -> Result<OutputFile> {
         let found = Kind::of_file(path).with_context(|| cannot_write(path))?;
         if !self.force {
             ensure!(
@@ -48,30 +48,29 @@ impl Outputs {
                 );
             }
         }
-        let mut target = self.claim_own(path)?;
-        target.is_forced_over_another_kind =
-            self.force && !target.is_stream() && found != Some(kind);
-        Ok(target)
+        let mut output = self.claim_own(path)?;
+        output.holds_own_kind = found == Some(kind) && !output.is_stream();
+        Ok(output)
     }
 
     /// As `claim`, for a flag that may not be given.
-    pub fn claim_if(&mut self, path: Option<&Path>, kind: Kind) -> Result<Option<Target>> {
+    pub fn claim_if(&mut self, path: Option<&Path>, kind: Kind) -> Result<Option<OutputFile>> {
         path.map(|path| self.claim(path, kind)).transpose()
     }
 
     /// Claims a file that the command is meant to replace, whatever is in it: the input of
-    /// `--in-place`, or the weights that are being trained.
-    pub fn claim_own(&mut self, path: &Path) -> Result<Target> {
+    /// `--in-place`, or the command's own earlier output.
+    pub fn claim_own(&mut self, path: &Path) -> Result<OutputFile> {
         ensure!(
             !self.claimed.iter().any(|other| is_same_file(other, path)),
             "{} is named for two outputs, and one would be overwritten",
             path.display()
         );
-        let target = Target::new(path)?;
-        if !target.is_stream() {
+        let output = OutputFile::new(path, self.force)?;
+        if !output.is_stream() {
             self.claimed.push(path.into());
         }
-        Ok(target)
+        Ok(output)
     }
 
     /// By any name: a link counts.
@@ -87,7 +86,7 @@ impl Outputs {
     }
 }
 
-const WAY_OUT: &str = "choose another name, or add --force";
+pub const WAY_OUT: &str = "choose another name, or add --force";
 
 /// By any name, and whether or not it is there yet.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {

@@ -1,11 +1,11 @@
 //! Putting bytes in a regular file so that a failure loses nothing, and the file stays the same
 //! file: its owner, its mode and its links are kept.
 
+use super::draft;
 use same_file::Handle;
 use std::fs::{self, File, Metadata, OpenOptions};
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use tempfile::NamedTempFile;
 
 /// As many as Linux follows.
 const MAX_LINKS: usize = 40;
@@ -56,44 +56,57 @@ pub fn check_writable(path: &Path) -> io::Result<()> {
 
 /// A draft is written beside the file and then takes its name, so that a full disk or a kill
 /// leaves the old content. Where that would make it another file, it is written in place.
-pub fn write(path: &Path, content: &[u8]) -> io::Result<()> {
+pub fn write(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     let path = resolve(path)?;
-    let Ok(old) = fs::metadata(&path) else {
-        return put(new_draft(&path)?, content, &path);
-    };
-    check_writable(&path)?;
-    match new_draft(&path) {
-        Ok(draft) if can_stand_in(draft.as_file(), &old) => put(draft, content, &path),
-        // If a kill comes half-way, this copy is left.
-        Ok(mut copy) => {
-            copy.as_file().set_permissions(old.permissions())?;
-            copy.write_all(content)?;
-            write_in_place(&path, old.len(), content)
-        }
-        Err(_) => write_in_place(&path, old.len(), content),
+    let old = fs::metadata(&path).ok();
+    if old.is_some() {
+        check_writable(&path)?;
     }
-}
-
-fn new_draft(path: &Path) -> io::Result<NamedTempFile> {
-    // Not `tempfile_in`, which would make the file private to its owner.
-    let folder = path.parent().unwrap_or(path);
-    tempfile::Builder::new().make_in(folder, |draft| File::create_new(draft))
-}
-
-fn put(mut draft: NamedTempFile, content: &[u8], path: &Path) -> io::Result<()> {
-    draft.as_file_mut().write_all(content)?;
+    let mut draft = match draft::create(&path) {
+        Ok(draft) => draft,
+        // The file may be writable though its folder is not.
+        Err(error) if old.is_some() && error.kind() == ErrorKind::PermissionDenied => {
+            let mut content = tempfile::tempfile()?;
+            fill(&mut content)?;
+            return write_in_place(&path, &mut content);
+        }
+        Err(error) => return Err(error),
+    };
+    let can_rename = match &old {
+        Some(old) => can_stand_in(draft.as_file(), old),
+        None => true,
+    };
+    fill(draft.as_file_mut())?;
     draft.as_file().sync_data()?;
-    draft.persist(path)?;
-    Ok(())
+    if can_rename {
+        draft.persist(&path)?;
+        return Ok(());
+    }
+    // After a kill half-way this is the only whole content, so it must not look like a draft.
+    let copy = free_name_beside(&path);
+    let written = write_in_place(&path, &mut draft.persist(&copy)?);
+    written.and(fs::remove_file(copy))
+}
+
+/// `mine.new.strat` for `mine.strat`; if that is taken, `mine.new2.strat`, and so on.
+pub fn free_name_beside(path: &Path) -> PathBuf {
+    let extension = path.extension().unwrap_or_default();
+    let named = |mark: &str| path.with_extension(mark).with_added_extension(extension);
+    let mut name = named("new");
+    let mut number = 1;
+    while name.symlink_metadata().is_ok() {
+        number += 1;
+        name = named(&format!("new{number}"));
+    }
+    name
 }
 
 /// Gives the draft the old file's owner and mode, and says whether it can then replace it.
 #[cfg(unix)]
 fn can_stand_in(draft: &File, old: &Metadata) -> bool {
     use std::os::unix::fs::{MetadataExt, fchown};
-    old.nlink() == 1
-        && fchown(draft, Some(old.uid()), Some(old.gid())).is_ok()
-        && draft.set_permissions(old.permissions()).is_ok()
+    let has_owner = fchown(draft, Some(old.uid()), Some(old.gid())).is_ok();
+    draft.set_permissions(old.permissions()).is_ok() && has_owner && old.nlink() == 1
 }
 
 /// The standard library shows neither a file's owner nor its links here.
@@ -134,15 +147,15 @@ fn is_in_use(error: &io::Error) -> bool {
     cfg!(windows) && error.raw_os_error() == Some(ERROR_SHARING_VIOLATION)
 }
 
-fn write_in_place(path: &Path, old_length: u64, content: &[u8]) -> io::Result<()> {
+fn write_in_place(path: &Path, content: &mut File) -> io::Result<()> {
     let mut file = OpenOptions::new().write(true).open(path)?;
     // The file grows first, so that a full disk fails before any old byte is changed.
-    let (head, tail) = content.split_at(content.len().min(old_length as usize));
-    file.seek(SeekFrom::End(0))?;
-    file.write_all(tail)
-        .inspect_err(|_| _ = file.set_len(old_length))?;
+    let old_length = file.seek(SeekFrom::End(0))?;
+    content.seek(SeekFrom::Start(old_length))?;
+    io::copy(content, &mut file).inspect_err(|_| _ = file.set_len(old_length))?;
+    content.rewind()?;
     file.rewind()?;
-    file.write_all(head)?;
-    file.set_len(content.len() as u64)?;
+    io::copy(&mut content.take(old_length), &mut file)?;
+    file.set_len(content.metadata()?.len())?;
     file.sync_data()
 }

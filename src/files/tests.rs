@@ -17,7 +17,7 @@ fn outputs(force: bool) -> Outputs {
     Outputs::new([""; 0], force)
 }
 
-fn refusal(claim: anyhow::Result<Target>) -> String {
+fn refusal(claim: anyhow::Result<OutputFile>) -> String {
     format!("{:#}", claim.err().expect("it is refused"))
 }
 
@@ -28,7 +28,7 @@ fn files_are_known_by_their_content() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let cases: [(&[u8], Option<Kind>); 12] = [
+    let cases: [(&[u8], Option<Kind>); 19] = [
         (&utf16, Some(Kind::Strategy)),
         (b"COMPONENT lines { formula: a +", Some(Kind::Strategy)),
         (b"// Mine.\nIMPORT champion\n", Some(Kind::Strategy)),
@@ -37,9 +37,9 @@ fn files_are_known_by_their_content() {
             b"\xef\xbb\xbf\n{\"a\": 1, \"format\": \"augur-results\"}",
             Some(Kind::Results),
         ),
-        (b"augur-weights\x01\x00\xff", Some(Kind::Weights)),
+        (b"augur-weights\n\x02\x00\xff", Some(Kind::Weights)),
         (
-            b"<!doctype html>\n<p class=\"settings\">augur 0.1.0",
+            b"<!doctype html>\n<meta name=\"generator\" content=\"augur 0.1.0\">",
             Some(Kind::Report),
         ),
         (b"strategy,seed,score,max_tile,moves\n", Some(Kind::Csv)),
@@ -47,6 +47,16 @@ fn files_are_known_by_their_content() {
         (b"Search notes\nmy score: high\n", None),
         (b"{\"format\":\"other\"}", None),
         (b"", None),
+        (b"Notes\n{\"todo\": \"augur-table\"}\n", None),
+        (b"{\"about\": {\"format\": \"augur-record\"}}", None),
+        (b"A table starts:\n{\"format\":\"augur-table\"}\n", None),
+        (b"augur-weights are binary\n", None),
+        (b"{\"format\":\"augur-table\"}\n\xff\x00", Some(Kind::Table)),
+        (
+            b"job 7\n{\"format\":\"augur-record\"}\n",
+            Some(Kind::Record),
+        ),
+        (b"4x4-1_0a0\xe9", Some(Kind::Replay)),
     ];
     for (content, kind) in cases {
         let found = Kind::of_file(&file(&folder, "a", content)).unwrap();
@@ -100,15 +110,16 @@ fn an_edit_and_the_result_both_survive() {
     let folder = TempDir::new().unwrap();
     let path = file(&folder, "page.html", "old");
     file(&folder, "page.new.html", "taken");
-    let mut target = outputs(false).claim(&path, Kind::Report).unwrap();
-    target.write(b"one").unwrap();
-    target.write(b"two").unwrap();
+    let mut output = outputs(false).claim(&path, Kind::Report).unwrap();
+    output.write(b"one").unwrap();
+    output.write(b"two").unwrap();
     fs::write(&path, "own").unwrap();
-    let error = target.write(b"result").unwrap_err().to_string();
+    let error = output.write(b"result").unwrap_err().to_string();
     assert!(error.ends_with("page.new2.html"), "{error}");
     assert_eq!(read(&folder.path().join("page.new2.html")), "result");
     assert!(rewrite(&path, "two", "three").is_err());
-    assert!(Log::new(target).append(b"game").is_err());
+    assert!(Log::new(output).append(b"game").is_err());
+    assert_eq!(read(&folder.path().join("page.new3.html")), "game");
     assert_eq!(read(&path), "own");
 }
 
@@ -133,8 +144,8 @@ fn owner_mode_and_symbolic_links_are_kept() {
     let path = folder.path().join("real");
     let link = folder.path().join("link");
     symlink("real", &link).unwrap();
-    let mut target = outputs(false).claim(&link, Kind::Report).unwrap();
-    target.write(b"one").unwrap();
+    let mut output = outputs(false).claim(&link, Kind::Report).unwrap();
+    output.write(b"one").unwrap();
 
     fs::set_permissions(&path, fs::Permissions::from_mode(0o640)).unwrap();
     // Only root can give a file away; for others the owner to keep is themselves.
@@ -144,8 +155,44 @@ fn owner_mode_and_symbolic_links_are_kept() {
         (file.uid(), file.gid(), file.mode())
     };
     let before = identity();
-    target.write(b"two").unwrap();
+    output.write(b"two").unwrap();
     assert_eq!(identity(), before);
     assert_eq!(read(&path), "two");
     assert!(link.is_symlink());
+}
+
+#[test]
+fn a_claim_removes_the_drafts_that_a_kill_left_and_spares_a_live_one() {
+    let folder = TempDir::new().unwrap();
+    let path = store::resolve(&file(&folder, &"n".repeat(250), "old")).unwrap();
+    let (_, abandoned) = draft::create(&path).unwrap().keep().unwrap();
+    let live = draft::create(&path).unwrap();
+    assert!(abandoned.exists());
+    outputs(false).claim(&path, Kind::Report).unwrap();
+    assert!(!abandoned.exists() && live.path().exists());
+}
+
+#[test]
+fn lines_are_the_same_in_any_encoding_and_an_endless_one_is_refused() {
+    let texts = |bytes: Vec<u8>| -> Vec<String> {
+        let lines = lines(&bytes[..]).unwrap();
+        lines.map(|line| line.unwrap().text().into()).collect()
+    };
+    for text in ["{é}\r\n\n{}", "\u{feff}{é}\n\n\u{feff}{}\n"] {
+        for bytes in [
+            text.into(),
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        ] {
+            assert_eq!(texts(bytes), ["{é}", "", "{}"]);
+        }
+    }
+    let endless = lines(std::io::repeat(b'a')).unwrap().next().unwrap();
+    assert!(
+        endless
+            .err()
+            .unwrap()
+            .to_string()
+            .contains("limit of 64 MB")
+    );
 }

@@ -3,12 +3,12 @@
 use super::Observer;
 use super::contestant::{Brain, Contestant};
 use super::export::CsvFile;
-use super::games::{Arena, Fixture};
+use super::games::{GameId, GamePool};
 use super::records::RecordFile;
 use super::results::{Gathered, ResultsFile, Run, is_same_game};
-use super::summary::{Game, Tally};
+use super::summary::{FinishedGame, Tally};
 use crate::cancel::Cancel;
-use crate::files::Target;
+use crate::files::OutputFile;
 use crate::game::{End, GameResult};
 use crate::play::Record;
 use crate::text::counted;
@@ -28,9 +28,11 @@ pub struct Config<'a> {
 #[derive(Default)]
 pub struct Files {
     /// The games that it has already are counted, and not played again.
-    pub results: Option<Target>,
-    pub records: Option<Target>,
-    pub csv: Option<Target>,
+    pub results: Option<OutputFile>,
+    /// The user vouches that each bot is the one that played the games in `results`.
+    pub resumes_bots: bool,
+    pub records: Option<OutputFile>,
+    pub csv: Option<OutputFile>,
 }
 
 pub struct Outcome {
@@ -38,7 +40,7 @@ pub struct Outcome {
     pub runs: Vec<Run>,
     pub tallies: Vec<Tally>,
     /// Each game's number in the file of records, from 1.
-    pub record_numbers: BTreeMap<Fixture, usize>,
+    pub record_numbers: BTreeMap<GameId, usize>,
     /// What stopped the games early. Those that were finished are counted and saved all the same.
     pub error: Option<Error>,
 }
@@ -91,11 +93,11 @@ impl Seeds {
     }
 
     /// The contestants take turns, so that a machine whose speed drifts treats them alike.
-    fn fixtures(self, slots: usize) -> impl Iterator<Item = Fixture> {
+    fn ids(self, slots: usize) -> impl Iterator<Item = GameId> {
         (0..self.count()).flat_map(move |index| {
             let game = index * self.shard.count + self.shard.number - 1;
             let seed = self.first.wrapping_add(game);
-            (0..slots).map(move |slot| Fixture { slot, seed })
+            (0..slots).map(move |slot| GameId { slot, seed })
         })
     }
 }
@@ -109,44 +111,44 @@ pub fn run(config: Config, observer: &mut dyn Observer) -> Result<Outcome> {
         cancel,
         files,
     } = config;
-    let mut books = Books::new(contestants, seeds);
-    let done = books.open(files, seeds, observer)?;
+    let mut collector = Collector::new(contestants, seeds);
+    let done = collector.open(files, contestants, seeds, observer)?;
     let total = seeds.count().saturating_mul(contestants.len() as u64);
     observer.started(total - done.len() as u64);
 
-    let fixtures = seeds.fixtures(contestants.len());
-    let to_play = fixtures.filter(|fixture| !done.contains(fixture));
+    let ids = seeds.ids(contestants.len());
+    let to_play = ids.filter(|id| !done.contains(id));
     let brains: Vec<&Brain> = contestants
         .iter()
         .map(|contestant| &contestant.brain)
         .collect();
-    let mut arena = Arena::new(contestants[0].identity.settings.game, threads, &cancel);
-    let played = arena.play(&brains, to_play, |fixture, record| {
+    let mut pool = GamePool::new(contestants[0].identity.settings.game, threads, &cancel);
+    let played = pool.play(&brains, to_play, |id, record| {
         if record.result.end == End::Interrupted {
             return Ok(());
         }
         observer.game_ended();
-        books.enter(fixture, &record)
+        collector.enter(id, &record)
     });
     Ok(Outcome {
-        runs: books.runs,
-        tallies: books.tallies,
-        record_numbers: books.record_numbers,
+        runs: collector.runs,
+        tallies: collector.tallies,
+        record_numbers: collector.record_numbers,
         error: played.err(),
     })
 }
 
 /// Everywhere that a finished game is counted or written.
-struct Books {
+struct Collector {
     runs: Vec<Run>,
     tallies: Vec<Tally>,
     results: Option<ResultsFile>,
     csv: Option<CsvFile>,
     records: Option<RecordFile>,
-    record_numbers: BTreeMap<Fixture, usize>,
+    record_numbers: BTreeMap<GameId, usize>,
 }
 
-impl Books {
+impl Collector {
     fn new(contestants: &[Contestant], seeds: Seeds) -> Self {
         let run = |(slot, contestant): (usize, &Contestant)| Run {
             identity: contestant.identity.clone(),
@@ -172,12 +174,28 @@ impl Books {
     fn open(
         &mut self,
         files: Files,
+        contestants: &[Contestant],
         seeds: Seeds,
         observer: &mut dyn Observer,
-    ) -> Result<BTreeSet<Fixture>> {
+    ) -> Result<BTreeSet<GameId>> {
         let mut earlier = Gathered::default();
-        if let Some(target) = files.results {
-            let results = ResultsFile::resume(target, &self.runs, &mut earlier)?;
+        if let Some(output) = files.results {
+            let mut results = ResultsFile::resume(output, &self.runs, &mut earlier)?;
+            let is_bot = |one: &&Contestant| matches!(one.brain, Brain::Program(_));
+            if let Some(bot) = contestants.iter().find(is_bot)
+                && !files.resumes_bots
+                && !earlier.games().is_empty()
+            {
+                ensure!(
+                    results.output().is_forced(),
+                    "{} holds games of `{}`, and augur cannot know whether that program has changed; \
+                     add --resume to count them, or --force to start anew",
+                    results.output().path().display(),
+                    bot.identity.strategy
+                );
+                results.clear()?;
+                earlier = Gathered::default();
+            }
             earlier.check_repeats()?;
             if let Some(line) = results.repaired_line {
                 observer.warn(&format!(
@@ -188,10 +206,10 @@ impl Books {
         }
         self.csv = files.csv.map(CsvFile::new);
         let mut done = BTreeSet::new();
-        for (&fixture, game) in earlier.games() {
-            if seeds.contains(fixture.seed) {
-                self.count(fixture, game)?;
-                done.insert(fixture);
+        for (&id, game) in earlier.games() {
+            if seeds.contains(id.seed) {
+                self.count(id, game)?;
+                done.insert(id);
             }
         }
         if !done.is_empty() {
@@ -200,16 +218,16 @@ impl Books {
                 counted(done.len(), "finished game")
             ));
         }
-        if let Some(target) = files.records {
-            self.open_records(target, &earlier)?;
+        if let Some(output) = files.records {
+            self.open_records(output, &earlier)?;
             self.replay_unrecorded(&mut done, observer);
         }
         Ok(done)
     }
 
-    fn open_records(&mut self, target: Target, earlier: &Gathered) -> Result<()> {
+    fn open_records(&mut self, output: OutputFile, earlier: &Gathered) -> Result<()> {
         if earlier.games().is_empty() {
-            self.records = Some(RecordFile::new(target));
+            self.records = Some(RecordFile::new(output)?);
             return Ok(());
         }
         let belongs = |number: usize, result: &GameResult| {
@@ -217,31 +235,31 @@ impl Books {
                 return false;
             };
             for slot in 0..self.runs.len() {
-                let fixture = Fixture { slot, seed };
-                if let Some(game) = earlier.games().get(&fixture)
+                let id = GameId { slot, seed };
+                if let Some(game) = earlier.games().get(&id)
                     && is_same_game(&game.result, result)
-                    && !self.record_numbers.contains_key(&fixture)
+                    && !self.record_numbers.contains_key(&id)
                 {
-                    self.record_numbers.insert(fixture, number);
+                    self.record_numbers.insert(id, number);
                     return true;
                 }
             }
             false
         };
-        self.records = Some(RecordFile::resume(target, belongs)?);
+        self.records = Some(RecordFile::resume(output, belongs)?);
         Ok(())
     }
 
     /// Takes the games that have a result but no record out of `done`, if they will go the same way.
-    fn replay_unrecorded(&self, done: &mut BTreeSet<Fixture>, observer: &mut dyn Observer) {
-        let is_recorded = |fixture: &Fixture| self.record_numbers.contains_key(fixture);
+    fn replay_unrecorded(&self, done: &mut BTreeSet<GameId>, observer: &mut dyn Observer) {
+        let is_recorded = |id: &GameId| self.record_numbers.contains_key(id);
         let finished = done.len();
-        done.retain(|fixture| is_recorded(fixture) || !self.runs[fixture.slot].must_repeat());
+        done.retain(|id| is_recorded(id) || !self.runs[id.slot].must_repeat());
         if done.len() < finished {
             let games = counted(finished - done.len(), "finished game");
             observer.note(&format!("playing {games} again, for the record"));
         }
-        let lacking = done.iter().filter(|fixture| !is_recorded(fixture)).count();
+        let lacking = done.iter().filter(|id| !is_recorded(id)).count();
         if lacking > 0 {
             let games = counted(lacking, "finished game");
             observer.warn(&format!(
@@ -250,34 +268,35 @@ impl Books {
         }
     }
 
-    fn count(&mut self, fixture: Fixture, game: &Game) -> Result<()> {
-        self.tallies[fixture.slot].add_game(fixture.seed, game);
+    fn count(&mut self, id: GameId, game: &FinishedGame) -> Result<()> {
+        self.tallies[id.slot].add_game(id.seed, game);
         match &mut self.csv {
-            Some(csv) => csv.append(&self.runs[fixture.slot].identity.strategy, &game.result),
+            Some(csv) => csv.append(&self.runs[id.slot].identity.strategy, &game.result),
             None => Ok(()),
         }
     }
 
     /// A file that cannot be written does not keep the game from the others.
-    fn enter(&mut self, fixture: Fixture, record: &Record) -> Result<()> {
-        // The record goes first: after a kill between the two, resuming drops it.
-        let recorded = self.save_record(fixture, record);
-        if self.tallies[fixture.slot].has(fixture.seed) {
+    fn enter(&mut self, id: GameId, record: &Record) -> Result<()> {
+        // The record goes first: after a kill between the two, the game is played again.
+        let recorded = self.save_record(id, record);
+        if self.tallies[id.slot].has(id.seed) {
             return recorded;
         }
-        let game = Game::of(record);
+        let game = FinishedGame::of(record);
         let saved = match &mut self.results {
-            Some(results) => results.append(&self.runs[fixture.slot], &game),
+            Some(results) => results.append(&self.runs[id.slot], &game),
             None => Ok(()),
         };
-        let counted = self.count(fixture, &game);
+        let counted = self.count(id, &game);
         saved.and(recorded).and(counted)
     }
 
-    fn save_record(&mut self, fixture: Fixture, record: &Record) -> Result<()> {
+    fn save_record(&mut self, id: GameId, record: &Record) -> Result<()> {
         if let Some(records) = &mut self.records {
-            let number = records.append(record, &self.runs[fixture.slot].identity)?;
-            self.record_numbers.insert(fixture, number);
+            let run = &self.runs[id.slot];
+            let number = records.append(record, &run.identity, run.must_repeat())?;
+            self.record_numbers.insert(id, number);
         }
         Ok(())
     }

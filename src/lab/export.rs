@@ -1,6 +1,6 @@
 //! Games as CSV, for spreadsheets.
 
-use crate::files::{Log, Target};
+use crate::files::{Log, OutputFile};
 use crate::game::GameResult;
 use anyhow::Result;
 
@@ -21,9 +21,9 @@ pub struct CsvFile {
 }
 
 impl CsvFile {
-    pub fn new(target: Target) -> Self {
+    pub fn new(output: OutputFile) -> Self {
         Self {
-            log: Log::new(target),
+            log: Log::new(output),
         }
     }
 

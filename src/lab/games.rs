@@ -10,66 +10,66 @@ use std::collections::btree_map::{BTreeMap, Entry};
 
 /// A game to play.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Fixture {
+pub struct GameId {
     /// The place of its player among those that are compared, from 0.
     pub slot: usize,
     pub seed: u64,
 }
 
 /// Plays games on several threads. Dropping it ends the bots that it started.
-pub struct Arena {
-    seats: Vec<Seat>,
+pub struct GamePool {
+    workers: Vec<Worker>,
     settings: GameSettings,
     cancel: Cancel,
 }
 
 /// What one thread keeps from game to game, because setting it up is a large part of a short one.
 #[derive(Default)]
-struct Seat {
+struct Worker {
     player: Option<Player>,
     /// The slot whose strategy the player has.
     slot: Option<usize>,
     bots: BTreeMap<usize, Bot>,
 }
 
-impl Arena {
+impl GamePool {
     pub fn new(settings: GameSettings, threads: usize, cancel: &Cancel) -> Self {
         Self {
-            seats: (0..threads).map(|_| Seat::default()).collect(),
+            workers: (0..threads).map(|_| Worker::default()).collect(),
             settings,
             cancel: cancel.clone(),
         }
     }
 
-    /// Plays the fixtures, with `brains` by slot. A game that a cancel or another game's error
+    /// Plays the ids, with `brains` by slot. A game that a cancel or another game's error
     /// cuts short is handed over as interrupted.
     pub fn play(
         &mut self,
         brains: &[&Brain],
-        fixtures: impl Iterator<Item = Fixture> + Send,
-        mut finished: impl FnMut(Fixture, Record) -> Result<()> + Send,
+        ids: impl Iterator<Item = GameId> + Send,
+        mut finished: impl FnMut(GameId, Record) -> Result<()> + Send,
     ) -> Result<()> {
         // The slots of an earlier call meant other players.
-        for seat in &mut self.seats {
-            seat.slot = None;
-            seat.bots.clear();
+        for worker in &mut self.workers {
+            worker.slot = None;
+            worker.bots.clear();
         }
-        let play = |seat: &mut Seat, fixture: Fixture, failed: &Cancel| {
+        let play = |worker: &mut Worker, id: GameId, failed: &Cancel| {
             let goes_on = |_: &Frame| !failed.is_cancelled();
-            let brain = brains[fixture.slot];
-            let record = seat.play(brain, fixture, self.settings, &self.cancel, goes_on)?;
-            Ok((fixture, record))
+            let brain = brains[id.slot];
+            let record = worker.play(brain, id, self.settings, &self.cancel, goes_on)?;
+            Ok((id, record))
         };
-        let hand_over = |(fixture, record)| finished(fixture, record);
-        in_parallel(&mut self.seats, fixtures, &self.cancel, play, hand_over)
+        let hand_over = |(id, record)| finished(id, record);
+        in_parallel(&mut self.workers, ids, &self.cancel, play, hand_over)
     }
 }
 
-impl Seat {
+impl Worker {
     fn play(
         &mut self,
         brain: &Brain,
-        Fixture { slot, seed }: Fixture,
+        GameId { slot, seed }: GameId,
         settings: GameSettings,
         cancel: &Cancel,
         goes_on: impl FnMut(&Frame) -> bool,
@@ -118,18 +118,18 @@ mod tests {
         let second = brain("SEARCH { four_chance: 0.9 } COMPONENT lines { formula: a * b }");
         let mut settings = GameSettings::default();
         settings.limits.max_moves = Some(60);
-        let mut arena = Arena::new(settings, 1, &Cancel::new());
+        let mut pool = GamePool::new(settings, 1, &Cancel::new());
         let mut games = 0;
         for brains in [[&first, &second], [&second, &first]] {
-            let fixtures = [(0, 1), (1, 1), (0, 2)].map(|(slot, seed)| Fixture { slot, seed });
-            let check = |Fixture { slot, seed }, record: Record| {
+            let ids = [(0, 1), (1, 1), (0, 2)].map(|(slot, seed)| GameId { slot, seed });
+            let check = |GameId { slot, seed }, record: Record| {
                 let mut fresh = brains[slot].chooser(1, Cancel::new())?;
                 let expected = play_game(&mut *fresh, seed, settings, |_| true)?;
                 assert_eq!(record.steps, expected.steps);
                 games += 1;
                 Ok(())
             };
-            arena.play(&brains, fixtures.into_iter(), check).unwrap();
+            pool.play(&brains, ids.into_iter(), check).unwrap();
         }
         assert_eq!(games, 6);
     }
@@ -140,8 +140,8 @@ mod tests {
         let games_played = |cancel_after: usize| {
             let cancel = Cancel::new();
             let mut games = 0;
-            let fixtures = (0..4).map(|seed| Fixture { slot: 0, seed });
-            let mut arena = Arena::new(GameSettings::default(), 1, &cancel);
+            let ids = (0..4).map(|seed| GameId { slot: 0, seed });
+            let mut pool = GamePool::new(GameSettings::default(), 1, &cancel);
             let count = |_, _| {
                 games += 1;
                 if games == cancel_after {
@@ -149,7 +149,7 @@ mod tests {
                 }
                 Ok(())
             };
-            arena.play(&[&brain], fixtures, count).unwrap();
+            pool.play(&[&brain], ids, count).unwrap();
             games
         };
         assert_eq!([games_played(1), games_played(9)], [1, 4]);

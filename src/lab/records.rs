@@ -1,14 +1,14 @@
 //! Writing the files of `--record`: one game a line, each with who played it.
 
 use super::contestant::Identity;
-use crate::files::{Log, Target};
+use super::settings::Settings;
+use crate::files::{self, Line, Log, OutputFile, WAY_OUT, cannot_read};
 use crate::game::GameResult;
 use crate::play::Record;
-use anyhow::{Context, Result};
-use serde::Deserialize;
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::ops::Range;
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
 pub struct RecordFile {
@@ -16,84 +16,128 @@ pub struct RecordFile {
     games: usize,
 }
 
-/// All of a stored record that resuming needs.
+#[derive(Serialize)]
+struct PlayedBy<'a> {
+    #[serde(flatten)]
+    identity: &'a Identity,
+    repeats: bool,
+}
+
+/// A stored record without its steps.
 #[derive(Deserialize)]
-struct Ending {
+struct Stored {
+    strategy: Option<String>,
+    settings: Option<Settings>,
+    repeats: Option<bool>,
     result: GameResult,
 }
 
-impl RecordFile {
-    /// An older file is replaced once there is a game to put in its place.
-    pub fn new(target: Target) -> Self {
-        Self {
-            log: Log::new(target),
-            games: 0,
-        }
+impl Stored {
+    fn of(line: &Line) -> Option<Self> {
+        serde_json::from_str(&line.text()).ok()
     }
 
-    /// Goes on with the file of a run that is resumed. Each whole record in it is offered to
-    /// `belongs`, with the number that it would have, and stays if it is a game of that run.
-    pub fn resume(
-        mut target: Target,
-        belongs: impl FnMut(usize, &GameResult) -> bool,
-    ) -> Result<Self> {
-        let path = target.path().to_owned();
-        if target.is_stream() || !path.exists() {
-            return Ok(Self::new(target));
-        }
-        let cannot_read = || format!("cannot read {}", path.display());
-        let kept = lines_to_keep(&path, belongs).with_context(cannot_read)?;
-        let length: u64 = kept.iter().map(|line| line.end - line.start).sum();
-        let has_gaps = kept.last().is_some_and(|last| last.end != length);
-        if has_gaps {
-            target.write(&read_ranges(&path, &kept).with_context(cannot_read)?)?;
+    /// Whether its seed would give this game again. A person's game names no strategy, and a web
+    /// page's has no seed.
+    fn can_be_played_again(&self) -> bool {
+        let (Some(strategy), Some(settings)) = (&self.strategy, &self.settings) else {
+            return false;
+        };
+        let is_untimed_strategy =
+            settings.is_timed() == Some(false) && !strategy.starts_with("cmd:");
+        self.result.seed.is_some() && self.repeats.unwrap_or(is_untimed_strategy)
+    }
+}
+
+impl RecordFile {
+    /// An older file is replaced once there is a game to put in its place. Unless forced, it must
+    /// hold only games that can be played again.
+    pub fn new(output: OutputFile) -> Result<Self> {
+        if output.holds_own_kind() && !output.is_forced() {
+            let path = output.path();
+            for line in lines_of(path).with_context(|| cannot_read(path))? {
+                let line = line.with_context(|| cannot_read(path))?;
+                ensure!(
+                    line.is_blank()
+                        || Stored::of(&line).is_some_and(|game| game.can_be_played_again()),
+                    "{} holds a game that cannot be played again (line {}), and would be overwritten; {WAY_OUT}",
+                    path.display(),
+                    line.number
+                );
+            }
         }
         Ok(Self {
-            log: Log::after(target, length),
+            log: Log::new(output),
+            games: 0,
+        })
+    }
+
+    /// Goes on with the file of a run that is resumed. Each game in it is offered to `belongs`, with
+    /// the number that it would have. It stays if it is of that run, or cannot be played again.
+    pub fn resume(
+        mut output: OutputFile,
+        mut belongs: impl FnMut(usize, &GameResult) -> bool,
+    ) -> Result<Self> {
+        if !output.holds_own_kind() {
+            return Self::new(output);
+        }
+        let path = output.path().to_owned();
+        let mut kept = Vec::new();
+        let mut length = 0;
+        let mut is_unchanged = true;
+        for line in lines_of(&path).with_context(|| cannot_read(&path))? {
+            let line = line.with_context(|| cannot_read(&path))?;
+            let stays = match Stored::of(&line) {
+                Some(game) => belongs(kept.len() + 1, &game.result) || !game.can_be_played_again(),
+                // A kill may have cut the last line off.
+                None => line.has_line_break() && !line.is_blank(),
+            };
+            if stays {
+                kept.push(line.number);
+                length += line.bytes.len() as u64;
+            }
+            is_unchanged &= stays && line.has_line_break();
+        }
+        let size = || Ok::<_, io::Error>(path.metadata()?.len());
+        if !is_unchanged || size()? != length {
+            output.write_with(|file| copy_lines(&path, &kept, file))?;
+        }
+        Ok(Self {
+            log: Log::after(output, size()?),
             games: kept.len(),
         })
     }
 
-    /// Gives the game's number in the file, from 1.
-    pub fn append(&mut self, record: &Record, played_by: &Identity) -> Result<usize> {
-        let line = record.to_line_with(played_by) + "\n";
-        self.log.append(line.as_bytes())?;
+    /// Gives the game's number in the file, from 1. `repeats` is whether the player always plays a
+    /// seed the same way.
+    pub fn append(&mut self, record: &Record, identity: &Identity, repeats: bool) -> Result<usize> {
+        let repeats = repeats && record.result.seed.is_some();
+        self.append_line(record.to_line_with(&PlayedBy { identity, repeats }))
+    }
+
+    pub fn append_persons(&mut self, record: &Record) -> Result<usize> {
+        self.append_line(record.to_line())
+    }
+
+    fn append_line(&mut self, line: String) -> Result<usize> {
+        self.log.append((line + "\n").as_bytes())?;
         self.games += 1;
         Ok(self.games)
     }
 }
 
-fn lines_to_keep(
-    path: &Path,
-    mut belongs: impl FnMut(usize, &GameResult) -> bool,
-) -> io::Result<Vec<Range<u64>>> {
-    let mut reader = BufReader::new(File::open(path)?);
-    let mut kept = Vec::new();
-    let mut line = Vec::new();
-    let mut start = 0;
-    while reader.read_until(b'\n', &mut line)? > 0 {
-        let end = start + line.len() as u64;
-        let json = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line);
-        if line.ends_with(b"\n")
-            && let Ok(Ending { result }) = serde_json::from_slice(json)
-            && belongs(kept.len() + 1, &result)
-        {
-            kept.push(start..end);
-        }
-        start = end;
-        line.clear();
-    }
-    Ok(kept)
+fn lines_of(path: &Path) -> io::Result<impl Iterator<Item = io::Result<Line>>> {
+    files::lines(File::open(path)?)
 }
 
-fn read_ranges(path: &Path, ranges: &[Range<u64>]) -> io::Result<Vec<u8>> {
-    let mut file = File::open(path)?;
-    let mut bytes = Vec::new();
-    for range in ranges {
-        file.seek(SeekFrom::Start(range.start))?;
-        (&file)
-            .take(range.end - range.start)
-            .read_to_end(&mut bytes)?;
+/// `numbers` are in order.
+fn copy_lines(path: &Path, numbers: &[usize], output: &mut File) -> io::Result<()> {
+    let mut output = BufWriter::new(output);
+    for line in lines_of(path)? {
+        let line = line?;
+        if numbers.binary_search(&line.number).is_ok() {
+            writeln!(output, "{}", line.text())?;
+        }
     }
-    Ok(bytes)
+    output.flush()
 }

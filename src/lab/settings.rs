@@ -1,8 +1,10 @@
 //! The flags that bear on play, as they are stored with results.
 
-use crate::play::{GameSettings, SearchOptions};
+use crate::game::rank_of;
+use crate::play::{GameSettings, SearchOptions, check_four_chance};
 use crate::source::Sources;
 use crate::strategy::Strategy;
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use std::collections::BTreeMap;
@@ -36,6 +38,29 @@ impl Settings {
             set: overrides.iter().cloned().collect(),
             game,
         }
+    }
+
+    /// Refuses stored settings that no flags can give.
+    pub fn check(&self) -> Result<()> {
+        check_four_chance(self.game.four_chance)?;
+        self.four_chance.map_or(Ok(()), check_four_chance)?;
+        for (name, amount) in [
+            ("depth", self.depth.map(f64::from)),
+            ("budget_ms", self.budget_ms),
+            ("nodes", self.nodes.map(|nodes| nodes as f64)),
+            ("memory_mb", Some(self.memory_mb as f64)),
+        ] {
+            ensure!(
+                amount.is_none_or(|amount| amount > 0.0),
+                "its `{name}` is not above 0"
+            );
+        }
+        let is_tile = |tile: u32| tile > 0 && rank_of(tile.into()).is_some();
+        ensure!(
+            self.game.limits.until_tile.is_none_or(is_tile),
+            "its `until_tile` is not a tile"
+        );
+        Ok(())
     }
 
     /// Whether moves have a time limit. `None` if no budget was given, so that the file decides.

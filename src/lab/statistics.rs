@@ -29,8 +29,8 @@ pub fn estimate(samples: &[f64]) -> Estimate {
         .sum::<f64>()
         / (count - 1.0))
         .sqrt();
-    let ci95 = StudentsT::new(0.0, 1.0, count - 1.0).ok().map(|student| {
-        let half = student.inverse_cdf(0.975) * deviation / count.sqrt();
+    let ci95 = t_quantile(count - 1.0).map(|quantile| {
+        let half = quantile * deviation / count.sqrt();
         [mean - half, mean + half]
     });
     Estimate {
@@ -38,6 +38,20 @@ pub fn estimate(samples: &[f64]) -> Estimate {
         ci95,
         deviation,
     }
+}
+
+/// The 97.5% quantile of Student's t with this many degrees of freedom, if there are any.
+fn t_quantile(freedom: f64) -> Option<f64> {
+    if freedom < 1000.0 {
+        return Some(StudentsT::new(0.0, 1.0, freedom).ok()?.inverse_cdf(0.975));
+    }
+    // statrs loses precision as the freedom grows, and at last never returns. From here on, Fisher's
+    // expansion around the normal quantile is right to 11 decimals.
+    let z = |power| Z_95.powi(power);
+    let first = (z(3) + z(1)) / 4.0;
+    let second = (5.0 * z(5) + 16.0 * z(3) + 3.0 * z(1)) / 96.0;
+    let third = (3.0 * z(7) + 19.0 * z(5) + 17.0 * z(3) - 15.0 * z(1)) / 384.0;
+    Some(Z_95 + (first + (second + third / freedom) / freedom) / freedom)
 }
 
 /// Wilson's interval for a share, which stays honest near 0 and 1.
@@ -161,6 +175,17 @@ mod tests {
             paired(dice, games as usize, 9_000.0).verdict == Verdict::Better
         });
         assert!((0.72..0.88).contains(&settled), "{games} games: {settled}");
+    }
+
+    #[test]
+    fn the_quantile_is_right_for_any_number_of_games() {
+        for freedom in [999.0, 1000.0, 5000.0] {
+            let student = StudentsT::new(0.0, 1.0, freedom).unwrap();
+            assert!((student.cdf(t_quantile(freedom).unwrap()) - 0.975).abs() < 1e-10);
+        }
+        for (freedom, expected) in [(1e7, 1.959_964_222), (1e9, 1.959_963_987), (1e18, Z_95)] {
+            assert!((t_quantile(freedom).unwrap() - expected).abs() < 1e-9);
+        }
     }
 
     #[test]

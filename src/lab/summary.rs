@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 /// A finished game, as the lab stores it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Game {
+pub struct FinishedGame {
     #[serde(flatten)]
     pub result: GameResult,
     /// How many moves each table made, up to the last table that made one.
@@ -18,7 +18,7 @@ pub struct Game {
     pub table_moves: Vec<u64>,
 }
 
-impl Game {
+impl FinishedGame {
     pub fn of(record: &Record) -> Self {
         Self {
             result: record.result,
@@ -42,6 +42,8 @@ struct Figures {
 #[derive(Clone, Default)]
 pub struct Tally {
     pub name: String,
+    /// The tile at which the games stop. Its share is shown even if no game got there.
+    pub until_tile: Option<u32>,
     games: BTreeMap<u64, Figures>,
     /// Each table's label, and the moves that it made.
     tables: Vec<(String, u64)>,
@@ -73,6 +75,8 @@ pub struct Summary {
     /// The share of all moves that each table made, by its label.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub tables: BTreeMap<String, f64>,
+    #[serde(skip)]
+    until_tile: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -114,7 +118,7 @@ impl Tally {
     }
 
     /// As `add`, and counts the tables' moves too.
-    pub fn add_game(&mut self, seed: u64, game: &Game) {
+    pub fn add_game(&mut self, seed: u64, game: &FinishedGame) {
         if self.add(seed, &game.result) {
             for ((_, total), &moves) in self.tables.iter_mut().zip(&game.table_moves) {
                 *total = total.saturating_add(moves);
@@ -153,8 +157,9 @@ impl Tally {
         let games = || self.games.values();
         let scores = self.scores();
         let estimate = statistics::estimate(&scores);
-        let lowest = games().map(|game| game.max_tile).fold(128, u32::min);
-        let highest = games().map(|game| game.max_tile).fold(32768, u32::max);
+        let named = || games().map(|game| game.max_tile).chain(self.until_tile);
+        let lowest = named().fold(128, u32::min);
+        let highest = named().fold(32768, u32::max);
         let tiles = (1..32)
             .map(|rank| 1_u32 << rank)
             .filter(|tile| (lowest..=highest).contains(tile));
@@ -184,6 +189,7 @@ impl Tally {
                 .collect(),
             moves_per_second: moves / seconds.max(1e-6),
             tables: self.tables.iter().map(share_of_moves).collect(),
+            until_tile: self.until_tile,
             cut_short: games().filter(|game| game.cut_short).count(),
         })
     }
@@ -214,7 +220,8 @@ pub fn comparisons(tallies: &[Tally]) -> Vec<Comparison> {
         .collect()
 }
 
-/// The tiles worth showing: from the largest that every game reached, to the largest that any did.
+/// The tiles worth showing: from the largest that every game reached, to the largest that any did,
+/// and the one at which the games stop.
 pub fn telling_tiles(summaries: &[Summary]) -> Vec<u32> {
     let largest = |least: f64| {
         summaries.iter().map(move |summary| {
@@ -226,9 +233,10 @@ pub fn telling_tiles(summaries: &[Summary]) -> Vec<u32> {
         })
     };
     let range = largest(1.0).min().unwrap_or(2)..=largest(f64::MIN_POSITIVE).max().unwrap_or(2);
+    let is_goal = |tile| summaries.iter().any(|one| one.until_tile == Some(tile));
     (1..32)
         .map(|rank| 1 << rank)
-        .filter(|tile| range.contains(tile))
+        .filter(|&tile| range.contains(&tile) || is_goal(tile))
         .collect()
 }
 
@@ -265,6 +273,18 @@ impl Summary {
     pub fn share_interval(&self, tile: u32) -> [f64; 2] {
         let hits = (self.share(tile) * self.games as f64).round();
         statistics::share_interval(hits as usize, self.games)
+    }
+
+    /// `share` with its interval, as tables show them: "41.5% (35 to 48)".
+    pub fn share_text(&self, tile: u32) -> String {
+        let [low, high] = self.share_interval(tile).map(|end| 100.0 * end);
+        // Enough decimals for the ends to differ, however many games there are.
+        let decimals = (-(high - low).log10()).ceil().max(0.0) as usize;
+        let share = 100.0 * self.share(tile);
+        format!(
+            "{share:.*}% ({low:.decimals$} to {high:.decimals$})",
+            decimals.max(1)
+        )
     }
 }
 

@@ -25,16 +25,19 @@ pub struct Reach {
     pub mean_nodes: f64,
 }
 
-/// Shows `observer` each budget as it is finished. One that a cancel cuts short is left out.
-pub fn run(config: &Config, mut observer: impl FnMut(&Reach) -> Result<()>) -> Result<Vec<Reach>> {
+/// Shows `observer` each budget as it is finished, and it gives whether to go on. One that a cancel
+/// cuts short is left out.
+pub fn run(config: &Config, mut observer: impl FnMut(&Reach) -> bool) -> Result<Vec<Reach>> {
     let mut reaches = Vec::new();
     for &budget in config.budgets {
         let reach = measure(config, budget)?;
         if config.cancel.is_cancelled() {
             break;
         }
-        observer(&reach)?;
         reaches.push(reach);
+        if !observer(&reach) {
+            break;
+        }
     }
     Ok(reaches)
 }

@@ -17,4 +17,4 @@ pub use chooser::{Chooser, DecidedBy, Decision};
 pub use engine::{Engine, SearchOptions};
 pub use game::{Frame, Game, play, play_game};
 pub use player::{NoFiniteScore, Player};
-pub use record::Record;
+pub use record::{Record, check_four_chance, check_result};

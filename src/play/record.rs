@@ -100,7 +100,17 @@ impl Record {
     }
 
     fn verify(&self) -> Result<()> {
+        self.four_chance.map_or(Ok(()), check_four_chance)?;
+        ensure!(
+            self.four_chance.is_some() || self.result.seed.is_none(),
+            "it has a seed but no `four_chance`, and the new tiles depend on both"
+        );
         let mut seeded = self.seeded_game();
+        ensure!(
+            seeded.is_none() || self.start.score == 0,
+            "its `start_score` is {}, but the built-in game starts at 0",
+            self.start.score
+        );
         let mut position = self.start;
         for (number, &step) in (1_usize..).zip(&self.steps) {
             position = position
@@ -124,19 +134,42 @@ impl Record {
         } = position;
         let claimed = self.result;
         ensure!(
-            claimed.board == board
-                && claimed.score == score
-                && claimed.moves == moves
-                && claimed.max_tile == board.max_tile(),
+            claimed.board == board && claimed.score == score && claimed.moves == moves,
             "its result does not match its steps, which end on {board} with a score of {score} after {moves} moves"
         );
-        // A web page may end a game that our rules would not.
-        ensure!(
-            claimed.end != End::Lost || board.is_lost() || seeded.is_none(),
-            "it says that the game was lost, but {board} has a legal move"
-        );
-        Ok(())
+        check_result(&claimed)
     }
+}
+
+/// Refuses a stored chance of a 4 that is no chance.
+pub fn check_four_chance(chance: f64) -> Result<()> {
+    ensure!(
+        (0.0..=1.0).contains(&chance),
+        "its `four_chance` is {chance}, but a chance is from 0 to 1"
+    );
+    Ok(())
+}
+
+/// Refuses a stored result that no game can have.
+pub fn check_result(result: &GameResult) -> Result<()> {
+    for (name, time) in [
+        ("seconds", result.seconds),
+        ("slowest_move_ms", result.slowest_move_ms),
+    ] {
+        ensure!(time >= 0.0, "its `{name}` is {time}, which is below 0");
+    }
+    let board = result.board;
+    ensure!(
+        result.max_tile == board.max_tile(),
+        "its `max_tile` is {}, which is not the largest tile of {board}",
+        result.max_tile
+    );
+    // A web page's game has no seed, and the page may end a game that our rules would not.
+    ensure!(
+        result.end != End::Lost || board.is_lost() || result.seed.is_none(),
+        "it says that the game was lost, but {board} has a legal move"
+    );
+    Ok(())
 }
 
 fn parse_step(word: &str) -> Option<Step> {

@@ -8,7 +8,7 @@ use std::fmt;
 const LAST_MOVES: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
+pub enum CauseOfLoss {
     /// The last position has a legal move.
     Unfinished,
     /// The costliest of the last moves, which is a mistake or a blunder.
@@ -17,7 +17,7 @@ pub enum Ending {
     BadLuck { before: Judged, risk: f64 },
 }
 
-impl Ending {
+impl CauseOfLoss {
     pub(super) fn of(review: &Review) -> Self {
         let last_moves = &review.moves[review.moves.len().saturating_sub(LAST_MOVES)..];
         let costliest = last_moves
@@ -62,7 +62,7 @@ impl Ending {
     }
 }
 
-impl fmt::Display for Ending {
+impl fmt::Display for CauseOfLoss {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Unfinished => f.write_str("The game stopped before it was lost."),

@@ -3,9 +3,9 @@
 use super::{Judged, Opinion, Review};
 use crate::cancel::Cancel;
 use crate::game::{Board, Direction, Position, Step, risks};
+use crate::lab::parallel::in_parallel;
 use crate::play::{DecidedBy, Engine, Player, Record};
-use anyhow::{Context, Error, Result, anyhow, ensure};
-use std::sync::Mutex;
+use anyhow::{Context, Error, Result, ensure};
 
 /// The shipped strategy that judges unless another is named, and how deep it then searches.
 pub const DEFAULT_JUDGE: &str = "champion";
@@ -83,31 +83,27 @@ impl Judge {
             }
         }
         let mut judged: Vec<Option<Judged>> = vec![None; moves.len()];
-        let stretches = Mutex::new(moves.chunks(STRETCH).zip(judged.chunks_mut(STRETCH)));
-        let work = || -> Result<()> {
-            let mut player = self.player(cancel.clone())?;
-            while let Some((moves, judged)) = stretches.lock().ok().and_then(|mut rest| rest.next())
-            {
-                for (&(position, played), slot) in moves.iter().zip(judged) {
-                    let opinion = self.opinion(&mut player, position.board)?;
-                    ensure!(!cancel.is_cancelled(), "the review was stopped");
+        let needed = moves.len().div_ceil(STRETCH).clamp(1, threads);
+        let players = (0..needed).map(|_| self.player(cancel.clone()));
+        in_parallel(
+            &mut players.collect::<Result<Vec<Player>>>()?,
+            moves.chunks(STRETCH).zip(judged.chunks_mut(STRETCH)),
+            cancel,
+            |player, (moves, judged), _| {
+                let wanted = moves.iter().zip(judged);
+                for (&(position, played), slot) in wanted.take_while(|_| !cancel.is_cancelled()) {
                     *slot = Some(Judged {
                         position,
                         played,
-                        opinion,
+                        opinion: self.opinion(player, position.board)?,
                     });
                     advance();
                 }
-            }
-            Ok(())
-        };
-        std::thread::scope(|scope| {
-            let needed = threads.min(moves.len().div_ceil(STRETCH));
-            let workers: Vec<_> = (0..needed).map(|_| scope.spawn(work)).collect();
-            workers
-                .into_iter()
-                .try_for_each(|worker| worker.join().map_err(|_| anyhow!("a judge failed"))?)
-        })?;
+                Ok(())
+            },
+            |()| Ok(()),
+        )?;
+        ensure!(!cancel.is_cancelled(), "the review was stopped");
         Ok(Review {
             moves: judged.into_iter().flatten().collect(),
             last: record.positions().last().unwrap_or(record.start),

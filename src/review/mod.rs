@@ -6,7 +6,7 @@ pub mod report;
 #[cfg(test)]
 pub mod tests;
 
-pub use ending::Ending;
+pub use ending::CauseOfLoss;
 pub use judge::{DEFAULT_DEPTH, DEFAULT_JUDGE, Judge, RISK_TILES};
 
 use crate::game::{Direction, Position};
@@ -144,7 +144,7 @@ impl Review {
         self.moves.iter().filter(|one| one.grade() == grade).count()
     }
 
-    pub fn ending(&self) -> Ending {
-        Ending::of(self)
+    pub fn ending(&self) -> CauseOfLoss {
+        CauseOfLoss::of(self)
     }
 }

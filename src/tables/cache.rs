@@ -1,7 +1,10 @@
 //! The folder that keeps solved tables.
 //!
-//! A table is written as `KEY.part` and renamed to `KEY.table` once it is whole. Whoever writes it
-//! holds a lock on the part, which the system frees if the process dies.
+//! A table is written as a draft, `KEY.part`, and renamed to `KEY.table` once it is whole. Whoever
+//! writes it holds a lock on the draft, which the system frees if the process dies.
+//!
+//! Where the file system has no locks, each solver has a draft of its own, with random letters after
+//! the key, and shows that it is alive by touching it.
 
 use super::build::{Needs, build};
 use super::file::{Header, Meaning, Solved};
@@ -9,17 +12,25 @@ use super::layout::Layout;
 use super::{Progress, SolveOptions, size_text};
 use crate::strategy::Table;
 use anyhow::{Context, Result, ensure};
+use same_file::Handle;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
-use std::{env, io, sync::mpsc, thread, time::Duration};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, SystemTime};
+use std::{env, io, thread};
 
 const MAX_MEMORY: u64 = 24_000_000_000;
 /// A file up to this size is checked whole when it is opened, which takes a few milliseconds.
 const QUICK_TO_CHECK: u64 = 16 << 20;
 const ELSEWHERE: &str = "set AUGUR_CACHE to another folder";
+/// How often a solver touches its draft, and how long an untouched one without a lock counts as live.
+const TOUCH_INTERVAL: Duration = Duration::from_secs(5);
+const STALE: Duration = Duration::from_secs(120);
 
 pub struct Cache {
     pub folder: PathBuf,
+    /// Tests replace it, to stand in for a file system without locks.
+    pub(super) try_lock: fn(&File) -> Result<(), TryLockError>,
 }
 
 /// How much of a cached file is checked before it is used.
@@ -53,7 +64,10 @@ impl Cache {
                 .context("this system has no cache folder; set AUGUR_CACHE to one")?
                 .join("augur"),
         };
-        Ok(Self { folder })
+        Ok(Self {
+            folder,
+            try_lock: File::try_lock,
+        })
     }
 
     /// Opens a table, and first solves it if it is missing or damaged.
@@ -67,7 +81,7 @@ impl Cache {
     ) -> Result<Fetched> {
         let meaning = Meaning::new(table, four_chance);
         let path = self.folder.join(meaning.key()).with_extension("table");
-        let part_path = path.with_extension("part");
+        self.remove_abandoned_drafts();
         let open = |checking| open(&path, table, &meaning, checking);
         let cached = |solved| Fetched {
             solved,
@@ -82,7 +96,7 @@ impl Cache {
             Err(_) => {}
         }
 
-        let part = self.lock(&part_path, &table.label, options, observer)?;
+        let (part, part_path) = self.open_draft(&path, &table.label, options, observer)?;
         // Another process may have solved it meanwhile.
         if let Ok(solved) = open(Checking::Everything) {
             _ = fs::remove_file(&part_path);
@@ -109,13 +123,15 @@ impl Cache {
         })
     }
 
-    fn lock(
+    /// Waits for any other process that has a lock on the table's draft.
+    fn open_draft(
         &self,
-        path: &Path,
+        table_path: &Path,
         label: &str,
         options: &SolveOptions,
         observer: &mut dyn FnMut(Progress),
-    ) -> Result<File> {
+    ) -> Result<(File, PathBuf)> {
+        let path = table_path.with_extension("part");
         let cannot_write = || {
             let folder = self.folder.display();
             format!("cannot write the table `{label}` to {folder} ({ELSEWHERE})")
@@ -128,12 +144,20 @@ impl Cache {
                 .write(true)
                 .create(true)
                 .truncate(false)
-                .open(path);
+                .open(&path);
             let file = file.with_context(cannot_write)?;
-            match file.try_lock() {
-                Ok(()) => return Ok(file),
+            match (self.try_lock)(&file) {
+                Ok(()) if has_name(&file, &path) => return Ok((file, path)),
+                // It was renamed or removed just before the lock was free.
+                Ok(()) => continue,
                 Err(TryLockError::WouldBlock) => {}
-                Err(TryLockError::Error(error)) => return Err(error).with_context(cannot_write),
+                Err(TryLockError::Error(_)) => {
+                    // One with content belongs to a solver on a machine that does have locks.
+                    if file.metadata().is_ok_and(|draft| draft.len() == 0) {
+                        _ = fs::remove_file(&path);
+                    }
+                    return self.create_own_draft(table_path).with_context(cannot_write);
+                }
             }
             if !has_waited {
                 observer(Progress::Waiting { label });
@@ -145,6 +169,15 @@ impl Cache {
             );
             thread::sleep(Duration::from_millis(50));
         }
+    }
+
+    fn create_own_draft(&self, table_path: &Path) -> io::Result<(File, PathBuf)> {
+        // Not `tempfile_in`, which would make the table private to its owner.
+        let draft = tempfile::Builder::new()
+            .prefix(table_path.file_stem().unwrap_or_default())
+            .suffix(".part")
+            .make_in(&self.folder, |path| File::create_new(path))?;
+        Ok(draft.keep()?)
     }
 
     fn write(
@@ -191,8 +224,13 @@ impl Cache {
                     Ok(sender.send(share)?)
                 });
             });
-            for share in shares {
-                observer(Progress::Advanced { share });
+            loop {
+                match shares.recv_timeout(TOUCH_INTERVAL) {
+                    Ok(share) => observer(Progress::Advanced { share }),
+                    Err(RecvTimeoutError::Timeout) => {}
+                    Err(RecvTimeoutError::Disconnected) => break,
+                }
+                _ = part.set_modified(SystemTime::now());
             }
         });
         outcome?;
@@ -204,50 +242,102 @@ impl Cache {
     }
 
     /// Only files that are named as augur names them: the folder may hold others.
-    pub fn list(&self) -> Result<Vec<Listed>> {
+    fn paths(&self) -> Result<Vec<PathBuf>> {
         let cannot_read = || format!("cannot read {}", self.folder.display());
         let entries = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.with_context(cannot_read)?,
         };
-        let mut files = Vec::new();
+        let mut paths = Vec::new();
         for entry in entries {
-            let path = entry.with_context(cannot_read)?.path();
-            let name = path.file_name().unwrap_or_default().to_string_lossy();
-            if let Some((key, ending @ ("table" | "part"))) = name.split_once('.')
-                && key.len() == 32
+            let entry = entry.with_context(cannot_read)?;
+            let name = entry.file_name();
+            if let Some((key, rest)) = name.to_string_lossy().split_at_checked(32)
                 && key.bytes().all(|digit| digit.is_ascii_hexdigit())
-                && let Ok(metadata) = path.metadata()
+                && (rest == ".table" || rest.ends_with(".part"))
             {
-                let header = File::open(&path)
-                    .ok()
-                    .and_then(|file| Header::read(&file).ok());
-                files.push(Listed {
-                    bytes: metadata.len(),
-                    is_finished: ending == "table",
-                    header: header.map(|(header, _)| header),
-                    path,
-                });
+                paths.push(entry.path());
             }
         }
-        files.sort_by(|x, y| x.path.cmp(&y.path));
-        Ok(files)
+        paths.sort();
+        Ok(paths)
+    }
+
+    pub fn list(&self) -> Result<Vec<Listed>> {
+        let listed = |path: PathBuf| {
+            let header = File::open(&path)
+                .ok()
+                .and_then(|file| Header::read(&file).ok());
+            Some(Listed {
+                bytes: path.metadata().ok()?.len(),
+                is_finished: !is_draft(&path),
+                header: header.map(|(header, _)| header),
+                path,
+            })
+        };
+        Ok(self.paths()?.into_iter().filter_map(listed).collect())
     }
 
     /// Deletes every table but those that are being solved, and gives those that it deleted.
     pub fn clear(&self) -> Result<Vec<Listed>> {
-        let mut files = self.list()?;
-        files.retain(|file| file.is_finished || !is_locked(&file.path));
-        for file in &files {
-            fs::remove_file(&file.path)
-                .with_context(|| format!("cannot delete {}", file.path.display()))?;
+        let mut deleted = Vec::new();
+        for file in self.list()? {
+            let removed = if file.is_finished {
+                fs::remove_file(&file.path).map(|()| true)
+            } else {
+                self.remove_if_abandoned(&file.path)
+            };
+            match removed {
+                Ok(true) => deleted.push(file),
+                Ok(false) => {}
+                // Another process has renamed or removed it.
+                Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+                Err(error) => {
+                    return Err(error)
+                        .with_context(|| format!("cannot delete {}", file.path.display()));
+                }
+            }
         }
-        Ok(files)
+        Ok(deleted)
+    }
+
+    /// A failure does not matter: cached tables need no writing.
+    fn remove_abandoned_drafts(&self) {
+        for path in self.paths().unwrap_or_default() {
+            if is_draft(&path) {
+                _ = self.remove_if_abandoned(&path);
+            }
+        }
+    }
+
+    /// Gives whether it removed the draft.
+    fn remove_if_abandoned(&self, draft: &Path) -> io::Result<bool> {
+        let file = File::options().write(true).open(draft)?;
+        let is_shared_name = draft.file_stem().is_some_and(|key| key.len() == 32);
+        let is_abandoned = match (self.try_lock)(&file) {
+            Err(TryLockError::WouldBlock) => false,
+            // Its solver may have renamed it since it was opened, and a new one may have the name.
+            Ok(()) if is_shared_name => has_name(&file, draft),
+            _ => {
+                let age = file.metadata()?.modified()?.elapsed();
+                age.is_ok_and(|age| age > STALE)
+            }
+        };
+        if is_abandoned {
+            // The lock is still held, so no solver takes the draft over meanwhile.
+            fs::remove_file(draft)?;
+        }
+        Ok(is_abandoned)
     }
 }
 
-fn is_locked(path: &Path) -> bool {
-    File::open(path).is_ok_and(|file| matches!(file.try_lock(), Err(TryLockError::WouldBlock)))
+fn has_name(file: &File, path: &Path) -> bool {
+    let open = file.try_clone().and_then(Handle::from_file);
+    matches!((open, Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
+}
+
+fn is_draft(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "part")
 }
 
 fn open(path: &Path, table: &Table, meaning: &Meaning, checking: Checking) -> Result<Solved> {

@@ -3,15 +3,15 @@
 use super::checkpoint::{self, Checkpoint};
 use super::session::{Goal, History, Session};
 use super::trainer::{Course, Trainer};
-use crate::files::{Kind, Outputs, Target};
+use crate::files::{Kind, OutputFile, Outputs};
 use crate::learned::weights::checksum_of;
 use crate::simd::Simd;
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 
 pub struct Files {
-    weights: Target,
-    checkpoint: Target,
+    weights: OutputFile,
+    checkpoint: OutputFile,
     is_forced: bool,
 }
 

@@ -14,8 +14,8 @@ mod view;
 mod viewer;
 
 pub use pace::Pace;
-pub use scene::Shot;
+pub use scene::Snapshot;
 pub use screen::Screen;
 pub use session::{Leaving, Session};
-pub use view::{Look, TILE_COLOURS};
+pub use view::{Look, TILE_COLOURS, tile_label};
 pub use viewer::Viewer;

@@ -7,7 +7,7 @@ use crate::text::percent;
 
 /// One position of a game, and what is known of the move from it.
 #[derive(Clone, Copy, Debug)]
-pub struct Shot {
+pub struct Snapshot {
     pub position: Position,
     pub played: Option<Direction>,
     pub figures: Figures,
@@ -22,7 +22,7 @@ pub enum Figures {
     Opinion(Opinion),
 }
 
-impl Shot {
+impl Snapshot {
     pub fn new(position: Position, played: Option<Direction>) -> Self {
         Self {
             position,
@@ -78,12 +78,12 @@ impl Shot {
 
 pub struct Scene<'a> {
     pub title: &'a str,
-    pub shot: Shot,
+    pub snapshot: Snapshot,
     /// Such as "paused".
     pub state: String,
     pub note: String,
-    /// The game so far, and the place of `shot` in it.
-    pub timeline: (&'a [Shot], usize),
+    /// The game so far, and the place of `snapshot` in it.
+    pub timeline: (&'a [Snapshot], usize),
     /// Each key, and what it does. The last ones are dropped first on a narrow screen.
     pub keys: Vec<(&'static str, &'static str)>,
 }

@@ -4,9 +4,10 @@ use super::scene::Scene;
 use super::viewer::Need;
 use super::{Leaving, Look, Session, Viewer, view};
 use crate::cancel::Cancel;
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use ratatui::DefaultTerminal;
+use std::io::{self, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
@@ -17,7 +18,8 @@ const TICK: Duration = Duration::from_millis(33);
 
 /// Dropping it restores the terminal, and ratatui does the same after a panic.
 pub struct Screen {
-    terminal: DefaultTerminal,
+    /// `None` only while the screen is dropped.
+    terminal: Option<DefaultTerminal>,
     look: Look,
     /// Cancelled by a signal. The screen then waits for nothing more.
     cancel: Cancel,
@@ -33,11 +35,11 @@ pub struct Screen {
 impl Screen {
     /// The caller must be listening for SIGINT, which Ctrl-C still sends.
     pub fn open(look: Look, cancel: Cancel) -> Result<Self> {
-        let terminal = ratatui::try_init().inspect_err(|_| ratatui::restore());
+        let terminal = ratatui::try_init().inspect_err(|_| _ = ratatui::try_restore());
         let (sender, keys) = mpsc::channel();
         let stop_reading = Cancel::new();
         let mut screen = Self {
-            terminal: terminal.context("cannot take over the terminal")?,
+            terminal: Some(terminal.context("cannot take over the terminal")?),
             look,
             cancel,
             keys,
@@ -99,10 +101,8 @@ impl Screen {
     }
 
     fn draw(&mut self, scene: Option<Scene>) -> Result<()> {
-        if let Some(scene) = scene {
-            let look = self.look;
-            self.terminal
-                .draw(|frame| view::draw(frame, &scene, look))?;
+        if let (Some(scene), Some(terminal)) = (scene, &mut self.terminal) {
+            terminal.draw(|frame| view::draw(frame, &scene, self.look))?;
             self.drawn = Some(Instant::now());
         }
         Ok(())
@@ -116,7 +116,10 @@ impl Screen {
             });
             match self.keys.recv_timeout(left.min(TICK)) {
                 Err(RecvTimeoutError::Timeout) if until.is_some() && left <= TICK => break,
-                Err(RecvTimeoutError::Timeout) => {}
+                // No signal tells a program that ignores hang-ups.
+                Err(RecvTimeoutError::Timeout) => {
+                    ensure!(io::stdout().is_terminal(), "the terminal was closed");
+                }
                 event => return Ok(Some(event.context("cannot read the keyboard")?)),
             }
         }
@@ -127,13 +130,20 @@ impl Screen {
 impl Drop for Screen {
     fn drop(&mut self) {
         self.stop_reading.cancel();
+        let is_open = ratatui::try_restore().is_ok();
+        if let Some(mut terminal) = self.terminal.take()
+            && terminal.show_cursor().is_err()
+        {
+            // Its own `drop` would try again, and panic on printing the failure to a closed terminal.
+            std::mem::forget(terminal);
+        }
         // After a hang-up the reader may never come back, and nobody will type again.
         if let Some(reader) = self.reader.take()
+            && is_open
             && !self.cancel.is_cancelled()
         {
             _ = reader.join();
         }
-        _ = ratatui::try_restore();
     }
 }
 

@@ -1,6 +1,6 @@
 //! A game that a person plays, with a judge looking on.
 
-use super::scene::{Figures, Scene, Shot};
+use super::scene::{Figures, Scene, Snapshot};
 use crate::cancel::Cancel;
 use crate::game::{Direction, End, GameResult, Step};
 use crate::play::{BuiltIn, Game, Player, Record};
@@ -16,13 +16,13 @@ pub struct Session<'a> {
     game: BuiltIn,
     /// The judge's, of the position now, once a hint has been asked for.
     hint: Option<Opinion>,
-    turns: Vec<Turn>,
-    /// One for each turn.
-    shots: Vec<Shot>,
+    moves: Vec<PlayedMove>,
+    /// One for each move.
+    snapshots: Vec<Snapshot>,
     started: Instant,
 }
 
-struct Turn {
+struct PlayedMove {
     /// With its dice, so that undoing a move does not change the tiles to come.
     before: BuiltIn,
     step: Step,
@@ -44,8 +44,8 @@ impl<'a> Session<'a> {
             player: judge.player(cancel)?,
             game,
             hint: None,
-            turns: Vec::new(),
-            shots: Vec::new(),
+            moves: Vec::new(),
+            snapshots: Vec::new(),
             started: Instant::now(),
         })
     }
@@ -89,8 +89,8 @@ impl<'a> Session<'a> {
             played,
             opinion: self.opinion()?,
         };
-        self.shots.push(Shot::judged(&judged));
-        self.turns.push(Turn {
+        self.snapshots.push(Snapshot::judged(&judged));
+        self.moves.push(PlayedMove {
             before: std::mem::replace(&mut self.game, after),
             step,
             judged,
@@ -100,23 +100,23 @@ impl<'a> Session<'a> {
     }
 
     fn undo(&mut self) {
-        if let Some(turn) = self.turns.pop() {
-            self.shots.pop();
-            self.game = turn.before;
+        if let Some(played) = self.moves.pop() {
+            self.snapshots.pop();
+            self.game = played.before;
             self.hint = None;
         }
     }
 
     pub(super) fn scene(&self) -> Scene<'_> {
-        let mut shot = Shot::new(self.game.position(), None);
+        let mut snapshot = Snapshot::new(self.game.position(), None);
         let mut note = String::new();
-        if let Some(last) = self.shots.last()
+        if let Some(last) = self.snapshots.last()
             && last.fault() >= Some(Grade::Mistake)
         {
             note = last.criticism().unwrap_or_default() + " Press u to take it back.";
         }
         if let Some(opinion) = self.hint {
-            shot.figures = Figures::Opinion(opinion);
+            snapshot.figures = Figures::Opinion(opinion);
             note = format!("hint: play {}.", opinion.best);
         }
         if self.is_lost() {
@@ -124,7 +124,7 @@ impl<'a> Session<'a> {
         }
         Scene {
             title: &self.title,
-            shot,
+            snapshot,
             state: if self.is_lost() {
                 "game over"
             } else {
@@ -132,7 +132,7 @@ impl<'a> Session<'a> {
             }
             .into(),
             note,
-            timeline: (&self.shots, self.shots.len()),
+            timeline: (&self.snapshots, self.snapshots.len()),
             keys: vec![
                 ("q", "quit"),
                 ("←↑↓→", "move"),
@@ -145,14 +145,17 @@ impl<'a> Session<'a> {
 
     pub fn review(&self) -> Review {
         Review {
-            moves: self.turns.iter().map(|turn| turn.judged).collect(),
+            moves: self.moves.iter().map(|played| played.judged).collect(),
             last: self.game.position(),
         }
     }
 
     /// The game without the moves that were undone.
     pub fn record(&self) -> Record {
-        let first = self.turns.first().map_or(&self.game, |turn| &turn.before);
+        let first = self
+            .moves
+            .first()
+            .map_or(&self.game, |played| &played.before);
         let seeding = self.game.seeding();
         let seed = seeding.map(|seeding| seeding.seed);
         let end = if self.is_lost() {
@@ -162,7 +165,7 @@ impl<'a> Session<'a> {
         };
         Record {
             start: first.position(),
-            steps: self.turns.iter().map(|turn| turn.step).collect(),
+            steps: self.moves.iter().map(|played| played.step).collect(),
             four_chance: seeding.map(|seeding| seeding.four_chance),
             result: GameResult {
                 seconds: self.started.elapsed().as_secs_f64(),

@@ -79,11 +79,11 @@ fn a_review_jumps_between_mistakes_and_fits_any_screen() {
     viewer.press(End);
     for &mistake in mistakes.iter().rev() {
         viewer.press(Char('p'));
-        assert_eq!(viewer.scene().unwrap().shot.position.moves, mistake);
+        assert_eq!(viewer.scene().unwrap().snapshot.position.moves, mistake);
     }
     viewer.press(Char('n'));
     let scene = viewer.scene().unwrap();
-    assert_eq!(scene.shot.position.moves, mistakes[1]);
+    assert_eq!(scene.snapshot.position.moves, mistakes[1]);
 
     for (width, height) in [(0, 0), (1, 1), (5, 40), (300, 2), (76, 22)] {
         let screen = drawn(&scene, width, height, false);

@@ -1,6 +1,6 @@
 //! Draws a scene, on a screen of any size.
 
-use super::scene::{Figures, Scene, Shot};
+use super::scene::{Figures, Scene, Snapshot};
 use crate::game::{Board, Direction, face_value, rank_digit};
 use crate::review::{Grade, RISK_TILES};
 use crate::text::{compact, percent, printable, thousands};
@@ -28,7 +28,7 @@ pub struct Look {
 pub fn draw(frame: &mut Frame, scene: &Scene, look: Look) {
     let area = frame.area();
     let is_roomy = area.width >= ROOMY.0 && area.height >= ROOMY.1;
-    let board = board(scene.shot.position.board, look, is_roomy);
+    let board = board(scene.snapshot.position.board, look, is_roomy);
     let gap = u16::from(is_roomy);
     let heights = [
         Length(1 + gap),
@@ -41,29 +41,33 @@ pub fn draw(frame: &mut Frame, scene: &Scene, look: Look) {
     let widths = [Length(board.width() as u16), Length(2), Fill(1)];
     let [board_area, _, moves_area] = Layout::horizontal(widths).areas(middle);
 
-    let position = scene.shot.position;
+    let position = scene.snapshot.position;
     let status = format!(
         "score {}  move {}  {}  ",
         thousands(position.score as f64),
-        thousands((position.moves + u64::from(scene.shot.played.is_some())) as f64),
+        thousands((position.moves + u64::from(scene.snapshot.played.is_some())) as f64),
         scene.state
     );
     let title = printable(scene.title).dim();
     frame.render_widget(Line::from(vec![status.bold(), title]), heading);
     frame.render_widget(board, board_area);
-    frame.render_widget(moves(&scene.shot, is_roomy), moves_area);
+    frame.render_widget(moves(&scene.snapshot, is_roomy), moves_area);
     let wrapped = Paragraph::new(scene.note.as_str()).wrap(Wrap { trim: true });
     frame.render_widget(wrapped, note);
     frame.render_widget(timeline(scene, area.width.into(), look), timeline_area);
     frame.render_widget(keys(scene, area.width.into()), keys_area);
 }
 
-fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
-    let label = |rank: u8| match rank {
+/// What a cell shows, in the app and in a board that is redrawn in place.
+pub fn tile_label(rank: u8, shows_ranks: bool) -> String {
+    match rank {
         0 => "·".into(),
-        _ if look.shows_ranks => rank_digit(rank).to_string(),
+        _ if shows_ranks => rank_digit(rank).to_string(),
         _ => face_value(rank).to_string(),
-    };
+    }
+}
+
+fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
     let style = |rank: u8| {
         if !look.has_colour {
             return Style::new();
@@ -81,7 +85,7 @@ fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
             let mut spans = Vec::new();
             for &rank in row {
                 let text = if line == height / 2 {
-                    label(rank)
+                    tile_label(rank, look.shows_ranks)
                 } else {
                     String::new()
                 };
@@ -95,14 +99,14 @@ fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
 }
 
 /// A line for each move, and a heading if there is room.
-fn moves(shot: &Shot, has_heading: bool) -> Text<'static> {
-    let heading = match shot.figures {
+fn moves(snapshot: &Snapshot, has_heading: bool) -> Text<'static> {
+    let heading = match snapshot.figures {
         Figures::None => String::new(),
         Figures::Values(_) => format!("{:>16}", "value"),
         Figures::Chances(_) => format!("{:>16}", "table's chance"),
         Figures::Opinion(_) => format!("{:>9}{:>11}", "cost", format!("risk in {RISK_TILES}")),
     };
-    let figures = |index: usize| match shot.figures {
+    let figures = |index: usize| match snapshot.figures {
         Figures::None => Some(String::new()),
         Figures::Values(values) => Some(format!("{:>16}", compact(values[index]?, 9))),
         Figures::Chances(chances) => Some(format!("{:>16}", percent(chances[index]?))),
@@ -116,10 +120,10 @@ fn moves(shot: &Shot, has_heading: bool) -> Text<'static> {
         lines.push(Line::from(format!("{:9}{heading}", "")).dim());
     }
     for (direction, arrow) in Direction::ALL.into_iter().zip(['↑', '→', '↓', '←']) {
-        let is_played = shot.played == Some(direction);
+        let is_played = snapshot.played == Some(direction);
         let mark = if is_played { '▶' } else { ' ' };
         let name = format!("{mark} {arrow} {:<5}", direction.name());
-        let is_legal = shot.position.board.slide(direction).is_some();
+        let is_legal = snapshot.position.board.slide(direction).is_some();
         lines.push(match figures(direction as usize) {
             Some(figures) if is_played => Line::from(name + &figures).bold(),
             Some(figures) if is_legal => Line::from(name + &figures),
@@ -132,14 +136,14 @@ fn moves(shot: &Shot, has_heading: bool) -> Text<'static> {
 /// A column for each stretch of the game: its worst move's mark, or else how full its board got.
 /// Below it is a pointer to the position shown.
 fn timeline(scene: &Scene, width: usize, look: Look) -> Text<'static> {
-    let (shots, shown) = scene.timeline;
-    let stretch = (shots.len() + 1).div_ceil(width.max(1));
-    let column = |shots: &[Shot]| {
-        let (mark, colour) = match shots.iter().filter_map(Shot::fault).max() {
+    let (snapshots, shown) = scene.timeline;
+    let stretch = (snapshots.len() + 1).div_ceil(width.max(1));
+    let column = |snapshots: &[Snapshot]| {
+        let (mark, colour) = match snapshots.iter().filter_map(Snapshot::fault).max() {
             Some(Grade::Blunder) => ('!', Color::Red),
             Some(Grade::Mistake) => ('?', Color::Yellow),
             _ => {
-                let tiles = 16 - shots[0].position.board.empty_cells().count();
+                let tiles = 16 - snapshots[0].position.board.empty_cells().count();
                 (
                     ['▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'][tiles.max(9) - 9],
                     Color::Blue,
@@ -153,7 +157,7 @@ fn timeline(scene: &Scene, width: usize, look: Look) -> Text<'static> {
         };
         mark.to_string().fg(colour)
     };
-    let columns: Line = shots.chunks(stretch).map(column).collect();
+    let columns: Line = snapshots.chunks(stretch).map(column).collect();
     let pointer = format!("{:>1$}", '▲', shown / stretch + 1);
     Text::from(vec![columns, Line::from(pointer)])
 }

@@ -1,7 +1,7 @@
 //! Steps through a game: one that is being played, a record, or a review.
 
 use super::Pace;
-use super::scene::{Scene, Shot};
+use super::scene::{Scene, Snapshot};
 use crate::play::Frame;
 use crate::review::Review;
 use crossterm::event::KeyCode;
@@ -13,8 +13,8 @@ const PAGE: usize = 50;
 pub struct Viewer {
     title: String,
     /// The last one is where the game stands, and has no move.
-    shots: Vec<Shot>,
-    /// No more shots will come.
+    snapshots: Vec<Snapshot>,
+    /// No more snapshots will come.
     is_complete: bool,
     shown: usize,
     pub pace: Pace,
@@ -44,7 +44,7 @@ impl Viewer {
     pub fn live(title: String, pace: Pace) -> Self {
         Self {
             title,
-            shots: Vec::new(),
+            snapshots: Vec::new(),
             is_complete: false,
             shown: 0,
             pace,
@@ -56,10 +56,10 @@ impl Viewer {
         }
     }
 
-    /// There must be a shot.
-    pub fn of_shots(title: String, shots: Vec<Shot>, pace: Pace) -> Self {
+    /// There must be a snapshot.
+    pub fn of_snapshots(title: String, snapshots: Vec<Snapshot>, pace: Pace) -> Self {
         Self {
-            shots,
+            snapshots,
             is_complete: true,
             ..Self::live(title, pace)
         }
@@ -67,23 +67,23 @@ impl Viewer {
 
     /// It opens on the costliest mistake.
     pub fn of_review(title: String, review: &Review) -> Self {
-        let mut shots: Vec<Shot> = review.moves.iter().map(Shot::judged).collect();
-        shots.push(Shot::new(review.last, None));
+        let mut snapshots: Vec<Snapshot> = review.moves.iter().map(Snapshot::judged).collect();
+        snapshots.push(Snapshot::new(review.last, None));
         let costliest = review.mistakes().first().map(|one| one.position.moves);
         Self {
             shown: costliest.unwrap_or(0) as usize,
             is_paused: true,
             is_attended: true,
             verdict: Some(review.ending().to_string()),
-            ..Self::of_shots(title, shots, Pace::default())
+            ..Self::of_snapshots(title, snapshots, Pace::default())
         }
     }
 
     pub fn add(&mut self, frame: &Frame) {
-        if let Some(last) = self.shots.last_mut() {
-            *last = Shot::decided(last.position, &frame.decision);
+        if let Some(last) = self.snapshots.last_mut() {
+            *last = Snapshot::decided(last.position, &frame.decision);
         }
-        self.shots.push(Shot::new(frame.position, None));
+        self.snapshots.push(Snapshot::new(frame.position, None));
     }
 
     pub fn complete(&mut self) {
@@ -97,12 +97,12 @@ impl Viewer {
     /// While the game goes on, its newest position has no values yet, and so waits.
     fn last_to_show(&self) -> usize {
         let waiting = if self.is_complete { 1 } else { 2 };
-        self.shots.len().saturating_sub(waiting)
+        self.snapshots.len().saturating_sub(waiting)
     }
 
     /// Moves on, if it is playing or stepping.
     pub(super) fn advance(&mut self) -> Need {
-        if self.has_quit || self.shots.is_empty() {
+        if self.has_quit || self.snapshots.is_empty() {
             return Need::Nothing;
         }
         if self.is_paused && !self.is_stepping {
@@ -128,7 +128,7 @@ impl Viewer {
 
     pub(super) fn press(&mut self, key: KeyCode) {
         self.is_attended = true;
-        let is_fault = |&index: &usize| self.shots[index].fault().is_some();
+        let is_fault = |&index: &usize| self.snapshots[index].fault().is_some();
         let target = match key {
             KeyCode::Left => Some(self.shown.saturating_sub(1)),
             KeyCode::Right => {
@@ -139,7 +139,7 @@ impl Viewer {
             KeyCode::PageDown => Some(self.shown + PAGE),
             KeyCode::Home => Some(0),
             KeyCode::End => Some(self.last_to_show()),
-            KeyCode::Char('n') => (self.shown + 1..self.shots.len()).find(is_fault),
+            KeyCode::Char('n') => (self.shown + 1..self.snapshots.len()).find(is_fault),
             KeyCode::Char('p') => (0..self.shown).rfind(is_fault),
             _ => None,
         };
@@ -157,9 +157,9 @@ impl Viewer {
         }
     }
 
-    /// `None` before the first shot.
+    /// `None` before the first snapshot.
     pub(super) fn scene(&self) -> Option<Scene<'_>> {
-        let shot = *self.shots.get(self.shown)?;
+        let snapshot = *self.snapshots.get(self.shown)?;
         let is_at_end = self.is_complete && self.shown == self.last_to_show();
         let state = if is_at_end {
             "the end".into()
@@ -170,7 +170,7 @@ impl Viewer {
         };
         let note = match &self.verdict {
             Some(verdict) if is_at_end => verdict.clone(),
-            _ => shot.criticism().unwrap_or_default(),
+            _ => snapshot.criticism().unwrap_or_default(),
         };
         let mut keys = vec![
             ("q", "quit"),
@@ -183,10 +183,10 @@ impl Viewer {
         keys.extend([("+ -", "speed"), ("Home End", "ends")]);
         Some(Scene {
             title: &self.title,
-            shot,
+            snapshot,
             state,
             note,
-            timeline: (&self.shots, self.shown),
+            timeline: (&self.snapshots, self.shown),
             keys,
         })
     }

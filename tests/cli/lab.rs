@@ -3,6 +3,9 @@
 #[cfg(unix)]
 mod bots;
 mod files;
+#[cfg(unix)]
+mod hang_up;
+mod records;
 mod tables;
 
 use crate::harness::{Desk, finish, timeless, wait_until};
@@ -206,8 +209,31 @@ fn one_file_is_compared_at_two_settings() {
     assert_eq!(timeless(desk.json("merge o")), answer);
     desk.run(&command.replace("space=0", "space=1"))
         .failed(1, "--set=space=0");
-    desk.run("compare snake 'snake --four-chance 1'")
-        .failed(2, "can have only");
+    for flag in [
+        "four-chance 1",
+        "four-chance 0.1",
+        "memory-mb 160",
+        "memory-mb 161",
+    ] {
+        desk.run(&format!("compare snake 'snake --{flag}'"))
+            .failed(2, "can have only");
+    }
+}
+
+#[test]
+fn the_tile_to_stop_at_has_a_row_though_no_game_gets_there() {
+    let desk = Desk::new();
+    let bench = "bench greedy --games 20 --max-moves 5 --until-tile";
+    for tile in ["64", "2048", "131072"] {
+        let outcome = desk.run(&format!("{bench} {tile} --out {tile}"));
+        let merged = desk.run(&format!("merge {tile}"));
+        for printed in [outcome.succeeded().stdout, merged.succeeded().stdout] {
+            let label = format!("reached {tile} ");
+            let row = printed.lines().find(|row| row.starts_with(&label));
+            assert!(row.unwrap().ends_with(" 0.0% (0 to 16)"), "{printed}");
+        }
+        assert_eq!(desk.json(&format!("merge {tile}"))[0]["reached"][tile], 0.0);
+    }
 }
 
 #[test]

@@ -62,10 +62,7 @@ fn a_stopped_run_resumes_to_the_same_result() {
     read_until(&mut child.stderr, "generation 2 ");
     send(child.id(), rustix::process::Signal::INT);
     finish(child).failed(130, "--resume");
-    let done = desk
-        .read("tuned.checkpoint")
-        .matches("first_candidate")
-        .count();
+    let done = desk.read("tuned.checkpoint").matches("median").count();
     let command = format!("{command} --generations {}", done + 2);
     desk.run(&command).failed(1, "unfinished tuning");
     desk.run(&format!("{command} --resume --seed 2"))
@@ -97,6 +94,33 @@ fn an_earlier_output_is_replaced_only_while_it_is_unchanged() {
     desk.json(&format!("{tune} --seed 2"));
     desk.write("tuned", desk.read("tuned") + "// Mine too.");
     desk.run(tune).failed(1, "is a strategy");
+}
+
+#[test]
+fn finished_tuning_is_kept_if_it_was_timed_or_its_output_has_moved() {
+    let desk = desk();
+    let tune = "tune mine.strat --games 1 --generations 1 --max-moves 5 --out";
+    desk.json(&format!("{tune} timed --budget-ms 0.01"));
+    desk.json(&format!("{tune} moved"));
+    std::fs::rename(desk.path("moved"), desk.path("best")).unwrap();
+    for name in ["timed", "moved"] {
+        desk.run(&format!("{tune} {name}"))
+            .failed(1, "holds finished tuning");
+        desk.json(&format!("{tune} {name} --force"));
+    }
+}
+
+/// Another processor's rounding shows as a stored candidate that the replay does not lead to.
+#[test]
+fn a_version_1_checkpoint_of_another_processor_resumes() {
+    let desk = Desk::new();
+    let checkpoint = include_str!("../stored/v1/tuned.strat.checkpoint");
+    desk.write("untuned.strat", include_str!("../stored/v1/untuned.strat"));
+    desk.write("t.checkpoint", checkpoint.replace("[0.0321", "[0.0421"));
+    desk.run("tune untuned.strat --depth 1 --games 2 --generations 3 --out t --resume")
+        .remarked("only 1 of the 2 generations")
+        .remarked("generation 3 of 3");
+    assert!(desk.read("t.checkpoint").contains("\"version\":2"));
 }
 
 /// The runner is the editor, so the edit comes while the tuning runs.

@@ -25,6 +25,9 @@ pub struct Process {
     stderr_tail: Arc<Mutex<Vec<u8>>>,
     stderr_reader: Option<JoinHandle<()>>,
     is_stopped: bool,
+    /// Windows closes it however augur ends, and that ends the processes in it.
+    #[cfg(windows)]
+    _job: win32job::Job,
 }
 
 pub enum Heard {
@@ -47,7 +50,10 @@ impl Process {
         command.wrap(process_wrap::std::ProcessGroup::leader());
         #[cfg(windows)]
         command.wrap(process_wrap::std::JobObject);
+        #[cfg(not(windows))]
         let mut child = command.spawn()?;
+        #[cfg(windows)]
+        let (mut child, job) = spawn_in_closing_job(&mut command)?;
         let stdin = child.stdin().take().expect("it is piped");
         let stdout = child.stdout().take().expect("it is piped");
         let stderr = child.stderr().take().expect("it is piped");
@@ -62,6 +68,8 @@ impl Process {
             stderr_tail: Arc::default(),
             stderr_reader: None,
             is_stopped: false,
+            #[cfg(windows)]
+            _job: job,
         };
         let tail = process.stderr_tail.clone();
         thread::Builder::new().spawn(move || converse(stdin, stdout, &asked, &answered))?;
@@ -124,6 +132,27 @@ impl Drop for Process {
     fn drop(&mut self) {
         self.stop();
     }
+}
+
+/// process-wrap's own job lacks kill-on-close, so the process joins a second one that has it.
+#[cfg(windows)]
+fn spawn_in_closing_job(
+    command: &mut CommandWrap,
+) -> io::Result<(Box<dyn ChildWrapper>, win32job::Job)> {
+    use std::os::windows::io::AsRawHandle;
+    let mut limits = win32job::ExtendedLimitInfo::new();
+    limits.limit_kill_on_job_close();
+    let job = win32job::Job::create_with_limit_info(&limits).map_err(io::Error::other)?;
+    // The process is suspended until this closure returns, so it has no children yet.
+    let child = command.spawn_with(|command| {
+        let mut child = command.spawn()?;
+        if let Err(error) = job.assign_process(child.as_raw_handle() as isize) {
+            _ = child.kill();
+            return Err(io::Error::other(error));
+        }
+        Ok(child)
+    })?;
+    Ok((child, job))
 }
 
 /// Reads only one line for each that it writes, so a flood of output waits in the pipe.

@@ -1,67 +1,68 @@
 //! Reading a results file, and adding to one.
 
 use super::{Gathered, Line, MAX_STRATEGIES, Run};
-use crate::files::{Target, cannot_write};
-use crate::lab::summary::Game;
+use crate::files::{self, OutputFile, cannot_read, cannot_write};
+use crate::game::End;
+use crate::lab::summary::FinishedGame;
+use crate::play::check_result;
 use crate::versioned;
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 
 const FORMAT: &str = "augur-results";
 const VERSION: u32 = 1;
-const LONGEST_LINE: u64 = 1 << 20;
 
-/// How a file ends.
-pub enum Ending {
-    Whole,
+/// What a file's lines come to.
+#[derive(Default)]
+pub struct Extent {
+    /// Of its whole lines, as UTF-8.
+    bytes: u64,
     /// Its last game is whole, but has no line break.
-    Unterminated,
-    /// Its last line, which starts at this offset, is only the start of a game.
-    CutOff {
-        line: usize,
-        offset: u64,
-    },
+    is_unterminated: bool,
+    /// Its last line, if that is only the start of a game.
+    pub cut_off: Option<files::Line>,
+}
+
+impl Extent {
+    /// Makes the file end after a whole line, so that games can be added.
+    fn repair(&self, file: &mut File) -> Result<()> {
+        let cut_off = self.cut_off.as_ref().map_or(0, |line| line.bytes.len());
+        ensure!(
+            file.metadata()?.len() == self.bytes + cut_off as u64,
+            "it was saved as UTF-16; save it as UTF-8 to add games to it"
+        );
+        if self.is_unterminated {
+            file.write_all(b"\n")?;
+        } else if cut_off > 0 {
+            file.set_len(self.bytes)?;
+        }
+        Ok(())
+    }
 }
 
 /// Hands each game of a file to `visit`, with its run and its seed.
 pub fn read(
     file: &File,
     path: &Path,
-    mut visit: impl FnMut(Run, u64, Game) -> Result<()>,
-) -> Result<Ending> {
-    let mut reader = BufReader::new(file);
-    let mut bytes = Vec::new();
-    let mut offset = 0;
-    let mut ending = Ending::Whole;
-    for number in 1.. {
-        bytes.clear();
-        let read = reader
-            .by_ref()
-            .take(LONGEST_LINE)
-            .read_until(b'\n', &mut bytes);
-        if read.with_context(|| format!("cannot read {}", path.display()))? == 0 {
+    mut visit: impl FnMut(Run, u64, FinishedGame) -> Result<()>,
+) -> Result<Extent> {
+    let mut extent = Extent::default();
+    for line in files::lines(file).with_context(|| cannot_read(path))? {
+        let line = line.with_context(|| cannot_read(path))?;
+        if !line.has_line_break() && is_start_of_a_game(&line.text()) {
+            extent.cut_off = Some(line);
             break;
         }
-        let text = String::from_utf8_lossy(&bytes);
-        let text = text.trim_start_matches('\u{feff}').trim();
-        if !bytes.ends_with(b"\n") {
-            if is_start_of_a_game(text) {
-                return Ok(Ending::CutOff {
-                    line: number,
-                    offset,
-                });
-            }
-            ending = Ending::Unterminated;
+        if !line.is_blank() {
+            read_line(&line.text(), &mut visit)
+                .with_context(|| format!("{}, line {}", path.display(), line.number))?;
         }
-        if !text.is_empty() {
-            read_line(text, &mut visit)
-                .with_context(|| format!("{}, line {number}", path.display()))?;
-        }
-        offset += bytes.len() as u64;
+        extent.bytes += line.bytes.len() as u64;
+        extent.is_unterminated = !line.has_line_break();
     }
-    Ok(ending)
+    Ok(extent)
 }
 
 fn is_start_of_a_game(text: &str) -> bool {
@@ -71,10 +72,13 @@ fn is_start_of_a_game(text: &str) -> bool {
         && serde_json::from_str::<serde::de::IgnoredAny>(text).is_err()
 }
 
-fn read_line(text: &str, visit: &mut impl FnMut(Run, u64, Game) -> Result<()>) -> Result<()> {
+fn read_line(
+    text: &str,
+    visit: &mut impl FnMut(Run, u64, FinishedGame) -> Result<()>,
+) -> Result<()> {
     let Line { run, game }: Line = versioned::from_line(FORMAT, VERSION, text)?;
-    let seed = game
-        .result
+    let result = &game.result;
+    let seed = result
         .seed
         .filter(|seed| seed.wrapping_sub(run.first_seed) < run.games)
         .context("its seed is not one of its run's")?;
@@ -82,12 +86,20 @@ fn read_line(text: &str, visit: &mut impl FnMut(Run, u64, Game) -> Result<()>) -
         run.slot < run.slots && run.slots <= MAX_STRATEGIES,
         "its slot is not one of its run's"
     );
+    run.identity.settings.check()?;
+    check_result(result)?;
+    ensure!(result.end != End::Interrupted, "its game was not finished");
+    let moves = game.table_moves.iter().map(|&moves| u128::from(moves));
+    ensure!(
+        moves.sum::<u128>() <= result.moves.into(),
+        "its tables made more moves than the game has"
+    );
     visit(run, seed, game)
 }
 
 /// Appends games to a results file, which no other augur can write meanwhile.
 pub struct ResultsFile {
-    target: Target,
+    output: OutputFile,
     file: File,
     /// A cut-off last line was removed on opening.
     pub repaired_line: Option<usize>,
@@ -95,54 +107,61 @@ pub struct ResultsFile {
 
 impl ResultsFile {
     /// Opens or makes the file, and adds to `earlier` the games of these runs that it has already.
-    pub fn resume(target: Target, runs: &[Run], earlier: &mut Gathered) -> Result<Self> {
-        let path = target.path();
-        let mut file = target.open_alone()?.with_context(|| {
+    pub fn resume(output: OutputFile, runs: &[Run], earlier: &mut Gathered) -> Result<Self> {
+        let path = output.path();
+        let mut file = output.open_alone()?.with_context(|| {
             format!(
                 "another augur is writing {}; give each its own file, and join them with `augur merge`",
                 path.display()
             )
         })?;
         let mut repaired_line = None;
-        if target.is_forced_over_another_kind() {
+        if output.is_stream() {
+            // There is nothing to read.
+        } else if output.is_forced() && !output.holds_own_kind() {
             file.set_len(0).with_context(|| cannot_write(path))?;
-        } else if !target.is_stream() {
-            let ending = read(&file, path, |run, seed, game| {
+        } else {
+            let extent = read(&file, path, |run, seed, game| {
                 runs.get(run.slot)
                     .unwrap_or(&runs[0])
                     .check_matches(&run)
                     .context("this game is from another run, so choose another --out")?;
                 earlier.add(run, seed, game)
             })?;
-            let repaired = match ending {
-                Ending::Whole => Ok(()),
-                Ending::Unterminated => file.write_all(b"\n"),
-                Ending::CutOff { line, offset } => {
-                    repaired_line = Some(line);
-                    file.set_len(offset)
-                }
-            };
-            repaired.with_context(|| cannot_write(path))?;
+            extent
+                .repair(&mut file)
+                .with_context(|| cannot_write(path))?;
+            repaired_line = extent.cut_off.map(|line| line.number);
         }
         Ok(Self {
-            target,
+            output,
             file,
             repaired_line,
         })
     }
 
-    pub fn append(&mut self, run: &Run, game: &Game) -> Result<()> {
+    pub fn output(&self) -> &OutputFile {
+        &self.output
+    }
+
+    /// Drops every game.
+    pub fn clear(&mut self) -> Result<()> {
+        let cleared = self.file.set_len(0);
+        cleared.with_context(|| cannot_write(self.output.path()))
+    }
+
+    pub fn append(&mut self, run: &Run, game: &FinishedGame) -> Result<()> {
         let line = versioned::to_line(FORMAT, VERSION, &Line { run, game }) + "\n";
         self.write_whole(line.as_bytes()).with_context(|| {
             format!(
-                "{}; the games in it are safe, and the same command goes on from them",
-                cannot_write(self.target.path())
+                "{}; the games in it are safe, and the run can be resumed",
+                cannot_write(self.output.path())
             )
         })
     }
 
     fn write_whole(&mut self, line: &[u8]) -> io::Result<()> {
-        if self.target.is_stream() {
+        if self.output.is_stream() {
             return self.file.write_all(line);
         }
         let length = self.file.seek(SeekFrom::End(0))?;

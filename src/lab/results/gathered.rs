@@ -1,10 +1,11 @@
 //! The games of one run, from any number of files, in an order of their own.
 
 use super::Run;
-use super::file::{Ending, read};
+use super::file::read;
+use crate::files::cannot_read;
 use crate::game::GameResult;
-use crate::lab::games::Fixture;
-use crate::lab::summary::{Game, Tally};
+use crate::lab::games::GameId;
+use crate::lab::summary::{FinishedGame, Tally};
 use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
 use std::fs::File;
@@ -16,41 +17,41 @@ use xxhash_rust::xxh3::xxh3_64;
 pub struct Gathered {
     /// By slot.
     runs: BTreeMap<usize, Run>,
-    games: BTreeMap<Fixture, Game>,
+    games: BTreeMap<GameId, FinishedGame>,
     /// A seed for each game that was there already.
     pub repeated: Vec<u64>,
     /// The games that were played twice and went differently, with two of their scores.
-    pub differing: BTreeMap<Fixture, [u64; 2]>,
+    pub differing: BTreeMap<GameId, [u64; 2]>,
     /// The place of each last line that was only the start of a game.
     pub cut_off: Vec<String>,
 }
 
 impl Gathered {
     pub fn add_file(&mut self, path: &Path) -> Result<()> {
-        let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-        let ending = read(&file, path, |run, seed, game| self.add(run, seed, game))?;
-        if let Ending::CutOff { line, .. } = ending {
+        let file = File::open(path).with_context(|| cannot_read(path))?;
+        let extent = read(&file, path, |run, seed, game| self.add(run, seed, game))?;
+        if let Some(line) = extent.cut_off {
             self.cut_off
-                .push(format!("{}, line {line}", path.display()));
+                .push(format!("{}, line {}", path.display(), line.number));
         }
         Ok(())
     }
 
-    pub(super) fn add(&mut self, run: Run, seed: u64, game: Game) -> Result<()> {
-        let fixture = Fixture {
+    pub(super) fn add(&mut self, run: Run, seed: u64, game: FinishedGame) -> Result<()> {
+        let id = GameId {
             slot: run.slot,
             seed,
         };
         self.add_run(run)?;
-        let Some(known) = self.games.get_mut(&fixture) else {
-            self.games.insert(fixture, game);
+        let Some(known) = self.games.get_mut(&id) else {
+            self.games.insert(id, game);
             return Ok(());
         };
         self.repeated.push(seed);
         if !is_same_game(&known.result, &game.result) {
             let mut scores = [known.result.score, game.result.score];
             scores.sort_unstable();
-            self.differing.insert(fixture, scores);
+            self.differing.insert(id, scores);
         }
         if lot(&game) < lot(known) {
             *known = game;
@@ -78,13 +79,13 @@ impl Gathered {
 
     /// Fails if a seed gave two different games where it cannot have.
     pub fn check_repeats(&self) -> Result<()> {
-        for (fixture, [low, high]) in &self.differing {
-            let run = &self.runs[&fixture.slot];
+        for (id, [low, high]) in &self.differing {
+            let run = &self.runs[&id.slot];
             if run.must_repeat() {
                 bail!(
                     "seed {} of {} gave two different games, with scores of {low} and {high}, though it has no time limit; \
                      a file was changed, or comes from another platform or version of augur",
-                    fixture.seed,
+                    id.seed,
                     run.identity.strategy
                 );
             }
@@ -98,19 +99,17 @@ impl Gathered {
     }
 
     /// By slot, then by seed.
-    pub fn games(&self) -> &BTreeMap<Fixture, Game> {
+    pub fn games(&self) -> &BTreeMap<GameId, FinishedGame> {
         &self.games
     }
 
     /// One slot's games, each with its seed.
-    pub fn games_of(&self, slot: usize) -> impl Iterator<Item = (u64, &Game)> {
-        let all = Fixture { slot, seed: 0 }..=Fixture {
+    pub fn games_of(&self, slot: usize) -> impl Iterator<Item = (u64, &FinishedGame)> {
+        let all = GameId { slot, seed: 0 }..=GameId {
             slot,
             seed: u64::MAX,
         };
-        self.games
-            .range(all)
-            .map(|(fixture, game)| (fixture.seed, game))
+        self.games.range(all).map(|(id, game)| (id.seed, game))
     }
 
     /// One for each of `runs`.
@@ -133,7 +132,7 @@ impl Gathered {
         let slots = run.map_or(0, |run| run.slots);
         let count = games.saturating_mul(slots as u64) - self.games.len() as u64;
         let is_missing = move |&seed: &u64| {
-            (0..slots).any(|slot| !self.games.contains_key(&Fixture { slot, seed }))
+            (0..slots).any(|slot| !self.games.contains_key(&GameId { slot, seed }))
         };
         let seeds = (0..games).map(move |game| first_seed.wrapping_add(game));
         (count, seeds.filter(is_missing))
@@ -152,6 +151,6 @@ pub fn is_same_game(first: &GameResult, second: &GameResult) -> bool {
 
 /// Of two games with one seed, the one with the lower lot counts. Keeping the higher or the lower
 /// score would bias the mean.
-fn lot(game: &Game) -> u64 {
+fn lot(game: &FinishedGame) -> u64 {
     xxh3_64(&serde_json::to_vec(game).expect("a game is plain data"))
 }

@@ -7,7 +7,7 @@ pub use file::ResultsFile;
 pub use gathered::{Gathered, is_same_game};
 
 use super::contestant::Identity;
-use super::summary::{Game, Tally};
+use super::summary::{FinishedGame, Tally};
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -23,7 +23,7 @@ pub struct Run {
     /// Its place among the strategies compared, from 0, and their number.
     pub slot: usize,
     pub slots: usize,
-    /// Whether a seed always gives the same game. Release 0.1.0 did not say.
+    /// Whether a seed always gives the same game. A file need not say.
     pub repeats: Option<bool>,
     /// The labels of the strategy's tables.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -32,7 +32,7 @@ pub struct Run {
 
 /// A line of a results file. Its parts are owned when read, and borrowed when written.
 #[derive(Serialize, Deserialize)]
-struct Line<R = Run, G = Game> {
+struct Line<R = Run, G = FinishedGame> {
     #[serde(flatten)]
     run: R,
     #[serde(flatten)]
@@ -90,6 +90,8 @@ impl Run {
     }
 
     pub fn new_tally(&self) -> Tally {
-        Tally::new(&self.identity.strategy).with_tables(&self.tables)
+        let mut tally = Tally::new(&self.identity.strategy).with_tables(&self.tables);
+        tally.until_tile = self.identity.settings.game.limits.until_tile;
+        tally
     }
 }

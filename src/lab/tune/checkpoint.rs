@@ -1,16 +1,20 @@
 //! What `tune --resume` goes on from. `docs/formats.md` describes it.
 
+use super::optimiser::Optimiser;
+use super::{Progress, version_1};
 use crate::game::GameResult;
+use crate::lab::Observer;
 use crate::lab::settings::Settings;
 use crate::lab::summary::Tally;
-use crate::versioned;
+use crate::play::check_result;
+use crate::{text::counted, versioned};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 const FORMAT: &str = "augur-checkpoint";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// What must stay the same when tuning resumes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -24,17 +28,12 @@ pub struct Setup {
     pub step: f64,
 }
 
+/// `Search` is the part that the versions of the format differ in.
 #[derive(Serialize, Deserialize)]
-pub struct Generation {
-    /// Shows that replaying the scores leads to the same candidates.
-    pub first_candidate: Vec<f64>,
-    pub scores: Vec<f64>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Checkpoint {
+pub struct Checkpoint<Search = State> {
     pub setup: Setup,
-    pub generations: Vec<Generation>,
+    #[serde(flatten)]
+    pub search: Search,
     /// The games of the generation or the test in progress, by the hash of the text that played.
     pub unfinished: BTreeMap<String, Vec<GameResult>>,
     pub finished: bool,
@@ -42,28 +41,103 @@ pub struct Checkpoint {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub original: Option<String>,
     /// Hashes of the texts that may be written over: what was in the output's place at the start,
-    /// and each output since. Release 0.1.0 kept none, and wrote over any.
-    pub replaceable: Option<BTreeSet<String>>,
+    /// and each output since.
+    #[serde(default)]
+    pub replaceable: BTreeSet<String>,
 }
 
-impl Checkpoint {
-    pub fn new(setup: Setup) -> Self {
-        Self {
-            setup,
-            generations: Vec::new(),
-            unfinished: BTreeMap::new(),
-            finished: false,
-            original: None,
-            replaceable: None,
-        }
-    }
+#[derive(Serialize, Deserialize)]
+pub struct State {
+    pub generations: Vec<Progress>,
+    pub optimiser: Optimiser,
+}
 
+/// The search as a file has it.
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "its `generations` or its `optimiser` is missing or damaged"
+)]
+pub enum Stored {
+    Version2(State),
+    Version1 {
+        generations: Vec<version_1::Generation>,
+    },
+}
+
+impl Checkpoint<Stored> {
     pub fn load(path: &Path) -> Result<Self> {
-        let read = || versioned::from_line(FORMAT, VERSION, &std::fs::read_to_string(path)?);
+        let read = || -> Result<Self> {
+            let text = std::fs::read_to_string(path)?;
+            let version = match versioned::declared(&text) {
+                Some((_, Some(1))) => 1,
+                _ => VERSION,
+            };
+            let checkpoint: Self = versioned::from_line(FORMAT, version, &text)?;
+            checkpoint.check()?;
+            Ok(checkpoint)
+        };
         read().with_context(|| format!("cannot read the checkpoint {}", path.display()))
     }
 
-    pub fn check_matches(&self, setup: &Setup) -> Result<()> {
+    /// Refuses what no tuning can have written.
+    fn check(&self) -> Result<()> {
+        self.setup.settings.check()?;
+        for result in self.unfinished.values().flatten() {
+            check_result(result).context("one of its games is damaged")?;
+        }
+        let are_scores_possible = match &self.search {
+            Stored::Version2(state) => {
+                let mut generations = state.generations.iter();
+                generations.all(|scores| (0.0..=scores.best).contains(&scores.median))
+            }
+            Stored::Version1 { generations } => {
+                generations.iter().all(|one| one.is_possible(&self.setup))
+            }
+        };
+        ensure!(are_scores_possible, "its `generations` are damaged");
+        Ok(())
+    }
+
+    /// `start` is the point at which the search began.
+    pub fn resume(
+        self,
+        setup: &Setup,
+        start: &[f64],
+        observer: &mut dyn Observer,
+    ) -> Result<Checkpoint> {
+        self.check_matches(setup)?;
+        let search = match self.search {
+            Stored::Version2(state) => state,
+            Stored::Version1 {
+                generations: stored,
+            } => {
+                let (optimiser, generations) = version_1::replay(start, setup, &stored)?;
+                if generations.len() < stored.len() {
+                    observer.warn(&format!(
+                        "this processor can replay only {} of the {} in this version 1 checkpoint; the rest are played again",
+                        generations.len(),
+                        counted(stored.len(), "generation")
+                    ));
+                }
+                State {
+                    generations,
+                    optimiser,
+                }
+            }
+        };
+        search.optimiser.check(start.len(), setup.population)?;
+        Ok(Checkpoint {
+            setup: self.setup,
+            search,
+            unfinished: self.unfinished,
+            finished: false,
+            original: self.original,
+            replaceable: self.replaceable,
+        })
+    }
+
+    fn check_matches(&self, setup: &Setup) -> Result<()> {
         let own = &self.setup;
         ensure!(
             own.hash == setup.hash,
@@ -86,14 +160,32 @@ impl Checkpoint {
         Ok(())
     }
 
-    pub fn may_replace(&self, hash: &str) -> bool {
-        self.replaceable
-            .as_ref()
-            .is_none_or(|hashes| hashes.contains(hash))
+    pub fn holds_unfinished_work(&self) -> bool {
+        let generations = match &self.search {
+            Stored::Version2(state) => state.generations.len(),
+            Stored::Version1 { generations } => generations.len(),
+        };
+        !self.finished && generations + self.unfinished.len() > 0
     }
 
-    pub fn holds_unfinished_work(&self) -> bool {
-        !self.finished && self.generations.len() + self.unfinished.len() > 0
+    pub fn has_time_budget(&self) -> bool {
+        self.setup.settings.is_timed() == Some(true)
+    }
+}
+
+impl Checkpoint {
+    pub fn new(setup: Setup, start: &[f64]) -> Self {
+        Self {
+            search: State {
+                generations: Vec::new(),
+                optimiser: Optimiser::new(start, setup.step, setup.population, setup.seed),
+            },
+            setup,
+            unfinished: BTreeMap::new(),
+            finished: false,
+            original: None,
+            replaceable: BTreeSet::new(),
+        }
     }
 
     /// What the candidate with this hash has played already, of `games` seeds from `first_seed`.

@@ -10,7 +10,7 @@ const DECADES: f64 = 8.0;
 const WIDE_RANGE: f64 = 100.0;
 const DIGITS: usize = 4;
 
-enum Target {
+enum Place {
     Parameter(Span),
     Component(Multiplier),
 }
@@ -20,7 +20,7 @@ struct Knob {
     start: f64,
     low: f64,
     high: f64,
-    target: Target,
+    place: Place,
 }
 
 impl Knob {
@@ -73,7 +73,7 @@ impl Knobs {
                 start: parameter.value,
                 low,
                 high,
-                target: Target::Parameter(parameter.span),
+                place: Place::Parameter(parameter.span),
             })
         });
         Self(knobs.collect())
@@ -95,7 +95,7 @@ impl Knobs {
                 start: 1.0,
                 low: 1.0 / reach,
                 high: reach,
-                target: Target::Component(component.multiplier.clone()),
+                place: Place::Component(component.multiplier.clone()),
             });
         }
         Self(knobs)
@@ -123,12 +123,12 @@ impl Knobs {
         let mut edits = Vec::new();
         for (knob, &position) in self.0.iter().zip(point) {
             let value = knob.value_at(position);
-            match &knob.target {
-                &Target::Parameter(span) => edits.push(Edit {
+            match &knob.place {
+                &Place::Parameter(span) => edits.push(Edit {
                     span,
                     text: compact(value, 17),
                 }),
-                Target::Component(multiplier) => edits.extend(multiplier.edits(value)),
+                Place::Component(multiplier) => edits.extend(multiplier.edits(value)),
             }
         }
         edits

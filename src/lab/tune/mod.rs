@@ -1,18 +1,19 @@
 //! CMA-ES over a strategy's numbers. A candidate is the strategy's text with those numbers changed.
 
 mod checkpoint;
+mod executor;
 mod imports;
 mod knobs;
 mod optimiser;
 mod output;
-mod referee;
 mod runner;
 mod subject;
 mod tuner;
+mod version_1;
 
+pub use executor::Executor;
 pub use knobs::Change;
 pub use output::{Destination, Files};
-pub use referee::Referee;
 pub use runner::Runner;
 
 use super::Observer;
@@ -20,13 +21,15 @@ use super::contestant::Identity;
 use super::settings::{Settings, hash_of};
 use super::statistics::median;
 use super::summary::Tally;
+use crate::cancel::Cancel;
 use crate::source::Sources;
 use crate::strategy::check_sources;
 use crate::text::thousands;
 use anyhow::{Result, bail};
 use checkpoint::Setup;
+use serde::{Deserialize, Serialize};
 use subject::Subject;
-use tuner::Tuner;
+use tuner::{Saver, Tuner};
 
 pub struct Config<'a> {
     /// A strategy that passes `check` with the `fixed` values.
@@ -44,7 +47,8 @@ pub struct Config<'a> {
     pub test_games: u64,
     pub seed: u64,
     pub settings: Settings,
-    pub referee: Referee<'a>,
+    pub executor: Executor,
+    pub cancel: Cancel,
     pub files: Files,
 }
 
@@ -60,7 +64,7 @@ pub struct Outcome {
 }
 
 /// The mean scores of one generation's candidates.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Progress {
     pub median: f64,
     pub best: f64,
@@ -95,19 +99,18 @@ pub fn run(config: Config, observer: &mut dyn Observer) -> Result<Option<Outcome
     };
     let mut tuner = Tuner {
         subject: &subject,
-        referee: config.referee,
-        checkpoint: files.begin(setup, &original)?,
-        files: &mut files,
+        executor: config.executor,
+        cancel: config.cancel,
+        saver: Saver::new(files.begin(setup, &subject, &original, observer)?, files),
     };
 
-    let done = tuner.checkpoint.generations.len();
+    let done = tuner.saver.checkpoint.search.generations.len();
     let candidates = config.generations.saturating_sub(done) as u64 * population as u64;
     observer.started(candidates * config.games + 2 * config.test_games);
     for number in done + 1..=config.generations {
-        let Some(scores) = tuner.next_generation(observer)? else {
+        let Some(progress) = tuner.next_generation(observer)? else {
             return Ok(None);
         };
-        let progress = Progress::of(&scores);
         observer.note(&format!(
             "generation {number} of {}: median {}, best {}",
             config.generations,
@@ -116,7 +119,8 @@ pub fn run(config: Config, observer: &mut dyn Observer) -> Result<Option<Outcome
         ));
     }
 
-    let point = tuner.best_point()?;
+    tuner.saver.save()?;
+    let point = tuner.saver.checkpoint.search.optimiser.mean().to_vec();
     let tuned = subject.at(&point);
     let checked = check_sources(&tuned, &[]);
     let Some(strategy) = checked.strategy else {
@@ -133,19 +137,21 @@ pub fn run(config: Config, observer: &mut dyn Observer) -> Result<Option<Outcome
     let mut identities = Vec::new();
     for (slot, name) in ["before", "after"].into_iter().enumerate() {
         tallies[slot].name = name.into();
+        tallies[slot].until_tile = config.settings.game.limits.until_tile;
         identities.push(Identity {
             strategy: name.into(),
             hash: hashes[slot].clone(),
             settings: config.settings.clone(),
         });
     }
-    let mut checkpoint = tuner.checkpoint;
-    let generations = checkpoint.generations.iter();
+    let Saver {
+        mut checkpoint,
+        mut files,
+        ..
+    } = tuner.saver;
     Ok(Some(Outcome {
         changes: subject.knobs.changes_at(&point),
-        history: generations
-            .map(|generation| Progress::of(&generation.scores))
-            .collect(),
+        history: checkpoint.search.generations.clone(),
         identities,
         tallies,
         written: files.finish(&mut checkpoint, &pair[1]),

@@ -1,8 +1,10 @@
 //! The two files that tuning writes: the tuned strategy, and the checkpoint beside it.
 
-use super::checkpoint::{Checkpoint, Setup};
+use super::checkpoint::{Checkpoint, Setup, Stored};
 use super::imports;
-use crate::files::{Kind, Outputs, Target, is_same_file};
+use super::subject::Subject;
+use crate::files::{Kind, OutputFile, Outputs, WAY_OUT, is_same_file};
+use crate::lab::Observer;
 use crate::lab::settings::hash;
 use crate::source::{self, Sources};
 use crate::text::{self, Flavour};
@@ -29,14 +31,14 @@ impl Destination {
 }
 
 pub struct Files {
-    strategy: Target,
+    strategy: OutputFile,
     /// How the file that is tuned was saved.
     flavour: Flavour,
     is_in_place: bool,
     /// The hash of the text that is in the strategy's place now.
     present: Option<String>,
-    checkpoint: Target,
-    resumed: Option<Checkpoint>,
+    checkpoint: OutputFile,
+    resumed: Option<Checkpoint<Stored>>,
 }
 
 impl Files {
@@ -64,7 +66,7 @@ impl Files {
         let is_in_place = matches!(destination, Destination::InPlace(_));
         let is_earlier_output = match (&earlier, &present) {
             (Some(earlier), Some(present)) => {
-                earlier.may_replace(present) && !outputs.is_input(path)
+                earlier.replaceable.contains(present) && !outputs.is_input(path)
             }
             _ => false,
         };
@@ -73,6 +75,13 @@ impl Files {
         } else {
             outputs.claim(path, Kind::Strategy)?
         };
+        if let Some(earlier) = earlier.as_ref().filter(|_| !resume && !is_in_place) {
+            ensure!(
+                !earlier.finished || (is_earlier_output && !earlier.has_time_budget()),
+                "{} holds finished tuning, and would be overwritten; add --resume to tune on, {WAY_OUT}",
+                checkpoint_path.display()
+            );
+        }
         ensure!(
             !is_in_place || present == Some(hash(sources.root_text())),
             "{} was changed while augur read it",
@@ -93,7 +102,7 @@ impl Files {
         if self.is_in_place
             && let Some(checkpoint) = &self.resumed
             && let Some(original) = &checkpoint.original
-            && checkpoint.may_replace(&hash(sources.root_text()))
+            && checkpoint.replaceable.contains(&hash(sources.root_text()))
         {
             return sources.with_root_text(original);
         }
@@ -101,22 +110,24 @@ impl Files {
     }
 
     /// The checkpoint to go on from.
-    pub(super) fn begin(&mut self, setup: Setup, original: &Sources) -> Result<Checkpoint> {
+    pub(super) fn begin(
+        &mut self,
+        setup: Setup,
+        subject: &Subject,
+        original: &Sources,
+        observer: &mut dyn Observer,
+    ) -> Result<Checkpoint> {
+        let start = subject.knobs.start();
         let mut checkpoint = match self.resumed.take() {
-            Some(resumed) => {
-                resumed.check_matches(&setup).context("cannot resume")?;
-                resumed
-            }
-            None => Checkpoint::new(setup),
+            Some(stored) => stored
+                .resume(&setup, &start, observer)
+                .context("cannot resume")?,
+            None => Checkpoint::new(setup, &start),
         };
-        checkpoint.finished = false;
         if self.is_in_place {
             checkpoint.original = Some(original.root_text().into());
         }
-        checkpoint
-            .replaceable
-            .get_or_insert_default()
-            .extend(self.present.take());
+        checkpoint.replaceable.extend(self.present.take());
         Ok(checkpoint)
     }
 
@@ -130,10 +141,7 @@ impl Files {
         let bytes = self.flavour.encode(&text);
         // Noted before it is written, so that a kill between the two can still be resumed.
         let as_read_back = text::decode(&bytes).0;
-        checkpoint
-            .replaceable
-            .get_or_insert_default()
-            .insert(hash(&as_read_back));
+        checkpoint.replaceable.insert(hash(&as_read_back));
         self.save(checkpoint)?;
         self.strategy.write(&bytes)?;
         checkpoint.finished = true;
@@ -141,17 +149,18 @@ impl Files {
     }
 }
 
-fn earlier_checkpoint(path: &Path, resume: bool, force: bool) -> Result<Option<Checkpoint>> {
-    if !resume && !path.exists() {
+fn earlier_checkpoint(
+    path: &Path,
+    resume: bool,
+    force: bool,
+) -> Result<Option<Checkpoint<Stored>>> {
+    if !resume && (force || !path.exists()) {
         return Ok(None);
     }
-    let earlier = match Checkpoint::load(path) {
-        Err(_) if force && !resume => return Ok(None),
-        loaded => loaded?,
-    };
+    let earlier = Checkpoint::load(path)?;
     ensure!(
         resume || !earlier.holds_unfinished_work(),
-        "{} holds unfinished tuning; add --resume, or delete it",
+        "{} holds unfinished tuning; add --resume to go on, or --force to start anew",
         path.display()
     );
     Ok(Some(earlier))

@@ -1,9 +1,11 @@
 //! Plays generations and the final test, and keeps the checkpoint up to date.
 
-use super::checkpoint::{Checkpoint, Generation};
+use super::checkpoint::Checkpoint;
+use super::executor::Job;
 use super::subject::Subject;
-use super::{Files, Referee, optimiser};
-use crate::lab::games::Fixture;
+use super::{Executor, Files, Progress};
+use crate::cancel::Cancel;
+use crate::lab::games::GameId;
 use crate::lab::settings::hash;
 use crate::lab::summary::Tally;
 use crate::lab::{Observer, statistics};
@@ -13,40 +15,73 @@ use std::time::{Duration, Instant};
 
 /// Tuning seeds start this far above the seeds of the final test, so that the two never meet.
 const TUNING_SEEDS: u64 = 1 << 40;
-/// A kill that cannot be caught loses at most this much play.
+/// How often the games of a generation in progress are saved.
 const SAVE_INTERVAL: Duration = Duration::from_secs(2);
+/// Play goes on for at least this many times as long as the last save took. So saving stays a small
+/// share of the time, however quick the generations are and however long their history is.
+const PLAY_PER_SAVE: u32 = 50;
 
-pub struct Tuner<'a, 'compile> {
+pub struct Tuner<'a> {
     pub subject: &'a Subject,
-    pub referee: Referee<'compile>,
-    pub checkpoint: Checkpoint,
-    pub files: &'a mut Files,
+    pub executor: Executor,
+    pub cancel: Cancel,
+    pub saver: Saver,
 }
 
-impl Tuner<'_, '_> {
-    /// Plays the next generation, and gives its candidates' mean scores unless it was cancelled.
-    pub fn next_generation(&mut self, observer: &mut dyn Observer) -> Result<Option<Vec<f64>>> {
-        let points = optimiser::replay(&self.subject.knobs.start(), &self.checkpoint)?.candidates;
-        let candidates: Vec<Sources> = points.iter().map(|point| self.subject.at(point)).collect();
-        let games = self.checkpoint.setup.games;
-        let offset = TUNING_SEEDS + self.checkpoint.generations.len() as u64 * games;
-        let first_seed = self.checkpoint.setup.seed.wrapping_add(offset);
-        let Some(tallies) = self.play(&candidates, first_seed, games, observer)? else {
-            return Ok(None);
-        };
-        let scores: Vec<f64> = tallies.iter().map(mean_score).collect();
-        self.checkpoint.generations.push(Generation {
-            first_candidate: points[0].clone(),
-            scores: scores.clone(),
-        });
-        self.checkpoint.unfinished.clear();
-        self.files.save(&self.checkpoint)?;
-        Ok(Some(scores))
+/// The checkpoint, and when to write it.
+pub struct Saver {
+    pub checkpoint: Checkpoint,
+    pub files: Files,
+    saved: Instant,
+    time_to_save: Duration,
+}
+
+impl Saver {
+    pub fn new(checkpoint: Checkpoint, files: Files) -> Self {
+        Self {
+            checkpoint,
+            files,
+            saved: Instant::now(),
+            time_to_save: Duration::ZERO,
+        }
     }
 
-    /// The centre of the search so far. It averages the noise that the best single candidate rides on.
-    pub fn best_point(&self) -> Result<Vec<f64>> {
-        Ok(optimiser::replay(&self.subject.knobs.start(), &self.checkpoint)?.centre)
+    pub fn save(&mut self) -> Result<()> {
+        let start = Instant::now();
+        self.files.save(&self.checkpoint)?;
+        self.saved = Instant::now();
+        self.time_to_save = self.saved - start;
+        Ok(())
+    }
+
+    fn save_if_older_than(&mut self, age: Duration) -> Result<()> {
+        if self.saved.elapsed() < age.max(PLAY_PER_SAVE * self.time_to_save) {
+            return Ok(());
+        }
+        self.save()
+    }
+}
+
+impl Tuner<'_> {
+    /// Plays the next generation. `None` if it was cancelled.
+    pub fn next_generation(&mut self, observer: &mut dyn Observer) -> Result<Option<Progress>> {
+        let Checkpoint { setup, search, .. } = &self.saver.checkpoint;
+        let points = search.optimiser.candidates();
+        let candidates: Vec<Sources> = points.iter().map(|point| self.subject.at(point)).collect();
+        let offset = TUNING_SEEDS + search.generations.len() as u64 * setup.games;
+        let first_seed = setup.seed.wrapping_add(offset);
+        let Some(tallies) = self.play(&candidates, first_seed, setup.games, observer)? else {
+            return Ok(None);
+        };
+
+        let scores: Vec<f64> = tallies.iter().map(mean_score).collect();
+        let progress = Progress::of(&scores);
+        let checkpoint = &mut self.saver.checkpoint;
+        checkpoint.search.optimiser.update(&scores);
+        checkpoint.search.generations.push(progress);
+        checkpoint.unfinished.clear();
+        self.saver.save_if_older_than(Duration::ZERO)?;
+        Ok(Some(progress))
     }
 
     /// Plays each strategy on seeds that tuning never uses.
@@ -56,7 +91,12 @@ impl Tuner<'_, '_> {
         games: u64,
         observer: &mut dyn Observer,
     ) -> Result<Option<Vec<Tally>>> {
-        self.play(strategies, self.checkpoint.setup.seed, games, observer)
+        self.play(
+            strategies,
+            self.saver.checkpoint.setup.seed,
+            games,
+            observer,
+        )
     }
 
     /// If it is cancelled or fails, the finished games are saved, and are not played again.
@@ -72,34 +112,36 @@ impl Tuner<'_, '_> {
             .map(|candidate| hash(candidate.text()))
             .collect();
         let mut tallies = Vec::new();
-        let mut to_play = Vec::new();
-        for hash in &hashes {
-            let tally = self.checkpoint.games_of(hash, first_seed, games);
+        let mut jobs = Vec::new();
+        for (slot, sources) in candidates.iter().enumerate() {
+            let tally = self
+                .saver
+                .checkpoint
+                .games_of(&hashes[slot], first_seed, games);
             for _ in 0..tally.len() {
                 observer.game_ended();
             }
             let seeds = (0..games).map(|game| first_seed.wrapping_add(game));
-            to_play.push(seeds.filter(|&seed| !tally.has(seed)).collect());
+            let seeds: Vec<u64> = seeds.filter(|&seed| !tally.has(seed)).collect();
+            if !seeds.is_empty() {
+                jobs.push(Job {
+                    slot,
+                    sources,
+                    seeds,
+                });
+            }
             tallies.push(tally);
         }
 
-        let mut last_saved = Instant::now();
-        let played = self
-            .referee
-            .play(candidates, &to_play, |Fixture { slot, seed }, result| {
-                tallies[slot].add(seed, &result);
-                let saved_games = self.checkpoint.unfinished.entry(hashes[slot].clone());
-                saved_games.or_default().push(result);
-                observer.game_ended();
-                if last_saved.elapsed() > SAVE_INTERVAL {
-                    self.files.save(&self.checkpoint)?;
-                    last_saved = Instant::now();
-                }
-                Ok(())
-            });
-        if played.is_err() || self.referee.cancel.is_cancelled() {
-            let saved = self.files.save(&self.checkpoint);
-            return played.and(saved).map(|()| None);
+        let finished = |GameId { slot, seed }, result| {
+            tallies[slot].add(seed, &result);
+            let saved_games = self.saver.checkpoint.unfinished.entry(hashes[slot].clone());
+            saved_games.or_default().push(result);
+            self.saver.save_if_older_than(SAVE_INTERVAL)
+        };
+        let played = self.executor.play(&jobs, &self.cancel, observer, finished);
+        if played.is_err() || self.cancel.is_cancelled() {
+            return played.and(self.saver.save()).map(|()| None);
         }
         Ok(Some(tallies))
     }

@@ -1,7 +1,8 @@
 //! What is solved again, and what happens when something goes wrong.
 
 use super::*;
-use std::fs;
+use std::fs::{self, File, TryLockError};
+use std::time::{Duration, SystemTime};
 
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
@@ -75,8 +76,7 @@ fn a_damaged_page_of_a_file_that_is_checked_lazily_gives_an_error() {
     fs::write(&path, bytes).unwrap();
     let meaning = file::Meaning::new(&table, 0.1);
     let layout = layout::Layout::new(table.formation);
-    let solved =
-        file::Solved::open(&fs::File::open(&path).unwrap(), &path, &meaning, layout).unwrap();
+    let solved = file::Solved::open(&File::open(&path).unwrap(), &path, &meaning, layout).unwrap();
     let damaged = Tables(Arc::new([OpenTable {
         table: table.clone(),
         solved,
@@ -154,4 +154,55 @@ fn clearing_spares_other_files() {
     assert_eq!(folder.cache().clear().unwrap().len(), 1);
     assert!(other.exists());
     assert_eq!(folder.open(&small(""), 0.1).1, 1);
+}
+
+fn without_locks(folder: &Folder) -> Cache {
+    Cache {
+        try_lock: |_| Err(TryLockError::Error(std::io::ErrorKind::Unsupported.into())),
+        ..folder.cache()
+    }
+}
+
+#[test]
+fn clearing_spares_a_live_draft_with_or_without_locks() {
+    for open_cache in [Folder::cache, without_locks] {
+        let folder = Folder::new();
+        let cache = open_cache(&folder);
+        let mut cleared = Vec::new();
+        let mut clear = |progress: Progress| {
+            if matches!(progress, Progress::Started { .. }) {
+                cleared.push(cache.clear().unwrap().len());
+            }
+        };
+        let options = folder.options();
+        let fetched = cache.fetch(
+            &small("")[0],
+            0.1,
+            Checking::Everything,
+            &options,
+            &mut clear,
+        );
+        assert_eq!(fetched.unwrap().solved.path, folder.only_file());
+        assert_eq!(cleared, [0]);
+    }
+}
+
+#[test]
+fn the_next_run_removes_the_abandoned_draft_of_any_table() {
+    let folder = Folder::new();
+    let draft = |name: &str, age: u64| {
+        let path = folder.0.path().join("a".repeat(32) + name);
+        let touched = SystemTime::now() - Duration::from_secs(age);
+        File::create(&path).unwrap().set_modified(touched).unwrap();
+        path
+    };
+    let (table, options) = (&small("")[0], folder.options());
+    for (cache, abandoned) in [
+        (folder.cache(), (".part", 0)),
+        (without_locks(&folder), ("x1Y2z3.part", 600)),
+    ] {
+        let (abandoned, live) = (draft(abandoned.0, abandoned.1), draft("q4R5s6.part", 0));
+        let fetched = cache.fetch(table, 0.1, Checking::AsNeeded, &options, &mut |_| {});
+        assert!(fetched.is_ok() && !abandoned.exists() && live.exists());
+    }
 }

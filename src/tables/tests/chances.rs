@@ -5,6 +5,7 @@ use crate::game::{Direction, Spawn, Symmetry};
 use crate::strategy::WALL;
 use crate::testing::board;
 use std::collections::HashMap;
+use std::path::Path;
 
 /// The rules of `docs/tables.md`, word for word.
 struct Twin<'a> {
@@ -234,4 +235,32 @@ fn keep_stores_less_and_answers_alike_or_not_at_all() {
             .count()
             > 0
     );
+}
+
+#[test]
+fn a_stored_table_of_version_1_opens_and_gives_its_chances() {
+    let name = "c1b2dab71f74d74aaf075bd1221f63f3.table";
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v1");
+    let folder = Folder::new();
+    std::fs::copy(stored.join(name), folder.0.path().join(name)).unwrap();
+    let wanted = strategy(include_str!("../../../tests/stored/v1/table.strat")).tables;
+    let (tables, solved) = folder.open(&wanted, 0.1);
+    assert_eq!(solved, 0);
+    let table = &wanted[0];
+    let mut twin = Twin {
+        table,
+        four_chance: 0.1,
+        known: HashMap::new(),
+    };
+    let mut dice = Dice::new(1, 0.1);
+    let mut uncertain = 0;
+    for _ in 0..500 {
+        let position = random_position(&mut dice, table);
+        if let Some(found) = tables.0[0].chances_as_turned(position).unwrap() {
+            let fitted = table.formation.fit(position).unwrap();
+            assert_close(found, twin.chances(fitted), position);
+            uncertain += usize::from((0.01..0.99).contains(&best_of(found)));
+        }
+    }
+    assert!(uncertain > 20, "only {uncertain} were neither 0 nor 1");
 }

@@ -86,8 +86,24 @@ fn the_games_before_a_fault_are_kept() {
         .run(&format!("{bench} --json"))
         .failed(1, "move 2 of seed 3");
     assert_eq!(stopped.lines()[0]["games"], 2);
-    assert_eq!(desk.json(bench)[0]["games"], 4);
+    assert_eq!(desk.json(&format!("{bench} --resume"))[0]["games"], 4);
     assert_eq!(desk.json("replay r").len(), 4);
+}
+
+#[test]
+fn a_bots_games_are_counted_again_or_replaced_only_on_request() {
+    let desk = Desk::new();
+    let bench = "bench 'cmd:sh bot' --games 2 --board 1100000000000000 --max-moves 1";
+    let mean = |flags: &str| desk.json(&format!("{bench} {flags}"))[0]["mean"].clone();
+    desk.write("bot", "while read board; do echo left; done");
+    assert_eq!(mean("--out o --record r"), 4.0);
+    desk.write("bot", "while read board; do echo down; done");
+    desk.run(&format!("{bench} --out o")).failed(1, "--resume");
+    desk.run(&format!("{bench} --record r"))
+        .failed(1, "cannot be played again");
+    assert_eq!(mean("--out o --resume"), 4.0);
+    assert_eq!(mean("--out o --force"), 0.0);
+    assert_eq!(desk.read("o").lines().count(), 2);
 }
 
 #[test]

@@ -1,26 +1,27 @@
 //! A file that a command will write, and what was in it when the command began.
 
-use super::{cannot_write, store};
+use super::{cannot_write, draft, store};
 use crate::text;
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::Xxh3;
 
-pub struct Target {
+pub struct OutputFile {
     path: PathBuf,
     /// A device, a pipe, or the file that stdout goes to: it is added to, never replaced.
     is_stream: bool,
     /// A hash of the content that may be replaced; `None` if there was no file.
     seen: Option<u128>,
-    pub(super) is_forced_over_another_kind: bool,
+    is_forced: bool,
+    pub(super) holds_own_kind: bool,
 }
 
-impl Target {
+impl OutputFile {
     /// Fails now, not after hours of games, if `path` cannot be written.
-    pub(super) fn new(path: &Path) -> Result<Self> {
+    pub(super) fn new(path: &Path, is_forced: bool) -> Result<Self> {
         let look = || -> io::Result<Self> {
             let is_stream = if path.is_file() {
                 store::is_open_as(path, Handle::stdout())
@@ -30,13 +31,15 @@ impl Target {
             let mut seen = None;
             if !is_stream {
                 store::check_writable(path)?;
+                draft::remove_abandoned(&store::resolve(path)?);
                 seen = content_hash(path)?;
             }
             Ok(Self {
                 path: path.into(),
                 is_stream,
                 seen,
-                is_forced_over_another_kind: false,
+                is_forced,
+                holds_own_kind: false,
             })
         };
         look().with_context(|| cannot_write(path))
@@ -50,9 +53,14 @@ impl Target {
         self.is_stream
     }
 
-    /// Whether what is in the file is not to be read and resumed, but replaced.
-    pub fn is_forced_over_another_kind(&self) -> bool {
-        self.is_forced_over_another_kind
+    /// Whether `--force` was given.
+    pub fn is_forced(&self) -> bool {
+        self.is_forced
+    }
+
+    /// Whether the file was of the kind that will be written, so that it may hold earlier work.
+    pub fn holds_own_kind(&self) -> bool {
+        self.holds_own_kind
     }
 
     /// Opens or makes the file, to read it, shorten it and add to its end. No other augur can do
@@ -71,28 +79,29 @@ impl Target {
     /// If someone has changed the file meanwhile, their version stays, the content goes to a new
     /// file beside it, and the error names that one.
     pub fn write(&mut self, content: &[u8]) -> Result<()> {
+        self.write_with(|file| file.write_all(content))
+    }
+
+    /// As `write`, for content that need not fit in memory.
+    pub fn write_with(&mut self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+        let path = &self.path;
         if self.is_stream {
-            let stream = OpenOptions::new().append(true).open(&self.path);
-            let written = stream.and_then(|mut stream| stream.write_all(content));
-            return written.with_context(|| cannot_write(&self.path));
+            let stream = OpenOptions::new().append(true).open(path);
+            let written = stream.and_then(|mut stream| fill(&mut stream));
+            return written.with_context(|| cannot_write(path));
         }
         if self.was_edited()? {
-            let beside = free_name_beside(&self.path);
-            create_new(&beside, content)?;
-            bail!(
-                "{} was changed while augur ran, and is left as it is; the result is in {}",
-                self.path.display(),
-                beside.display()
-            );
+            let beside = store::free_name_beside(path);
+            store::write(&beside, fill).with_context(|| cannot_write(&beside))?;
+            bail!("{}; the result is in {}", edited(path), beside.display());
         }
-        store::write(&self.path, content).with_context(|| cannot_write(&self.path))?;
-        self.seen = Some(xxh3_128(content));
+        let written = store::write(path, fill).and_then(|()| content_hash(path));
+        self.seen = written.with_context(|| cannot_write(path))?;
         Ok(())
     }
 
     /// Opens the file to add to it, with only its first `keep` bytes left in it.
     pub(super) fn open_after(&self, keep: u64) -> Result<File> {
-        ensure!(!self.was_edited()?, edited(&self.path));
         let open = || {
             if !self.is_stream {
                 // A handle that appends may not shorten a file on Windows.
@@ -107,7 +116,7 @@ impl Target {
         open().with_context(|| cannot_write(&self.path))
     }
 
-    fn was_edited(&self) -> Result<bool> {
+    pub(super) fn was_edited(&self) -> Result<bool> {
         if self.is_stream {
             return Ok(false);
         }
@@ -119,10 +128,11 @@ impl Target {
 /// Replaces a text file's `old` text, as `text::decode` gave it, and keeps its encoding and line
 /// endings. It writes nothing if the file holds another text by now.
 pub fn rewrite(path: &Path, old: &str, new: &str) -> Result<()> {
+    let mut output = OutputFile::new(path, false)?;
     let bytes = fs::read(path).with_context(|| cannot_write(path))?;
     let (text, flavour) = text::decode(&bytes);
     ensure!(text == old, edited(path));
-    store::write(path, &flavour.encode(new)).with_context(|| cannot_write(path))
+    output.write(&flavour.encode(new))
 }
 
 /// Writes a file that must not exist yet.
@@ -157,17 +167,4 @@ fn content_hash(path: &Path) -> io::Result<Option<u128>> {
         hasher.update(chunk);
         reader.consume(length);
     }
-}
-
-/// `mine.new.strat` for `mine.strat`; if that is taken, `mine.new2.strat`, and so on.
-fn free_name_beside(path: &Path) -> PathBuf {
-    let extension = path.extension().unwrap_or_default();
-    let named = |mark: &str| path.with_extension(mark).with_added_extension(extension);
-    let mut name = named("new");
-    let mut number = 1;
-    while name.symlink_metadata().is_ok() {
-        number += 1;
-        name = named(&format!("new{number}"));
-    }
-    name
 }
