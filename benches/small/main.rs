@@ -7,7 +7,7 @@ mod plain;
 
 use anyhow::{Result, ensure};
 use augur::Cancel;
-use augur::unstable::{Chooser, GameSettings, Pruning, SearchOptions, play_game};
+use augur::unstable::{Chooser, GameSettings, Pruning, SearchOptions, bitboard, play_game};
 use common::{Targets, engine, text_of, timed};
 use plain::Plain;
 use std::process::ExitCode;
@@ -27,7 +27,20 @@ fn main() -> Result<ExitCode> {
             pruning: Some(Pruning::default()),
             ..SearchOptions::default()
         };
-        let mut player = engine(text_of("macroxue"), options).player(1, Cancel::new())?;
+        let engine = engine(text_of("macroxue"), options);
+        let mut tie_breaker = engine.player(1, Cancel::new())?;
+        let mut on_floor = |bits| {
+            let board = bitboard::unpack(bits);
+            let best = tie_breaker
+                .choose(board)
+                .ok()
+                .and_then(|decision| decision.best);
+            let (after, _) = best
+                .and_then(|best| board.slide(best))
+                .expect("it has a legal move");
+            bitboard::pack(after)
+        };
+        let mut player = engine.player(1, Cancel::new())?;
         // The commands hold a player in this form, so it is the one to time.
         let player: &mut dyn Chooser = std::hint::black_box(&mut player);
         let mut play = |seed| {
@@ -41,8 +54,11 @@ fn main() -> Result<ExitCode> {
             let seeds = || turn * games..(turn + 1) * games;
             let (our_moves, seconds) = timed(|| seeds().map(&mut play).sum::<Result<u64>>());
             our_seconds += seconds;
-            let (plain_moves, seconds) =
-                timed(|| seeds().map(|seed| plain.play(seed, depth)).sum::<u64>());
+            let (plain_moves, seconds) = timed(|| {
+                seeds()
+                    .map(|seed| plain.play(seed, depth, &mut on_floor))
+                    .sum::<u64>()
+            });
             plain_seconds += seconds;
             ensure!(our_moves? == plain_moves, "the two played different games");
             moves += plain_moves;

@@ -1,8 +1,8 @@
 //! The baseline: expectimax as most 2048 bots write it. It is a recursion over a 64-bit board, with
-//! row tables for moves and scores, and no cache or pruning. It uses nothing of augur.
+//! row tables for moves and scores, and no cache or pruning.
 //!
 //! Its heuristic is that of `strategies/macroxue.strat`. It draws new tiles and adds up values as
-//! augur does, so both play the very same games.
+//! augur does, so both play the very same games. Only the few moves on the `loss` floor are augur's.
 
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
@@ -39,8 +39,9 @@ impl Plain {
         }
     }
 
-    /// Plays a whole game, and gives the number of moves.
-    pub fn play(&self, seed: u64, depth: u32) -> u64 {
+    /// Plays a whole game, and gives the number of moves. Where no move is worth more than a loss,
+    /// `on_floor` gives the board after the move to play.
+    pub fn play(&self, seed: u64, depth: u32, on_floor: &mut dyn FnMut(Board) -> Board) -> u64 {
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
         let first_tile = spawn(0, &mut random);
         let mut board = spawn(first_tile, &mut random);
@@ -58,6 +59,9 @@ impl Plain {
             }
             if best == board {
                 return moves;
+            }
+            if depth > 1 && best_value < LOSS + 1e-5 {
+                best = on_floor(board);
             }
             board = spawn(best, &mut random);
             moves += 1;

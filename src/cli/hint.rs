@@ -86,6 +86,7 @@ impl<'a> Adviser<'a> {
 
     /// Prints each move's value, and gives the move to play.
     fn advise(&mut self, board: Board) -> Result<Option<Direction>> {
+        self.player.prepare(board);
         let start = Instant::now();
         let decision = self.player.analyse(board)?;
         let time = start.elapsed();
@@ -126,11 +127,11 @@ impl<'a> Adviser<'a> {
     }
 
     fn why(&self, board: Board) -> Why<'_> {
-        let turn = if self.options.orient {
-            self.engine.best_turn(board)
+        let symmetry = if self.options.orient {
+            self.engine.best_symmetry(board)
         } else {
             Symmetry::IDENTITY
         };
-        Why::new(&self.source, &self.strategy, board, turn)
+        Why::new(&self.source, &self.strategy, board, symmetry)
     }
 }

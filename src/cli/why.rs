@@ -6,6 +6,7 @@ use super::input::Source;
 use super::output;
 use crate::game::{Board, Direction, Symmetry};
 use crate::play::{DecidedBy, Decision};
+use crate::search::ONE_TURN;
 use crate::strategy::{Breakdown, Strategy};
 use crate::text::{compact, printable};
 use anyhow::Result;
@@ -21,12 +22,17 @@ pub struct Why<'a> {
 }
 
 impl<'a> Why<'a> {
-    /// `turn` is what `orient` does to the board before the strategy sees it.
-    pub fn new(source: &'a Source, strategy: &'a Strategy, board: Board, turn: Symmetry) -> Self {
-        let position = turn.board(board);
+    /// `symmetry` is what `orient` does to the board before the strategy sees it.
+    pub fn new(
+        source: &'a Source,
+        strategy: &'a Strategy,
+        board: Board,
+        symmetry: Symmetry,
+    ) -> Self {
+        let position = symmetry.board(board);
         let score = |direction| {
             let (after, _) = board.slide(direction)?;
-            Some(strategy.breakdown_in(position, turn.board(after)))
+            Some(strategy.breakdown_in(position, symmetry.board(after)))
         };
         Self {
             source,
@@ -80,6 +86,14 @@ impl<'a> Why<'a> {
         }
         if rival_value > best_value {
             return format!("{rival} is worth more than {best}, but MOVES avoids it.");
+        }
+        if rival_value == best_value
+            && decision.analysis.depth >= ONE_TURN
+            && self.strategy.search.rules.loss == Some(best_value)
+        {
+            return format!(
+                "{best} and {rival} are both worth `loss`, and {best} lives at least as long."
+            );
         }
         if rival_value == best_value {
             return format!("{best} and {rival} are worth the same, so MOVES broke the tie.");

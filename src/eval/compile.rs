@@ -1,26 +1,27 @@
 //! Sorts the terms of a sum of components into line tables where they fit, and extras where they
 //! do not.
 
-use super::extras::{Extra, HALF_ROUGHNESS, SMOOTHNESS_STEPS};
+use super::encoding::Encoding;
+use super::extras::Extra;
 use super::plan::{Place, PlacedTerm, Term, plan};
-use super::tables::{Drafts, LineTables, TableStore, pair_terms};
+use super::tables::{BoardTerms, LineTables, TableStore, pair_terms, rank_terms};
 use super::words::Batch;
 use crate::game::face_value;
 use crate::strategy::components::{BatchScorer, Tables};
 use crate::strategy::{BoardFormula, Component, Lines, Word, formula::Formula};
 use crate::strategy::{points_of, with_word_names};
-use std::sync::{Arc, LazyLock};
+use std::{marker::PhantomData, sync::Arc};
 
 /// A weighted sum of components, compiled.
-pub struct Sum {
-    pub tables: LineTables,
+pub struct Sum<B: Encoding> {
+    pub tables: LineTables<B>,
     pub extras: Vec<Extra>,
     /// It has a term that checking could try only on some boards, and that may not be finite.
     pub may_fault: bool,
 }
 
-impl Sum {
-    pub fn score(&self, batch: &mut Batch, scores: &mut [f64]) {
+impl<B: Encoding> Sum<B> {
+    pub fn score(&self, batch: &mut Batch<B>, scores: &mut [f64]) {
         self.tables.score(batch.boards, batch.transposed, scores);
         for extra in &self.extras {
             extra.add(batch, scores);
@@ -29,8 +30,8 @@ impl Sum {
 }
 
 #[derive(Default)]
-pub struct Compiler {
-    drafts: Drafts,
+pub struct Compiler<B> {
+    terms_by_line: BoardTerms,
     extras: Vec<Extra>,
     /// `lines` formulas with their factors. They wait for the store, which may know their terms.
     lines: Vec<(Lines, Formula, f64)>,
@@ -39,9 +40,10 @@ pub struct Compiler {
     /// The component that is being added; `None` for SCORE.
     component: Option<usize>,
     may_fault: bool,
+    encoding: PhantomData<B>,
 }
 
-impl Compiler {
+impl<B: Encoding> Compiler<B> {
     pub fn starting_from(constant: f64) -> Self {
         let mut compiler = Self::default();
         compiler.add_constant(constant);
@@ -58,12 +60,12 @@ impl Compiler {
         self.add_formula(formula, 1.0);
     }
 
-    pub fn finish(mut self, store: &mut TableStore) -> Sum {
+    pub fn finish(mut self, store: &mut TableStore<B>) -> Sum<B> {
         for (lines, formula, factor) in &self.lines {
             for (case, indexes) in formula.cases(Lines::INDEX, 4) {
                 let terms = store.line_terms(case);
                 for line in lines.numbers().filter(|line| indexes.contains(&(line % 4))) {
-                    self.drafts.add_whole_line(line, &terms, *factor);
+                    self.terms_by_line.add_whole_line(line, &terms, *factor);
                 }
             }
         }
@@ -86,7 +88,7 @@ impl Compiler {
         self.extras
             .extend(Formula::weighted_sum(&computed).map(Extra::Computed));
         Sum {
-            tables: store.finish(&self.drafts),
+            tables: store.finish(&self.terms_by_line),
             extras: self.extras,
             may_fault: self.may_fault,
         }
@@ -105,7 +107,7 @@ impl Compiler {
 
     fn add_sum_over_cells(&mut self, term: &Term) {
         let word = term.plain_word();
-        self.drafts.add_every_cell(|rank| {
+        self.add_every_cell(&|rank| {
             term.factor
                 * match word {
                     Some(Word::TileSum) => face_value(rank).into(),
@@ -120,21 +122,22 @@ impl Compiler {
         match words[..] {
             [Word::Cell(cell)] => {
                 let terms = self.tabulate(term, &words);
-                self.drafts.add_cell(cell, |rank| terms[usize::from(rank)]);
+                self.add_cell(cell, &|rank| terms[usize::from(rank)]);
             }
             [Word::Cell(first), Word::Cell(second)] => {
                 let terms = self.tabulate(term, &words);
-                self.add_pair([first, second], &|x, y| terms[usize::from(x + 16 * y)]);
+                let term = |x, y| terms[usize::from(x) + B::RANKS * usize::from(y)];
+                self.add_pair([first, second], &term);
             }
             _ => {
                 let terms = self.tabulate(term, &Lines::cells(line).map(Word::Cell));
-                self.drafts.add_whole_line(line, &terms, 1.0);
+                self.terms_by_line.add_whole_line(line, &terms, 1.0);
             }
         }
     }
 
     fn tabulate(&mut self, term: &Term, digits: &[Word]) -> Vec<f64> {
-        let terms = term.tabulate(digits);
+        let terms = term.tabulate::<B>(digits);
         self.may_fault |= !terms.iter().all(|term| term.abs() <= 1e300);
         terms
     }
@@ -152,21 +155,21 @@ impl Compiler {
     }
 }
 
-impl Tables for Compiler {
+impl<B: Encoding> Tables for Compiler<B> {
     fn add_constant(&mut self, constant: f64) {
-        self.drafts.add_every_cell(|_| constant / 16.0);
+        self.add_every_cell(&|_| constant / 16.0);
     }
 
     fn add_cell(&mut self, cell: usize, term: &dyn Fn(u8) -> f64) {
-        self.drafts.add_cell(cell, term);
+        self.terms_by_line.add_cell(cell, &rank_terms::<B, _>(term));
     }
 
     fn add_every_cell(&mut self, term: &dyn Fn(u8) -> f64) {
-        self.drafts.add_every_cell(term);
+        self.terms_by_line.add_every_cell(&rank_terms::<B, _>(term));
     }
 
     fn add_neighbours(&mut self, term: &dyn Fn(u8, u8) -> f64) {
-        self.drafts.add_neighbours(&pair_terms(term));
+        self.terms_by_line.add_neighbours(&pair_terms::<B>(term));
     }
 
     fn add_lines(&mut self, lines: Lines, formula: &Formula, factor: f64) {
@@ -174,38 +177,45 @@ impl Tables for Compiler {
     }
 
     fn add_pair(&mut self, [first, second]: [usize; 2], term: &dyn Fn(u8, u8) -> f64) {
-        let terms = pair_terms(term);
-        if !self.drafts.add_pair([first, second], &terms) {
+        let terms = pair_terms::<B>(term);
+        if !self.terms_by_line.add_pair([first, second], &terms) {
+            let rows = terms[..B::RANKS].iter();
             // It is not joined to an earlier pair's: that would change the last bits of scores.
             self.extras.push(Extra::Lookup {
                 words: vec![Word::Cell(second), Word::Cell(first)],
-                terms: terms.as_flattened().to_vec(),
+                terms: rows.flat_map(|row| &row[..B::RANKS]).copied().collect(),
             });
         }
     }
 
     fn add_word(&mut self, word: Word, term: &dyn Fn(u8) -> f64) {
-        let most = if word == Word::LegalMoves { 4 } else { 15 };
+        let most = match word {
+            Word::LegalMoves => 4,
+            Word::Count => 15,
+            _ => B::RANKS as u8 - 1,
+        };
         let mut terms: Vec<f64> = (0..=most).map(term).collect();
-        terms.resize(16, 0.0);
+        terms.resize(B::RANKS, 0.0);
         let words = vec![word];
         self.add_extra(Extra::Lookup { words, terms });
     }
 
     fn add_smoothness(&mut self, formula: &Formula, factor: f64) {
-        let mut terms = vec![0.0; SMOOTHNESS_STEPS];
+        // Smoothness is even, and at least −24 times the largest tile.
+        let steps = (12 << (B::RANKS - 1)) + 1;
+        let mut terms = vec![0.0; steps];
         formula.for_each_value(
-            SMOOTHNESS_STEPS,
+            steps,
             |step| [0.0 - 2.0 * step as f64],
             |step, value| terms[step] = factor * value,
         );
-        // Built now, so that the first move's clock does not pay for it.
-        LazyLock::force(&HALF_ROUGHNESS);
+        // Its table is built now, so that the first move's clock does not pay for it.
+        let _ = B::half_roughness();
         self.add_extra(Extra::Smoothness(terms));
     }
 
     fn add_double_matches(&mut self, term: &dyn Fn(u8) -> f64) {
-        self.add_extra(Extra::DoubleMatch((0..16).map(term).collect()));
+        self.add_extra(Extra::DoubleMatch((0..B::RANKS as u8).map(term).collect()));
     }
 
     fn add_formula(&mut self, formula: &BoardFormula, factor: f64) {

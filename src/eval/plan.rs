@@ -1,5 +1,6 @@
 //! Decides where each term of a board formula goes: the cheapest place that can hold it.
 
+use super::encoding::Encoding;
 use crate::strategy::formula::{Formula, Registers};
 use crate::strategy::{BoardFormula, Lines, Word};
 
@@ -44,7 +45,7 @@ impl Term {
         (self.formula.formula().len() == 1).then(|| self.formula.words()[0])
     }
 
-    /// The words that a table of it is indexed by, if each fits four bits.
+    /// The words that a table of it is indexed by, if none is larger than a rank.
     fn digits(&self) -> Option<Vec<Word>> {
         let mut digits = Vec::new();
         for word in self.formula.words() {
@@ -78,9 +79,9 @@ impl Term {
     }
 
     /// The term for every index of a table of `digits`.
-    pub fn tabulate(&self, digits: &[Word]) -> Vec<f64> {
+    pub fn tabulate<B: Encoding>(&self, digits: &[Word]) -> Vec<f64> {
         const CHUNK: usize = 256;
-        let size = 1 << (4 * digits.len());
+        let size = B::RANKS.pow(digits.len() as u32);
         let formula: &Formula = self.formula.formula();
         let mut registers = Registers::default();
         let mut terms = Vec::with_capacity(size);
@@ -92,9 +93,9 @@ impl Term {
                 } else {
                     word
                 };
-                let shift = 4 * digits.iter().take_while(|&&other| other != digit).count();
+                let place = digits.iter().take_while(|&&other| other != digit).count();
                 for (index, input) in (start..).zip(column) {
-                    let number = index >> shift & 15;
+                    let number = (0..place).fold(index, |rest, _| rest / B::RANKS) % B::RANKS;
                     *input = if word == digit {
                         number
                     } else {
@@ -102,7 +103,7 @@ impl Term {
                     } as f64;
                 }
             };
-            let values = formula.values(size.min(CHUNK), &mut registers, fill);
+            let values = formula.values(CHUNK.min(size - start), &mut registers, fill);
             terms.extend(values.iter().map(|value| self.factor * value));
         }
         terms

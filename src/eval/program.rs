@@ -4,10 +4,11 @@
 //! cost a lookup, so that sum is compiled once for each way in which the conditions can fall.
 
 use super::compile::{Compiler, Sum};
+use super::encoding::Encoding;
 use super::plan::{Place, PlacedTerm};
 use super::switches::{Conditions, Switches};
 use super::tables::TableStore;
-use crate::game::positions;
+use crate::game::{Board, bitboard::Bits};
 use crate::strategy::{BoardFormula, Component, Strategy, formula::Formula};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
@@ -60,28 +61,28 @@ impl Parts {
 }
 
 /// The part of SCORE that is computed for each board.
-pub struct Curved {
+pub struct Curved<B: Encoding> {
     /// Its variables are SCORE's.
     pub formula: Formula,
     /// For each component, its tables, if the formula uses it.
-    pub sums: Vec<Option<Sum>>,
+    pub sums: Vec<Option<Sum<B>>>,
 }
 
-pub struct Program {
+pub struct Program<B: Encoding> {
     components: Vec<Component>,
     parts: Parts,
     pub conditions: Conditions,
     /// The conditions that choose the main sum. Bit `i` of its number says if `folded[i]` holds.
     folded: Vec<usize>,
-    main_sums: Vec<OnceLock<Sum>>,
+    main_sums: Vec<OnceLock<Sum<B>>>,
     /// Each other condition, with the sum that is added while it holds.
-    pub switched: Vec<(usize, Sum)>,
-    pub curved: Option<Curved>,
+    pub switched: Vec<(usize, Sum<B>)>,
+    pub curved: Option<Curved<B>>,
     pub has_formula: bool,
-    store: Mutex<TableStore>,
+    store: Mutex<TableStore<B>>,
 }
 
-impl Program {
+impl<B: Encoding> Program<B> {
     pub fn new(strategy: &Strategy) -> Self {
         let conditions = Conditions::new(&strategy.components);
         let parts = Parts::new(strategy);
@@ -113,23 +114,22 @@ impl Program {
             program.add_scaled(&mut compiler, |own| own == Some(condition));
             program.switched.push((condition, program.finish(compiler)));
         }
-        program.prepare();
         program
     }
 
-    /// Compiles the main sums that real games need, so that no move's clock pays for them.
-    fn prepare(&self) {
+    /// Compiles the main sums that these positions need, so that no move's clock pays for them.
+    pub fn prepare<P: IntoIterator<Item = Board>>(&self, positions: impl FnOnce() -> P) {
         if self.folded.is_empty() {
             self.main_sum(Switches::default());
             return;
         }
-        for position in positions::for_lint() {
+        for position in positions() {
             self.main_sum(self.conditions.judge(position));
         }
     }
 
     #[inline(always)]
-    pub fn main_sum(&self, switches: Switches) -> &Sum {
+    pub fn main_sum(&self, switches: Switches) -> &Sum<B> {
         let mut number = 0;
         for (bit, &condition) in self.folded.iter().enumerate() {
             number |= usize::from(switches.holds(condition)) << bit;
@@ -138,7 +138,7 @@ impl Program {
     }
 
     #[cold]
-    fn compile_main_sum(&self, number: usize) -> Sum {
+    fn compile_main_sum(&self, number: usize) -> Sum<B> {
         let is_on = |condition| {
             let bit = self.folded.iter().position(|&own| own == condition);
             bit.is_some_and(|bit| number >> bit & 1 == 1)
@@ -152,7 +152,7 @@ impl Program {
     }
 
     /// Adds the scaled components whose condition is wanted.
-    fn add_scaled(&self, compiler: &mut Compiler, is_wanted: impl Fn(Option<usize>) -> bool) {
+    fn add_scaled(&self, compiler: &mut Compiler<B>, is_wanted: impl Fn(Option<usize>) -> bool) {
         for &(component, factor) in &self.parts.scaled {
             if is_wanted(self.conditions.of(component)) {
                 compiler.add_component(component, &self.components[component], factor);
@@ -160,7 +160,7 @@ impl Program {
         }
     }
 
-    fn compile_curved(&self) -> Option<Curved> {
+    fn compile_curved(&self) -> Option<Curved<B>> {
         let formula = Formula::weighted_sum(&self.parts.curved)?;
         let sum_of = |(number, component)| {
             formula.uses(number).then(|| {
@@ -173,7 +173,7 @@ impl Program {
         Some(Curved { formula, sums })
     }
 
-    fn finish(&self, compiler: Compiler) -> Sum {
+    fn finish(&self, compiler: Compiler<B>) -> Sum<B> {
         let mut store = self.store.lock().unwrap_or_else(PoisonError::into_inner);
         compiler.finish(&mut store)
     }
@@ -188,7 +188,7 @@ impl Program {
 pub fn placed_terms(strategy: &Strategy) -> Vec<PlacedTerm> {
     let parts = Parts::new(strategy);
     let mut placed = Vec::new();
-    let mut main = Compiler::default();
+    let mut main = Compiler::<Bits>::default();
     for &(component, factor) in &parts.scaled {
         main.add_component(component, &strategy.components[component], factor);
     }
@@ -198,7 +198,7 @@ pub fn placed_terms(strategy: &Strategy) -> Vec<PlacedTerm> {
     placed.extend(main.into_placed_terms());
     for (number, component) in strategy.components.iter().enumerate() {
         if parts.curved.iter().any(|(term, _)| term.uses(number)) {
-            let mut own = Compiler::default();
+            let mut own = Compiler::<Bits>::default();
             own.add_component(number, component, 1.0);
             placed.extend(own.into_placed_terms());
         }

@@ -1,34 +1,38 @@
 //! Scores batches of boards for one position's search.
 
 use super::compile::Sum;
-use super::program::Curved;
+use super::encoding::Encoding;
+use super::program::{Curved, Program};
 use super::switches::Switches;
 use super::words::{Batch, Workspace};
 use super::{BATCH, Evaluator};
-use crate::game::{Board, bitboard, bitboard::Bits};
-use crate::simd::Transpose;
+use crate::game::Board;
 use crate::strategy::{Word, formula::Registers};
-use std::cell::RefCell;
+use std::sync::OnceLock;
 
 /// Fewer boards than this are not worth a call into vector code.
 const FEW: usize = 8;
 
+/// A board on which a formula gave no finite number, if a search met one. Checking cannot rule that
+/// out for SCORE or `board`, and that search must not be trusted.
+pub type Fault = OnceLock<Board>;
+
 /// A strategy's tables, with each component on or off.
-#[derive(Clone, Copy)]
-pub struct Scorer<'a> {
+pub struct Scorer<'a, B: Encoding> {
     evaluator: &'a Evaluator,
+    program: &'a Program<B>,
     switches: Switches,
-    main: &'a Sum,
+    main: &'a Sum<B>,
     /// The main sum's line tables are the whole score.
     is_only_lines: bool,
-    /// A board with no finite score counts as the worst, and is no fault.
-    is_lenient: bool,
+    /// Without one, a board with no finite score counts as the worst.
+    fault: Option<&'a Fault>,
 }
 
 #[repr(C, align(64))]
-struct Buffers {
-    transposed: [Bits; BATCH],
-    image: [Bits; BATCH],
+pub struct Buffers<B> {
+    transposed: [B; BATCH],
+    image: [B; BATCH],
     image_scores: [f64; BATCH],
     scratch: Scratch,
 }
@@ -40,23 +44,29 @@ struct Scratch {
     registers: Registers,
 }
 
-thread_local! {
-    static BUFFERS: RefCell<Box<Buffers>> = RefCell::new(Box::new(Buffers {
-        transposed: [0; BATCH],
-        image: [0; BATCH],
-        image_scores: [0.0; BATCH],
-        scratch: Scratch {
-            switched_scores: [0.0; BATCH],
-            workspace: Workspace::default(),
-            registers: Registers::default(),
-        },
-    }));
+impl<B: Encoding> Buffers<B> {
+    pub fn new() -> Box<Self> {
+        Box::new(Self {
+            transposed: [B::default(); BATCH],
+            image: [B::default(); BATCH],
+            image_scores: [0.0; BATCH],
+            scratch: Scratch {
+                switched_scores: [0.0; BATCH],
+                workspace: Workspace::default(),
+                registers: Registers::default(),
+            },
+        })
+    }
 }
 
-impl<'a> Scorer<'a> {
+impl<'a, B: Encoding> Scorer<'a, B> {
     #[inline(always)]
-    pub(super) fn new(evaluator: &'a Evaluator, position: Board) -> Self {
-        let program = &evaluator.program;
+    pub(super) fn new(
+        evaluator: &'a Evaluator,
+        program: &'a Program<B>,
+        position: Board,
+        fault: Option<&'a Fault>,
+    ) -> Self {
         let switches = if program.conditions.is_empty() {
             Switches::default()
         } else {
@@ -65,21 +75,17 @@ impl<'a> Scorer<'a> {
         let main = program.main_sum(switches);
         Self {
             evaluator,
+            program,
             switches,
             main,
             is_only_lines: evaluator.is_plain_sum && main.extras.is_empty() && !main.may_fault,
-            is_lenient: false,
+            fault,
         }
-    }
-
-    pub(super) fn lenient(mut self) -> Self {
-        self.is_lenient = true;
-        self
     }
 
     /// Writes the score of each board. Every score is finite.
     #[inline]
-    pub fn score(&self, boards: &[Bits], scores: &mut [f64]) {
+    pub fn score(&self, boards: &[B], scores: &mut [f64]) {
         if !self.is_only_lines {
             self.score_in_full(boards, scores);
         } else if boards.len() < FEW || !self.main.tables.has_columns() {
@@ -89,8 +95,8 @@ impl<'a> Scorer<'a> {
         }
     }
 
-    fn score_lines(&self, boards: &[Bits], scores: &mut [f64]) {
-        BUFFERS.with_borrow_mut(|buffers| {
+    fn score_lines(&self, boards: &[B], scores: &mut [f64]) {
+        B::with_buffers(|buffers| {
             for (boards, scores) in boards.chunks(BATCH).zip(scores.chunks_mut(BATCH)) {
                 let transposed = &mut buffers.transposed[..boards.len()];
                 self.transpose(boards, transposed);
@@ -99,8 +105,8 @@ impl<'a> Scorer<'a> {
         });
     }
 
-    fn score_in_full(&self, boards: &[Bits], scores: &mut [f64]) {
-        BUFFERS.with_borrow_mut(|buffers| {
+    fn score_in_full(&self, boards: &[B], scores: &mut [f64]) {
+        B::with_buffers(|buffers| {
             for (boards, scores) in boards.chunks(BATCH).zip(scores.chunks_mut(BATCH)) {
                 if self.evaluator.best_image {
                     self.score_best_image(boards, scores, buffers);
@@ -114,23 +120,23 @@ impl<'a> Scorer<'a> {
     }
 
     #[inline]
-    fn transpose(&self, boards: &[Bits], transposed: &mut [Bits]) {
+    fn transpose(&self, boards: &[B], transposed: &mut [B]) {
         if boards.len() >= FEW {
-            return self.evaluator.simd.run(Transpose { boards, transposed });
+            return B::transpose_all(self.evaluator.simd, boards, transposed);
         }
         for (transposed, &board) in transposed.iter_mut().zip(boards) {
-            *transposed = bitboard::transpose(board);
+            *transposed = board.transpose();
         }
     }
 
-    fn score_best_image(&self, boards: &[Bits], scores: &mut [f64], buffers: &mut Buffers) {
+    fn score_best_image(&self, boards: &[B], scores: &mut [f64], buffers: &mut Buffers<B>) {
         let transposed = &mut buffers.transposed[..boards.len()];
         let image = &mut buffers.image[..boards.len()];
         let image_scores = &mut buffers.image_scores[..boards.len()];
         image.copy_from_slice(boards);
         scores.fill(f64::NEG_INFINITY);
         // Mirroring and flipping by turns visits four images; their transposes are the other four.
-        for turn in 0..4 {
+        for step in 0..4 {
             self.transpose(image, transposed);
             for (rows, columns) in [(&*image, &*transposed), (&*transposed, &*image)] {
                 self.score_image(rows, columns, image_scores, &mut buffers.scratch);
@@ -139,10 +145,10 @@ impl<'a> Scorer<'a> {
                 }
             }
             for board in image.iter_mut() {
-                *board = if turn % 2 == 0 {
-                    bitboard::mirror(*board)
+                *board = if step % 2 == 0 {
+                    board.mirror()
                 } else {
-                    bitboard::flip(*board)
+                    board.flip()
                 };
             }
         }
@@ -150,12 +156,12 @@ impl<'a> Scorer<'a> {
 
     fn score_image(
         &self,
-        boards: &[Bits],
-        transposed: &[Bits],
+        boards: &[B],
+        transposed: &[B],
         scores: &mut [f64],
         scratch: &mut Scratch,
     ) {
-        let program = &self.evaluator.program;
+        let program = self.program;
         let mut batch = Batch::new(
             self.evaluator.simd,
             boards,
@@ -185,11 +191,11 @@ impl<'a> Scorer<'a> {
 
     fn curved_scores<'r>(
         &self,
-        curved: &Curved,
-        batch: &mut Batch,
+        curved: &Curved<B>,
+        batch: &mut Batch<B>,
         registers: &'r mut Registers,
     ) -> &'r [f64] {
-        let conditions = &self.evaluator.program.conditions;
+        let conditions = &self.program.conditions;
         let is_on = |component| {
             let condition = conditions.of(component);
             condition.is_none_or(|condition| self.switches.holds(condition))
@@ -204,7 +210,7 @@ impl<'a> Scorer<'a> {
         super::words::compute(simd, &curved.formula, count, registers, &mut fill)
     }
 
-    fn note_faults(&self, boards: &[Bits], scores: &mut [f64]) {
+    fn note_faults(&self, boards: &[B], scores: &mut [f64]) {
         // With no early exit, this test is vectorised.
         if scores
             .iter()
@@ -216,11 +222,11 @@ impl<'a> Scorer<'a> {
             if score.is_finite() {
                 continue;
             }
-            if self.is_lenient {
-                *score = f64::MIN;
-            } else {
-                self.evaluator.fault.get_or_init(|| board);
+            if let Some(fault) = self.fault {
+                fault.get_or_init(|| board.to_board());
                 *score = 0.0;
+            } else {
+                *score = f64::MIN;
             }
         }
     }

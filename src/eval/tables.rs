@@ -1,61 +1,74 @@
-//! Sums over rows and columns, as one table of 65,536 entries for each line.
+//! Sums over rows and columns, as one table for each line, with an entry for each of its states.
 
-use crate::game::bitboard::{self, Bits};
-use crate::simd::{LINE_STATES, LineTable};
+use super::encoding::Encoding;
+use crate::game::wide::RANKS as MAX_RANKS;
 use crate::strategy::{Lines, formula::Formula};
 use std::sync::Arc;
 
 /// The box lets a table be filled where it stays.
-type Table = Arc<Box<LineTable>>;
+type Table<B> = Arc<Box<<B as Encoding>::Table>>;
 
+/// A term for each rank, and 0 for those that the encoding cannot hold.
+type RankTerms = [f64; MAX_RANKS];
 /// A term for each pair of ranks.
-pub type PairTerms = [[f64; 16]; 16];
+pub type PairTerms = [RankTerms; MAX_RANKS];
 
-pub fn pair_terms(term: impl Fn(u8, u8) -> f64) -> PairTerms {
-    std::array::from_fn(|first| std::array::from_fn(|second| term(first as u8, second as u8)))
+pub fn rank_terms<B: Encoding, T: Default>(term: impl Fn(u8) -> T) -> [T; MAX_RANKS] {
+    let mut terms: [T; MAX_RANKS] = Default::default();
+    for (rank, slot) in (0..).zip(&mut terms[..B::RANKS]) {
+        *slot = term(rank);
+    }
+    terms
+}
+
+pub fn pair_terms<B: Encoding>(term: impl Fn(u8, u8) -> f64) -> PairTerms {
+    rank_terms::<B, _>(|first| rank_terms::<B, _>(|second| term(first, second)))
 }
 
 /// The terms of one line. Terms of one or two cells are gathered first, so that a table is filled
 /// once however many components there are.
 #[derive(Clone, Default, PartialEq)]
-struct Draft {
-    cells: [[f64; 16]; 4],
+struct LineTerms {
+    cells: [RankTerms; 4],
     /// By the two places in the line, the lower first. The terms are by the rank in the higher
-    /// place first, so that those of a run of 16 entries lie side by side.
+    /// place first, so that those of a run of entries lie side by side.
     pairs: Vec<([usize; 2], PairTerms)>,
     /// Empty, or a term for each whole line.
     whole: Vec<f64>,
 }
 
-impl Draft {
+impl LineTerms {
     /// The order of these additions decides the last bits of a score, and so must stay.
-    fn fill(&self) -> Table {
-        let mut table = LineTable::zeroed();
-        // A run is the 16 entries that differ only in the line's first cell.
-        for start in (0..LINE_STATES).step_by(16) {
-            let rank = |place: usize| start >> (4 * place) & 15;
+    fn fill<B: Encoding>(&self) -> Table<B> {
+        // It is made on the heap, because it may not fit on a thread's stack.
+        let mut table: Box<B::Table> = bytemuck::zeroed_box();
+        // A run is the entries that differ only in the line's first cell.
+        for (number, entries) in (*table).as_mut().chunks_exact_mut(B::RANKS).enumerate() {
+            let ranks = [0, number, number / B::RANKS, number / B::RANKS.pow(2)];
+            let rank = |place: usize| ranks[place] % B::RANKS;
             let cell = |place: usize| self.cells[place][rank(place)];
             let others = cell(1) + (cell(2) + cell(3));
             let mut run = self.cells[0].map(|first| first + others);
+            let run = &mut run[..B::RANKS];
             for &([lower, higher], ref terms) in &self.pairs {
                 let terms = &terms[rank(higher)];
                 if lower == 0 {
-                    add_run(&mut run, terms);
+                    add_run(run, terms);
                 } else {
-                    add_run(&mut run, &[terms[rank(lower)]; 16]);
+                    add_run(run, &[terms[rank(lower)]; MAX_RANKS]);
                 }
             }
-            if let Some(terms) = self.whole.as_chunks().0.get(start / 16) {
-                add_run(&mut run, terms);
+            if !self.whole.is_empty() {
+                add_run(run, &self.whole[number * B::RANKS..][..B::RANKS]);
             }
-            table.entries[start..][..16].copy_from_slice(&run);
+            entries.copy_from_slice(run);
         }
         Arc::new(table)
     }
 }
 
 #[inline(always)]
-fn add_run(run: &mut [f64; 16], terms: &[f64; 16]) {
+fn add_run(run: &mut [f64], terms: &[f64]) {
     for (entry, term) in run.iter_mut().zip(terms) {
         *entry += term;
     }
@@ -63,20 +76,18 @@ fn add_run(run: &mut [f64; 16], terms: &[f64; 16]) {
 
 /// Rows are lines 0 to 3, and columns 4 to 7.
 #[derive(Default)]
-pub struct Drafts([Draft; 8]);
+pub struct BoardTerms([LineTerms; 8]);
 
-impl Drafts {
-    pub fn add_cell(&mut self, cell: usize, term: impl Fn(u8) -> f64) {
-        for (rank, entry) in self.0[cell / 4].cells[cell % 4].iter_mut().enumerate() {
-            *entry += term(rank as u8);
-        }
+impl BoardTerms {
+    pub fn add_cell(&mut self, cell: usize, terms: &RankTerms) {
+        add_run(&mut self.0[cell / 4].cells[cell % 4], terms);
     }
 
     /// The same term for every cell. Half goes to rows and half to columns, which keeps equal row
     /// and column tables equal.
-    pub fn add_every_cell(&mut self, term: impl Fn(u8) -> f64) {
-        let halves: [f64; 16] = std::array::from_fn(|rank| term(rank as u8) / 2.0);
-        for terms in self.0.iter_mut().flat_map(|draft| &mut draft.cells) {
+    pub fn add_every_cell(&mut self, terms: &RankTerms) {
+        let halves = terms.map(|term| term / 2.0);
+        for terms in self.0.iter_mut().flat_map(|own| &mut own.cells) {
             add_run(terms, &halves);
         }
     }
@@ -118,10 +129,10 @@ impl Drafts {
         }
     }
 
-    /// A term for each of a line's 65,536 states.
+    /// A term for each of a line's states.
     pub fn add_whole_line(&mut self, line: usize, terms: &[f64], factor: f64) {
         let whole = &mut self.0[line].whole;
-        whole.resize(LINE_STATES, 0.0);
+        whole.resize(terms.len(), 0.0);
         for (entry, term) in whole.iter_mut().zip(terms) {
             *entry += factor * term;
         }
@@ -130,15 +141,15 @@ impl Drafts {
 
 /// Every table made so far. Equal tables are shared, which leaves more of the cache for each.
 #[derive(Default)]
-pub struct TableStore {
-    tables: Vec<Table>,
+pub struct TableStore<B: Encoding> {
+    tables: Vec<Table<B>>,
     /// `lines` formulas with their terms, which several sums may need.
     line_terms: Vec<(Formula, Arc<Vec<f64>>)>,
     most_line_terms: usize,
 }
 
-impl TableStore {
-    /// For a strategy whose components are compiled more than once. It costs up to 32 MB.
+impl<B: Encoding> TableStore<B> {
+    /// For a strategy whose components are compiled more than once. It keeps up to 64 tables more.
     pub fn keeping_line_terms() -> Self {
         Self {
             most_line_terms: 64,
@@ -152,42 +163,42 @@ impl TableStore {
         if let Some((_, terms)) = known.find(|(known, _)| known.is_same_as(&formula)) {
             return terms.clone();
         }
-        let terms = Arc::new(formula.over_lines(16, 0));
+        let terms = Arc::new(formula.over_lines(B::RANKS, 0));
         if self.line_terms.len() < self.most_line_terms {
             self.line_terms.push((formula, terms.clone()));
         }
         terms
     }
 
-    pub fn finish(&mut self, drafts: &Drafts) -> LineTables {
+    pub fn finish(&mut self, terms_by_line: &BoardTerms) -> LineTables<B> {
         let mut filled = Vec::new();
         LineTables {
-            rows: self.axis(&drafts.0[..4], &mut filled),
-            columns: self.axis(&drafts.0[4..], &mut filled),
+            rows: self.axis(&terms_by_line.0[..4], &mut filled),
+            columns: self.axis(&terms_by_line.0[4..], &mut filled),
         }
     }
 
     /// The tables of the four rows or the four columns, unless they have no terms.
     fn axis<'a>(
         &mut self,
-        drafts: &'a [Draft],
-        filled: &mut Vec<(&'a Draft, Table)>,
-    ) -> Option<[Table; 4]> {
-        if drafts.iter().all(|draft| *draft == Draft::default()) {
+        terms_by_line: &'a [LineTerms],
+        filled: &mut Vec<(&'a LineTerms, Table<B>)>,
+    ) -> Option<[Table<B>; 4]> {
+        if terms_by_line.iter().all(|own| *own == LineTerms::default()) {
             return None;
         }
         Some(std::array::from_fn(|line| {
-            let draft = &drafts[line];
-            if let Some((_, table)) = filled.iter().find(|(earlier, _)| *earlier == draft) {
+            let own = &terms_by_line[line];
+            if let Some((_, table)) = filled.iter().find(|(earlier, _)| *earlier == own) {
                 return table.clone();
             }
-            let table = self.share(draft.fill());
-            filled.push((draft, table.clone()));
+            let table = self.share(own.fill::<B>());
+            filled.push((own, table.clone()));
             table
         }))
     }
 
-    fn share(&mut self, table: Table) -> Table {
+    fn share(&mut self, table: Table<B>) -> Table<B> {
         if let Some(known) = self.tables.iter().find(|&known| *known == table) {
             return known.clone();
         }
@@ -201,25 +212,25 @@ impl TableStore {
     }
 }
 
-pub struct LineTables {
-    rows: Option<[Table; 4]>,
-    columns: Option<[Table; 4]>,
+pub struct LineTables<B: Encoding> {
+    rows: Option<[Table<B>; 4]>,
+    columns: Option<[Table<B>; 4]>,
 }
 
-impl LineTables {
+impl<B: Encoding> LineTables<B> {
     pub fn has_columns(&self) -> bool {
         self.columns.is_some()
     }
 
     /// As `score`, but it transposes each board on the way, which is quicker for a few.
     #[inline]
-    pub fn score_one_by_one(&self, boards: &[Bits], scores: &mut [f64]) {
-        let by_rows = |sum, tables, board: Bits| add(sum, tables, &bytemuck::cast(board));
-        let by_columns = |sum, tables, board| by_rows(sum, tables, bitboard::transpose(board));
+    pub fn score_one_by_one(&self, boards: &[B], scores: &mut [f64]) {
+        let by_rows = |sum, tables, board: B| board.add_rows(sum, tables);
+        let by_columns = |sum, tables, board: B| by_rows(sum, tables, board.transpose());
         let inputs = scores.iter_mut().zip(boards);
         match (
-            self.rows.as_ref().map(borrow),
-            self.columns.as_ref().map(borrow),
+            self.rows.as_ref().map(borrow::<B>),
+            self.columns.as_ref().map(borrow::<B>),
         ) {
             (Some(rows), Some(columns)) => inputs.for_each(|(score, &board)| {
                 *score = by_columns(by_rows(-0.0, rows, board), columns, board);
@@ -235,23 +246,20 @@ impl LineTables {
     }
 
     /// Plain loads, because vector gathers measure slower.
-    pub fn score(&self, boards: &[Bits], transposed: &[Bits], scores: &mut [f64]) {
-        let inputs = scores
-            .iter_mut()
-            .zip(halves(boards))
-            .zip(halves(transposed));
+    pub fn score(&self, boards: &[B], transposed: &[B], scores: &mut [f64]) {
+        let inputs = scores.iter_mut().zip(boards).zip(transposed);
         match (
-            self.rows.as_ref().map(borrow),
-            self.columns.as_ref().map(borrow),
+            self.rows.as_ref().map(borrow::<B>),
+            self.columns.as_ref().map(borrow::<B>),
         ) {
             (Some(rows), Some(columns)) => inputs.for_each(|((score, board), other)| {
-                *score = add(add(-0.0, rows, board), columns, other)
+                *score = other.add_rows(board.add_rows(-0.0, rows), columns)
             }),
             (Some(rows), None) => {
-                inputs.for_each(|((score, board), _)| *score = add(-0.0, rows, board))
+                inputs.for_each(|((score, board), _)| *score = board.add_rows(-0.0, rows))
             }
             (None, Some(columns)) => {
-                inputs.for_each(|((score, _), other)| *score = add(-0.0, columns, other))
+                inputs.for_each(|((score, _), other)| *score = other.add_rows(-0.0, columns))
             }
             (None, None) => scores.fill(0.0),
         }
@@ -259,23 +267,6 @@ impl LineTables {
 }
 
 #[inline(always)]
-fn borrow([a, b, c, d]: &[Table; 4]) -> [&[f64; LINE_STATES]; 4] {
-    [&a.entries, &b.entries, &c.entries, &d.entries]
-}
-
-/// Loading half a board at a time takes the fewest instructions to reach its lines.
-fn halves(boards: &[Bits]) -> &[[u32; 2]] {
-    bytemuck::cast_slice(boards)
-}
-
-/// One chain of additions, which the compiler leaves alone: paired up in vectors they are slower.
-#[inline(always)]
-fn add(sum: f64, tables: [&[f64; LINE_STATES]; 4], &[first, second]: &[u32; 2]) -> f64 {
-    let (top, bottom) = if cfg!(target_endian = "little") {
-        (first, second)
-    } else {
-        (second, first)
-    };
-    let entry = |line: usize, bits: u32| tables[line][usize::from(bits as u16)];
-    sum + entry(0, top) + entry(1, top >> 16) + entry(2, bottom) + entry(3, bottom >> 16)
+fn borrow<B: Encoding>([a, b, c, d]: &[Table<B>; 4]) -> [&B::Table; 4] {
+    [a, b, c, d]
 }

@@ -9,12 +9,32 @@ use crate::shipped;
 use crate::strategy::Word;
 use crate::testing::{board, random_board, random_strategy, strategy};
 
-/// The first board is the position.
+/// The first board is the position. They are scored as bitboards if all fit.
 fn compiled_scores(evaluator: &Evaluator, boards: &[Board]) -> Vec<f64> {
+    let fault = Fault::new();
     let mut scores = vec![0.0; boards.len()];
-    let bits: Vec<Bits> = boards.iter().copied().map(bitboard::pack).collect();
-    evaluator.for_position(boards[0]).score(&bits, &mut scores);
+    if boards.iter().all(|board| board.max_rank() <= 15) {
+        let bits: Vec<Bits> = boards.iter().copied().map(bitboard::pack).collect();
+        evaluator
+            .scorer(boards[0], &fault)
+            .score(&bits, &mut scores);
+    } else {
+        evaluator
+            .wide_scorer(boards[0], &fault)
+            .score(boards, &mut scores);
+    }
+    assert_eq!(fault.get(), None);
     scores
+}
+
+/// A random board with one of the three largest tiles in several cells.
+fn board_with_large_tiles(dice: &mut Dice) -> Board {
+    let mut board = random_board(dice, 17);
+    let rank = 15 + dice.below(3) as u8;
+    for _ in 0..1 + dice.below(5) {
+        board.0[dice.below(16)] = rank;
+    }
+    board
 }
 
 /// Compares them on the boards, whose first is the position.
@@ -38,7 +58,6 @@ fn assert_scores_match(strategy: &Strategy, evaluator: &Evaluator, boards: &[Boa
             expected.total
         );
     }
-    assert_eq!(evaluator.fault(), None, "{text}");
 }
 
 #[test]
@@ -52,6 +71,10 @@ fn compiled_scores_equal_interpreted_ones() {
         for count in [1, 4, 27] {
             let boards: Vec<Board> = (0..count).map(|_| random_board(&mut dice, 15)).collect();
             assert_scores_match(&strategy, &evaluator, &boards, text);
+            let boards: Vec<Board> = (0..count)
+                .map(|_| board_with_large_tiles(&mut dice))
+                .collect();
+            assert_scores_match(&strategy, &evaluator, &boards, text);
         }
     }
 }
@@ -61,14 +84,20 @@ fn every_word_is_exact_on_every_instruction_set() {
     let mut dice = Dice::new(3, 0.1);
     let mut boards: Vec<Board> = (0..700).map(|_| random_board(&mut dice, 15)).collect();
     boards.extend(["ff12121221211212", "1212212112122121", "000000000000000f"].map(board));
+    let mut wide_boards: Vec<Board> = (0..700)
+        .map(|_| board_with_large_tiles(&mut dice))
+        .collect();
+    wide_boards.extend(["hh12121221211212", "gg12121221211212", "hgfedcba98765432"].map(board));
     for word in Word::all().skip(15) {
         // With `tile_sum` in it, the term fits no table.
         let name = word.name();
         let text = format!("SEARCH {{}} COMPONENT board {{ formula: min({name}, tile_sum * 99) }}");
-        let expected: Vec<f64> = boards.iter().map(|&board| word.of(board)).collect();
         for simd in Simd::to_test() {
             let evaluator = Evaluator::new(&strategy(&text), simd);
-            assert_eq!(compiled_scores(&evaluator, &boards), expected, "{name}");
+            for boards in [&boards, &wide_boards] {
+                let expected: Vec<f64> = boards.iter().map(|&board| word.of(board)).collect();
+                assert_eq!(compiled_scores(&evaluator, boards), expected, "{name}");
+            }
         }
     }
 }
@@ -150,14 +179,18 @@ fn searched_values_equal_plain_ones_on_the_best_image() {
         ..SearchOptions::default()
     };
     let mut compared = 0;
-    for round in 0..30 {
+    for round in 0..60 {
         let mut text = random_strategy(&mut dice).replace("symmetry: best", "symmetry: none");
         if round % 2 == 1 {
             text = text.replace("max_time: none", "max_time: none orient: best");
         }
         let strategy = strategy(&text);
         let engine = Engine::new(strategy.clone(), options, Simd::from_environment().unwrap());
-        let position = random_board(&mut dice, 9);
+        let position = if round < 30 {
+            random_board(&mut dice, 9)
+        } else {
+            board_with_large_tiles(&mut dice)
+        };
         let Some(turn) = clear_turn(&strategy, position) else {
             continue;
         };
@@ -184,7 +217,7 @@ fn searched_values_equal_plain_ones_on_the_best_image() {
             }
         }
     }
-    assert!(compared > 60, "{compared}");
+    assert!(compared > 120, "{compared}");
 }
 
 /// The image that the strategy plays on, unless several tie.
@@ -223,8 +256,8 @@ fn equal_tables_are_shared() {
         ("snake", 7),
         ("random", 0),
     ] {
-        let program = Program::new(&strategy(shipped::text_of(name).unwrap()));
-        assert_eq!(program.line_tables(), tables, "{name}");
+        let evaluator = Evaluator::new(&strategy(shipped::text_of(name).unwrap()), Simd::Scalar);
+        assert_eq!(evaluator.packed.line_tables(), tables, "{name}");
     }
 }
 
@@ -237,8 +270,10 @@ fn a_score_that_checking_missed_is_a_fault() {
         let evaluator = Evaluator::new(&strategy(&format!("SEARCH {{}} {text}")), Simd::Scalar);
         let bad = board("fa93100000000000");
         assert_eq!(evaluator.best_image(bad), 0);
-        assert_eq!(evaluator.fault(), None, "turning a board is no search");
-        compiled_scores(&evaluator, &[board("e100000000000000"), bad]);
-        assert_eq!(evaluator.fault(), Some(bad));
+        let boards = [board("e100000000000000"), bad];
+        let faults = [Fault::new(), Fault::new()];
+        (evaluator.scorer(bad, &faults[0])).score(&boards.map(bitboard::pack), &mut [0.0; 2]);
+        (evaluator.wide_scorer(bad, &faults[1])).score(&boards, &mut [0.0; 2]);
+        assert_eq!(faults.map(Fault::into_inner), [Some(bad); 2]);
     }
 }

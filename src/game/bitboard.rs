@@ -10,7 +10,7 @@ pub type Bits = u64;
 /// The lowest bit of every cell.
 pub const CELL_BITS: Bits = 0x1111_1111_1111_1111;
 
-/// What a move does to every row. Two 32768s merge into one 32768: four bits hold no more.
+/// What a move does to every row. It is wrong for two 32768s, so see `is_exact_for` first.
 pub struct RowTables {
     /// The row slid left, and slid right. Side by side, both come in one load from memory.
     slid: Box<[[u16; 2]; 65536]>,
@@ -118,6 +118,37 @@ pub fn pack_exactly(board: Board) -> Option<Bits> {
     Some(pack_small_ranks(board))
 }
 
+/// Whether no tile is above 32768, and none can be within so many moves, whatever the new tiles.
+#[inline]
+pub fn is_exact_for(board: Board, moves: u32) -> bool {
+    // A move raises the highest rank by one at most.
+    u32::from(board.max_rank()) + moves <= 15 || !may_have_65536(board, moves)
+}
+
+/// It is as hopeful as can be: every move merges all equal tiles, and brings both a 2 and a 4.
+#[inline(never)]
+fn may_have_65536(board: Board, moves: u32) -> bool {
+    if board.tile_sum() + 4 * moves < 1 << 16 {
+        return false;
+    }
+    let mut counts = [0_u8; 17];
+    for rank in board.0 {
+        counts[usize::from(rank.min(16))] += 1;
+    }
+    for _ in 0..moves {
+        if counts[16] > 0 {
+            break;
+        }
+        for rank in (1..16).rev() {
+            counts[rank + 1] += counts[rank] / 2;
+            counts[rank] %= 2;
+        }
+        counts[1] += 1;
+        counts[2] += 1;
+    }
+    counts[16] > 0
+}
+
 /// Eight cells at a time, it joins them in pairs, then in fours, then in eights.
 #[inline]
 fn pack_small_ranks(board: Board) -> Bits {
@@ -197,7 +228,7 @@ pub fn flip(bits: Bits) -> Bits {
 }
 
 #[inline(always)]
-fn swap_bits(bits: Bits, mask: Bits, distance: u32) -> Bits {
+pub(super) fn swap_bits(bits: Bits, mask: Bits, distance: u32) -> Bits {
     let differing = (bits ^ bits >> distance) & mask;
     bits ^ differing ^ differing << distance
 }

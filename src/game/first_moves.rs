@@ -1,14 +1,15 @@
 //! Where a search starts: the exact rules meet the bitboard here.
 
 use super::bitboard::{self, Bits, ROWS};
-use super::{Board, Direction, Squeeze};
+use super::{Board, Direction, wide};
 use std::hint::select_unpredictable;
 
 /// The four moves from a position. Their legality is exact for every tile.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct FirstMoves {
-    /// By `Direction`: the board that the move leaves, squeezed if need be. An illegal move has a
-    /// copy of a legal one's board, so that all four can be scored without a branch.
+    pub position: Board,
+    /// By `Direction`: the board that the move leaves, with 15 for any higher rank. An illegal move
+    /// has a copy of a legal one's board, so that all four can be scored without a branch.
     pub afterstates: [Bits; 4],
     /// By `Direction`.
     pub is_legal: [bool; 4],
@@ -17,27 +18,29 @@ pub struct FirstMoves {
 impl FirstMoves {
     #[inline(always)]
     pub fn of(board: Board) -> Self {
-        let (mut afterstates, is_legal) = match bitboard::pack_exactly(board) {
+        let (afterstates, is_legal) = match bitboard::pack_exactly(board) {
             Some(bits) => {
                 let afterstates = ROWS.slides(bits);
                 (afterstates, afterstates.map(|after| after != bits))
             }
-            None => {
-                let afterstates = with_large_tiles(board);
-                (afterstates, afterstates.map(|after| after != 0))
-            }
+            None => with_large_tiles(board),
         };
-        let mut stand_in = 0;
-        for (&after, is_legal) in afterstates.iter().zip(is_legal) {
-            stand_in = select_unpredictable(is_legal, after, stand_in);
-        }
-        for (after, is_legal) in afterstates.iter_mut().zip(is_legal) {
-            *after = select_unpredictable(is_legal, *after, stand_in);
-        }
         Self {
-            afterstates,
+            position: board,
+            afterstates: copy_over_illegal(afterstates, is_legal),
             is_legal,
         }
+    }
+
+    /// Whether bitboards can hold every board of a search to this depth.
+    #[inline]
+    pub fn fit_bitboards(&self, depth: u32) -> bool {
+        bitboard::is_exact_for(self.position, depth.div_ceil(2))
+    }
+
+    /// As `afterstates`, with their true ranks.
+    pub fn wide_afterstates(&self) -> [Board; 4] {
+        copy_over_illegal(wide::slides(self.position), self.is_legal)
     }
 
     /// How many are legal.
@@ -53,13 +56,24 @@ impl FirstMoves {
     }
 }
 
-/// By `Direction`: the squeezed board that the move leaves, or an empty one if it is illegal.
-#[cold]
-fn with_large_tiles(board: Board) -> [Bits; 4] {
-    let squeeze = Squeeze::of(board);
-    let mut afterstates = [0; 4];
-    for (direction, after) in board.moves() {
-        afterstates[direction as usize] = bitboard::pack(squeeze.apply(after));
+#[inline(always)]
+fn copy_over_illegal<B: Copy + Default>(mut afterstates: [B; 4], is_legal: [bool; 4]) -> [B; 4] {
+    let mut stand_in = B::default();
+    for (&after, is_legal) in afterstates.iter().zip(is_legal) {
+        stand_in = select_unpredictable(is_legal, after, stand_in);
+    }
+    for (after, is_legal) in afterstates.iter_mut().zip(is_legal) {
+        *after = select_unpredictable(is_legal, *after, stand_in);
     }
     afterstates
+}
+
+/// By `Direction`: the board that the move leaves, and whether it is legal.
+#[cold]
+fn with_large_tiles(board: Board) -> ([Bits; 4], [bool; 4]) {
+    let afterstates = wide::slides(board);
+    (
+        afterstates.map(bitboard::pack),
+        afterstates.map(|after| after != board),
+    )
 }

@@ -13,6 +13,7 @@ mod squeeze;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+pub mod wide;
 
 pub use board::{Board, MAX_RANK, face_value, rank_digit, rank_of, slide_line};
 pub use direction::Direction;
@@ -24,7 +25,7 @@ pub use reader::{
     BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, Typed, parse_board, parse_board_list,
     read_typed,
 };
-pub use risk::{MAX_RISK_TILES, risks};
+pub use risk::{MAX_RISK_TILES, lifetimes, risks};
 pub use spawn::{Dice, FOUR_CHANCE, Spawn};
-pub use squeeze::{Squeeze, squeeze};
+pub use squeeze::squeeze;
 pub use symmetry::Symmetry;

@@ -1,7 +1,7 @@
 //! The exact chance of dying within a few new tiles, under the most careful play.
 
 use super::bitboard::{self, Bits, ROWS};
-use super::{Board, Direction, Spawn};
+use super::{Board, Spawn, wide};
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -9,19 +9,37 @@ use std::hash::Hash;
 pub const MAX_RISK_TILES: u32 = 30;
 /// Keeps the work to seconds, and the memory to about 100 MB.
 const MAX_BOARDS: usize = 1_500_000;
+/// The same for `lifetimes`, which is part of a move: about a millisecond.
+const MAX_LIFETIME_BOARDS: usize = 4000;
 
 /// For each legal move, the least chance, whatever is played after it, of having no legal move
 /// after any of the next `tiles` new tiles.
 pub fn risks(board: Board, tiles: u32, four_chance: f64) -> Result<[Option<f64>; 4], String> {
-    // A bitboard is far quicker, but cannot hold a 65536.
-    let risks = if board.tile_sum() + 4 * tiles < 65536 {
-        Search::risks(bitboard::pack(board), tiles, four_chance)
+    let risks = if bitboard::is_exact_for(board, tiles + 1) {
+        Search::new(four_chance, MAX_BOARDS).risks(bitboard::pack(board).replies(), tiles)
     } else {
-        Search::risks(board, tiles, four_chance)
+        Search::new(four_chance, MAX_BOARDS).risks(board.replies(), tiles)
     };
     risks.ok_or_else(|| {
         format!("the risk within {tiles} new tiles takes too long on this board; ask for fewer")
     })
+}
+
+/// For each move that has an afterstate, how many of the next `tiles` new tiles it survives: the sum
+/// of one minus its risk within 1, 2, … tiles. If that takes long, all moves count fewer tiles.
+pub fn lifetimes(
+    afterstates: [Option<Board>; 4],
+    tiles: u32,
+    four_chance: f64,
+) -> [Option<f64>; 4] {
+    let mut search = Search::new(four_chance, MAX_LIFETIME_BOARDS);
+    let mut lifetimes = afterstates.map(|after| after.map(|_| 0.0));
+    for risks in (1..=tiles).map_while(|tiles| search.risks(afterstates, tiles)) {
+        for (lifetime, risk) in lifetimes.iter_mut().flatten().zip(risks.iter().flatten()) {
+            *lifetime += 1.0 - risk;
+        }
+    }
+    lifetimes
 }
 
 /// The rules, on either kind of board.
@@ -47,7 +65,7 @@ impl Tiles for Board {
     }
 
     fn replies(self) -> [Option<Self>; 4] {
-        Direction::ALL.map(|direction| Some(self.slide(direction)?.0))
+        wide::slides(self).map(|after| (after != self).then_some(after))
     }
 }
 
@@ -73,19 +91,24 @@ impl Tiles for Bits {
 /// Its methods give `None` once it has met too many boards.
 struct Search<T> {
     four_chance: f64,
+    max_boards: usize,
     known: HashMap<(T, u32), f64>,
 }
 
 impl<T: Tiles> Search<T> {
-    fn risks(board: T, tiles: u32, four_chance: f64) -> Option<[Option<f64>; 4]> {
-        let mut search = Self {
+    fn new(four_chance: f64, max_boards: usize) -> Self {
+        Self {
             four_chance,
+            max_boards,
             known: HashMap::new(),
-        };
+        }
+    }
+
+    fn risks(&mut self, afterstates: [Option<T>; 4], tiles: u32) -> Option<[Option<f64>; 4]> {
         let mut risks = [None; 4];
-        for (risk, reply) in risks.iter_mut().zip(board.replies()) {
+        for (risk, reply) in risks.iter_mut().zip(afterstates) {
             if let Some(after) = reply {
-                *risk = Some(search.after_move(after, tiles)?);
+                *risk = Some(self.after_move(after, tiles)?);
             }
         }
         Some(risks)
@@ -100,7 +123,7 @@ impl<T: Tiles> Search<T> {
         if let Some(&risk) = self.known.get(&(board, tiles)) {
             return Some(risk);
         }
-        if self.known.len() >= MAX_BOARDS {
+        if self.known.len() >= self.max_boards {
             return None;
         }
         let mut sum = 0.0;
@@ -135,7 +158,7 @@ impl<T: Tiles> Search<T> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::game::Dice;
+    use crate::game::{Dice, Direction};
     use crate::testing::{board, random_board};
 
     fn slow_risk(after: Board, tiles: u32, four_chance: f64) -> f64 {
@@ -164,7 +187,7 @@ mod tests {
                 position.0[cell] = 1 + (cell * 5 + round) as u8 % 7;
             }
             if round % 5 == 0 {
-                position.0[..2].fill(15);
+                position.0[..2].fill(15 + round as u8 % 3);
             }
             let tiles = 1 + round as u32 % 3;
             let four_chance = [0.1, 0.0, 0.5, 1.0][round % 4];

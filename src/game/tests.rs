@@ -85,7 +85,8 @@ fn the_game_is_exact_up_to_131072() {
 fn squeezing_keeps_the_order_of_tiles() {
     for (position, squeezed) in [
         ("fedc000000000001", "fedc000000000001"),
-        ("ff00000000000001", "ee00000000000001"),
+        ("ff00000000000001", "ff00000000000001"),
+        ("gfed9abc87654310", "fedc89ab76543210"),
         ("gfd0000000000001", "fed0000000000001"),
         ("hgg0000000000001", "edd0000000000001"),
     ] {
@@ -95,6 +96,7 @@ fn squeezing_keeps_the_order_of_tiles() {
     for _ in 0..500 {
         let board = random_board(&mut dice, 17);
         let squeezed = squeeze(board);
+        assert!(squeezed.max_rank() <= 15, "{board}");
         for (x, y) in (0..256).map(|pair| (pair / 16, pair % 16)) {
             let order = board.0[x].cmp(&board.0[y]);
             assert_eq!(squeezed.0[x].cmp(&squeezed.0[y]), order, "{board}");
@@ -133,11 +135,29 @@ fn legal_moves_agree_with_the_slow_rules_up_to_131072() {
         assert_eq!(moves.is_legal, expected.map(|after| after != board));
         assert_eq!(board.is_lost(), expected == [board; 4], "{board}");
         for direction in moves.legal() {
-            let after = Squeeze::of(board).apply(expected[direction as usize]);
+            let after = expected[direction as usize];
+            assert_eq!(moves.wide_afterstates()[direction as usize], after);
             assert_eq!(moves.afterstates[direction as usize], pack(after));
         }
     }
     assert!(Board::default().is_lost());
+}
+
+#[test]
+fn bitboards_serve_until_a_65536_can_be_built() {
+    for (position, exact_moves) in [
+        ("ff00000000000001", 0),
+        ("fee0000000000001", 1),
+        ("fedd000000000001", 2),
+        // A new 4 comes after the first move, and then 14 merges follow one another.
+        ("fedc89ab76540023", 14),
+    ] {
+        let is_exact_for = |moves| bitboard::is_exact_for(board(position), moves);
+        assert!(is_exact_for(exact_moves), "{position}");
+        assert!(!is_exact_for(exact_moves + 1), "{position}");
+    }
+    assert!(!bitboard::is_exact_for(board("g000000000000001"), 0));
+    assert!(bitboard::is_exact_for(board("fedc89ab00000001"), 50));
 }
 
 #[test]

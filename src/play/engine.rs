@@ -106,7 +106,7 @@ impl Engine {
 
     /// The rotation or mirror under which the board scores highest. Of equal ones it is the first,
     /// so a board that already lies best is not turned.
-    pub fn best_turn(&self, board: Board) -> Symmetry {
+    pub fn best_symmetry(&self, board: Board) -> Symmetry {
         Symmetry::ALL[self.evaluator.best_image(board)]
     }
 }

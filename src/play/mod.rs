@@ -3,6 +3,7 @@
 mod built_in;
 mod chooser;
 mod engine;
+mod floor;
 mod game;
 mod player;
 mod preference;

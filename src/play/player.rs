@@ -1,12 +1,19 @@
 //! Decides one position after another, by a strategy.
 
+use super::floor::{is_on_floor, lifetimes_on_floor};
 use super::{Chooser, DecidedBy, Decision, Engine};
 use crate::cancel::Cancel;
-use crate::game::bitboard::Bits;
+use crate::eval::Fault;
+use crate::game::bitboard::{self, Bits};
 use crate::game::{Board, Direction, FirstMoves, Symmetry};
-use crate::search::{Analysis, Budget, Outlook, Searcher, Target};
+use crate::rules::MAX_DEPTH;
+use crate::search::{Analysis, Budget, Evaluators, IterationLimits, ONE_TURN, Outlook, Searcher};
 use anyhow::Result;
 use std::fmt;
+use std::sync::OnceLock;
+
+/// A position on which each `when` is likely to fall as it does once a game has built 65536.
+const LATE_POSITION: Board = Board([16, 9, 8, 7, 3, 4, 5, 6, 2, 1, 0, 0, 1, 0, 0, 0]);
 
 pub struct Player {
     engine: Engine,
@@ -26,19 +33,37 @@ enum Wanted {
 
 impl Player {
     pub(super) fn new(engine: Engine, threads: usize, cancel: Cancel) -> Result<Self> {
-        let memory = engine.memory_mb << 20;
-        Ok(Self {
+        let memory = engine.memory_mb.saturating_mul(1 << 20);
+        let player = Self {
             searcher: Searcher::new(engine.search.rules, engine.simd, threads, memory)?,
             engine,
             cancel,
             seed: 0,
-        })
+        };
+        player.prepare_for_deadlines();
+        Ok(player)
     }
 
     /// Plays by another strategy from now on, with the same threads and memory.
     pub fn switch_to(&mut self, engine: &Engine) {
         self.searcher.set_rules(engine.search.rules);
         self.engine = engine.clone();
+        self.prepare_for_deadlines();
+    }
+
+    /// Builds now what a search of this board may need, so that timing it measures the search alone.
+    pub fn prepare(&self, board: Board) {
+        if !bitboard::is_exact_for(board, MAX_DEPTH.div_ceil(2)) {
+            std::sync::LazyLock::force(&crate::game::wide::SLID_LINES);
+            self.engine.evaluator.prepare_wide(board);
+        }
+    }
+
+    /// A move with a deadline has no time to build the tables for wide boards.
+    fn prepare_for_deadlines(&self) {
+        if self.engine.search.max_time.is_some() {
+            self.prepare(LATE_POSITION);
+        }
     }
 
     /// The label of a table that [`DecidedBy::Table`] names.
@@ -67,14 +92,14 @@ impl Player {
         if self.engine.search.orient || decision.decided_by != DecidedBy::Search {
             return Ok(None);
         }
-        let turn = self.engine.best_turn(board);
+        let symmetry = self.engine.best_symmetry(board);
         let largest = board.max_rank();
-        let image = turn.board(board);
+        let image = symmetry.board(board);
         let stays = |cell: usize| board.0[cell] == largest && image.0[cell] == largest;
         if (0..16).any(stays) {
             return Ok(None);
         }
-        let oriented = self.decide_turned(board, turn, Wanted::Move)?;
+        let oriented = self.decide_image(board, symmetry, Wanted::Move)?;
         if oriented.best == decision.best {
             return Ok(None);
         }
@@ -84,17 +109,22 @@ impl Player {
     #[inline(always)]
     fn decide(&mut self, board: Board, wanted: Wanted) -> Result<Decision> {
         if self.engine.search.orient {
-            self.decide_turned(board, self.engine.best_turn(board), wanted)
+            self.decide_image(board, self.engine.best_symmetry(board), wanted)
         } else {
             self.decide_as_it_lies(board, wanted)
         }
     }
 
     /// Decides an image of the board, and turns the answer back.
-    fn decide_turned(&mut self, board: Board, turn: Symmetry, wanted: Wanted) -> Result<Decision> {
-        let mut decision = self.decide_as_it_lies(turn.board(board), wanted)?;
-        decision.best = decision.best.map(|best| turn.inverse().direction(best));
-        decision.analysis.values = turn.turn_back(decision.analysis.values);
+    fn decide_image(
+        &mut self,
+        board: Board,
+        symmetry: Symmetry,
+        wanted: Wanted,
+    ) -> Result<Decision> {
+        let mut decision = self.decide_as_it_lies(symmetry.board(board), wanted)?;
+        decision.best = decision.best.map(|best| symmetry.inverse().direction(best));
+        decision.analysis.values = symmetry.turn_back(decision.analysis.values);
         Ok(decision)
     }
 
@@ -109,16 +139,33 @@ impl Player {
         {
             return Ok(decision);
         }
-        let analysis = self.search(board, &moves);
-        if let Some(board) = self.engine.evaluator.fault() {
+        let fault = Fault::new();
+        let mut analysis = self.search(&moves, &fault);
+        if let Some(board) = fault.into_inner() {
             return Err(NoFiniteScore(board).into());
         }
-        let preference = &self.engine.preference;
         Ok(Decision {
-            best: preference.pick(&analysis.values, board, self.seed),
+            best: self.pick(board, &mut analysis),
             analysis,
             decided_by: DecidedBy::Search,
         })
+    }
+
+    /// The move with the best value. If that is the `loss` floor, it is the one that lives longest.
+    #[inline(always)]
+    fn pick(&self, board: Board, analysis: &mut Analysis) -> Option<Direction> {
+        let preference = &self.engine.preference;
+        let rules = &self.engine.search.rules;
+        let best = preference.pick(&analysis.values, board, self.seed)?;
+        // The floor is on the player's later turns, which a shallower search does not reach.
+        if analysis.depth >= ONE_TURN
+            && let Some(loss) = rules.loss
+            && is_on_floor(analysis.values[best as usize]?, loss)
+        {
+            let lifetimes = lifetimes_on_floor(board, analysis, loss, rules.four_chance);
+            return preference.pick(&lifetimes, board, self.seed);
+        }
+        Some(best)
     }
 
     /// `None` leaves the move to the search.
@@ -143,19 +190,31 @@ impl Player {
     }
 
     #[inline(always)]
-    fn search(&mut self, board: Board, moves: &FirstMoves) -> Analysis {
+    fn search(&mut self, moves: &FirstMoves, fault: &Fault) -> Analysis {
         // Each `when` is judged here, once, so all boards of this search are scored alike.
-        let scorer = self.engine.evaluator.for_position(board);
+        let board = moves.position;
+        let evaluator = &self.engine.evaluator;
+        let scorer = evaluator.scorer(board, fault);
         let evaluate = |boards: &[Bits], scores: &mut [f64]| scorer.score(boards, scores);
         match self.engine.small_depth {
-            Some(1) => return Analysis::of_scores(moves, evaluate),
-            Some(depth) => return self.searcher.analyse_small(moves, &evaluate, depth),
-            None => {}
+            Some(1) if moves.fit_bitboards(1) => return Analysis::of_scores(moves, evaluate),
+            Some(depth) if moves.fit_bitboards(depth) => {
+                return self.searcher.analyse_small(moves, &evaluate, depth);
+            }
+            _ => {}
         }
+        let wide_scorer = OnceLock::new();
+        let evaluators = Evaluators {
+            packed: &evaluate,
+            wide: &|boards, scores| {
+                let scorer = wide_scorer.get_or_init(|| evaluator.wide_scorer(board, fault));
+                scorer.score(boards, scores);
+            },
+        };
         let settings = &self.engine.search;
-        let target = |outlook: Outlook| {
+        let limits = |outlook: Outlook| {
             let limits = settings.limits(board, outlook.margin, outlook.change);
-            Target {
+            IterationLimits {
                 depth: limits.depth,
                 nodes: limits.nodes,
                 drop: limits.drop,
@@ -163,11 +222,11 @@ impl Player {
         };
         let budget = Budget {
             time: settings.max_time,
-            target: &target,
+            limits: &limits,
             is_adaptive: settings.is_adaptive(),
             cancel: &self.cancel,
         };
-        self.searcher.analyse(moves, &evaluate, &budget)
+        self.searcher.analyse(moves, evaluators, &budget)
     }
 }
 

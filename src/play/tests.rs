@@ -40,6 +40,72 @@ fn two_131072s_do_not_merge() {
     }
 }
 
+fn shipped_player(name: &str, options: SearchOptions) -> Player {
+    let strategy = strategy(crate::shipped::text_of(name).unwrap());
+    let engine = Engine::new(strategy, options, Simd::Scalar);
+    engine.player(1, Cancel::new()).unwrap()
+}
+
+#[test]
+fn a_65536_is_not_taken_for_a_32768() {
+    for name in ["champion", "learner"] {
+        let mut player = shipped_player(name, SearchOptions::default());
+        // Left is certain death, unless 65536 merges with 32768.
+        let decision = player.analyse(board("gfe9dba876512533")).unwrap();
+        assert_eq!(decision.best, Some(Direction::Right), "{name}");
+    }
+}
+
+#[test]
+fn components_see_the_65536_that_a_move_builds() {
+    let position = board("ffed9abc87653400");
+    let mut greedy = shipped_player("greedy", SearchOptions::default());
+    let values = greedy.analyse(position).unwrap().analysis.values;
+    let gain =
+        values[Direction::Left as usize].unwrap() - values[Direction::Down as usize].unwrap();
+    assert_eq!(gain, 65536.0);
+
+    let mut player = player(
+        "max_depth: 3",
+        "COMPONENT board { formula: max_rank >= 16 }",
+    );
+    let values = player.analyse(position).unwrap().analysis.values;
+    assert_eq!(values[Direction::Left as usize], Some(1.0));
+}
+
+#[test]
+fn of_moves_on_the_loss_floor_the_one_that_lives_longest_is_played() {
+    let options = SearchOptions {
+        depth: Some(7),
+        orient: true,
+        ..SearchOptions::default()
+    };
+    let mut champion = shipped_player("champion", options);
+    // With a floor above every score, all moves are on it.
+    let mut floored = player("max_depth: 3\nloss: 0.7", INDIFFERENT);
+    for text in ["bcd1ae9865471332", "dcb96f7623431200"] {
+        let risks = crate::game::risks(board(text), 6, 0.1).unwrap();
+        assert!(risks.iter().flatten().any(|&risk| risk > 0.5), "{text}");
+        for player in [&mut champion, &mut floored] {
+            let best = player.analyse(board(text)).unwrap().best.unwrap();
+            assert!(
+                risks[best as usize] < Some(0.1),
+                "{text}: {best}, {risks:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_board_with_no_finite_score_fails_alone() {
+    let text = "COMPONENT board { formula: 1 / (tile_sum - 1030) + count }";
+    let mut player = player("max_depth: 1", text);
+    let before = player.analyse(board("1100000000000000")).unwrap();
+    let error = player.analyse(board("a120000000000000")).unwrap_err();
+    assert!(error.is::<NoFiniteScore>());
+    assert_eq!(player.analyse(board("1100000000000000")).unwrap(), before);
+}
+
 #[test]
 fn games_with_the_largest_tiles_follow_the_exact_rules() {
     let mut player = player("max_depth: 3", TOP_LEFT);

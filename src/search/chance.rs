@@ -47,7 +47,7 @@ impl Cost {
         if chance <= 0.0 {
             return Self::IMPOSSIBLE;
         }
-        let part = (chance.ln() / cutoff.ln()).abs();
+        let part = (libm::log(chance) / libm::log(cutoff)).abs();
         // Rounding down lets a chance that equals the cutoff be searched.
         Self((part * f64::from(LogChance::CERTAIN.0)) as u32)
     }

@@ -9,18 +9,43 @@ mod plain;
 mod root;
 mod small;
 
-pub use root::{Analysis, Budget, Outlook, Searcher, Target};
+pub use root::{Analysis, Budget, IterationLimits, Outlook, Searcher};
 pub use small::ONE_TURN;
 
-use crate::game::bitboard::Bits;
+use crate::game::{Board, FirstMoves, bitboard::Bits};
 
 /// Writes the score of each board. Scores must be finite.
-pub type Evaluate<'a> = dyn Fn(&[Bits], &mut [f64]) + Send + Sync + 'a;
+pub type Evaluate<'a, B = Bits> = dyn Fn(&[B], &mut [f64]) + Send + Sync + 'a;
+
+/// One score, for both kinds of board.
+#[derive(Clone, Copy)]
+pub struct Evaluators<'a> {
+    pub packed: &'a Evaluate<'a>,
+    pub wide: &'a Evaluate<'a, Board>,
+}
+
+impl<'a> Evaluators<'a> {
+    /// Bitboards are quicker, so they serve whenever they can hold every board.
+    fn for_depth(self, moves: &FirstMoves, depth: u32) -> Scoring<'a> {
+        if moves.fit_bitboards(depth) {
+            Scoring::Packed(self.packed)
+        } else {
+            Scoring::Wide(self.wide)
+        }
+    }
+}
+
+/// The kind of board that an iteration works on, and what scores it.
+#[derive(Clone, Copy)]
+enum Scoring<'a> {
+    Packed(&'a Evaluate<'a>),
+    Wide(&'a Evaluate<'a, Board>),
+}
 
 /// One search to a fixed depth: a step of iterative deepening.
 #[derive(Clone, Copy)]
 struct Iteration<'a> {
-    evaluate: &'a Evaluate<'a>,
+    scoring: Scoring<'a>,
     /// Whether to give up.
     is_late: &'a (dyn Fn() -> bool + Sync),
     /// The depth that is left after the first move; at least 1.

@@ -1,13 +1,20 @@
 //! The search's slow twin, and what the search's tests share.
 
+use super::Evaluators;
 use crate::game::bitboard::{self, Bits};
+use crate::game::wide::SplitBoard;
 use crate::game::{Board, Direction, Spawn};
 use crate::rules::{DEFAULT_LOSS, Pruning, Rules};
 use std::collections::HashMap;
 
 /// Any fixed function of the board will do; this one has no pattern for a fault to hide in.
 pub fn score(board: Board) -> f64 {
-    (bitboard::pack(board).wrapping_mul(0x2545_f491_4f6c_dd1d) >> 44) as f64 - 400_000.0
+    let SplitBoard { bits, excess } = SplitBoard::of(board);
+    (bits
+        .wrapping_add(Bits::from(excess) * 77)
+        .wrapping_mul(0x2545_f491_4f6c_dd1d)
+        >> 44) as f64
+        - 400_000.0
 }
 
 /// `score`, as the search asks for it.
@@ -16,6 +23,17 @@ pub fn evaluate(boards: &[Bits], scores: &mut [f64]) {
         *slot = score(bitboard::unpack(bits));
     }
 }
+
+pub fn evaluate_wide(boards: &[Board], scores: &mut [f64]) {
+    for (slot, &board) in scores.iter_mut().zip(boards) {
+        *slot = score(board);
+    }
+}
+
+pub const EVALUATORS: Evaluators = Evaluators {
+    packed: &evaluate,
+    wide: &evaluate_wide,
+};
 
 /// Expectimax as `docs/search.md` states it, by plain recursion on exact boards.
 pub struct Plain {
@@ -27,7 +45,7 @@ pub struct Plain {
 }
 
 /// A board with a new tile.
-struct Turn {
+struct Spawned {
     board: Board,
     /// The chance of this tile in this cell.
     chance: f64,
@@ -52,7 +70,7 @@ impl Plain {
     }
 
     /// Each spawn that is tried.
-    fn turns(&self, board: Board, plies: u32) -> Vec<Turn> {
+    fn turns(&self, board: Board, plies: u32) -> Vec<Spawned> {
         let Rules {
             pruning,
             four_chance,
@@ -66,7 +84,7 @@ impl Plain {
         let mut turns = Vec::new();
         for &cell in &cells {
             for (rank, chance, used) in [(1, 1.0 - four_chance, 2), (2, four_chance, four_plies)] {
-                turns.push(Turn {
+                turns.push(Spawned {
                     board: board.with(Spawn { cell, rank }),
                     chance: chance / cells.len() as f64,
                     plies: plies.saturating_sub(used),

@@ -1,22 +1,23 @@
 //! The root of the search: one value for each move, deepened step by step within a budget.
 
 use super::layered::Layered;
-use super::small::Small;
-use super::{Evaluate, Iteration, Work};
+use super::small::{ONE_TURN, Small};
+use super::{Evaluate, Evaluators, Iteration, Scoring, Work};
 use crate::cancel::Cancel;
-use crate::game::{FirstMoves, bitboard::Bits};
+use crate::game::{FirstMoves, bitboard::Bits, wide::SplitBoard};
 use crate::rules::Rules;
 use crate::simd::Simd;
 use anyhow::Result;
 use std::hint::select_unpredictable;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Each first move counts as a node, legal or not.
 const FIRST_NODES: u64 = 4;
 
 /// How far to deepen.
 #[derive(Clone, Copy)]
-pub struct Target {
+pub struct IterationLimits {
     pub depth: u32,
     /// Stop after the first step that passes this.
     pub nodes: Option<u64>,
@@ -36,7 +37,7 @@ pub struct Outlook {
 pub struct Budget<'a> {
     pub time: Option<Duration>,
     /// Asked again after each step.
-    pub target: &'a dyn Fn(Outlook) -> Target,
+    pub limits: &'a dyn Fn(Outlook) -> IterationLimits,
     /// The depth or the drop depends on the outlook, so no step can be skipped.
     pub is_adaptive: bool,
     pub cancel: &'a Cancel,
@@ -51,12 +52,21 @@ pub struct Analysis {
 }
 
 impl Analysis {
-    /// Depth 1: each move is worth the score of the board that it leaves.
+    /// Depth 1: each move is worth the score of the board that it leaves, which must fit a bitboard.
     #[inline]
     pub fn of_scores(moves: &FirstMoves, evaluate: impl Fn(&[Bits], &mut [f64])) -> Self {
+        Self::of_afterstates(moves, &moves.afterstates, evaluate)
+    }
+
+    #[inline(always)]
+    fn of_afterstates<B>(
+        moves: &FirstMoves,
+        afterstates: &[B; 4],
+        evaluate: impl Fn(&[B], &mut [f64]),
+    ) -> Self {
         let mut scores = [0.0; 4];
         if moves.count() > 0 {
-            evaluate(&moves.afterstates, &mut scores);
+            evaluate(afterstates, &mut scores);
         }
         Self {
             values: legal_only(moves, scores),
@@ -104,6 +114,7 @@ impl Searcher {
     }
 
     /// Goes straight to depth 2 or 3, which is over too soon to need a budget or to be cancelled.
+    /// The moves must fit bitboards at that depth.
     #[inline]
     pub fn analyse_small(
         &mut self,
@@ -127,11 +138,16 @@ impl Searcher {
     pub fn analyse(
         &mut self,
         moves: &FirstMoves,
-        evaluate: &Evaluate,
+        evaluators: Evaluators,
         budget: &Budget,
     ) -> Analysis {
         let mut clock = budget.time.map(Clock::start);
-        let mut analysis = Analysis::of_scores(moves, evaluate);
+        let mut analysis = match evaluators.for_depth(moves, 1) {
+            Scoring::Packed(evaluate) => Analysis::of_scores(moves, evaluate),
+            Scoring::Wide(evaluate) => {
+                Analysis::of_afterstates(moves, &moves.wide_afterstates(), evaluate)
+            }
+        };
         if moves.count() == 0 {
             return analysis;
         }
@@ -145,40 +161,51 @@ impl Searcher {
         loop {
             // 1. Decide whether to go deeper, and how deep.
             let [best, second] = analysis.top_two();
-            let target = (budget.target)(Outlook {
+            let limits = (budget.limits)(Outlook {
                 margin: best - second,
                 change: best - first_best,
             });
-            if analysis.depth >= target.depth
-                || target.nodes.is_some_and(|nodes| analysis.nodes > nodes)
+            if analysis.depth >= limits.depth
+                || limits.nodes.is_some_and(|nodes| analysis.nodes > nodes)
                 || clock.as_mut().is_some_and(|clock| !clock.begin_step())
             {
                 break;
             }
             // Shallower steps matter only if one of them may turn out to be the last.
-            let may_stop_early = clock.is_some() || target.nodes.is_some() || budget.is_adaptive;
+            let may_stop_early = clock.is_some() || limits.nodes.is_some() || budget.is_adaptive;
             let depth = if may_stop_early {
-                target.depth.min((analysis.depth + 1) | 1)
+                limits.depth.min((analysis.depth + 1) | 1)
             } else {
-                target.depth
+                limits.depth
             };
 
             // 2. Search to that depth. Both ways give the same values and count the same nodes.
-            let is_small = self
-                .small
-                .can_search(depth, target.drop.is_some(), clock.is_some());
+            let scoring = evaluators.for_depth(moves, depth);
+            let is_small = match scoring {
+                Scoring::Packed(_) => {
+                    (self.small).can_search(depth, limits.drop.is_some(), clock.is_some())
+                }
+                Scoring::Wide(_) => depth <= ONE_TURN,
+            };
             let mut values = [0.0; 4];
             let work = if is_small {
                 if is_late() {
                     break;
                 }
-                Some(self.small.search(moves, evaluate, depth, &mut values))
+                Some(match scoring {
+                    Scoring::Packed(evaluate) => {
+                        self.small.search(moves, evaluate, depth, &mut values)
+                    }
+                    Scoring::Wide(evaluate) => {
+                        self.small.search_wide(moves, evaluate, depth, &mut values)
+                    }
+                })
             } else {
                 let iteration = Iteration {
-                    evaluate,
+                    scoring,
                     is_late: &is_late,
                     plies: depth - 1,
-                    least_score: first_best - target.drop.unwrap_or(f64::INFINITY),
+                    least_score: first_best - limits.drop.unwrap_or(f64::INFINITY),
                 };
                 has_used_layers = true;
                 self.search_layers(&iteration, moves, &mut values)
@@ -209,9 +236,13 @@ impl Searcher {
         moves: &FirstMoves,
         values: &mut [f64; 4],
     ) -> Option<Work> {
-        let mut afterstates = [0; 4];
+        let all = match iteration.scoring {
+            Scoring::Packed(_) => moves.afterstates.map(SplitBoard::from),
+            Scoring::Wide(_) => moves.wide_afterstates().map(SplitBoard::of),
+        };
+        let mut afterstates = all;
         for (afterstate, direction) in afterstates.iter_mut().zip(moves.legal()) {
-            *afterstate = moves.afterstates[direction as usize];
+            *afterstate = all[direction as usize];
         }
         let count = moves.count();
         let mut found = [0.0; 4];

@@ -15,6 +15,20 @@ impl<T, F: FnMut() -> T> Kernel for Plain<F> {
     }
 }
 
+/// As `Plain`, for a closure that uses up what it holds.
+#[cfg(target_arch = "x86_64")]
+pub(super) struct Once<F>(pub F);
+
+#[cfg(target_arch = "x86_64")]
+impl<T, F: FnOnce() -> T> Kernel for Once<F> {
+    type Output = T;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, _: L) -> T {
+        self.0()
+    }
+}
+
 /// Writes the transpose of each of `boards`. Both slices are equally long.
 pub struct Transpose<'a> {
     pub boards: &'a [Bits],

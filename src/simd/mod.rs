@@ -11,6 +11,7 @@
 //! | `portable`, `avx2`, `avx512`, `neon` | The instruction sets |
 //! | `planes`, `rows` | Ways to slide without tables, which the instruction sets share |
 //! | `prefetch`, `line_table` | Hints to the cache, and a table that is placed to suit it |
+//! | `pages` | Large zeroed arrays |
 //!
 //! All that a kernel calls is `#[inline(always)]`: only when inlined is a function compiled with
 //! its caller's instruction set.
@@ -25,6 +26,7 @@ mod lanes;
 mod line_table;
 #[cfg(target_arch = "aarch64")]
 mod neon;
+mod pages;
 #[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
 mod planes;
 mod portable;
@@ -37,9 +39,11 @@ mod tests;
 
 pub use kernels::{Plain, Slides, Transpose};
 pub use lanes::{Kernel, Lanes, Mask, WIDTH, WayMasks};
-pub use line_table::{LINE_STATES, LineTable};
+pub use line_table::LineTable;
+pub use pages::Pages;
 pub use prefetch::{prefetch, prefetch_for_writing, prefetch_pair};
 pub use replies::{ListReplies, Loss, Replies, ReplyMap, SumBestReplies};
+pub use replies::{ListWideReplies, WideReplies};
 pub use replies::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply};
 
 /// An instruction set that this processor has.
@@ -142,6 +146,19 @@ impl Simd {
             Self::Avx512Bw(_) | Self::Avx512(_) => true,
             _ => false,
         }
+    }
+
+    /// Runs `work`, whose inlined loops the compiler may then write with AVX2, unless this is the
+    /// scalar set. It is for loops with lookups, which AVX-512 would turn into slower gathers.
+    #[inline(always)]
+    pub fn run_with_avx2_at_most<T>(self, work: impl FnOnce() -> T) -> T {
+        #[cfg(target_arch = "x86_64")]
+        if self != Self::Scalar
+            && let Some(set) = avx2::Avx2::detect()
+        {
+            return set.run(kernels::Once(work));
+        }
+        work()
     }
 
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {

@@ -5,6 +5,7 @@ use super::layout::{Layout, Place};
 use super::page::{self, BITMAP_BYTES, Chance, PAGE_SLOTS};
 use super::solver::{self, BYTES_PER_KEPT_BOARD, Index};
 use crate::game::Board;
+use crate::simd::Simd;
 use crate::strategy::{Goal, Table};
 use anyhow::Result;
 use rayon::prelude::*;
@@ -72,6 +73,7 @@ pub fn build(
     output: impl Write,
     mut progress: impl FnMut(f64) -> Result<()>,
 ) -> Result<()> {
+    let simd = Simd::from_environment().map_err(anyhow::Error::msg)?;
     let layout = Layout::new(table.formation);
     let paging = Paging::new(&layout);
     let header = Header {
@@ -91,10 +93,10 @@ pub fn build(
 
     // With `keep`, the whole table stays in memory until it is known which boards matter.
     let mut whole = vec![Vec::new(); paging.count()];
-    solver::solve(&index, &table.goal, four_chance, |layer, chances| {
+    solver::solve(&index, &table.goal, four_chance, simd, |layer, chances| {
         let pages: Vec<_> = chances
             .par_chunks(PAGE_SLOTS)
-            .map(page::encode_nonzero)
+            .map(|chances| page::encode_nonzero(simd, chances))
             .collect();
         for (number, page) in paging.pages_of(layer).zip(pages) {
             match table.keep {

@@ -7,7 +7,8 @@
 //! - A *bitmap*: a bit for each slot; for each group of 512 slots, how many entries come before it;
 //!   and then the entries' chances.
 
-use super::vector::{for_each_set, vectorised};
+use super::vector::for_each_set;
+use crate::simd::Simd;
 
 pub const PAGE_SLOTS: usize = 1 << 16;
 const GROUP_SLOTS: usize = 512;
@@ -35,7 +36,7 @@ impl Chance {
 
     pub fn value(self) -> f64 {
         let level = f64::from(self.0) / f64::from(u16::MAX);
-        1.0 - (1.0 - level).powi(2)
+        1.0 - (1.0 - level) * (1.0 - level)
     }
 }
 
@@ -43,9 +44,9 @@ impl Chance {
 pub type Entry = (u16, Chance);
 
 /// A page with an entry for each chance above 0.
-pub fn encode_nonzero(chances: &[f32]) -> Vec<u8> {
+pub fn encode_nonzero(simd: Simd, chances: &[f32]) -> Vec<u8> {
     let mut entries = Vec::with_capacity(chances.len());
-    vectorised(
+    simd.run_with_avx2_at_most(
         #[inline(always)]
         || {
             let mut rounded = [Chance(0); GROUP_SLOTS];

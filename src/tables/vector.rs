@@ -1,22 +1,6 @@
-//! Helps loops to use vector instructions, which are chosen at run time and change no result.
+//! Helps the solver's loops to use vector instructions, which change no result.
 //!
 //! Lookups stay scalar: the processor's gather instructions took twice as long.
-
-/// Runs `work`, whose inlined loops the compiler may then write with AVX2.
-#[inline(always)]
-pub fn vectorised(work: impl FnOnce()) {
-    #[cfg(target_arch = "x86_64")]
-    if is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2(work: impl FnOnce()) {
-            work();
-        }
-        // SAFETY: the processor has AVX2.
-        #[allow(unsafe_code)]
-        return unsafe { with_avx2(work) };
-    }
-    work();
-}
 
 /// Packs 64 flags into a bit each, the first lowest.
 #[inline(always)]

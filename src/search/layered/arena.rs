@@ -8,15 +8,16 @@
 //! | a duplicate | unused | the slot of its original | [`Values`] |
 //! | an original, once expanded | its value | its own slot | [`Values`] |
 //!
+//! A wide board keeps its excess in 4 more, which a search on bitboards never touches.
 //! Only this file sees the bare integers.
 //!
 //! A slot has one writer at a time: first the thread that queues it, then the one that takes its
 //! bucket. Threads meet between the two, so relaxed accesses, which are plain moves, are enough.
 
 use super::context::Stop;
-use crate::game::bitboard::Bits;
+use crate::game::{bitboard::Bits, wide::SplitBoard};
 use crate::search::chance::LogChance;
-use crate::simd::{prefetch, prefetch_for_writing};
+use crate::simd::{Pages, prefetch, prefetch_for_writing};
 use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -25,8 +26,6 @@ use std::sync::atomic::{AtomicU32, AtomicU64, AtomicUsize, Ordering::Relaxed};
 pub const BLOCK_SLOTS: usize = 64;
 /// Slots that a thread claims together.
 const SLAB_SLOTS: usize = 16 * BLOCK_SLOTS;
-/// The allocator gives arrays this large as untouched pages, and may clear smaller ones by hand.
-const MIN_SLOTS: usize = 9 << 20;
 const CACHE_LINE_BYTES: usize = 64;
 
 /// Where an afterstate is in the arena.
@@ -85,32 +84,28 @@ pub struct Height(usize);
 
 /// A stack of slots.
 pub struct Arena {
-    wide: Box<[AtomicU64]>,
-    narrow: Box<[AtomicU32]>,
+    long: Pages<AtomicU64>,
+    short: Pages<AtomicU32>,
+    excess: Pages<AtomicU32>,
     /// Slots from here on are free.
     height: AtomicUsize,
 }
 
 impl Arena {
-    /// Only slots that get used take memory. It has fewer if the system cannot promise so many.
+    /// Only slots that get used take memory. `None` if the system cannot promise so many.
     pub fn new(slots: usize) -> Option<Self> {
-        let mut slots = slots.clamp(MIN_SLOTS, u32::MAX as usize);
-        while slots >= MIN_SLOTS {
-            if let Some(arena) = Self::with_exactly(slots) {
-                return Some(arena);
-            }
-            slots /= 2;
-        }
-        None
-    }
-
-    fn with_exactly(slots: usize) -> Option<Self> {
+        u32::try_from(slots).ok()?;
         Some(Self {
-            wide: bytemuck::try_zeroed_slice_box(slots).ok()?,
-            narrow: bytemuck::try_zeroed_slice_box(slots).ok()?,
+            long: Pages::zeroed_on_small_pages(slots).ok()?,
+            short: Pages::zeroed_on_small_pages(slots).ok()?,
+            excess: Pages::zeroed_on_small_pages(slots).ok()?,
             // The first block is left out, because it holds `Slot::UNUSED`.
             height: AtomicUsize::new(BLOCK_SLOTS),
         })
+    }
+
+    pub fn slots(&self) -> usize {
+        self.long.len()
     }
 
     pub fn height(&self) -> Height {
@@ -126,8 +121,8 @@ impl Arena {
     pub fn claim_block(&self, Slab(free): &mut Slab) -> Result<Slot, Stop> {
         if free.start == free.end {
             let start = self.height.fetch_add(SLAB_SLOTS, Relaxed);
-            if start + SLAB_SLOTS > self.wide.len() {
-                return Err(Stop::OutOfMemory);
+            if start + SLAB_SLOTS > self.long.len() {
+                return Err(Stop::ArenaFull);
             }
             *free = start..start + SLAB_SLOTS;
         }
@@ -150,9 +145,10 @@ impl Arena {
     #[inline(always)]
     fn columns(&self) -> Columns<'_> {
         Columns {
-            wide: &self.wide,
+            long: &self.long,
             // Showing the compiler that both are equally long halves a loop's bounds checks.
-            narrow: &self.narrow[..self.wide.len()],
+            short: &self.short[..self.long.len()],
+            excess: &self.excess,
         }
     }
 }
@@ -164,24 +160,40 @@ pub struct Afterstates<'a>(Columns<'a>);
 impl Afterstates<'_> {
     #[inline(always)]
     pub fn put(self, slot: Slot, board: Bits, chance: LogChance) {
-        self.0.set_wide(slot, board);
-        self.0.set_narrow(slot, chance.to_bits());
+        self.0.set_long(slot, board);
+        self.0.set_short(slot, chance.to_bits());
     }
 
     #[inline(always)]
     pub fn board(self, slot: Slot) -> Bits {
-        self.0.wide(slot)
+        self.0.long(slot)
+    }
+
+    /// Completes a wide board that was `put`.
+    #[inline(always)]
+    pub fn put_excess(self, slot: Slot, excess: u32) {
+        self.0.excess[slot.index()].store(excess, Relaxed);
+    }
+
+    /// The whole of a board of either kind.
+    #[inline(always)]
+    pub fn split_board(self, slot: Slot, is_wide: bool) -> SplitBoard {
+        let mut board = SplitBoard::from(self.board(slot));
+        if is_wide {
+            board.excess = self.0.excess[slot.index()].load(Relaxed);
+        }
+        board
     }
 
     #[inline(always)]
     pub fn boards(self, block: Block) -> impl Iterator<Item = Bits> {
-        let boards = &self.0.wide[block.start as usize..block.end as usize];
+        let boards = &self.0.long[block.start as usize..block.end as usize];
         boards.iter().map(|board| board.load(Relaxed))
     }
 
     #[inline(always)]
     pub fn chance(self, slot: Slot) -> LogChance {
-        LogChance::from_bits(self.0.narrow(slot))
+        LogChance::from_bits(self.0.short(slot))
     }
 
     /// Makes `slot` a duplicate of `original`, which gets the higher of their chances. If they are
@@ -189,25 +201,25 @@ impl Afterstates<'_> {
     #[inline(always)]
     pub fn merge(self, slot: Slot, original: Slot) {
         let highest = self.chance(slot).max(self.chance(original));
-        self.0.set_narrow(slot, original.0);
-        self.0.set_narrow(original, highest.to_bits());
+        self.0.set_short(slot, original.0);
+        self.0.set_short(original, highest.to_bits());
     }
 
     /// Replaces an original's board with its value, or with the part of it that is known.
     #[inline(always)]
     pub fn settle(self, slot: Slot, value: f64) {
-        self.0.set_wide(slot, value.to_bits());
-        self.0.set_narrow(slot, slot.0);
+        self.0.set_long(slot, value.to_bits());
+        self.0.set_short(slot, slot.0);
     }
 
     /// `settle` if `condition` holds, without a branch.
     #[inline(always)]
     pub fn settle_if(self, condition: bool, slot: Slot, value: f64) {
-        let unchanged = (self.0.wide(slot), self.0.narrow(slot));
+        let unchanged = (self.0.long(slot), self.0.short(slot));
         let settled = (value.to_bits(), slot.0);
-        let (wide, narrow) = select_unpredictable(condition, settled, unchanged);
-        self.0.set_wide(slot, wide);
-        self.0.set_narrow(slot, narrow);
+        let (long, short) = select_unpredictable(condition, settled, unchanged);
+        self.0.set_long(slot, long);
+        self.0.set_short(slot, short);
     }
 
     #[inline(always)]
@@ -224,58 +236,59 @@ impl Values<'_> {
     /// The value of an original or of a duplicate.
     #[inline(always)]
     pub fn get(self, slot: Slot) -> f64 {
-        let original = Slot(self.0.narrow(slot));
-        f64::from_bits(self.0.wide(original))
+        let original = Slot(self.0.short(slot));
+        f64::from_bits(self.0.long(original))
     }
 
     #[inline(always)]
     pub fn add(self, original: Slot, amount: f64) {
-        let value = f64::from_bits(self.0.wide(original)) + amount;
-        self.0.set_wide(original, value.to_bits());
+        let value = f64::from_bits(self.0.long(original)) + amount;
+        self.0.set_long(original, value.to_bits());
     }
 
     #[inline(always)]
     pub fn prefetch(self, slot: Slot) {
-        prefetch(self.0.wide, slot.index());
-        prefetch(self.0.narrow, slot.index());
+        prefetch(self.0.long, slot.index());
+        prefetch(self.0.short, slot.index());
     }
 }
 
-/// The two parts of every slot. Two arrays are 4 to 8% quicker than one of 16-byte records.
+/// The parts of every slot. Separate arrays are 4 to 8% quicker than one of 16-byte records.
 #[derive(Clone, Copy)]
 struct Columns<'a> {
-    wide: &'a [AtomicU64],
-    narrow: &'a [AtomicU32],
+    long: &'a [AtomicU64],
+    short: &'a [AtomicU32],
+    excess: &'a [AtomicU32],
 }
 
 impl Columns<'_> {
     #[inline(always)]
-    fn wide(self, slot: Slot) -> u64 {
-        self.wide[slot.index()].load(Relaxed)
+    fn long(self, slot: Slot) -> u64 {
+        self.long[slot.index()].load(Relaxed)
     }
 
     #[inline(always)]
-    fn narrow(self, slot: Slot) -> u32 {
-        self.narrow[slot.index()].load(Relaxed)
+    fn short(self, slot: Slot) -> u32 {
+        self.short[slot.index()].load(Relaxed)
     }
 
     #[inline(always)]
-    fn set_wide(self, slot: Slot, bits: u64) {
-        self.wide[slot.index()].store(bits, Relaxed);
+    fn set_long(self, slot: Slot, bits: u64) {
+        self.long[slot.index()].store(bits, Relaxed);
     }
 
     #[inline(always)]
-    fn set_narrow(self, slot: Slot, bits: u32) {
-        self.narrow[slot.index()].store(bits, Relaxed);
+    fn set_short(self, slot: Slot, bits: u32) {
+        self.short[slot.index()].store(bits, Relaxed);
     }
 
     #[inline(always)]
     fn prefetch_block(self, start: usize) {
         for offset in (0..BLOCK_SLOTS).step_by(CACHE_LINE_BYTES / size_of::<u64>()) {
-            prefetch_for_writing(self.wide, start + offset);
+            prefetch_for_writing(self.long, start + offset);
         }
         for offset in (0..BLOCK_SLOTS).step_by(CACHE_LINE_BYTES / size_of::<u32>()) {
-            prefetch_for_writing(self.narrow, start + offset);
+            prefetch_for_writing(self.short, start + offset);
         }
     }
 }

@@ -31,6 +31,7 @@ impl DuplicateFinder {
         arena: &Arena,
         outboxes: &[Outbox],
         bucket: usize,
+        is_wide: bool,
         check_time: impl Fn() -> Result<(), Stop>,
     ) -> Result<&[Slot], Stop> {
         self.blocks.clear();
@@ -44,6 +45,11 @@ impl DuplicateFinder {
             self.originals.resize(copies + BLOCK_SLOTS, Slot::UNUSED);
         }
 
+        let insert = if is_wide {
+            insert::<true>
+        } else {
+            insert::<false>
+        };
         let mut count = 0;
         for (number, &block) in self.blocks.iter().enumerate() {
             if (number + 1).is_multiple_of(BLOCKS_PER_TIME_CHECK) {
@@ -78,7 +84,7 @@ fn table_size(copies: usize) -> usize {
 /// Writes the slots of the block's new boards to `originals`, and says how many there are. A new
 /// board takes the same steps as a known one, so only a collision needs a branch.
 #[inline(never)] // On its own, its loop keeps everything in registers.
-fn insert(
+fn insert<const IS_WIDE: bool>(
     table: &mut [Slot],
     arena: &Arena,
     block: Block,
@@ -89,19 +95,23 @@ fn insert(
 
     // Hash the whole block first, so that its entries reach the cache side by side.
     let mut homes = [0_u32; BLOCK_SLOTS];
-    for (home, board) in homes.iter_mut().zip(afterstates.boards(block)) {
+    let boards = afterstates.boards(block).zip(block.slots());
+    for (home, (mut board, slot)) in homes.iter_mut().zip(boards) {
+        if IS_WIDE {
+            board ^= Bits::from(afterstates.split_board(slot, true).excess) << 16;
+        }
         *home = (hash(board) & last_entry) as u32;
         prefetch(table, *home as usize);
     }
 
     let mut count = 0;
     for (slot, &home) in block.slots().zip(&homes) {
-        let board = afterstates.board(slot);
+        let board = afterstates.split_board(slot, IS_WIDE);
         let mut entry = home as usize;
         let original = loop {
             // At a vacant entry, the board is compared with itself, and so becomes an original.
             let candidate = select_unpredictable(table[entry] == Slot::UNUSED, slot, table[entry]);
-            if afterstates.board(candidate) == board {
+            if afterstates.split_board(candidate, IS_WIDE) == board {
                 break candidate;
             }
             entry = (entry + 1) & last_entry;
@@ -141,7 +151,7 @@ mod tests {
             (52_000, false),
         ];
         for (count, is_split) in cases {
-            let arena = Arena::new(0).unwrap();
+            let arena = Arena::new(1 << 18).unwrap();
             let mut layer = [Outbox::new(), Outbox::new()];
             let mut highest = HashMap::new();
             let mut sent = Vec::new();
@@ -170,7 +180,10 @@ mod tests {
             let mut finder = DuplicateFinder::default();
             let mut values = HashMap::new();
             for bucket in 0..layer[0].buckets() {
-                for &slot in finder.originals(&arena, &layer, bucket, || Ok(())).unwrap() {
+                for &slot in finder
+                    .originals(&arena, &layer, bucket, false, || Ok(()))
+                    .unwrap()
+                {
                     let board = afterstates.board(slot);
                     assert_eq!(afterstates.chance(slot), highest[&board]);
                     let value = values.len() as f64;

@@ -4,10 +4,11 @@ use super::Layered;
 use super::context::Context;
 use super::outbox::Ahead;
 use super::pass::{Job, Pass, Root};
-use crate::game::bitboard::{self, Bits, count_empty, rank_at};
+use crate::game::bitboard::{Bits, count_empty, rank_at};
+use crate::game::wide::SplitBoard;
 use crate::rules::Rules;
-use crate::search::Iteration;
 use crate::search::plain::UNPRUNED;
+use crate::search::{Iteration, Scoring};
 use crate::simd::Simd;
 use crate::testing::board;
 use std::collections::BTreeSet;
@@ -30,7 +31,7 @@ fn bottom_row(board: Bits) -> String {
 }
 
 fn with_value(root: &Root) -> [String; 2] {
-    [bottom_row(root.board), format!("{:.2}", root.value)]
+    [bottom_row(root.board.bits), format!("{:.2}", root.value)]
 }
 
 /// The first and last cell of each row of the table whose heading starts so.
@@ -58,7 +59,7 @@ fn the_manual_has_the_numbers_that_the_search_finds() {
     let mut layered = Layered::new(rules, Simd::Scalar, 1, 1 << 30).unwrap();
     let context = Context {
         iteration: Iteration {
-            evaluate: &count_empty_cells,
+            scoring: Scoring::Packed(&count_empty_cells),
             is_late: &|| false,
             plies: 4,
             least_score: f64::NEG_INFINITY,
@@ -72,7 +73,7 @@ fn the_manual_has_the_numbers_that_the_search_finds() {
         plies: 4,
         capacity: 1000,
     };
-    let root = |(_, after)| Root::certain(bitboard::pack(after));
+    let root = |(_, after)| Root::certain(SplitBoard::of(after));
     let mut roots: Vec<Root> = board(POSITION).moves().map(root).collect();
 
     // The whole search gives the values of layer 0.

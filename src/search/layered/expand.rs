@@ -11,7 +11,7 @@ use crate::search::chance::LogChance;
 
 /// What becomes of one tile's spawns on a batch.
 #[derive(Clone, Copy, PartialEq)]
-enum Fate {
+enum Expansion {
     /// The tile never comes: `four_chance` is 0 or 1.
     Impossible,
     /// Only one ply is left, so the boards are scored with their new tile.
@@ -22,7 +22,7 @@ enum Fate {
     StoreReplies(Ahead),
 }
 
-impl Fate {
+impl Expansion {
     fn of(tile: Tile, batch: Batch, layer: &Layer) -> Self {
         let stride = layer.context.rules.strides()[tile];
         let has_depth = layer.plies as usize > 2 * stride;
@@ -73,26 +73,27 @@ impl Expander<'_> {
         let context = self.layer.context;
         let afterstates = self.layer.arena.afterstates();
         context.check_time()?;
-        let fates = Tile::BOTH.map(|tile| Fate::of(tile, batch, self.layer));
+        let expansions = Tile::BOTH.map(|tile| Expansion::of(tile, batch, self.layer));
 
-        // Step 1. Make every move after every spawn. With no cutoff, every spawn costs nothing
-        // and any chance will do, so chances are not passed on.
+        // Step 1. Make every move after every spawn.
         if self.layer.plies > 1 {
-            let has_cutoff = context.rules.pruning.probability > 0.0;
-            let tagged = fates.map(|fate| has_cutoff && fate.is_stored());
+            let stored = expansions.map(Expansion::is_stored);
             self.scratch
-                .list_replies(batch, tagged, afterstates, context);
+                .list_replies(batch, stored, afterstates, context);
         }
 
         // Step 2. Score the leaves, and store the other replies.
         let mut work = Work::default();
         for tile in Tile::BOTH {
-            work += fates[tile].work(tile, batch);
-            match fates[tile] {
-                Fate::Impossible => self.scratch.sum_nothing(batch, tile),
-                Fate::ScoreSpawns => self.scratch.sum_scored_spawns(batch, tile, context),
-                Fate::ScoreReplies => self.scratch.sum_scored_replies(batch, tile, context),
-                Fate::StoreReplies(ahead) => {
+            work += expansions[tile].work(tile, batch);
+            match expansions[tile] {
+                Expansion::Impossible => self.scratch.sum_nothing(batch, tile),
+                Expansion::ScoreSpawns => {
+                    self.scratch
+                        .sum_scored_spawns(batch, tile, afterstates, context)
+                }
+                Expansion::ScoreReplies => self.scratch.sum_scored_replies(batch, tile, context),
+                Expansion::StoreReplies(ahead) => {
                     self.store_replies(batch, tile, ahead)?;
                     self.scratch.sum_nothing(batch, tile);
                 }
@@ -124,6 +125,11 @@ impl Expander<'_> {
         let slots = self
             .outboxes
             .send(ahead, arena, context.simd, replies.boards(), chances)?;
+        if context.is_wide() {
+            for (&slot, &excess) in slots.iter().zip(self.scratch.excess(tile)) {
+                arena.afterstates().put_excess(slot, excess);
+            }
+        }
         self.tape.push(Entry {
             cells: batch.cells,
             tile,

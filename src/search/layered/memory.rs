@@ -5,6 +5,8 @@
 
 /// What a stored reply is taken to need: 12 bytes in the arena, and its part of the tape.
 const REPLY_BYTES: usize = 18;
+/// A wide board takes 4 more.
+const WIDE_REPLY_BYTES: usize = REPLY_BYTES + 4;
 /// What each thread's buffers need, with the blocks that it leaves half full.
 const THREAD_BYTES: usize = 512 << 10;
 
@@ -26,5 +28,10 @@ impl Shares {
             max_threads: (cap / 4 / THREAD_BYTES).max(1),
             kept_tape_bytes: cap / 5,
         }
+    }
+
+    /// `capacity`, for wide boards.
+    pub fn wide_capacity(self) -> usize {
+        self.capacity * REPLY_BYTES / WIDE_REPLY_BYTES
     }
 }

@@ -15,7 +15,7 @@
 //! | `worker` | One thread's part of a layer |
 //! | `expand` | One batch's spawns and replies |
 //! | `layer` | What the threads share while they expand a layer |
-//! | `scratch` | Buffers for the vector code, and the calls to it |
+//! | `scratch`, `wide` | Buffers for the vector code, and the calls to it |
 //! | `tape` | What the way back needs to know |
 //! | `groups`, `batch` | Sorts afterstates into batches that need the same work |
 //! | `duplicates` | Finds equal afterstates |
@@ -41,20 +41,24 @@ mod slices;
 mod tape;
 #[cfg(test)]
 mod tests;
+mod wide;
 mod worker;
 mod workspace;
 
 use super::chance::Spawns;
 use super::{Iteration, Work};
-use crate::game::bitboard::{Bits, ROWS};
+use crate::game::{bitboard::ROWS, wide::SplitBoard};
 use crate::rules::Rules;
 use crate::simd::Simd;
 use anyhow::{Context as _, Result};
 use arena::Arena;
-use context::Context;
+use context::{Context, Stop};
 use memory::Shares;
 use pass::{Job, Root};
 use workspace::Workspace;
+
+/// The arena starts this small, so that a player who never searches deeply reserves next to nothing.
+const FIRST_SLOTS: usize = 1 << 13;
 
 /// The layered search, with the threads and memory that it keeps from one move to the next.
 pub(super) struct Layered {
@@ -71,9 +75,8 @@ impl Layered {
         // The first move's clock must not pay for the row tables.
         std::sync::LazyLock::force(&ROWS);
         let memory = Shares::of(memory_cap);
-        // Twice the capacity leaves plenty for blocks that are not full.
-        let arena = Arena::new(2 * memory.capacity)
-            .context("the system has too little memory for a search")?;
+        let arena =
+            Arena::new(FIRST_SLOTS).context("the system has too little memory for a search")?;
         let workspace = Workspace::new(arena, threads.min(memory.max_threads))
             .context("cannot start the search's threads")?;
         Ok(Self {
@@ -95,9 +98,23 @@ impl Layered {
     pub fn search(
         &mut self,
         iteration: &Iteration,
-        afterstates: &[Bits],
+        afterstates: &[SplitBoard],
         values: &mut [f64],
     ) -> Option<Work> {
+        let mut roots: Vec<Root> = afterstates.iter().copied().map(Root::certain).collect();
+        let work = loop {
+            match self.search_roots(iteration, &mut roots) {
+                Err(Stop::ArenaFull) => self.make_room()?,
+                outcome => break outcome.ok()?,
+            }
+        };
+        for (value, root) in values.iter_mut().zip(roots) {
+            *value = root.value;
+        }
+        Some(work)
+    }
+
+    fn search_roots(&mut self, iteration: &Iteration, roots: &mut [Root]) -> Result<Work, Stop> {
         let context = Context {
             iteration: *iteration,
             simd: self.simd,
@@ -107,14 +124,29 @@ impl Layered {
         let job = Job {
             context: &context,
             plies: iteration.plies,
-            capacity: self.memory.capacity,
+            capacity: if context.is_wide() {
+                self.memory.wide_capacity()
+            } else {
+                self.memory.capacity
+            },
         };
-        let mut roots: Vec<Root> = afterstates.iter().copied().map(Root::certain).collect();
-        let work = slices::search(&mut self.workspace, job, &mut roots).ok()?;
-        for (value, root) in values.iter_mut().zip(roots) {
-            *value = root.value;
+        slices::search(&mut self.workspace, job, roots)
+    }
+
+    /// Makes the arena larger. If the system refuses, searches store less from now on.
+    fn make_room(&mut self) -> Option<()> {
+        let mut slots = self.workspace.arena_slots().saturating_mul(2);
+        // Outside WebAssembly, unused slots cost only addresses, so one step can be the last. Twice
+        // the capacity leaves plenty for blocks that are not full.
+        if !cfg!(target_family = "wasm") {
+            slots = slots.max(2 * self.memory.capacity);
         }
-        Some(work)
+        match Arena::new(slots) {
+            Some(arena) => self.workspace.replace_arena(arena),
+            None if self.memory.capacity > slices::MIN_CAPACITY => self.memory.capacity /= 2,
+            None => return None,
+        }
+        Some(())
     }
 
     /// Lets the threads sleep and frees spare memory. Call it when the move is chosen.

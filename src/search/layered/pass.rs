@@ -5,14 +5,14 @@ use super::context::{Context, Stop};
 use super::layer::Quota;
 use super::outbox::Ahead;
 use super::workspace::{Checkpoint, Workspace};
-use crate::game::bitboard::Bits;
+use crate::game::wide::SplitBoard;
 use crate::search::Work;
 use crate::search::chance::LogChance;
 
 /// An afterstate that a pass starts from.
 #[derive(Clone, Copy)]
 pub struct Root {
-    pub board: Bits,
+    pub board: SplitBoard,
     pub chance: LogChance,
     /// What the pass finds.
     pub value: f64,
@@ -20,7 +20,7 @@ pub struct Root {
 
 impl Root {
     /// The board after a first move.
-    pub fn certain(board: Bits) -> Self {
+    pub fn certain(board: SplitBoard) -> Self {
         Self {
             board,
             chance: LogChance::CERTAIN,
@@ -88,7 +88,7 @@ impl<'a> Pass<'a> {
     }
 
     pub fn start(&mut self, roots: &[Root]) -> Result<(), Stop> {
-        let boards: Vec<Bits> = roots.iter().map(|root| root.board).collect();
+        let boards: Vec<SplitBoard> = roots.iter().map(|root| root.board).collect();
         let chances = roots.iter().map(|root| root.chance);
         self.root_slots = self
             .workspace
@@ -160,7 +160,7 @@ impl<'a> Pass<'a> {
         let slots = self.workspace.take_next_layer(self.job.context)?;
         let afterstates = self.workspace.afterstates();
         let root = |&slot| Root {
-            board: afterstates.board(slot),
+            board: afterstates.split_board(slot, self.job.context.is_wide()),
             chance: afterstates.chance(slot),
             value: 0.0,
         };

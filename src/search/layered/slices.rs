@@ -8,8 +8,8 @@ use super::pass::{Job, Pass, Root};
 use super::workspace::Workspace;
 use crate::search::Work;
 
-/// Slices are not squeezed into a smaller capacity than this.
-const MIN_CAPACITY: usize = 4096;
+/// No slice gets a smaller capacity than this.
+pub const MIN_CAPACITY: usize = 4096;
 /// A frontier is first tried in this many slices.
 const FIRST_SLICES: usize = 4;
 

@@ -1,8 +1,8 @@
 use super::Layered;
-use crate::game::{Board, Dice, bitboard};
+use crate::game::{Board, Dice, wide::SplitBoard};
 use crate::rules::{Pruning, Rules};
-use crate::search::Iteration;
-use crate::search::plain::{Plain, UNPRUNED, evaluate, score};
+use crate::search::plain::{Plain, UNPRUNED, evaluate, evaluate_wide, score};
+use crate::search::{Iteration, Scoring};
 use crate::simd::Simd;
 use crate::testing::{board, random_board};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -25,16 +25,26 @@ impl Found {
 }
 
 fn search(layered: &mut Layered, board: Board, depth: u32, drop: Option<f64>) -> Found {
+    search_with(Scoring::Packed(&evaluate), layered, board, depth, drop)
+}
+
+fn search_with(
+    scoring: Scoring,
+    layered: &mut Layered,
+    board: Board,
+    depth: u32,
+    drop: Option<f64>,
+) -> Found {
     let afterstates: Vec<_> = board
         .moves()
-        .map(|(_, after)| bitboard::pack(after))
+        .map(|(_, after)| SplitBoard::of(after))
         .collect();
     let best = board
         .moves()
         .map(|(_, after)| score(after))
         .fold(f64::MIN, f64::max);
     let iteration = Iteration {
-        evaluate: &evaluate,
+        scoring,
         is_late: &|| false,
         plies: depth - 1,
         least_score: drop.map_or(f64::NEG_INFINITY, |drop| best - drop),
@@ -75,7 +85,16 @@ fn every_pruning_equals_a_plain_search_with_the_same_rule() {
         let expected = Plain::values(board, depth, rules, drop);
         for simd in Simd::to_test() {
             let mut layered = Layered::new(rules, simd, 1, AMPLE).unwrap();
-            let values = search(&mut layered, board, depth, drop).values;
+            let found = search(&mut layered, board, depth, drop);
+            let wide = search_with(
+                Scoring::Wide(&evaluate_wide),
+                &mut layered,
+                board,
+                depth,
+                drop,
+            );
+            assert_eq!(wide, found, "{board} at depth {depth}, {rules:?}, {simd:?}");
+            let values = found.values;
             let is_close =
                 |(found, expected): (&Option<f64>, Option<f64>)| match found.zip(expected) {
                     Some((found, expected)) => {
@@ -170,11 +189,26 @@ fn threads_and_instruction_sets_change_nothing() {
 }
 
 #[test]
+fn threads_and_slices_change_no_value_on_wide_boards() {
+    // Many lines of play end on boards that differ only in where the tiles above 16384 are.
+    let start = board("fgh0gf12hfg12300");
+    let run = |threads, memory| {
+        let mut layered = Layered::new(UNPRUNED, Simd::Scalar, threads, memory).unwrap();
+        search_with(Scoring::Wide(&evaluate_wide), &mut layered, start, 9, None)
+    };
+    let whole = run(1, AMPLE);
+    assert_eq!(run(2, AMPLE), whole);
+    let sliced = run(1, 1 << 18);
+    assert_eq!(sliced.values, whole.values);
+    assert!(sliced.nodes > whole.nodes, "the cap was never reached");
+}
+
+#[test]
 fn a_search_that_is_stopped_at_any_point_leaves_nothing_behind() {
     let start = board("b986341122002000");
     let roots: Vec<_> = start
         .moves()
-        .map(|(_, after)| bitboard::pack(after))
+        .map(|(_, after)| SplitBoard::of(after))
         .collect();
     // The second cap is small enough for slices within slices.
     for (threads, memory) in [(2, AMPLE), (1, 1 << 17)] {
@@ -183,7 +217,7 @@ fn a_search_that_is_stopped_at_any_point_leaves_nothing_behind() {
         let mut stop_after = |allowed: u32| {
             let checks = AtomicU32::new(0);
             let iteration = Iteration {
-                evaluate: &evaluate,
+                scoring: Scoring::Packed(&evaluate),
                 is_late: &|| checks.fetch_add(1, Relaxed) >= allowed,
                 plies: 6,
                 least_score: f64::NEG_INFINITY,

@@ -56,9 +56,11 @@ impl Worker {
 
         while let Some(bucket) = layer.buckets.claim() {
             // Step 1. Merge equal afterstates.
-            let originals = self
-                .duplicates
-                .originals(arena, outboxes, bucket, || context.check_time())?;
+            let originals =
+                self.duplicates
+                    .originals(arena, outboxes, bucket, context.is_wide(), || {
+                        context.check_time()
+                    })?;
 
             for mut slots in originals.chunks(MAX_BATCH) {
                 // Step 2. Under `max_drop`, those that score too little become leaves.

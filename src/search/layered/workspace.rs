@@ -7,7 +7,7 @@ use super::layer::{BucketQueue, Layer, Quota};
 use super::outbox::{Ahead, Outbox};
 use super::pool::Pool;
 use super::worker::Worker;
-use crate::game::bitboard::Bits;
+use crate::game::{bitboard::Bits, wide::SplitBoard};
 use crate::search::Work;
 use crate::search::chance::LogChance;
 use crate::simd::MAX_REPLIES;
@@ -62,6 +62,15 @@ impl Workspace {
         }
     }
 
+    pub fn arena_slots(&self) -> usize {
+        self.arena.slots()
+    }
+
+    /// For a workspace that no pass is using.
+    pub fn replace_arena(&mut self, arena: Arena) {
+        self.arena = arena;
+    }
+
     pub fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             arena: self.arena.height(),
@@ -94,17 +103,22 @@ impl Workspace {
     /// Queues a pass's first layer, and gives the slot of each board.
     pub fn queue_first_layer(
         &mut self,
-        boards: &[Bits],
+        boards: &[SplitBoard],
         mut chances: impl Iterator<Item = LogChance>,
         context: &Context,
     ) -> Result<Vec<Slot>, Stop> {
         self.split_if_empty(Ahead::Next, boards.len() >= MIN_LAYER_TO_SHARE);
         let outboxes = self.workers[0].outboxes_mut();
         let mut slots = Vec::with_capacity(boards.len());
-        for boards in boards.chunks(MAX_REPLIES) {
-            let sent =
-                outboxes.send(Ahead::Next, &self.arena, context.simd, boards, &mut chances)?;
+        let bits: Vec<Bits> = boards.iter().map(|board| board.bits).collect();
+        for bits in bits.chunks(MAX_REPLIES) {
+            let sent = outboxes.send(Ahead::Next, &self.arena, context.simd, bits, &mut chances)?;
             slots.extend_from_slice(sent);
+        }
+        if context.is_wide() {
+            for (&slot, board) in slots.iter().zip(boards) {
+                self.arena.afterstates().put_excess(slot, board.excess);
+            }
         }
         Ok(slots)
     }
@@ -170,13 +184,20 @@ impl Workspace {
         self.advance();
         let afterstates = self.arena.afterstates();
         let check_time = || context.check_time();
+        let is_wide = context.is_wide();
         let mut duplicates = DuplicateFinder::default();
         let mut slots = Vec::new();
         for bucket in 0..self.current[0].buckets() {
             check_time()?;
             let start = slots.len();
-            slots.extend(duplicates.originals(&self.arena, &self.current, bucket, check_time)?);
-            slots[start..].sort_by_cached_key(|&slot| afterstates.board(slot));
+            slots.extend(duplicates.originals(
+                &self.arena,
+                &self.current,
+                bucket,
+                is_wide,
+                check_time,
+            )?);
+            slots[start..].sort_by_cached_key(|&slot| afterstates.split_board(slot, is_wide));
         }
         Ok(slots)
     }

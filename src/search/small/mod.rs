@@ -10,22 +10,25 @@ mod replies;
 #[cfg(test)]
 mod tests;
 mod turn;
+mod wide;
 
 use super::{Evaluate, Work};
-use crate::game::FirstMoves;
+use crate::game::{Board, FirstMoves};
 use crate::rules::Rules;
 use crate::simd::Simd;
 use distinct::Distinct;
-use turn::{Ending, Method, Turn};
+use turn::{Leaves, Method, TurnSearch};
+use wide::WideList;
 
 /// The depth of a first move and one turn.
 pub const ONE_TURN: u32 = 3;
 const TWO_TURNS: u32 = 5;
 
 pub struct Small {
-    first: Turn,
-    second: Turn,
+    first: TurnSearch,
+    second: TurnSearch,
     distinct: Box<Distinct>,
+    wide: Box<WideList>,
 }
 
 impl Small {
@@ -35,9 +38,10 @@ impl Small {
 
     fn with_method(rules: Rules, simd: Simd, method: impl Fn() -> Method) -> Self {
         Self {
-            first: Turn::new(rules, simd, method()),
-            second: Turn::new(rules, simd, method()),
+            first: TurnSearch::new(rules, simd, method()),
+            second: TurnSearch::new(rules, simd, method()),
             distinct: Distinct::new(),
+            wide: WideList::new(),
         }
     }
 
@@ -63,21 +67,39 @@ impl Small {
         depth: u32,
         values: &mut [f64; 4],
     ) -> Work {
-        let ending = if depth.is_multiple_of(2) {
-            Ending::NewTile
-        } else {
-            Ending::Reply
-        };
+        let leaves = Leaves::at(depth);
         if depth <= ONE_TURN {
             let FirstMoves {
                 afterstates,
                 is_legal,
+                ..
             } = moves;
             return self
                 .first
-                .search(afterstates, *is_legal, ending, &mut evaluate, values);
+                .search(afterstates, *is_legal, leaves, &mut evaluate, values);
         }
-        self.search_two_turns(moves, evaluate, ending, values)
+        self.search_two_turns(moves, evaluate, leaves, values)
+    }
+
+    /// The same on wide boards, for a depth of 2 or 3.
+    pub fn search_wide(
+        &mut self,
+        moves: &FirstMoves,
+        evaluate: &Evaluate<Board>,
+        depth: u32,
+        values: &mut [f64; 4],
+    ) -> Work {
+        let turn = &self.first;
+        let leaves = Leaves::at(depth);
+        let afterstates = moves.wide_afterstates();
+        let (new_tiles, counts) = turn.new_tiles(&moves.afterstates, moves.is_legal);
+        let sums = match leaves {
+            Leaves::NewTiles => self.wide.sum_new_tiles(&afterstates, &new_tiles, evaluate),
+            Leaves::Replies => {
+                (self.wide).sum_best_replies(&afterstates, &new_tiles, turn.rules(), evaluate)
+            }
+        };
+        turn.weigh(sums, counts, moves.is_legal, leaves, values)
     }
 
     /// The first turn's replies get their values from a second turn, in place of a score.
@@ -85,7 +107,7 @@ impl Small {
         &mut self,
         moves: &FirstMoves,
         mut evaluate: &Evaluate,
-        ending: Ending,
+        leaves: Leaves,
         values: &mut [f64; 4],
     ) -> Work {
         let mut work = Work::default();
@@ -94,13 +116,13 @@ impl Small {
                 .value_each(replies, values, |boards, is_used, values| {
                     work += self
                         .second
-                        .search(boards, is_used, ending, &mut evaluate, values);
+                        .search(boards, is_used, leaves, &mut evaluate, values);
                 });
         };
         let first = self.first.search(
             &moves.afterstates,
             moves.is_legal,
-            Ending::Reply,
+            Leaves::Replies,
             &mut second_turn,
             values,
         );

@@ -1,8 +1,8 @@
 use super::*;
 use crate::game::bitboard::{self, Bits};
-use crate::game::{Dice, Spawn};
+use crate::game::{Dice, Spawn, wide::SplitBoard};
 use crate::rules::Pruning;
-use crate::search::{Iteration, layered::Layered};
+use crate::search::{Iteration, Scoring, layered::Layered};
 use crate::testing::random_board;
 use std::sync::Mutex;
 
@@ -48,22 +48,41 @@ fn values_and_work_equal_the_layered_search_to_the_bit() {
             rules.pruning.tile_sum = false;
             least_score = f64::NEG_INFINITY;
         }
-        let board = random_board(&mut dice, 17);
+        let board = random_board(&mut dice, 13);
         let moves = FirstMoves::of(board);
         let legal: Vec<usize> = moves.legal().map(|way| way as usize).collect();
         if legal.is_empty() {
             continue;
         }
         let iteration = Iteration {
-            evaluate: &evaluate,
+            scoring: Scoring::Packed(&evaluate),
             is_late: &|| false,
             plies: depth - 1,
             least_score,
         };
-        let afterstates: Vec<Bits> = legal.iter().map(|&way| moves.afterstates[way]).collect();
+        let afterstates: Vec<SplitBoard> = legal
+            .iter()
+            .map(|&way| moves.afterstates[way].into())
+            .collect();
         let mut expected = vec![0.0; legal.len()];
         layered.set_rules(rules);
         let expected_work = layered.search(&iteration, &afterstates, &mut expected);
+        if depth <= ONE_TURN {
+            let evaluate_wide = |boards: &[Board], scores: &mut [f64]| {
+                let bits: Vec<Bits> = boards.iter().copied().map(bitboard::pack).collect();
+                evaluate(&bits, scores);
+            };
+            let mut values = [0.0; 4];
+            let mut small = Small::new(rules, Simd::Scalar);
+            let work = small.search_wide(&moves, &evaluate_wide, depth, &mut values);
+            assert_eq!(
+                Some(work),
+                expected_work,
+                "{board} at depth {depth}, {rules:?}"
+            );
+            let found: Vec<f64> = legal.iter().map(|&way| values[way]).collect();
+            assert_eq!(found, expected, "{board} at depth {depth}, {rules:?}");
+        }
         for (simd, name, method) in each_way() {
             let case = format!("{board} at depth {depth}, {rules:?}, {simd:?}, {name}");
             let mut values = [0.0; 4];
@@ -112,6 +131,7 @@ fn exactly_the_legal_replies_are_scored() {
         expected.sort();
         expected.dedup();
         let moves = FirstMoves {
+            position: Board::default(),
             afterstates: [afterstate; 4],
             is_legal: [false, true, true, false],
         };

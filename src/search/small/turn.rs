@@ -12,10 +12,21 @@ use std::hint::select_unpredictable;
 
 /// Which boards of a turn are given a value.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Ending {
+pub enum Leaves {
     /// Those with the new tile, as at an even depth.
-    NewTile,
-    Reply,
+    NewTiles,
+    Replies,
+}
+
+impl Leaves {
+    #[inline]
+    pub fn at(depth: u32) -> Self {
+        if depth.is_multiple_of(2) {
+            Self::NewTiles
+        } else {
+            Self::Replies
+        }
+    }
 }
 
 /// How replies are made, with the memory for it. Both ways give the same sums.
@@ -36,7 +47,7 @@ impl Method {
     }
 }
 
-pub struct Turn {
+pub struct TurnSearch {
     rules: Rules,
     simd: Simd,
     spawns: Spawns,
@@ -44,7 +55,7 @@ pub struct Turn {
     list: Box<List>,
 }
 
-impl Turn {
+impl TurnSearch {
     pub fn new(rules: Rules, simd: Simd, method: Method) -> Self {
         Self {
             rules,
@@ -69,13 +80,29 @@ impl Turn {
         &mut self,
         afterstates: &[Bits; 4],
         is_used: [bool; 4],
-        ending: Ending,
+        leaves: Leaves,
         value: &mut Value,
         values: &mut [f64; 4],
     ) -> Work {
-        // 1. Choose the cells.
+        let (new_tiles, counts) = self.new_tiles(afterstates, is_used);
+        let sums = match leaves {
+            Leaves::NewTiles => self.sum_new_tiles(&new_tiles, value),
+            Leaves::Replies => self.sum_best_replies(&new_tiles, value),
+        };
+        self.weigh(sums, counts, is_used, leaves, values)
+    }
+
+    /// Whether a 2, and a 4, ever comes.
+    #[inline(always)]
+    fn can_spawn(&self) -> [bool; 2] {
         let [two_chance, four_chance] = self.spawns.chances(1);
-        let can_spawn = [two_chance > 0.0, four_chance > 0.0];
+        [two_chance > 0.0, four_chance > 0.0]
+    }
+
+    /// Chooses the cells to try, and counts them for each afterstate.
+    #[inline(always)]
+    pub fn new_tiles(&self, afterstates: &[Bits; 4], is_used: [bool; 4]) -> (NewTiles, [usize; 4]) {
+        let can_spawn = self.can_spawn();
         let mut new_tiles = NewTiles::default();
         let mut counts = [0; 4];
         for (nth, count) in counts.iter_mut().enumerate() {
@@ -90,19 +117,25 @@ impl Turn {
             new_tiles.cells[nth] = cells;
             new_tiles.most_cells = new_tiles.most_cells.max(*count);
         }
+        (new_tiles, counts)
+    }
 
-        // 2. Add up each tile's values over the cells.
-        let sums = match ending {
-            Ending::NewTile => self.sum_new_tiles(&new_tiles, value),
-            Ending::Reply => self.sum_best_replies(&new_tiles, value),
-        };
-
-        // 3. Weigh the sums by their chances, and count the work.
+    /// Weighs each lane's sum over its cells by its chance, and counts the work.
+    #[inline(always)]
+    pub fn weigh(
+        &self,
+        sums: [f64; WIDTH],
+        counts: [usize; 4],
+        is_used: [bool; 4],
+        leaves: Leaves,
+        values: &mut [f64; 4],
+    ) -> Work {
+        let can_spawn = self.can_spawn();
         let mut work = Work {
             nodes: 0,
-            met_horizon: ending == Ending::NewTile,
+            met_horizon: leaves == Leaves::NewTiles,
         };
-        let nodes_per_tile = if ending == Ending::Reply { 4 } else { 1 };
+        let nodes_per_tile = if leaves == Leaves::Replies { 4 } else { 1 };
         let tiles = usize::from(can_spawn[0]) + usize::from(can_spawn[1]);
         for (nth, cells) in counts.into_iter().enumerate() {
             let chances = self.spawns.chances(cells);

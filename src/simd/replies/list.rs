@@ -17,11 +17,11 @@ const NOT_FIRST_COLUMN: Bits = 0x1110_1110_1110_1110;
 /// The replies to the spawns of one tile.
 #[repr(C, align(64))]
 pub struct Replies {
-    boards: PerReply<Bits>,
-    tags: PerReply<u64>,
-    maps: [ReplyMap; MAX_SPAWNS / WIDTH],
-    board_count: usize,
-    map_count: usize,
+    pub(super) boards: PerReply<Bits>,
+    pub(super) tags: PerReply<u64>,
+    pub(super) maps: [ReplyMap; MAX_SPAWNS / WIDTH],
+    pub(super) board_count: usize,
+    pub(super) map_count: usize,
 }
 
 impl Default for Replies {

@@ -16,7 +16,9 @@ mod map;
 mod sum;
 #[cfg(test)]
 mod tests;
+mod wide;
 
 pub use list::{ListReplies, Replies};
 pub use map::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply, ReplyMap};
 pub use sum::{Loss, SumBestReplies};
+pub use wide::{ListWideReplies, WideReplies};

@@ -9,7 +9,7 @@ use std::sync::Arc;
 /// Writes the score of each board. It is given at most 256 at a time.
 pub type BatchScorer = dyn Fn(Simd, &[Bits], &mut [f64]) + Send + Sync;
 
-/// A sum of terms under construction. Ranks go up to 15 here, as on a bitboard.
+/// A sum of terms under construction. It asks for the ranks that its kind of board can hold.
 pub trait Tables {
     // These go into the tables of the rows and columns, so they cost the search nothing more.
 

@@ -17,11 +17,10 @@ mod spawns;
 pub use index::Index;
 pub use keep::{BYTES_PER_KEPT_BOARD, follow_good_play};
 
-use super::vector::vectorised;
 use crate::game::Board;
+use crate::simd::{Pages, Simd};
 use anyhow::{Context, Result};
 use layer::{Batch, Layer, Slots};
-use memmap2::MmapMut;
 use rayon::prelude::*;
 
 /// What a table is solved for. Its boards are turned as the formation is written.
@@ -38,12 +37,13 @@ pub fn solve(
     index: &Index,
     goal: &impl Goal,
     four_chance: f64,
+    simd: Simd,
     mut solved: impl FnMut(usize, &[f32]) -> Result<()>,
 ) -> Result<()> {
-    let mut afterstates = Room::new(index)?;
+    let mut afterstates = LayerBuffer::new(index)?;
     // The positions of the layers that a new 2 and a new 4 lead to.
-    let mut two = Room::new(index)?;
-    let mut four = Room::new(index)?;
+    let mut two = LayerBuffer::new(index)?;
+    let mut four = LayerBuffer::new(index)?;
     for (layer, &size) in index.layout.layer_sizes().iter().enumerate().rev() {
         if size > 0 {
             let spawns = spawns::Spawns {
@@ -55,7 +55,7 @@ pub fn solve(
             };
             let batches = afterstates.reuse_for(index, layer);
             batches.for_each(|batch| {
-                vectorised(
+                simd.run_with_avx2_at_most(
                     #[inline(always)]
                     || spawns.value(batch),
                 );
@@ -66,10 +66,10 @@ pub fn solve(
                 index,
                 afterstates: afterstates.layer(),
             };
-            // No lower layer needs the positions after a 4, so this layer's take their room.
+            // No lower layer needs the positions after a 4, so this layer's take their memory.
             let batches = four.reuse_for(index, layer);
             batches.for_each_init(moves::Scratch::new, |scratch, batch| {
-                vectorised(
+                simd.run_with_avx2_at_most(
                     #[inline(always)]
                     || moves.value(batch, scratch),
                 );
@@ -81,28 +81,24 @@ pub fn solve(
 }
 
 /// Memory for the chances of any one layer.
-struct Room {
+struct LayerBuffer {
     slots: Slots,
-    memory: MmapMut,
+    chances: Pages<f32>,
 }
 
-impl Room {
+impl LayerBuffer {
     fn new(index: &Index) -> Result<Self> {
-        let bytes = index.layout.largest_layer() as usize * size_of::<f32>();
-        let memory = MmapMut::map_anon(bytes).context("there is not enough memory")?;
-        // Lookups are scattered, so large pages save time. The system is free to refuse.
-        #[cfg(target_os = "linux")]
-        let _ = memory.advise(memmap2::Advice::HugePage);
+        let len = usize::try_from(index.layout.largest_layer()).unwrap_or(usize::MAX);
         Ok(Self {
             slots: Slots::new(index),
-            memory,
+            chances: Pages::zeroed(len).context("there is not enough memory")?,
         })
     }
 
     fn layer(&self) -> Layer<'_> {
         Layer {
             slots: &self.slots,
-            chances: bytemuck::cast_slice(&self.memory),
+            chances: &self.chances,
         }
     }
 
@@ -112,7 +108,6 @@ impl Room {
         layer: usize,
     ) -> impl ParallelIterator<Item = Batch<'a>> {
         self.slots.move_to(index, layer);
-        self.slots
-            .batches(index, bytemuck::cast_slice_mut(&mut self.memory))
+        self.slots.batches(index, &mut self.chances)
     }
 }

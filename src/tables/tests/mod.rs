@@ -76,7 +76,7 @@ fn both_forms_of_a_page_give_back_what_was_stored() {
             _ => 0.0,
         };
         let chances: Vec<f32> = (0..PAGE_SLOTS).map(&mut chance).collect();
-        let page = page::encode_nonzero(&chances);
+        let page = page::encode_nonzero(crate::simd::Simd::Scalar, &chances);
         for (slot, &chance) in chances.iter().enumerate() {
             let found = page::find(&page, slot).map_or(0.0, Chance::value);
             assert!((found - f64::from(chance)).abs() < 2e-5);
