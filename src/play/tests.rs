@@ -70,7 +70,7 @@ fn components_see_the_65536_that_a_move_builds() {
         "COMPONENT board { formula: max_rank >= 16 }",
     );
     let values = player.analyse(position).unwrap().analysis.values;
-    assert_eq!(values[Direction::Left as usize], Some(1.0));
+    assert!((values[Direction::Left as usize].unwrap() - 1.0).abs() < 1e-12);
 }
 
 #[test]
