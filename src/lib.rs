@@ -47,6 +47,7 @@ mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
 mod median;
+mod paste;
 mod play;
 #[cfg(feature = "cli")]
 mod review;
@@ -79,10 +80,9 @@ pub use cli::main;
 pub mod unstable {
     pub use crate::diagnostic::{Code, Diagnostic, Severity, apply_edits, render};
     pub use crate::game::positions;
-    pub use crate::game::{
-        Board, Direction, Numbers, Position, bitboard, parse_board, parse_board_list,
-    };
+    pub use crate::game::{Board, Direction, Position, bitboard};
     pub use crate::lint::review;
+    pub use crate::paste::{Numbers, parse_board, parse_board_list};
     pub use crate::play::{
         Chooser, Engine, GameSettings, Player, Record, SearchOptions, play_game,
     };

@@ -1,6 +1,7 @@
 //! Seeded random boards and strategies for the property tests.
 
-use crate::game::{Board, Dice, Numbers, parse_board};
+use crate::game::{Board, Dice};
+use crate::paste::{Numbers, parse_board};
 use crate::strategy::catalog::{BOARD_WORDS, COMPONENTS, KeyKind, KeySpec};
 use crate::strategy::{Kind, Lines, Strategy, check};
 

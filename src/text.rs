@@ -26,9 +26,9 @@ pub fn decode(bytes: &[u8]) -> (String, Flavour) {
     (text.replace("\r\n", "\n").replace('\r', "\n"), flavour)
 }
 
-/// Whether a file that starts with these bytes takes two for each character.
-pub fn is_utf16(start: &[u8]) -> bool {
-    [UTF_16LE, UTF_16BE].contains(&encoding_of(start).0)
+/// The encoding of a file that starts with these bytes, if it takes two for each character.
+pub fn utf16_encoding(start: &[u8]) -> Option<&'static Encoding> {
+    Some(encoding_of(start).0).filter(|encoding| [UTF_16LE, UTF_16BE].contains(encoding))
 }
 
 /// The encoding, and the length of its byte order mark.

@@ -1,5 +1,6 @@
 use super::{Direction, Error, ErrorKind};
-use crate::game::{self, Numbers, face_value, parse_board, rank_of};
+use crate::game::{self, face_value, rank_of};
+use crate::paste::{Numbers, parse_board};
 use std::{array, fmt, str::FromStr};
 
 /// A 4×4 board, with tiles up to 131072.

@@ -1,8 +1,9 @@
 //! Boards from arguments, files and stdin.
 
-use super::lines::Lines;
+use super::lines::LineReader;
 use super::output::{self, Reported};
-use crate::game::{Board, BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, parse_board};
+use crate::game::Board;
+use crate::paste::{BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, parse_board};
 use crate::text::{decode, printable};
 use anyhow::{Context, Error, Result, ensure};
 use std::fs::File;
@@ -114,7 +115,7 @@ impl BoardArgs {
         } else {
             Box::new(File::open(path).with_context(unreadable)?)
         };
-        let mut lines = Lines::new(source).with_context(unreadable)?;
+        let mut lines = LineReader::new(source).with_context(unreadable)?;
         let mut list = BoardList::new(self.numbers());
         let mut line: u64 = 0;
         let mut has_boards = false;

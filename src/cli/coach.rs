@@ -1,9 +1,8 @@
 //! `augur hint` without a board: advice for a game that is played elsewhere.
 
-use super::lines::Lines;
-use crate::game::{
-    Board, Direction, MAX_BOARD_BYTES, Numbers, Position, Spawn, Step, Typed, rank_of, read_typed,
-};
+use super::lines::LineReader;
+use crate::game::{Board, Direction, Position, Spawn, Step, rank_of};
+use crate::paste::{MAX_BOARD_BYTES, Numbers, Typed, read_typed};
 use crate::text::printable;
 use anyhow::{Context, Result, ensure};
 use std::io::{self, IsTerminal};
@@ -30,21 +29,21 @@ pub fn run(
     numbers: Numbers,
     advise: &mut dyn FnMut(Board) -> Result<Option<Direction>>,
 ) -> Result<()> {
-    let mut keyboard = Keyboard::default();
-    let first = read_board(&mut keyboard, numbers)?;
+    let mut input = Prompt::default();
+    let first = read_board(&mut input, numbers)?;
     let mut history = vec![first.context("no board was given")?];
     note!("After each move, type where the new tile is.\n{HELP}\n");
     while let Some(&board) = history.last() {
         let advised = advise(board)?;
         loop {
-            let Some(line) = keyboard.ask("> ")? else {
+            let Some(line) = input.ask("> ")? else {
                 return Ok(());
             };
             match interpret(&line, board, advised) {
                 Ok(Reply::Board(next)) => break history.push(next),
                 Ok(Reply::Undo) if history.len() > 1 => break history.truncate(history.len() - 1),
                 Ok(Reply::Undo) => note!("there is nothing to undo"),
-                Ok(Reply::New) => break history.extend(read_board(&mut keyboard, numbers)?),
+                Ok(Reply::New) => break history.extend(read_board(&mut input, numbers)?),
                 Ok(Reply::Help) => note!("{HELP}"),
                 Ok(Reply::Quit) => return Ok(()),
                 Err(why) => note!("{}", printable(&why)),
@@ -55,14 +54,14 @@ pub fn run(
 }
 
 #[derive(Default)]
-struct Keyboard {
+struct Prompt {
     /// Opened after the first prompt, because opening waits for input.
-    lines: Option<Lines>,
+    lines: Option<LineReader>,
     /// A line that was read to see whether a board's drawing goes on, and is no part of it.
     put_back: Option<String>,
 }
 
-impl Keyboard {
+impl Prompt {
     /// `None` at the end of the input.
     fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
         if let Some(line) = self.put_back.take() {
@@ -73,7 +72,7 @@ impl Keyboard {
         }
         let lines = match &mut self.lines {
             Some(lines) => lines,
-            unopened => unopened.insert(Lines::new(Box::new(io::stdin()))?),
+            unopened => unopened.insert(LineReader::new(Box::new(io::stdin()))?),
         };
         let line = lines.next_line()?;
         ensure!(
@@ -87,7 +86,7 @@ impl Keyboard {
 }
 
 /// Reads a board on one line or several, and asks again after a mistake.
-fn read_board(keyboard: &mut Keyboard, numbers: Numbers) -> Result<Option<Board>> {
+fn read_board(input: &mut Prompt, numbers: Numbers) -> Result<Option<Board>> {
     note!("Type the board, on one line or four, with 0 or . for an empty cell:");
     let mut text = String::new();
     let mut so_far = None;
@@ -96,13 +95,13 @@ fn read_board(keyboard: &mut Keyboard, numbers: Numbers) -> Result<Option<Board>
             Some(_) => "board (or Enter, if that is all)> ",
             None => "board> ",
         };
-        let Some(line) = keyboard.ask(prompt)? else {
+        let Some(line) = input.ask(prompt)? else {
             return Ok(so_far);
         };
         let is_empty = line.trim().is_empty();
         let is_command = line.contains(char::is_alphanumeric) && !line.contains(['|', '│', '║']);
         if so_far.is_some() && (is_empty || is_command) {
-            keyboard.put_back = is_command.then_some(line);
+            input.put_back = is_command.then_some(line);
             return Ok(so_far);
         }
         if matches!(line.trim(), "q" | "quit") {

@@ -3,8 +3,9 @@
 use super::boards::NumberFlags;
 use super::input::{Source, with_progress};
 use crate::files::Outputs;
-use crate::game::{Board, FOUR_CHANCE, Limits, Numbers, parse_board, rank_of};
+use crate::game::{Board, FOUR_CHANCE, Limits, rank_of};
 use crate::lab::{settings::Settings, words};
+use crate::paste::{Numbers, parse_board};
 use crate::play::{Engine, GameSettings, SearchOptions};
 use crate::rules::{MAX_DEPTH, Pruning};
 use crate::strategy::{Strategy, parse_pruning};

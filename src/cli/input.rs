@@ -2,7 +2,7 @@
 
 use super::output::{self, Reported};
 use crate::diagnostic::{Diagnostic, render};
-use crate::game::{Numbers, parse_board};
+use crate::paste::{Numbers, parse_board};
 use crate::source::{self, Origin, Sources};
 use crate::strategy::{Strategy, check_sources};
 use crate::text::{self, Flavour, printable};
@@ -16,7 +16,7 @@ use std::time::Duration;
 /// For lists of boards and for records.
 const MAX_LIST_BYTES: u64 = 256 << 20;
 /// Work that takes longer than this says that it is going on.
-const PATIENCE: Duration = Duration::from_secs(1);
+const PROGRESS_DELAY: Duration = Duration::from_secs(1);
 
 /// `-` is stdin.
 pub fn read_text(path: &Path) -> Result<String> {
@@ -60,7 +60,7 @@ impl Source {
             let bytes = read.map_err(|error| source::unreadable(file, &error))?;
             (Origin::Text, bytes)
         } else {
-            source::find(file).map_err(|unreadable| blame_order(file, unreadable))?
+            source::find(file).map_err(|unreadable| explain_argument_order(file, unreadable))?
         };
         let (text, flavour) = text::decode(&bytes);
         Ok(Self {
@@ -94,7 +94,7 @@ impl Source {
 }
 
 /// Rewords the error for a "file" that is a board, or the first cell of one.
-fn blame_order(file: &Path, mut unreadable: Box<Diagnostic>) -> Box<Diagnostic> {
+fn explain_argument_order(file: &Path, mut unreadable: Box<Diagnostic>) -> Box<Diagnostic> {
     let name = file.to_string_lossy();
     let is_board = name.parse::<u32>().is_ok() || parse_board(&name, Numbers::FaceValues).is_ok();
     if is_board && !file.exists() {
@@ -116,7 +116,7 @@ pub fn show(sources: &Sources, diagnostics: &[Diagnostic]) {
 pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
     let (working, finished) = mpsc::channel::<()>();
     let show_progress = move || {
-        if finished.recv_timeout(PATIENCE) != Err(RecvTimeoutError::Timeout) {
+        if finished.recv_timeout(PROGRESS_DELAY) != Err(RecvTimeoutError::Timeout) {
             return;
         }
         if !output::can_redraw(&io::stderr()) {
@@ -126,7 +126,7 @@ pub fn with_progress<T>(doing: &str, work: impl FnOnce() -> T) -> T {
         let spinner = ProgressBar::new_spinner()
             .with_style(style.expect("the template is valid"))
             .with_message(printable(doing))
-            .with_elapsed(PATIENCE);
+            .with_elapsed(PROGRESS_DELAY);
         spinner.enable_steady_tick(Duration::from_millis(100));
         _ = finished.recv();
         spinner.finish_and_clear();

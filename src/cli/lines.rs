@@ -1,14 +1,15 @@
 //! Reads a file or a pipe a line at a time, without waiting for more than that line.
 
-use crate::game::MAX_BOARD_BYTES;
+use crate::paste::MAX_BOARD_BYTES;
 use crate::text;
-use std::io::{self, BufRead, BufReader, Cursor, Read};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, BufRead, BufReader, Read};
 
 /// Input with no line break in this much is no text, and may never end.
 const MAX_SKIPPED_BYTES: usize = 256 << 20;
 
 /// A line past the limit for a board is cut just after the limit, so that its reader refuses it.
-pub struct Lines {
+pub struct LineReader {
     input: BufReader<Box<dyn Read>>,
     /// The last line ended with `\r`, so a `\n` may still belong to it.
     is_after_return: bool,
@@ -16,19 +17,16 @@ pub struct Lines {
     is_in_long_line: bool,
 }
 
-impl Lines {
+impl LineReader {
     /// Waits for the first bytes, which tell the encoding.
     pub fn new(source: Box<dyn Read>) -> io::Result<Self> {
         let mut input = BufReader::new(source);
-        if text::is_utf16(input.fill_buf()?) {
-            let mut bytes = Vec::new();
-            input
-                .take(MAX_SKIPPED_BYTES as u64 + 1)
-                .read_to_end(&mut bytes)?;
-            if bytes.len() > MAX_SKIPPED_BYTES {
-                return Err(too_large("UTF-16 text"));
-            }
-            input = BufReader::new(Box::new(Cursor::new(text::decode(&bytes).0)));
+        // The decoder waits for three bytes, which a short line of any other encoding may not have.
+        if let Some(encoding) = text::utf16_encoding(input.fill_buf()?) {
+            let decoder = DecodeReaderBytesBuilder::new()
+                .encoding(Some(encoding))
+                .build(input);
+            input = BufReader::new(Box::new(decoder));
         }
         Ok(Self {
             input,
@@ -44,7 +42,10 @@ impl Lines {
             while self.is_in_long_line {
                 skipped += self.read_part()?.map_or(0, |part| part.len());
                 if skipped > MAX_SKIPPED_BYTES {
-                    return Err(too_large("a line"));
+                    return Err(io::Error::other(format!(
+                        "a line is larger than the limit of {} MB",
+                        MAX_SKIPPED_BYTES >> 20
+                    )));
                 }
             }
         }
@@ -81,11 +82,4 @@ impl Lines {
         self.is_in_long_line = true;
         Ok(Some(line))
     }
-}
-
-fn too_large(what: &str) -> io::Error {
-    io::Error::other(format!(
-        "{what} is larger than the limit of {} MB",
-        MAX_SKIPPED_BYTES >> 20
-    ))
 }

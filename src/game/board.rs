@@ -1,6 +1,6 @@
-use super::{Direction, FirstMoves, Numbers, Spawn, Symmetry, parse_board};
+use super::{Direction, FirstMoves, Spawn, Symmetry};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{fmt, hint::select_unpredictable};
+use std::{fmt, hint::select_unpredictable, str::FromStr};
 
 /// The rank of 131072, the largest tile that 16 cells can build.
 pub const MAX_RANK: u8 = 17;
@@ -134,7 +134,7 @@ impl Board {
         Symmetry::ALL.map(|symmetry| symmetry.board(self))
     }
 
-    /// Rows of face values, which `parse_board` reads back.
+    /// Rows of face values, which `paste::parse_board` reads back.
     pub fn grid(self) -> String {
         let cell = |&rank: &u8| match rank {
             0 => format!("{:>7}", "."),
@@ -159,6 +159,24 @@ impl fmt::Display for Board {
     }
 }
 
+#[derive(Debug, PartialEq, thiserror::Error)]
+#[error("a board is 16 ranks, each 0 to 9 or a to h")]
+pub struct ParseBoardError;
+
+/// Reads what `Display` writes, in either letter case, and nothing else. `paste` reads other forms.
+impl FromStr for Board {
+    type Err = ParseBoardError;
+
+    fn from_str(text: &str) -> Result<Self, ParseBoardError> {
+        let mut ranks = <[u8; 16]>::try_from(text.as_bytes()).or(Err(ParseBoardError))?;
+        for rank in &mut ranks {
+            let digit = char::from(*rank).to_digit(u32::from(MAX_RANK) + 1);
+            *rank = digit.ok_or(ParseBoardError)? as u8;
+        }
+        Ok(Self(ranks))
+    }
+}
+
 impl Serialize for Board {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_str(self)
@@ -167,6 +185,30 @@ impl Serialize for Board {
 
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        parse_board(&String::deserialize(deserializer)?, Numbers::Ranks).map_err(de::Error::custom)
+        String::deserialize(deserializer)?
+            .parse()
+            .map_err(de::Error::custom)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_board_parses_from_its_own_form_and_no_other() {
+        let board = Board([17, 16, 11, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 15]);
+        assert_eq!("hgb0123456789a0f".parse(), Ok(board));
+        assert_eq!("HGB0123456789A0F".parse(), Ok(board));
+        for text in [
+            "",
+            "hgb0123456789a0",
+            "hgb0123456789a0f\n",
+            "igb0123456789a0f",
+            "hgb.123456789a.f",
+            "éb0123456789a0f",
+        ] {
+            assert_eq!(text.parse::<Board>(), Err(ParseBoardError), "{text}");
+        }
     }
 }

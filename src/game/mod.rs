@@ -1,4 +1,4 @@
-//! The game itself: boards, moves, spawns and boards as text.
+//! The game itself: boards, moves and spawns.
 
 pub mod bitboard;
 mod board;
@@ -6,7 +6,6 @@ mod direction;
 mod first_moves;
 mod outcome;
 pub mod positions;
-mod reader;
 mod risk;
 mod spawn;
 mod squeeze;
@@ -19,12 +18,6 @@ pub use board::{Board, MAX_RANK, face_value, rank_digit, rank_of, slide_line};
 pub use direction::Direction;
 pub use first_moves::FirstMoves;
 pub use outcome::{End, GameResult, Limits, Position, Step};
-#[cfg(feature = "browser")]
-pub use reader::board_from_json;
-pub use reader::{
-    BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, Typed, parse_board, parse_board_list,
-    read_typed,
-};
 pub use risk::{MAX_RISK_TILES, lifetimes, risks};
 pub use spawn::{Dice, FOUR_CHANCE, Spawn};
 pub use squeeze::squeeze;

@@ -1,10 +1,11 @@
 //! Fixed positions from real games.
 
-use super::{Board, Numbers, parse_board_list};
+use super::Board;
 
 fn read(text: &str) -> Vec<Board> {
-    parse_board_list(text, Numbers::FaceValues)
-        .map(|(_, board)| board.expect("the built-in positions are valid"))
+    text.lines()
+        .filter(|line| !line.starts_with('#'))
+        .map(|line| line.parse().expect("the built-in positions are valid"))
         .collect()
 }
 

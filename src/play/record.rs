@@ -1,7 +1,7 @@
 //! A game as one line of JSON. `docs/formats.md` describes it.
 
 use super::{BuiltIn, GameSettings};
-use crate::game::{Board, Direction, End, GameResult, Numbers, Position, Spawn, Step, parse_board};
+use crate::game::{Board, Direction, End, GameResult, Position, Spawn, Step};
 use anyhow::{Context, Error, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
@@ -174,10 +174,7 @@ pub fn check_result(result: &GameResult) -> Result<()> {
 
 fn parse_step(word: &str) -> Option<Step> {
     if let Some((board, score)) = word.strip_prefix('=').and_then(|jump| jump.split_once(':')) {
-        return Some(Step::Jump(
-            parse_board(board, Numbers::Ranks).ok()?,
-            score.parse().ok()?,
-        ));
+        return Some(Step::Jump(board.parse().ok()?, score.parse().ok()?));
     }
     let &[direction, cell, tile @ (b'2' | b'4')] = word.as_bytes() else {
         return None;

@@ -1,6 +1,6 @@
 //! `eval`, `hint` and the coach.
 
-use crate::harness::{Desk, finish, read_until};
+use crate::harness::{Desk, finish, project, read_until};
 use serde_json::{Value, json};
 use std::io::Write;
 
@@ -150,13 +150,20 @@ fn each_line_is_answered_before_the_next_is_sent() {
 }
 
 #[test]
-fn a_list_may_be_utf16() {
-    let desk = Desk::new();
-    let text = "\u{feff}1100000000000000\r\n2200000000000000\r\n";
-    let bytes: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
-    desk.write("list", bytes);
-    let answers = desk.json("eval snake --boards list");
-    assert_eq!(answers[1]["board"], "2200000000000000");
+fn a_list_in_utf16_is_answered_as_it_arrives() {
+    for mark in ["\u{feff}", ""] {
+        for bytes_of in [u16::to_le_bytes, u16::to_be_bytes] {
+            let desk = Desk::new();
+            let mut child = desk.start("eval snake --boards - --json");
+            for (before, board) in [(mark, "1100000000000000"), ("", "2200000000000000")] {
+                let line = format!("{before}{board}\r\n");
+                let bytes: Vec<u8> = line.encode_utf16().flat_map(bytes_of).collect();
+                child.stdin.as_mut().unwrap().write_all(&bytes).unwrap();
+                read_until(&mut child.stdout, board);
+            }
+            assert_eq!(finish(child).succeeded().stdout, "");
+        }
+    }
 }
 
 #[test]
@@ -194,4 +201,24 @@ fn the_coach_waits_for_the_whole_of_a_pasted_table() {
         [&answers[0]["board"], &answers[1]["board"]],
         ["3210100000000000", "3210100000000001"]
     );
+}
+
+#[test]
+fn boards_are_read_as_programs_save_and_print_them() {
+    for (file, board) in [
+        ("cells-alone.json", "6531200000000000"),
+        ("hash-rows.txt", "6531200000000000"),
+        ("python-dict.txt", "6531200000000000"),
+        ("quoted-state.txt", "6531200000000000"),
+        ("rows-state.json", "6531200000000000"),
+        ("touching.txt", "efd1200000000000"),
+        ("wrapped-flat.txt", "a961200000000000"),
+    ] {
+        let text = std::fs::read_to_string(project(&format!("tests/boards/{file}"))).unwrap();
+        // The second is the coach, which reads a line at a time.
+        for command in ["eval snake - --json", "hint snake --depth 1 --json"] {
+            let answers = Desk::new().feed(command, &text).succeeded().lines();
+            assert_eq!(answers[0]["board"], board, "{command} < {file}");
+        }
+    }
 }

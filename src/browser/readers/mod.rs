@@ -4,7 +4,8 @@
 
 use super::frames::Frame;
 use super::tab::{Answer, Tab};
-use crate::game::{Board, Numbers, board_from_json};
+use crate::game::Board;
+use crate::paste::{Numbers, board_from_json};
 use anyhow::{Context, Result, anyhow};
 use serde_json::{Value, json};
 use std::rc::Rc;

@@ -1,17 +1,18 @@
 //! Cuts text into lines of cells, and says what each line is.
 
 use super::cells::{is_cell_like, is_empty_mark};
+use super::{fixed_width, pattern};
 use regex_lite::{Captures, Regex};
 use std::sync::LazyLock;
 
-fn pattern(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
-
 static COLOUR: LazyLock<Regex> = LazyLock::new(|| pattern(r"\x1b\[[0-9;:?]*[A-Za-z]"));
-/// The second branch is a comment. The first, a spreadsheet's error, is kept.
-static COMMENT: LazyLock<Regex> =
-    LazyLock::new(|| pattern(r"(#(?:N/A|DIV/0!|NAME\?|(?:REF|VALUE|NUM|NULL)!))|#.*"));
+/// The last branch is a comment. The others, a spreadsheet's error and a field's value, are kept.
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(r#"(#(?:N/A|DIV/0!|NAME\?|(?:REF|VALUE|NUM|NULL)!)|:\s*\\?["']+[^"']*["'])|#.*"#)
+});
+/// A list with no list inside it and no marks between rows, on any number of lines.
+static FLAT_LIST: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"[\[{][^\[\]{};|/]*[\]}]|\([^\[\]{}();|/]*\)"));
 /// A tile with its thousands marked. No second half is a cell, so it cannot be two cells.
 static THOUSANDS: LazyLock<Regex> = LazyLock::new(|| {
     pattern(
@@ -23,7 +24,7 @@ static BRACKETS: LazyLock<Regex> =
     LazyLock::new(|| pattern(r"[\[{]([^\[\]{}]*)[\]}]|\(((?:[^()\[{,]*,){3}[^()\[{]*)\)"));
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Kind {
+pub enum LineKind {
     /// Cells, with something written in one at least.
     Filled,
     /// Cells with nothing in them: an empty row, or a blank header, or padding.
@@ -38,7 +39,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Line {
-    pub kind: Kind,
+    pub kind: LineKind,
     /// Without what is drawn around them. A blank cell is an empty string.
     pub cells: Vec<String>,
     /// It is part of a drawn table, with `|` or the like between its cells.
@@ -65,6 +66,26 @@ pub fn is_sequence(labels: &[&str]) -> bool {
     labels.len() == 4 && ["0123", "1234", "3210", "4321", "abcd", "dcba"].contains(&&*joined)
 }
 
+/// The text without its comments. If that leaves no row, the board may be in them, as it is in a
+/// log or a program's source.
+pub fn board_text(text: &str) -> String {
+    let plain = without_comments(text);
+    let is_comment = |line: &&str| line.trim_start().starts_with('#');
+    let lines = text.trim_start_matches('\u{feff}').split(['\n', '\r']);
+    let comments: Vec<&str> = lines.filter(is_comment).collect();
+    if comments.len() < 4
+        || split(&plain)
+            .iter()
+            .any(|line| line.kind == LineKind::Filled)
+    {
+        return plain;
+    }
+    let unmarked = comments
+        .iter()
+        .map(|line| line.trim_start().trim_start_matches('#'));
+    without_comments(&unmarked.collect::<Vec<_>>().join("\n"))
+}
+
 /// Drops `#` comments, Markdown's fences, terminal colours and invisible marks.
 pub fn without_comments(text: &str) -> String {
     let text = COLOUR
@@ -77,9 +98,9 @@ pub fn without_comments(text: &str) -> String {
         if trimmed.starts_with("```") && trimmed[3..].chars().all(char::is_alphabetic) {
             continue;
         }
-        let is_walled_by_hashes =
+        let is_ruled_by_hashes =
             trimmed.starts_with('#') && trimmed.ends_with('#') && line.matches('#').count() == 5;
-        if is_walled_by_hashes && !trimmed.contains("##") {
+        if is_ruled_by_hashes && !trimmed.contains("##") {
             plain += &line.replace('#', "|");
         } else {
             plain += &COMMENT.replace_all(line, "$1");
@@ -98,14 +119,26 @@ fn narrow_digit(c: char) -> char {
 pub fn split(text: &str) -> Vec<Line> {
     let text = THOUSANDS.replace_all(text, "$1$2$3");
     let text = text.replace(|c| "│┃║┆┇┊┋╎╏¦｜".contains(c), "|");
-    let mut lines: Vec<Line> = text.lines().flat_map(rows_in).filter_map(line).collect();
+    let text = FLAT_LIST.replace_all(&text, |list: &Captures| match words(&list[0]).len() {
+        16 => list[0].replace('\n', " "),
+        _ => list[0].to_string(),
+    });
+    // Alone, `1024204840968192` is 16 ranks.
+    let is_grid = text.trim().lines().count() >= 4;
+    let rows = text.lines().flat_map(|text| {
+        match fixed_width::separate_tiles(text).filter(|_| is_grid || text.trim().len() != 16) {
+            Some(row) => vec![row],
+            None => rows_in(text),
+        }
+    });
+    let mut lines: Vec<Line> = rows.filter_map(line).collect();
     // Below a table's first line, words in cells are mistakes in a row, not a caption.
     let table_lines = lines
         .iter_mut()
-        .filter(|line| line.has_bars && line.kind != Kind::Rule && line.cells.len() >= 4);
+        .filter(|line| line.has_bars && line.kind != LineKind::Rule && line.cells.len() >= 4);
     for line in table_lines.skip(1) {
-        if line.kind == Kind::Caption {
-            line.kind = Kind::Filled;
+        if line.kind == LineKind::Caption {
+            line.kind = LineKind::Filled;
         }
     }
     lines
@@ -162,7 +195,7 @@ fn line(text: String) -> Option<Line> {
     } else if cells.iter().any(|cell| !cell.is_empty()) {
         kind_of_writing(&cells)
     } else if cells.len() >= 4 {
-        Kind::Blank
+        LineKind::Blank
     } else {
         return None;
     };
@@ -173,7 +206,7 @@ fn line(text: String) -> Option<Line> {
     })
 }
 
-fn kind_of_drawing(cells: &[String]) -> Kind {
+fn kind_of_drawing(cells: &[String]) -> LineKind {
     let marks = cells.concat();
     let is_row = match cells {
         // A cell on a line of its own, or a row of digits.
@@ -185,23 +218,23 @@ fn kind_of_drawing(cells: &[String]) -> Kind {
         }
     };
     if !is_row || marks.is_empty() || !marks.chars().all(is_empty_mark) {
-        Kind::Rule
+        LineKind::Rule
     } else if marks.chars().all(|mark| "-_".contains(mark)) {
-        Kind::Dashes
+        LineKind::Dashes
     } else {
-        Kind::Filled
+        LineKind::Filled
     }
 }
 
 /// A row may have a label or a mistake, but most of it is cells.
-fn kind_of_writing(cells: &[String]) -> Kind {
+fn kind_of_writing(cells: &[String]) -> LineKind {
     let written = || cells.iter().filter(|cell| !cell.is_empty());
     let cell_like = written().filter(|cell| is_cell_like(cell)).count();
     let is_named_row = cells.len() == 5 && is_row_name(&cells[0]);
     if 4 * cell_like >= 3 * written().count() || is_named_row {
-        Kind::Filled
+        LineKind::Filled
     } else {
-        Kind::Caption
+        LineKind::Caption
     }
 }
 
@@ -214,12 +247,12 @@ fn is_row_name(cell: &str) -> bool {
     cell.starts_with(['r', 'R']) && cell.ends_with(|c: char| c.is_ascii_digit())
 }
 
-/// Between walls a cell may be blank. With no walls, the cells are the words.
+/// Between separators a cell may be blank. With no separators, the cells are the words.
 fn cells(text: &str) -> Vec<String> {
-    for wall in ['|', '\t', ';', ','] {
-        let mut fields: Vec<&str> = text.split(wall).collect();
-        if wall == '|' && fields.len() >= 6 {
-            // The outer walls have no cell beyond them, and a double wall has none inside it.
+    for separator in ['|', '\t', ';', ','] {
+        let mut fields: Vec<&str> = text.split(separator).collect();
+        if separator == '|' && fields.len() >= 6 {
+            // The outer separators have no cell beyond them, and a double separator has none inside it.
             fields.pop_if(|last| words(last).is_empty());
             if words(fields[0]).is_empty() {
                 fields.remove(0);

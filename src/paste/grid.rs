@@ -2,7 +2,7 @@
 
 use super::Numbers;
 use super::cells::{self, is_cell_like, rank_from_word};
-use super::lines::{Kind, Line, is_sequence};
+use super::lines::{Line, LineKind, is_sequence};
 use crate::game::Board;
 
 const NOT_A_BOARD: &str = "this is not a board: give 16 ranks such as 0000001000120135, or four \
@@ -13,7 +13,7 @@ type Rows<'a> = Vec<&'a Line>;
 pub fn read(lines: &[Line], numbers: Numbers) -> Result<Board, String> {
     let table = without_captions(lines)?;
     let rows: Rows = without_rules(&table);
-    if !rows.iter().any(|row| row.kind != Kind::Dashes) && rows.len() != 4 {
+    if !rows.iter().any(|row| row.kind != LineKind::Dashes) && rows.len() != 4 {
         return Err(NOT_A_BOARD.into());
     }
     if let Some(digits) = as_digits(&rows) {
@@ -23,8 +23,7 @@ pub fn read(lines: &[Line], numbers: Numbers) -> Result<Board, String> {
         let cells = columns(&rows, 16).ok_or_else(|| cells::wrong_count(rows[0].cells.len()))?;
         return cells::from_words(&cells, 0, numbers);
     }
-    if rows.len() == 16 && rows.iter().all(|row| row.cells.len() == 1) {
-        let cells: Vec<String> = rows.iter().map(|row| row.cells[0].clone()).collect();
+    if let Some(cells) = as_flat_list(&rows) {
         return cells::from_words(&cells, 0, numbers);
     }
 
@@ -45,7 +44,7 @@ pub fn read(lines: &[Line], numbers: Numbers) -> Result<Board, String> {
 
 /// The lines from the table's first to its last. Captions may stand only above and below it.
 fn without_captions(lines: &[Line]) -> Result<Rows<'_>, String> {
-    let is_row = |line: &Line| line.kind != Kind::Caption && line.kind != Kind::Rule;
+    let is_row = |line: &Line| line.kind != LineKind::Caption && line.kind != LineKind::Rule;
     let is_wide = |line: &Line| line.cells.len() >= 3;
     // Beside a table of its own, a number or two is a score or the like.
     let wide_rows = lines.iter().filter(|line| is_row(line) && is_wide(line));
@@ -59,8 +58,8 @@ fn without_captions(lines: &[Line]) -> Result<Rows<'_>, String> {
     let last = lines.iter().rposition(is_inside).unwrap_or(first);
     let mut table: Rows = lines[first..=last].iter().collect();
     // A spreadsheet puts blank lines around its title and its totals, but never text between rows.
-    while let Some(at) = table.iter().position(|line| line.kind == Kind::Caption) {
-        let is_spacing = |lines: &[&Line]| lines.iter().all(|line| line.kind != Kind::Filled);
+    while let Some(at) = table.iter().position(|line| line.kind == LineKind::Caption) {
+        let is_spacing = |lines: &[&Line]| lines.iter().all(|line| line.kind != LineKind::Filled);
         if is_spacing(&table[..at]) {
             table.drain(..=at);
         } else if is_spacing(&table[at..]) {
@@ -76,16 +75,20 @@ fn without_captions(lines: &[Line]) -> Result<Rows<'_>, String> {
     }
     // Under a header of words, dashes are Markdown's rule.
     let is_under_header = lines[..first].last().is_some_and(|above| {
-        above.kind == Kind::Caption && above.has_bars && above.cells.len() >= 4
+        above.kind == LineKind::Caption && above.has_bars && above.cells.len() >= 4
     });
-    if is_under_header && table.first().is_some_and(|line| line.kind == Kind::Dashes) {
+    if is_under_header
+        && table
+            .first()
+            .is_some_and(|line| line.kind == LineKind::Dashes)
+    {
         table.remove(0);
     }
     Ok(table)
 }
 
 fn without_rules<'a>(table: &[&'a Line]) -> Rows<'a> {
-    let rows = table.iter().filter(|line| line.kind != Kind::Rule);
+    let rows = table.iter().filter(|line| line.kind != LineKind::Rule);
     rows.copied().collect()
 }
 
@@ -108,6 +111,22 @@ fn as_digits(rows: &[&Line]) -> Option<String> {
     (is_four_by_four && !words.iter().all(is_big_tile)).then(|| words.concat())
 }
 
+/// The cells of a list of 16 that has one on each line, or that is wrapped where its lines are full.
+fn as_flat_list(rows: &[&Line]) -> Option<Vec<String>> {
+    let is_one_a_line = rows.len() == 16 && rows.iter().all(|row| row.cells.len() == 1);
+    if is_one_a_line {
+        return Some(rows.iter().map(|row| row.cells[0].clone()).collect());
+    }
+    let cells = rows.iter().flat_map(|row| row.written());
+    let cells: Vec<String> = cells.map(String::from).collect();
+    let is_wrapped = rows.len() < 4
+        && rows.last()?.cells.len() < rows[0].cells.len()
+        && rows
+            .iter()
+            .all(|row| !row.has_bars && row.cells.len() <= row.written().count() + 1);
+    (is_wrapped && cells.len() == 16).then_some(cells)
+}
+
 /// Each way to take four of the lines as the rows.
 fn choices_of_rows<'a>(table: &[&'a Line]) -> Vec<Rows<'a>> {
     if let [labels, dashes, _, _, _] = table
@@ -120,7 +139,7 @@ fn choices_of_rows<'a>(table: &[&'a Line]) -> Vec<Rows<'a>> {
     // Dashes are Markdown's rule if they are its second line, else rows, else rules.
     let is_markdown = |at: usize| at == 1 && is_markdown_rule(table[at]);
     let is_like_a_row = |at: usize| {
-        let mut filled = table.iter().filter(|line| line.kind == Kind::Filled);
+        let mut filled = table.iter().filter(|line| line.kind == LineKind::Filled);
         filled.any(|row| row.cells.contains(&table[at].cells[0]))
     };
     let meanings: [&dyn Fn(usize) -> bool; 3] =
@@ -129,7 +148,8 @@ fn choices_of_rows<'a>(table: &[&'a Line]) -> Vec<Rows<'a>> {
         // A band is the lines between two rules.
         let mut bands: Vec<Rows> = vec![Vec::new()];
         for (at, &line) in table.iter().enumerate() {
-            if line.kind == Kind::Rule || line.kind == Kind::Dashes && dashes_are_a_rule(at) {
+            if line.kind == LineKind::Rule || line.kind == LineKind::Dashes && dashes_are_a_rule(at)
+            {
                 bands.push(Vec::new());
             } else if let Some(band) = bands.last_mut() {
                 band.push(line);
@@ -145,7 +165,7 @@ fn choices_of_rows<'a>(table: &[&'a Line]) -> Vec<Rows<'a>> {
 }
 
 fn is_markdown_rule(line: &Line) -> bool {
-    line.kind == Kind::Dashes && line.has_bars && line.cells[0].contains('-')
+    line.kind == LineKind::Dashes && line.has_bars && line.cells[0].contains('-')
 }
 
 fn choices_in_bands(mut bands: Vec<Rows<'_>>) -> Vec<Rows<'_>> {
@@ -153,7 +173,7 @@ fn choices_in_bands(mut bands: Vec<Rows<'_>>) -> Vec<Rows<'_>> {
         // Every row is ruled off, so other lines in its band only make its cells taller.
         for band in &mut bands {
             let blank = band[0];
-            band.retain(|line| line.kind != Kind::Blank);
+            band.retain(|line| line.kind != LineKind::Blank);
             if band.is_empty() {
                 band.push(blank);
             }
@@ -162,12 +182,12 @@ fn choices_in_bands(mut bands: Vec<Rows<'_>>) -> Vec<Rows<'_>> {
     let mut rows = bands.concat();
     if let [header, _, ..] = &bands[..]
         && let [blank] = header[..]
-        && blank.kind == Kind::Blank
+        && blank.kind == LineKind::Blank
         && (rows.len() > 4 || bands.len() == 2 && marks_empty_cells(&rows))
     {
         rows.remove(0);
     }
-    let is_written = |row: &&Line| row.kind != Kind::Blank;
+    let is_written = |row: &&Line| row.kind != LineKind::Blank;
     let mut unlabelled = &rows[..];
     if let Some(first) = unlabelled.iter().position(is_written)
         && unlabelled[first].is_labels()
@@ -198,14 +218,14 @@ fn four_of<'a>(rows: &[&'a Line]) -> Vec<Rows<'a>> {
     if rows.len() == 4 {
         return vec![rows.to_vec()];
     }
-    if rows.iter().any(|row| row.kind == Kind::Dashes) {
-        let written = rows.iter().filter(|row| row.kind != Kind::Blank);
+    if rows.iter().any(|row| row.kind == LineKind::Dashes) {
+        let written = rows.iter().filter(|row| row.kind != LineKind::Blank);
         let written: Rows = written.copied().collect();
         let is_board = written.len() == 4 && written.iter().all(|row| row.written().count() >= 4);
         return Vec::from_iter(is_board.then_some(written));
     }
     let places: Vec<usize> = (0..rows.len())
-        .filter(|&at| rows[at].kind == Kind::Filled)
+        .filter(|&at| rows[at].kind == LineKind::Filled)
         .collect();
     let filled: Rows = places.iter().map(|&at| rows[at]).collect();
     if let [a, b, c, d] = places[..] {
@@ -219,7 +239,10 @@ fn four_of<'a>(rows: &[&'a Line]) -> Vec<Rows<'a>> {
         return Vec::new();
     }
     let holds_all = |four: &&[&Line]| {
-        four.iter().filter(|row| row.kind == Kind::Filled).count() == filled.len()
+        four.iter()
+            .filter(|row| row.kind == LineKind::Filled)
+            .count()
+            == filled.len()
     };
     rows.windows(4)
         .filter(holds_all)
@@ -266,6 +289,19 @@ fn columns(rows: &[&Line], width: usize) -> Option<Vec<String>> {
 }
 
 fn shape_of(rows: &[&Line]) -> String {
+    let is_joined = |word: &&str| {
+        let is_long_number = word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_digit());
+        is_long_number && word.len() != 16 && rank_from_word(word, Numbers::FaceValues).is_err()
+    };
+    let short_rows = rows
+        .iter()
+        .filter(|row| rows.len() == 4 && row.cells.len() < 4);
+    if let Some(word) = short_rows.flat_map(|row| row.written()).find(is_joined) {
+        return format!(
+            "`{word:.24}` is not a tile, and its row is short; if it is tiles that touch, put \
+             spaces between them"
+        );
+    }
     wrong_shape(&rows.iter().map(|row| row.cells.len()).collect::<Vec<_>>())
 }
 

@@ -61,19 +61,30 @@ fn fields(line: &str, separator: Option<char>) -> Vec<&str> {
     fields
 }
 
-/// Sixteen names that differ only in their numbers, such as `c0` to `c15` or `r0c0` to `r3c3`.
+/// Sixteen names that differ only in their numbers, such as `c0` to `c15`, `r0c0` or `x0y0`.
 fn numbered_columns(names: &[String]) -> Option<Vec<usize>> {
-    let mut families: BTreeMap<String, Vec<(Vec<u32>, usize)>> = BTreeMap::new();
+    let mut groups: BTreeMap<String, Vec<(Vec<u32>, usize)>> = BTreeMap::new();
     for (column, name) in names.iter().enumerate() {
         let numbers = name.split(|c: char| !c.is_ascii_digit());
         let numbers: Vec<u32> = numbers.filter_map(|number| number.parse().ok()).collect();
         if !numbers.is_empty() {
             let letters = name.replace(|c: char| c.is_ascii_digit(), "");
-            families.entry(letters).or_default().push((numbers, column));
+            groups.entry(letters).or_default().push((numbers, column));
         }
     }
-    let (letters, mut members) = families.into_iter().find(|family| family.1.len() == 16)?;
-    if members[0].0.len() == 1 {
+    let (letters, mut members) = groups.into_iter().find(|group| group.1.len() == 16)?;
+    let count = members[0].0.len();
+    if members.iter().any(|member| member.0.len() != count) {
+        return None;
+    }
+    // The word before a name's first number says whether that is the row or the column.
+    let before_number = names[members[0].1]
+        .split(|c: char| c.is_ascii_digit())
+        .next()?;
+    let mut words = before_number.rsplit(|c: char| !c.is_alphabetic());
+    let axis = words.find(|word| !word.is_empty()).unwrap_or_default();
+    let is_first = |axes: &[&str]| axes.contains(&axis);
+    if count == 1 {
         members.sort();
         // Bare numbers that do not count the cells are a board.
         let first = members[0].0[0];
@@ -83,8 +94,10 @@ fn numbered_columns(names: &[String]) -> Option<Vec<usize>> {
         if first > 1 || !counts {
             return None;
         }
-    } else if letters.starts_with('r') {
+    } else if is_first(&["r", "row", "y"]) {
         members.sort();
+    } else if is_first(&["c", "col", "column", "x"]) && letters.contains(['r', 'y']) {
+        members.sort_by_key(|(numbers, _)| (numbers[1], numbers[0]));
     } else if !letters.contains(char::is_alphabetic) {
         return None;
     }

@@ -1,32 +1,37 @@
-//! Reads boards in the forms that people and programs write them.
+//! Reads boards as people paste them and as programs print them. `Board::from_str` reads only
+//! augur's own form.
 //!
-//! Text that is not JSON goes through three steps:
+//! `literal` finds JSON and the like in the text, and `json` reads a board from that. Any other text
+//! goes through three steps:
 //! 1. `lines` cuts it into lines of cells, and tells rows from rules and captions.
 //! 2. `grid` finds the four rows and four columns. If they can be chosen in two ways that give
 //!    different boards, it refuses.
 //! 3. `cells` reads each cell, or each digit of a board that is written as 16 ranks.
 
 mod cells;
+mod fixed_width;
 mod grid;
 mod header;
 mod json;
 mod lines;
 mod list;
+mod literal;
 #[cfg(test)]
 mod tests;
 
-#[cfg(feature = "browser")]
 pub use json::board_from_json;
 pub use list::{BoardList, parse_board_list};
 
-use super::Board;
-use lines::{Kind, Line};
+use crate::game::Board;
+use lines::{Line, LineKind};
+use regex_lite::Regex;
+use std::sync::LazyLock;
 
 /// The original game's saved state is about 1 KB, or 4 KB pretty-printed.
 pub const MAX_BOARD_BYTES: usize = 64 * 1024;
 
-/// More than any drawing has. Each new line has all before it read again.
-const MAX_TYPED_LINES: usize = 40;
+/// More than any drawing or saved game has. Each new line has all before it read again.
+const MAX_TYPED_LINES: usize = 200;
 
 /// What a board's numbers stand for.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -44,22 +49,37 @@ pub enum FirstCell {
     Low,
 }
 
+/// A line that calls itself a column, such as `col 2: 8 0 0 0`.
+static COLUMN_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)^\W*col(?:umn)?\W*\d"));
+
 pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
-    // Lists and stored files hold boards in this form, by the million.
-    if text.len() == 16 && text.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-        return cells::from_digits(text);
+    // Lists hold boards in augur's own form, by the million.
+    if let Ok(board) = text.parse() {
+        return Ok(board);
     }
     if text.len() > MAX_BOARD_BYTES {
         return Err(too_long());
     }
-    let text = lines::without_comments(text);
+    let text = lines::board_text(text);
     if let Some(board) = cells::from_bitboard(&text, numbers) {
         return board;
     }
-    if let Some(board) = json::from_text(&text, numbers) {
+    if let Some(board) = literal::read(&text, numbers) {
         return board;
     }
-    grid::read(&lines::split(&text), numbers)
+    let board = grid::read(&lines::split(&text), numbers)?;
+    if COLUMN_LINE.find_iter(&text).count() == 4 {
+        return Ok(transposed(board));
+    }
+    Ok(board)
+}
+
+fn transposed(board: Board) -> Board {
+    Board(std::array::from_fn(|cell| board.0[cell % 4 * 4 + cell / 4]))
+}
+
+fn pattern(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
 }
 
 fn too_long() -> String {
@@ -81,18 +101,26 @@ pub fn read_typed(text: &str, numbers: Numbers) -> Typed {
     if text.len() > MAX_BOARD_BYTES {
         return Typed::Mistake(too_long());
     }
-    let lines = lines::split(&lines::without_comments(text));
-    let is_unsure = |line: &Line| line.has_bars && matches!(line.kind, Kind::Blank | Kind::Dashes);
+    let plain = lines::without_comments(text);
+    let lines = lines::split(&plain);
+    let is_unsure =
+        |line: &Line| line.has_bars && matches!(line.kind, LineKind::Blank | LineKind::Dashes);
     let why = match parse_board(text, numbers) {
         Ok(board) if lines.iter().any(is_unsure) => return Typed::BoardSoFar(board),
         Ok(board) => return Typed::Board(board),
         Err(why) => why,
     };
+    // A list that is wrapped, or JSON on many lines, goes on to its last bracket.
+    let is_open = plain.matches(['[', '{']).count() > plain.matches([']', '}']).count();
+    if is_open && text.lines().count() <= MAX_TYPED_LINES {
+        return Typed::Unfinished;
+    }
     let rows: Vec<&Line> = lines
         .iter()
-        .filter(|line| line.kind == Kind::Filled && !line.is_labels())
+        .filter(|line| line.kind == LineKind::Filled && !line.is_labels())
         .collect();
-    let is_only_captions = !lines.is_empty() && lines.iter().all(|line| line.kind == Kind::Caption);
+    let is_only_captions =
+        !lines.is_empty() && lines.iter().all(|line| line.kind == LineKind::Caption);
     if rows.len() >= 4 || is_only_captions || lines.len() > MAX_TYPED_LINES {
         return Typed::Mistake(why);
     }

@@ -18,7 +18,6 @@ fn all_read_as(expected: &str, texts: &[&str]) {
 
 #[test]
 fn boards_are_read_in_every_form() {
-    let saved = r#"{"grid":{"size":4,"cells":[[{"value":2048},{"value":2},null,null],[{"value":4},null,null,null],[null,null,null,null],[null,null,null,{"value":8}]]},"score":1}"#;
     all_read_as(
         "b200100000000003",
         &[
@@ -50,7 +49,6 @@ fn boards_are_read_in_every_form() {
             "[[2048. 4. 0. 0.]\n [2. 0. 0. 0.]\n [0. 0. 0. 0.]\n [0. 0. 0. 8.]]",
             "“b200100000000003”",
             "\x1b[1;33m2048\x1b[0m 4 0 0\n2 0 0 0\n0 0 0 0\n0 0 0 8",
-            saved,
             &crate::testing::board("b200100000000003").grid(),
         ],
     );
@@ -90,6 +88,228 @@ fn what_is_drawn_around_the_cells_does_not_matter() {
             "# 8 # 4 # 2 #   #\n# 2 #   #   #   #\n#   #   #   #   #\n#   #   #   #   #",
         ],
     );
+}
+
+/// `6531200000000000` as a grid of tiles, each written by `tile` from its row, column and value.
+fn tile_grid(is_by_columns: bool, tile: impl Fn(usize, usize, u32) -> String) -> String {
+    let values = [[64, 32, 8, 2], [4, 0, 0, 0], [0; 4], [0; 4]];
+    let list = |outer: usize| {
+        let cells = [0, 1, 2, 3].map(|inner| {
+            let [row, column] = if is_by_columns {
+                [inner, outer]
+            } else {
+                [outer, inner]
+            };
+            match values[row][column] {
+                0 => "null".into(),
+                value => tile(row, column, value),
+            }
+        });
+        format!("[{}]", cells.join(","))
+    };
+    format!("[{}]", [0, 1, 2, 3].map(list).join(","))
+}
+
+#[test]
+fn tiles_that_state_their_place_are_put_there_however_the_state_is_printed() {
+    let tiles: [fn(usize, usize, u32) -> String; 8] = [
+        |y, x, value| format!(r#"{{"Position":{{"X":{x},"Y":{y}}},"Value":{value}}}"#),
+        |y, x, value| format!(r#"{{"row_index":"{y}","colIndex":"{x}","num":{value}}}"#),
+        |y, x, value| format!(r#"{{"index":{},"value":{value}}}"#, 4 * y + x),
+        |y, x, value| format!(r#"{{"position":{{"x":{x},"y":{y}}},"value":{value}}}"#),
+        |y, x, value| format!(r#"{{"position":{{"row":{y},"column":{x}}},"value":{value}}}"#),
+        |y, x, value| format!(r##"{{"x":{x},"y":{y},"value":{value},"colour":"#eee"}}"##),
+        |y, x, value| format!(r#"{{"row":{y},"col":{x},"value":"{value}"}}"#),
+        |y, x, value| format!(r#"{{"row":{},"col":{},"value":{value}}}"#, y + 1, x + 1),
+    ];
+    let grids = tiles
+        .iter()
+        .flat_map(|tile| [false, true].map(|way| tile_grid(way, tile)));
+    for grid in grids {
+        let state = format!(r#"{{"grid":{{"size":4,"cells":{grid}}},"over":false}}"#);
+        let flat = format!("[{}]", grid.replace(['[', ']'], ""));
+        let tiles_alone = flat.replace(",null", "");
+        for json in [&grid, &state, &flat] {
+            let quoted = serde_json::to_string(json).unwrap();
+            let python = json.replace('"', "'").replace("null", "None");
+            let pretty: serde_json::Value = serde_json::from_str(json).unwrap();
+            all_read_as(
+                "6531200000000000",
+                &[
+                    json,
+                    &quoted,
+                    &format!("'{json}'"),
+                    &format!("{pretty:#}"),
+                    &format!("const state = {json};"),
+                    &format!("< {quoted}"),
+                    &format!(r#"{{"bestScore":"900","gameState":{quoted}}}"#),
+                    &format!("\"{}\"", json.replace('"', "\"\"")),
+                    &python.replace("false", "False"),
+                ],
+            );
+        }
+        all_read_as("6531200000000000", &[&format!("[INFO] state {state}")]);
+        // A list of tiles alone cannot show that it counts from 1.
+        if tiles_alone.contains(":0") {
+            all_read_as(
+                "6531200000000000",
+                &[&format!(r#"{{"tiles":{tiles_alone}}}"#)],
+            );
+        }
+    }
+    let console = tile_grid(true, |y, x, value| {
+        format!("Tile {{x: {x}, y: {y}, value: {value}, mergedFrom: undefined}}")
+    });
+    all_read_as("6531200000000000", &[&console]);
+}
+
+#[test]
+fn other_lists_are_rows_unless_they_are_called_columns() {
+    let rows = tile_grid(false, |_, _, value| value.to_string());
+    let columns = tile_grid(true, |_, _, value| value.to_string());
+    let tuples = rows.replace('[', "(").replace(']', ")");
+    all_read_as(
+        "6531200000000000",
+        &[
+            &format!(r#"{{"cells":{rows}}}"#),
+            &format!(r#"{{"grid":4,"Board":{rows}}}"#),
+            r#"["64 32 8 2", "4 0 0 0", "0 0 0 0", "0 0 0 0"]"#,
+            &format!(r#"{{"cells":[{}]}}"#, rows.replace(['[', ']'], "")),
+            &format!(r#"{{"columns":{columns}}}"#),
+            &format!(r#"{{"columns":[0,1,2,3],"data":{rows}}}"#),
+            &format!("{{'board': {rows}, 'score': 500}}"),
+            &format!("{{'board': {tuples}, 'done': False, 'note': 'None (yet)'}}"),
+            &format!("{{'obs': array({rows}, dtype=int32), 'score': np.int64(500)}}"),
+            &format!("{{ grid: {rows}, score: 500, }}"),
+            &format!("{rows}\ninfo {{'score': 500}}"),
+            &tile_grid(false, |_, _, value| format!(r#"{{"value":{value}}}"#)),
+            &tile_grid(false, |y, x, value| {
+                format!("{{pos:{},value:{value}}}", 4 * y + x + 1)
+            }),
+            "col 0: 64 4 0 0\ncol 1: 32 0 0 0\ncol 2: 8 0 0 0\ncol 3: 2 0 0 0",
+        ],
+    );
+}
+
+#[test]
+fn a_state_that_could_be_two_boards_is_refused() {
+    let bare = tile_grid(true, |_, _, value| format!(r#"{{"value":{value}}}"#));
+    let placed = tile_grid(true, |y, x, value| format!("{{x:{x},y:{y},value:{value}}}"));
+    for (text, expected) in [
+        (
+            format!(r#"{{"grid":{{"size":4,"cells":{bare}}}}}"#),
+            "no `position`",
+        ),
+        (
+            format!(
+                "{{size:4,cells:{}}}",
+                bare.replace(r#"{"value":"#, "").replace('}', "")
+            ),
+            "no `position`",
+        ),
+        (
+            tile_grid(true, |y, x, value| {
+                format!("{{position:[{x},{y}],value:{value}}}")
+            }),
+            "which number is the row",
+        ),
+        (placed.replace("x:3", "x:2"), "cell [0,2] has two tiles"),
+        (placed.replace("x:3", "x:4"), "the tile 2 is at [0,4]"),
+        (placed.replace("x:3,", ""), "the tile 2 does not state"),
+        (format!("'{}", &placed[..placed.len() - 9]), "bad JSON"),
+        ("{size:5,tiles:[{x:0,y:0,value:2}]}".into(), "`size` is 5"),
+        (
+            "{before:'1000000000000000',after:'0001000000000000'}".into(),
+            "more than one board",
+        ),
+        (format!("{{a:{}}}", "[".repeat(60_000)), "bad JSON"),
+        (format!("{{a:{}}}", "(".repeat(250)), "bad JSON"),
+    ] {
+        let error = read(&text).expect_err(&text);
+        assert!(error.contains(expected), "{text}: {error}");
+    }
+}
+
+#[test]
+fn a_board_may_stand_in_comments_if_there_is_no_other() {
+    let marked = |mark: &str| {
+        let lines = ["State 9", " 64 32 8 2", " 4 0 0 0", " 0 0 0 0", " 0 0 0 0"];
+        lines.map(|line| format!("{mark} {line}\n")).concat()
+    };
+    for mark in ["#", "  ##", "//", ">", " *", "%"] {
+        all_read_as("6531200000000000", &[&marked(mark)]);
+    }
+    all_read_as("1100000000000000", &[&(marked("#") + "1100000000000000")]);
+    assert!(read(&(marked("#") + "110000000000000")).is_err());
+    let list = marked("#") + "# 1100000000000000";
+    assert_eq!(parse_board_list(&list, Numbers::FaceValues).count(), 0);
+}
+
+#[test]
+fn a_flat_list_may_be_wrapped() {
+    all_read_as(
+        "a961200000000000",
+        &[
+            "[1024  512   64    2    4    0    0    0    0    0    0    0    0    0\n    0    0]",
+            "array([1024, 512, 64, 2, 4, 0, 0, 0, 0, 0, 0,\n  0, 0, 0, 0, 0], dtype=int32)",
+            "[1.024e+03 5.120e+02 6.400e+01 2.000e+00 4.000e+00\n 0. 0. 0. 0. 0.\n 0. 0. 0. 0. 0.\n 0.]",
+            "(1024, 512, 64, 2, 4, 0, 0, 0,\n 0, 0, 0, 0, 0, 0, 0, 0)",
+            "1024 512 64 2 4 0 0 0 0 0 0 0 0 0\n0 0",
+            "1024, 512, 64, 2, 4, 0,\n0, 0, 0, 0, 0, 0,\n0, 0, 0, 0",
+        ],
+    );
+}
+
+#[test]
+fn tiles_that_touch_are_parted_by_the_width_of_their_columns() {
+    let mut random = RandomBoards(Xoshiro256PlusPlus::seed_from_u64(2));
+    for _ in 0..300 {
+        let (width, largest) = random.pick(&[(3, 9), (4, 13), (5, 16), (6, 17)]);
+        let ranks = [0, 1, 3, 7, largest - 1, largest, largest];
+        let board = Board(std::array::from_fn(|_| random.pick(&ranks)));
+        let is_left = random.pick(&[false, true]);
+        let cells = board
+            .0
+            .map(crate::game::face_value)
+            .map(|value| match is_left {
+                true => format!("{value:<width$}"),
+                false => format!("{value:>width$}"),
+            });
+        let text: Vec<String> = cells.chunks(4).map(<[_]>::concat).collect();
+        all_read_as(&board.to_string(), &[&text.join("\n")]);
+    }
+    all_read_as("1024204840968192", &["1024204840968192\n"]);
+    let error = read("1638432768 8192 2\n4 0 0 0\n0 0 0 0\n0 0 0 0").unwrap_err();
+    assert!(error.contains("`1638432768` is not a tile"), "{error}");
+}
+
+#[test]
+fn a_typed_list_goes_on_to_its_last_bracket() {
+    let first = "[1024 512 64 2 4 0 0 0 0 0 0 0 0 0\n";
+    assert_eq!(read_typed(first, Numbers::FaceValues), Typed::Unfinished);
+    assert_eq!(
+        read_typed(&format!("{first}0 0]\n"), Numbers::FaceValues),
+        Typed::Board("a961200000000000".parse().unwrap())
+    );
+}
+
+#[test]
+fn a_header_that_names_rows_and_columns_decides_their_order() {
+    let by_columns = "8,2,0,0,4,0,0,0,2,0,0,0,0,0,0,0";
+    for form in ["xCyR", "cCrR", "tile_col_C_row_R", "rRcC", "cell_yR_xC"] {
+        let name = |cell: usize| {
+            let name = form.replace('C', &(cell / 4).to_string());
+            name.replace('R', &(cell % 4).to_string())
+        };
+        let names: Vec<String> = (0..16).map(name).collect();
+        let text = format!("{}\n{by_columns}", names.join(","));
+        let boards: Vec<_> = parse_board_list(&text, Numbers::FaceValues).collect();
+        assert_eq!(
+            boards,
+            [(2, Ok("3210100000000000".parse().unwrap()))],
+            "{form}"
+        );
+    }
 }
 
 #[test]
@@ -206,9 +426,9 @@ fn a_list_skips_its_header_and_nothing_else() {
     );
 }
 
-struct Artist(Xoshiro256PlusPlus);
+struct RandomBoards(Xoshiro256PlusPlus);
 
-impl Artist {
+impl RandomBoards {
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {
         choices[self.0.next_u32() as usize % choices.len()]
     }
@@ -224,7 +444,7 @@ impl Artist {
     }
 
     fn draw(&mut self, board: Board, numbers: Numbers) -> String {
-        let (left, wall, right) = self.pick(&[
+        let (left, separator, right) = self.pick(&[
             ("", " ", ""),
             ("", ",", ""),
             ("", ",", ","),
@@ -235,12 +455,12 @@ impl Artist {
             ("| ", " | ", " |"),
             ("║", "│", "║"),
         ]);
-        let empty = match wall {
+        let empty = match separator {
             " " | ", " => self.pick(&["0", ".", "-", "____"]),
             _ => self.pick(&["0", ".", "-", "____", "", "  "]),
         };
-        let join = |cells: &[&str]| format!("{left}{}{right}", cells.join(wall));
-        let has_bars = wall.contains(['|', '│']);
+        let join = |cells: &[&str]| format!("{left}{}{right}", cells.join(separator));
+        let has_bars = separator.contains(['|', '│']);
         let dashes = join(&[self.pick(&["-", "--", "---", ":-:"]); 4]);
         let rule = self.pick(&["+----+----+----+----+", "=========", "├──┼──┼──┼──┤"]);
         let padding = has_bars && self.pick(&[false, false, true]);
@@ -260,7 +480,7 @@ impl Artist {
             "1100",
             "Best 4 of 8",
         ];
-        let spacing = if left.is_empty() && wall != " " {
+        let spacing = if left.is_empty() && separator != " " {
             join(&[""; 4])
         } else {
             String::new()
@@ -292,12 +512,12 @@ impl Artist {
 
 #[test]
 fn a_drawn_board_is_read_as_itself_or_refused() {
-    let mut artist = Artist(Xoshiro256PlusPlus::seed_from_u64(1));
+    let mut random = RandomBoards(Xoshiro256PlusPlus::seed_from_u64(1));
     let mut refused = 0;
     for _ in 0..2000 {
-        let board = artist.board();
-        let numbers = artist.pick(&[Numbers::FaceValues, Numbers::Ranks]);
-        let text = artist.draw(board, numbers);
+        let board = random.board();
+        let numbers = random.pick(&[Numbers::FaceValues, Numbers::Ranks]);
+        let text = random.draw(board, numbers);
         match parse_board(&text, numbers) {
             Ok(read) => assert_eq!(read.to_string(), board.to_string(), "\n{text}"),
             Err(_) => refused += 1,

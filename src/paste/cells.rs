@@ -1,14 +1,15 @@
 //! Single cells, and boards that are written with one digit for each cell.
 
-use super::{FirstCell, Numbers};
+use super::{FirstCell, Numbers, pattern};
 use crate::game::{Board, MAX_RANK, face_value, rank_of};
 use regex_lite::Regex;
 use std::sync::LazyLock;
 
 /// `0x…`, or 16 digits in square brackets, as TDL2048 prints a board.
 static BITBOARD: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = r"(?i)^\W*(?:\w+\s*[:=]\s*)?(?:0x([0-9a-f][0-9a-f_']*)(?:u?l*|u64)|\[\s*([0-9a-f]{16})\s*\])\W*$";
-    Regex::new(pattern).expect("the pattern is valid")
+    pattern(
+        r"(?i)^\W*(?:\w+\s*[:=]\s*)?(?:0x([0-9a-f][0-9a-f_']*)(?:u?l*|u64)|\[\s*([0-9a-f]{16})\s*\])\W*$",
+    )
 });
 
 pub fn is_empty_mark(mark: char) -> bool {
@@ -35,9 +36,9 @@ fn rank_from_digit(digit: char) -> Result<u8, String> {
 /// Whether a word is meant as one cell or more, rightly or wrongly, and is not prose.
 pub fn is_cell_like(word: &str) -> bool {
     let length = word.chars().count();
-    let strangers = word.chars().filter(|&c| rank_from_digit(c).is_err());
+    let non_ranks = word.chars().filter(|&c| rank_from_digit(c).is_err());
     let has_numeral = word.contains(|c: char| c.is_ascii_digit());
-    let is_digits = match strangers.count() {
+    let is_digits = match non_ranks.count() {
         0 => matches!(length, 1 | 4) || length > 4 && (has_numeral || length == 16),
         typos => has_numeral && matches!(length, 4 | 16 | 19) && 4 * typos <= length,
     };
