@@ -1,41 +1,76 @@
-//! Reads the replays that 2048verse saves. `docs/formats.md` describes them.
+//! Reads the replays that 2048verse saves, in both its formats. `docs/formats.md` describes them.
 
 use super::Record;
 use crate::game::{Direction, End, GameResult, Position, Spawn, Step};
 use anyhow::{Context, Error, Result, bail, ensure};
+use regex_lite::Regex;
+use std::sync::LazyLock;
 
 /// The first entries place the opening tiles, and make no move.
 const OPENING_TILES: usize = 2;
-const DIRECTIONS: [Direction; 4] = [
-    Direction::Up,
-    Direction::Down,
-    Direction::Left,
-    Direction::Right,
-];
+/// The old format's digits from 95 up. Those below are ASCII's, from the space to `~`.
+const OLD_HIGH_DIGITS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá";
 
-/// The board's size as the header gives it, such as `4x4`, and the text after the header.
-fn split_header(text: &str) -> Option<(&str, &str)> {
-    let (header, entries) = text.trim_start().split_once('_')?;
-    let (size, _mode) = header.split_once('-')?;
-    let (rows, columns) = size.split_once('x')?;
-    let is_size = rows.parse::<u8>().is_ok() && columns.parse::<u8>().is_ok();
-    is_size.then_some((size, entries))
-}
+/// The header of any replay that we know of, whether or not we can read it.
+static HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = concat!(
+        r"^\s*(?:(?<size>\d+x\d+)-[^_]*_",
+        r"|(?<other_site>REPLAY_v\d)",
+        r"|(?<fibonacci>replay_fib_)",
+        r"|(?<old>\dx\dreplay_|replay\dx\d_|replay_(?:2x4|3x3|3x4)?))",
+    );
+    Regex::new(pattern).expect("the pattern is valid")
+});
+
+type Entry = (Direction, Spawn);
 
 pub fn is_replay(text: &str) -> bool {
-    split_header(text).is_some()
+    HEADER.is_match(text)
 }
 
 /// Reads a replay and checks it move by move.
 pub fn read(text: &str) -> Result<Record> {
-    let (size, entries) = split_header(text).context("it has no header such as `4x4-1_`")?;
+    let header = HEADER.captures(text);
+    let header = header.context("it has no header such as `4x4-1_` or `replay_`")?;
+    let body = &text[header[0].len()..];
     ensure!(
-        size == "4x4",
-        "only 4×4 games are supported, but the header says {size}"
+        header.name("other_site").is_none(),
+        "this is a replay from 2048next, and augur reads only 2048verse's replays and its own records"
     );
-    let digits: Vec<char> = entries.chars().filter(|c| !c.is_whitespace()).collect();
-    let mut entries = digits.chunks(3).map(read_entry);
+    ensure!(
+        header.name("fibonacci").is_none(),
+        "this is a replay of the Fibonacci variant, and augur plays only the standard game"
+    );
+    let size = match header.name("size") {
+        Some(size) => size.as_str().into(),
+        None => header["old"].replace("replay", "").replace('_', ""),
+    };
+    ensure!(
+        size.is_empty() || size == "4x4",
+        "this is a 2048verse replay, but only 4×4 games are supported, and the header says {size}"
+    );
+    if header.name("old").is_some() {
+        return read_old(body);
+    }
+    let digits: Vec<char> = body.chars().filter(|c| !c.is_whitespace()).collect();
+    play(digits.chunks(3).map(read_entry))
+}
 
+fn read_old(body: &str) -> Result<Record> {
+    let entries = |body: &str| {
+        let digits = body.chars().filter(|c| !"\r\n\t".contains(*c));
+        play(digits.map(read_old_entry))
+    };
+    // A space is a digit here, so one at the end is padding only if it cannot be a move.
+    let unpadded = body.trim_end();
+    let with_space = body[unpadded.len()..].starts_with([' ', '\u{a0}']);
+    if with_space && let Ok(record) = entries(&format!("{unpadded} ")) {
+        return Ok(record);
+    }
+    entries(unpadded)
+}
+
+fn play(mut entries: impl Iterator<Item = Result<Entry>>) -> Result<Record> {
     let mut start = Position::default();
     for number in 1..=OPENING_TILES {
         let entry = entries.next().context("the replay is cut off before it");
@@ -73,7 +108,8 @@ pub fn read(text: &str) -> Result<Record> {
 }
 
 /// An entry is a number of three digits in base 128. Its bits above the tenth are a time.
-fn read_entry(digits: &[char]) -> Result<(Direction, Spawn)> {
+fn read_entry(digits: &[char]) -> Result<Entry> {
+    use Direction::{Down, Left, Right, Up};
     ensure!(
         digits.len() == 3,
         "the replay is cut off, after {} of this entry's 3 characters",
@@ -95,7 +131,7 @@ fn read_entry(digits: &[char]) -> Result<(Direction, Spawn)> {
         cell: 4 * row + column,
         rank: tile as u8 + 1,
     };
-    Ok((DIRECTIONS[bits & 3], spawn))
+    Ok(([Up, Down, Left, Right][bits & 3], spawn))
 }
 
 fn digit_value(digit: char) -> Result<usize> {
@@ -107,9 +143,76 @@ fn digit_value(digit: char) -> Result<usize> {
         'À'..='ÿ' => 62 + from('À'),
         '¤' => 126,
         '¾' => 127,
-        _ => bail!(
-            "`{}` is not one of a replay's characters",
-            digit.escape_debug()
-        ),
+        _ => bail!(not_a_digit(digit)),
     })
+}
+
+/// An entry of the old format is one digit in base 128.
+fn read_old_entry(digit: char) -> Result<Entry> {
+    use Direction::{Down, Left, Right, Up};
+    let mut digits = (' '..='~').chain(OLD_HIGH_DIGITS.chars());
+    // Copying from a web page can turn a space into a no-break space.
+    let digit = if digit == '\u{a0}' { ' ' } else { digit };
+    let bits = digits.position(|known| known == digit);
+    let bits = bits.with_context(|| not_a_digit(digit))?;
+    let row = bits & 3;
+    let column = bits >> 2 & 3;
+    let spawn = Spawn {
+        cell: 4 * row + column,
+        rank: (bits >> 4 & 1) as u8 + 1,
+    };
+    Ok(([Up, Right, Down, Left][bits >> 5], spawn))
+}
+
+fn not_a_digit(digit: char) -> String {
+    let digit = digit.escape_debug();
+    format!("`{digit}` is not one of a replay's characters")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn end_of(text: &str) -> (String, u64, u64) {
+        assert!(is_replay(text), "{text}");
+        let result = read(text).unwrap().result;
+        (result.board.to_string(), result.score, result.moves)
+    }
+
+    #[test]
+    fn the_old_format_has_one_character_a_move() {
+        // 2s at [0,1] and [0,3]; left, a 4 at [2,3]; down, a 2 at [0,2]; right, a 2 at [1,0].
+        for text in ["replay_$,ƒhA", "\n replay_$,ƒ\r\nhA  \r\n"] {
+            assert_eq!(end_of(text), ("0001100000000003".into(), 12, 3));
+        }
+    }
+
+    #[test]
+    fn a_space_is_a_digit_of_the_old_format() {
+        // It is a 2 at [0,0], after a move up.
+        assert_eq!(end_of("replay_ %"), ("1000010000000000".into(), 0, 0));
+        for text in ["replay_%* ", "replay_%*\u{a0}\n", "replay_%*   \n"] {
+            assert_eq!(end_of(text), ("1110000000000000".into(), 0, 1));
+        }
+    }
+
+    #[test]
+    fn a_replay_that_cannot_be_read_is_named() {
+        for (text, message) in [
+            ("REPLAY_v1RPL_B64_AAAA", "from 2048next"),
+            ("REPLAY_v4C_S", "from 2048next"),
+            ("replay_fib_$,", "Fibonacci"),
+            ("3x3-1_000", "the header says 3x3"),
+            ("replay_3x4$,", "the header says 3x4"),
+            ("replay2x4_$,", "the header says 2x4"),
+            ("3x3replay_$,", "the header says 3x3"),
+            ("replay_$", "opening tile 2: the replay is cut off"),
+            ("replay_$,ƒ€", "move 2: `€` is not"),
+            ("replay_$,!", "move 1: up is not a legal move"),
+        ] {
+            assert!(is_replay(text), "{text}");
+            let error = format!("{:#}", read(text).expect_err(text));
+            assert!(error.contains(message), "{text}: {error}");
+        }
+    }
 }
