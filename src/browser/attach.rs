@@ -1,24 +1,24 @@
 //! Finds the game's tab in a browser that the user started.
 
-use super::connection::{Connection, Failure, Target};
-use super::find::{self, GAME_PATIENCE};
+use super::connection::{Connection, Failure, TabInfo};
+use super::find::{self, GAME_TIMEOUT};
 use super::frames::Frame;
 use super::poll;
 use super::readers::Reader;
-use super::tab::{GLANCE, Tab};
+use super::tab::{SHORT_TIMEOUT, Tab};
 use anyhow::{Result, bail};
 use std::rc::Rc;
 use url::Url;
 
 /// Looks more than once, because the game's tab may still be loading.
 pub fn game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Tab> {
-    let mut search = Search {
+    let mut search = TabSearch {
         connection,
         readers,
         tab_count: 0,
         silent: Vec::new(),
     };
-    if let Some(tab) = poll(&connection.cancel, GAME_PATIENCE, || search.look())? {
+    if let Some(tab) = poll(&connection.cancel, GAME_TIMEOUT, || search.look())? {
         return Ok(tab);
     }
     let mut problem = format!(
@@ -34,16 +34,17 @@ pub fn game_tab(connection: &Rc<Connection>, readers: &[Reader]) -> Result<Tab> 
     bail!(problem)
 }
 
-struct Search<'a> {
+struct TabSearch<'a> {
     connection: &'a Rc<Connection>,
     readers: &'a [Reader],
     tab_count: usize,
     /// The tabs that did not answer the last look.
-    silent: Vec<Target>,
+    silent: Vec<TabInfo>,
 }
 
-impl Search<'_> {
-    /// A tab that mentions 2048, or the only tab, is taken even if no reader fits yet.
+impl TabSearch<'_> {
+    /// A tab that mentions 2048 is taken even if no reader fits yet, and so is the only tab if it
+    /// does not answer. Any other may be the user's work, and must get no click or key.
     fn look(&mut self) -> Result<Option<Tab>> {
         let mut targets = self.connection.tabs()?;
         targets.sort_by_key(|target| !mentions_2048(target));
@@ -55,26 +56,27 @@ impl Search<'_> {
             let Ok(tab) = Tab::attach(self.connection, &target.id) else {
                 continue;
             };
-            match find::shows_a_board(&tab.with_patience(GLANCE), self.readers) {
+            match find::shows_a_board(&tab.with_timeout(SHORT_TIMEOUT), self.readers) {
                 Ok(true) => return tab.watch_dialogs().map(|()| Some(tab)),
                 Err(error) if Failure::Silent.is_cause_of(&error) => self.silent.push(target),
                 _ => answering.push(target),
             }
             tab.detach()?;
         }
+        let only_tab = self.silent.first().filter(|_| self.tab_count == 1);
         let mut others = self.silent.iter().chain(&answering);
-        match others.find(|target| self.tab_count == 1 || mentions_2048(target)) {
-            Some(target) => self.wake(target).map(Some),
+        match others.find(|target| mentions_2048(target)).or(only_tab) {
+            Some(target) => self.attach_past_dialog(target).map(Some),
             None => Ok(None),
         }
     }
 
     /// Attaches to a tab, and closes a dialog that was open before we came. The protocol cannot see
     /// or answer such a dialog, but any navigation cancels it, even one that stays on the page.
-    fn wake(&self, target: &Target) -> Result<Tab> {
+    fn attach_past_dialog(&self, target: &TabInfo) -> Result<Tab> {
         let tab = Tab::attach(self.connection, &target.id)?;
         tab.watch_dialogs()?;
-        let brief = tab.with_patience(GLANCE);
+        let brief = tab.with_timeout(SHORT_TIMEOUT);
         if brief.run(&Frame::Top, "", "0").is_ok() {
             return Ok(tab);
         }
@@ -92,6 +94,6 @@ impl Search<'_> {
     }
 }
 
-fn mentions_2048(target: &Target) -> bool {
+fn mentions_2048(target: &TabInfo) -> bool {
     target.title.contains("2048") || target.url.contains("2048")
 }

@@ -2,8 +2,8 @@
 // "Continue" and a failed payment "Try again": the words around a button must be the game's too.
 // `board` is the board's element, or null if the reader knows none.
 
-import { floats, isApparent, lineage, texts } from "./dom.js";
-import { aimAtBoard } from "./focus.js";
+import { floats, isApparent, ancestors, texts } from "./dom.js";
+import { hitTestBoard } from "./focus.js";
 
 const GO_ON = /^(keep (going|playing)|continue( playing| game)?)[.!]?$/i;
 const NEW_GAME = /^(new game|play again|restart game)[.!?]?$/i;
@@ -11,8 +11,8 @@ const NEW_GAME = /^(new game|play again|restart game)[.!?]?$/i;
 const AGAIN = /^(try again|restart|retry)[.!?]?$/i;
 
 const WIN = /\b(you(?:['’]ve| have)? w[io]n|winner|victory|congrat\w*|good job|well done|(reached|made|got|hit) (the )?\d+)\b/i;
-const GAME_TALK = /\b(game over|you(?:['’]ve| have)? los[et]|moves|score|tiles?|2048)\b/i;
-const OTHER_BUSINESS = new RegExp(
+const GAME_WORDS = /\b(game over|you(?:['’]ve| have)? los[et]|moves|score|tiles?|2048)\b/i;
+const OTHER_SUBJECTS = new RegExp(
   "cookie|consent|privacy|\\btrack|\\bterms\\b|\\bagree|\\baccept|subscri|newsletter|\\bads?\\b|advert|sponsor|partners|" +
     "premium|upgrade|\\bpay|\\bbuy|purchase|[$€£]|prize|\\bclaim|\\boffer|\\b(sign|log) ?(in|up)\\b|e-?mail|download|install",
   "i",
@@ -48,7 +48,7 @@ function proseOf(element) {
  * @returns {Panel}
  */
 function panelOf(button, board) {
-  const around = lineage(button).filter((element) => !element.contains(board) && !element.contains(document.body));
+  const around = ancestors(button).filter((element) => !element.contains(board) && !element.contains(document.body));
   const overlays = around.filter(floats);
   const choices = overlays.length ? overlays : around;
   const panel = choices.find((element) => proseOf(element)) ?? overlays.at(-1) ?? button;
@@ -56,7 +56,7 @@ function panelOf(button, board) {
   return {
     prose: proseOf(panel),
     isOverlay: overlays.length > 0,
-    isForeign: OTHER_BUSINESS.test(words.join(" ")) || Boolean(panel.querySelector("input[type=checkbox], input[type=password]")),
+    isForeign: OTHER_SUBJECTS.test(words.join(" ")) || Boolean(panel.querySelector("input[type=checkbox], input[type=password]")),
   };
 }
 
@@ -81,7 +81,7 @@ function buttons(selector, labels, board) {
   );
   // A click on a wrapper would not reach the button inside it.
   const innermost = labelled.filter((element) => !labelled.some((other) => other !== element && element.contains(other)));
-  const outwards = board ? lineage(board) : [];
+  const outwards = board ? ancestors(board) : [];
   /** @type {(button: Element) => number} */
   const distance = (button) => outwards.findIndex((element) => element.contains(button));
   return [...document.querySelectorAll(selector), ...innermost]
@@ -105,7 +105,7 @@ export function keepPlaying(board, hasWon) {
     if (!hasWon) return WIN.test(prose) && wordsBesides(WIN, prose) === 0;
     if (WIN.test(prose) || button.matches(".keep-playing-button")) return true;
     // A bare button, or as little as "Nice! 2048".
-    return wordsBesides(GAME_TALK, prose) <= (GAME_TALK.test(prose) ? 1 : 0);
+    return wordsBesides(GAME_WORDS, prose) <= (GAME_WORDS.test(prose) ? 1 : 0);
   });
   button?.click();
   return Boolean(button);
@@ -121,7 +121,7 @@ export function restart(board) {
     if (button.matches(originals) && button.closest(".game-message, .above-game")) return true;
     const { prose, isOverlay, isForeign } = panelOf(button, board);
     if (isForeign) return false;
-    if (!LETTER.test(prose) || GAME_TALK.test(prose) || WIN.test(prose)) return true;
+    if (!LETTER.test(prose) || GAME_WORDS.test(prose) || WIN.test(prose)) return true;
     return !isOverlay && (NEW_GAME.test(labelOf(button)) || button.matches(".restart-button"));
   });
   button?.click();
@@ -134,13 +134,13 @@ export function restart(board) {
  * @returns {boolean}
  */
 export function endsAtWin(board) {
-  const { cover } = aimAtBoard(board);
+  const { cover } = hitTestBoard(board);
   if (cover && !WIN.test(cover)) return false;
   const isAnnouncement = (/** @type {string} */ text) => WIN.test(text) && text.length <= 20;
   const messages = texts(document.body).filter(({ text, element }) => isAnnouncement(text) && isApparent(element));
   return messages.some(({ element }) => {
     if (panelOf(element, board).isForeign) return false;
-    const overlay = lineage(element).findLast((outer) => floats(outer) && !outer.contains(board));
+    const overlay = ancestors(element).findLast((outer) => floats(outer) && !outer.contains(board));
     const offers = [...(overlay?.querySelectorAll(CONTROL) ?? [])].filter(isApparent);
     return offers.every((offer) => NEW_GAME.test(labelOf(offer)) || AGAIN.test(labelOf(offer)));
   });

@@ -11,7 +11,7 @@ use std::{fs, time::Duration};
 use tempfile::TempDir;
 use url::Url;
 
-pub const START_PATIENCE: Duration = Duration::from_secs(20);
+pub const START_TIMEOUT: Duration = Duration::from_secs(20);
 /// Chromium's socket lies 46 bytes below its temporary folder, and such a path ends at 103 or 107.
 const LONGEST_SOCKET_FOLDER: usize = 56;
 const LOG_NAME: &str = "log";
@@ -95,7 +95,7 @@ impl Chrome {
     /// Waits for the browser to print the address of its WebSocket.
     pub fn address(&mut self, cancel: &Cancel) -> Result<Url> {
         let program = self.program.display().to_string();
-        let address = poll(cancel, START_PATIENCE, || {
+        let address = poll(cancel, START_TIMEOUT, || {
             let has_ended = !self.is_running();
             let log = fs::read(self.profile.path().join(LOG_NAME))?;
             let log = String::from_utf8_lossy(&log);
@@ -105,8 +105,8 @@ impl Chrome {
                 return Ok(Some(Url::parse(address)?));
             }
             if has_ended {
-                let last_words = printable(log.lines().last().unwrap_or_default());
-                bail!("the browser {program} ended as it started. {last_words}");
+                let last_line = printable(log.lines().last().unwrap_or_default());
+                bail!("the browser {program} ended as it started. {last_line}");
             }
             Ok(None)
         })?;

@@ -19,9 +19,26 @@ use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 use url::Url;
 
-pub const CALL_PATIENCE: Duration = Duration::from_secs(6);
+pub const CALL_TIMEOUT: Duration = Duration::from_secs(6);
 /// How often a wait looks at the cancel token.
-const SLICE: Duration = Duration::from_millis(50);
+const CANCEL_INTERVAL: Duration = Duration::from_millis(50);
+/// A browser that asks nobody has answered by then.
+const HANDSHAKE_TIME: Duration = Duration::from_millis(500);
+/// For a person to find the browser's dialog.
+const APPROVAL_TIMEOUT: Duration = Duration::from_secs(120);
+
+/// Why there is no link to a browser.
+#[derive(Debug, thiserror::Error)]
+pub enum NotConnected {
+    #[error("no browser listens there")]
+    NoBrowser,
+    #[error("it does not answer")]
+    Silent,
+    #[error("the connection was not allowed within {} s", APPROVAL_TIMEOUT.as_secs())]
+    Unanswered,
+    #[error("the browser refused the connection")]
+    Denied,
+}
 
 /// Why a call got no result.
 #[derive(Debug, PartialEq)]
@@ -89,7 +106,7 @@ impl EventMessage for Event {
 
 /// A tab, as the browser lists it.
 #[derive(Deserialize)]
-pub struct Target {
+pub struct TabInfo {
     #[serde(rename = "targetId")]
     pub id: String,
     #[serde(rename = "type")]
@@ -107,16 +124,35 @@ pub struct Connection {
 }
 
 impl Connection {
-    /// `address` is a browser's WebSocket, or its HTTP port, which names the WebSocket.
-    pub fn open(address: &Url, cancel: &Cancel) -> Result<Self> {
+    /// `address` is a browser's WebSocket, or its HTTP port. With `on_approval`, the browser may ask
+    /// its user first, and that is called if it seems to.
+    pub fn open(address: &Url, cancel: &Cancel, on_approval: Option<&dyn Fn()>) -> Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread()
             .enable_all()
             .build()?;
-        let deadline = Instant::now() + CALL_PATIENCE;
-        let socket = block_on(&runtime, cancel, deadline, connect(address))?
-            .context("it does not answer")?
-            .ok()
-            .context("no browser listens there")?;
+        let after = |time| Instant::now() + time;
+        let endpoint = block_on(&runtime, cancel, after(CALL_TIMEOUT), endpoint(address))?
+            .context(NotConnected::Silent)?
+            .or(Err(NotConnected::NoBrowser))?;
+
+        let mut handshake = Box::pin(chromiumoxide::Connection::connect(endpoint.socket));
+        let mut wait = |time| block_on(&runtime, cancel, after(time), &mut handshake);
+        let answer = match (wait(HANDSHAKE_TIME)?, on_approval) {
+            (Some(answer), _) => answer,
+            (None, Some(on_approval)) if endpoint.may_ask_user => {
+                on_approval();
+                wait(APPROVAL_TIMEOUT)?.context(NotConnected::Unanswered)?
+            }
+            (None, _) => wait(CALL_TIMEOUT)?.context(NotConnected::Silent)?,
+        };
+        let socket = answer.map_err(|error| {
+            // chromiumoxide does not export the type that holds the status.
+            if error.to_string().contains("403 Forbidden") {
+                NotConnected::Denied
+            } else {
+                NotConnected::NoBrowser
+            }
+        })?;
         Ok(Self {
             socket: RefCell::new(socket),
             runtime,
@@ -137,10 +173,10 @@ impl Connection {
     pub fn wait(
         &self,
         call: CallId,
-        patience: Duration,
+        timeout: Duration,
         on_event: &mut dyn FnMut(Event) -> Result<()>,
     ) -> Result<Value> {
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeout;
         loop {
             match self.receive(deadline)? {
                 Message::Response(reply) if reply.id == call => {
@@ -153,7 +189,7 @@ impl Connection {
                 Message::Event(event) => on_event(event)?,
             }
             // A page that never stops talking must not keep us here.
-            ensure!(Instant::now() < deadline + patience, Failure::Silent);
+            ensure!(Instant::now() < deadline + timeout, Failure::Silent);
         }
     }
 
@@ -171,12 +207,12 @@ impl Connection {
 
     /// A call to the browser itself. It drops events, so it is not for use beside a `Tab`.
     pub fn call(&self, command: impl Method + Serialize) -> Result<Value> {
-        self.wait(self.send(None, command)?, CALL_PATIENCE, &mut |_| Ok(()))
+        self.wait(self.send(None, command)?, CALL_TIMEOUT, &mut |_| Ok(()))
     }
 
-    pub fn tabs(&self) -> Result<Vec<Target>> {
+    pub fn tabs(&self) -> Result<Vec<TabInfo>> {
         let reply = self.call(GetTargetsParams::default())?;
-        let mut targets = Vec::<Target>::deserialize(&reply["targetInfos"])?;
+        let mut targets = Vec::<TabInfo>::deserialize(&reply["targetInfos"])?;
         targets.retain(|target| target.kind == "page");
         Ok(targets)
     }
@@ -192,16 +228,35 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_default()
 }
 
-async fn connect(address: &Url) -> Result<chromiumoxide::Connection<Event>> {
-    let mut socket_address = address.to_string();
+struct Endpoint {
+    /// The address of the browser's WebSocket.
+    socket: String,
+    may_ask_user: bool,
+}
+
+async fn endpoint(address: &Url) -> Result<Endpoint> {
+    let mut socket = address.to_string();
+    let mut may_ask_user = true;
     if address.scheme().starts_with("http") {
         // A proxy would look for the browser on its own machine.
         let client = reqwest::Client::builder().no_proxy().build()?;
         let reply = client.get(address.clone()).send().await?;
-        let version: Value = serde_json::from_slice(&reply.bytes().await?)?;
-        socket_address = text(&version["webSocketDebuggerUrl"]).into();
+        // Debugging that is turned on at chrome://inspect serves nothing but this WebSocket. It asks
+        // the user about each connection, and so needs no secret in the path (Chromium's
+        // `devtools_http_handler.cc`).
+        may_ask_user = reply.status() == reqwest::StatusCode::NOT_FOUND;
+        socket = if may_ask_user {
+            let path = address.join("../devtools/browser")?;
+            path.as_str().replacen("http", "ws", 1)
+        } else {
+            let version: Value = serde_json::from_slice(&reply.bytes().await?)?;
+            text(&version["webSocketDebuggerUrl"]).into()
+        };
     }
-    Ok(chromiumoxide::Connection::connect(socket_address).await?)
+    Ok(Endpoint {
+        socket,
+        may_ask_user,
+    })
 }
 
 /// `None` if the deadline passes first.
@@ -214,7 +269,9 @@ fn block_on<T>(
     let mut work = std::pin::pin!(work);
     loop {
         let is_last = Instant::now() >= deadline;
-        if let Ok(done) = runtime.block_on(async { tokio::time::timeout(SLICE, &mut work).await }) {
+        if let Ok(done) =
+            runtime.block_on(async { tokio::time::timeout(CANCEL_INTERVAL, &mut work).await })
+        {
             return Ok(Some(done));
         }
         ensure!(!cancel.is_cancelled(), Cancelled);

@@ -19,7 +19,7 @@ const RESTART: [&str; 7] = [
     "are you sure",
 ];
 /// A question that touches on one of these is not the game's, whatever else it says.
-const OTHER_BUSINESS: [&str; 10] = [
+const OTHER_SUBJECTS: [&str; 10] = [
     "cookie", "consent", "privacy", "track", "terms", "agree", "subscri", "advert", "prize", "buy",
 ];
 
@@ -41,7 +41,7 @@ impl Dialogs {
         self.has_said_lost |= mentions(&LOSS);
         match kind {
             "alert" | "beforeunload" => true,
-            "confirm" if mentions(&OTHER_BUSINESS) => false,
+            "confirm" if mentions(&OTHER_SUBJECTS) => false,
             "confirm" if mentions(&RESTART) => self.is_restarting,
             "confirm" => mentions(&WIN) && mentions(&GO_ON),
             _ => false,

@@ -17,7 +17,7 @@ export function middle(element) {
  * @param {Element} element
  * @returns {Element[]}
  */
-export function lineage(element) {
+export function ancestors(element) {
   const chain = [element];
   for (let parent = element.parentElement; parent; parent = parent.parentElement) chain.push(parent);
   return chain;

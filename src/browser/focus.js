@@ -1,11 +1,11 @@
 // Where keys and clicks go, and what lies in their way. `board` is the board's element, or null if
 // the reader knows none.
 
-import { floats, largestCanvas, lineage, middle, texts } from "./dom.js";
+import { floats, isApparent, largestCanvas, ancestors, middle, texts } from "./dom.js";
 
 /**
  * A point of this frame, and in words whatever else a click there would hit.
- * @typedef {{point?: number[], cover?: string}} Aim
+ * @typedef {{point?: number[], cover?: string}} HitTest
  */
 
 /** @type {ScrollIntoViewOptions} */
@@ -38,7 +38,8 @@ export function drawnTwice() {
  * @returns {string}
  */
 function describe(element) {
-  const words = texts(element).flatMap(({ text }) => text.split(/\s+/)).join(" ");
+  const pieces = texts(element).filter((piece) => isApparent(piece.element));
+  const words = pieces.flatMap(({ text }) => text.split(/\s+/)).join(" ");
   if (/\p{L}/u.test(words)) return `"${[...words].slice(0, 120).join("")}"`;
   return `<${element.localName}${element.id ? ` id="${element.id.slice(0, 40)}"` : ""}>`;
 }
@@ -47,14 +48,32 @@ function describe(element) {
 const hasWords = (description) => description.startsWith('"');
 
 /**
- * What lies over `target` at a point, in words.
+ * Whether anything of an element can be seen. A message that has yet to fade in cannot, nor can a
+ * clear layer that catches swipes.
+ * @param {Element} element
+ * @returns {boolean}
+ */
+function showsAnything(element) {
+  const isPainted = (/** @type {Element} */ part) => {
+    const { backgroundColor, backgroundImage, backdropFilter } = getComputedStyle(part);
+    const hasBackground = !/^rgba\(.*, 0\)$/.test(backgroundColor) || backgroundImage !== "none" || backdropFilter !== "none";
+    return hasBackground || part.matches("img, svg, canvas, video, iframe, input, button");
+  };
+  const painted = [element, ...element.querySelectorAll("*")].filter(isPainted);
+  const parts = [...painted, ...texts(element).map((piece) => piece.element)];
+  return parts.some((part) => isApparent(part) && part.checkVisibility({ visibilityProperty: true }));
+}
+
+/**
+ * What can be seen to lie over `target` at a point, in words.
  * @param {Element} target
  * @param {number[]} point
  * @returns {string | undefined}
  */
 function coverAt(target, [x, y]) {
-  const hit = document.elementFromPoint(x, y);
-  const cover = hit && lineage(hit).findLast((element) => !element.contains(target));
+  // From the top down. A layer is undefined once the target itself is reached.
+  const layers = document.elementsFromPoint(x, y).map((hit) => ancestors(hit).findLast((element) => !element.contains(target)));
+  const cover = layers.find((layer) => !layer || showsAnything(layer));
   if (!cover) return undefined;
   const description = describe(cover);
   if (!target.contains(cover)) return description;
@@ -65,9 +84,9 @@ function coverAt(target, [x, y]) {
 
 /**
  * @param {Element | null} board
- * @returns {Aim}
+ * @returns {HitTest}
  */
-export function aimAtBoard(board) {
+export function hitTestBoard(board) {
   const target = board ?? largestCanvas();
   if (!target) return {};
   const box = target.getBoundingClientRect();
@@ -81,9 +100,9 @@ export function aimAtBoard(board) {
 /**
  * A canvas needs a real click before it takes keys.
  * @param {Element | null} board
- * @returns {Aim}
+ * @returns {HitTest}
  */
-export function aimAtCanvas(board) {
+export function hitTestCanvas(board) {
   const canvas = board ?? largestCanvas();
   if (!(canvas instanceof HTMLCanvasElement)) return {};
   canvas.scrollIntoView(INTO_VIEW);
@@ -92,14 +111,14 @@ export function aimAtCanvas(board) {
 }
 
 /**
- * Aims at a canvas that no reader can read yet. In a frame that is not named 2048 it may be an advert.
- * @returns {Aim}
+ * Tests a canvas that no reader can read yet. In a frame that is not named 2048 it may be an advert.
+ * @returns {HitTest}
  */
-export function aimAtUnreadGame() {
+export function hitTestUnreadGame() {
   const mayBeGame = window === top || `${document.title} ${location.pathname}`.includes("2048");
-  const aim = mayBeGame ? aimAtCanvas(null) : {};
-  if (aim.point) focus(null);
-  return aim;
+  const test = mayBeGame ? hitTestCanvas(null) : {};
+  if (test.point) focus(null);
+  return test;
 }
 
 /**
@@ -119,9 +138,9 @@ export function framePath() {
  * Turns a point of one of this frame's children into a point of this frame.
  * @param {number} index
  * @param {number[]} point
- * @returns {Aim}
+ * @returns {HitTest}
  */
-export function aimThroughFrame(index, [x, y]) {
+export function hitTestThroughFrame(index, [x, y]) {
   const frame = [...document.querySelectorAll("iframe")].find((frame) => frame.contentWindow === window[index]);
   if (!frame) return {};
   const box = frame.getBoundingClientRect();

@@ -1,8 +1,8 @@
 //! A web page as a game. Its interface is blocking: tokio and chromiumoxide stay inside.
 //!
-//! A `Session` is a browser with a `Tab`. A `View` is one board in one of the tab's frames, as one
-//! reader sees it; `find` picks the view that answers the keys. A `PageGame` plays that view, one
-//! `Turn` at a time.
+//! A `Session` is a browser with a `Tab`. A `BoardView` is one board in one of the tab's frames, as
+//! one reader sees it; `find` picks the view that answers the keys. A `PageGame` plays that view, one
+//! `KeyPress` at a time.
 
 mod address;
 mod attach;
@@ -13,15 +13,16 @@ mod dialogs;
 mod find;
 mod frames;
 mod installed;
-mod pace;
+mod key_press;
 mod page_game;
 mod probe;
 mod readers;
+mod score;
 mod server;
 mod session;
 mod tab;
+mod timing;
 mod trial;
-mod turn;
 mod view;
 
 pub use page_game::{PageGame, Stuck};
@@ -43,15 +44,15 @@ impl fmt::Display for Cancelled {
     }
 }
 
-/// Asks until there is an answer or `patience` runs out: at once at first, then less often.
+/// Asks until there is an answer or `timeout` runs out: at once at first, then less often.
 fn poll<T>(
     cancel: &Cancel,
-    patience: Duration,
+    timeout: Duration,
     mut ask: impl FnMut() -> Result<Option<T>>,
 ) -> Result<Option<T>> {
     let start = Instant::now();
     loop {
-        let is_last = start.elapsed() >= patience;
+        let is_last = start.elapsed() >= timeout;
         let answer = ask()?;
         if answer.is_some() || is_last {
             return Ok(answer);

@@ -1,12 +1,13 @@
 //! The game on a page, as `play` sees it: its position, its moves, and the start of the next game.
 
-use super::find::{self, GAME_PATIENCE};
-use super::pace::Pace;
+use super::find::{self, GAME_TIMEOUT};
+use super::key_press::{FRESH_TILE_SUM, KeyEffect, KeyPress, STUCK_AFTER};
 use super::readers::Reading;
+use super::score::StaleScore;
 use super::session::Session;
+use super::timing::Timing;
 use super::trial::{self, Candidate};
-use super::turn::{FRESH_TILE_SUM, Outcome, STUCK_AFTER, Turn};
-use super::view::View;
+use super::view::{BoardView, LONGEST_ANIMATION};
 use super::{controls, poll};
 use crate::game::{Board, Direction, Position, Step};
 use crate::play::Game;
@@ -15,10 +16,10 @@ use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
 
-/// A page has other rules if this many of its last 16 turns were surprises.
-const MOST_SURPRISES: u32 = 8;
+/// A page has other rules if this many of its last 16 turns were mismatches.
+const MOST_MISMATCHES: u32 = 8;
 /// For a page's score to catch up with its board.
-const SCORE_PATIENCE: Duration = Duration::from_secs(1);
+const SCORE_TIMEOUT: Duration = Duration::from_secs(1);
 
 /// The page ignores keys. A person may be able to clear the obstacle.
 #[derive(Debug)]
@@ -55,15 +56,18 @@ enum State {
     Lost,
     Won,
     /// The board was not the game's, and another has been found.
-    FalseStart,
+    WrongBoard,
 }
 
 pub struct PageGame<'a> {
     session: &'a Session,
-    pub(super) view: View,
-    pace: Pace,
+    pub(super) view: BoardView,
+    /// Other readers' views of the same board.
+    fallbacks: Vec<BoardView>,
+    timing: Timing,
     state: State,
     position: Position,
+    stale_score: StaleScore,
     pub(super) reading: Reading,
     /// Moves that were made to find the board, and that `play` has yet to report.
     trial_moves: VecDeque<Step>,
@@ -72,7 +76,7 @@ pub struct PageGame<'a> {
     /// The messages of loss that the page shows while it still plays.
     idle_messages: u64,
     /// A bit for each recent turn that broke our rules.
-    surprises: u16,
+    mismatches: u16,
 }
 
 impl<'a> PageGame<'a> {
@@ -86,14 +90,16 @@ impl<'a> PageGame<'a> {
         let mut game = Self {
             session,
             view: found.view,
-            pace: Pace::new(),
+            fallbacks: found.fallbacks,
+            timing: Timing::new(),
             state: State::Found,
             position: Position::default(),
+            stale_score: StaleScore::default(),
             reading: found.start,
             is_confirmed: !found.moves.is_empty(),
             trial_moves: found.moves.into(),
             idle_messages: 0,
-            surprises: 0,
+            mismatches: 0,
         };
         if game.trial_moves.is_empty() {
             game.read_steady()?;
@@ -116,17 +122,20 @@ impl<'a> PageGame<'a> {
     }
 
     /// The game that has just ended was none: its board never moved, and another board does.
-    pub fn was_false_start(&self) -> bool {
-        self.state == State::FalseStart
+    pub fn was_wrong_board(&self) -> bool {
+        self.state == State::WrongBoard
     }
 
     /// Goes on from the game that was found, unless it is over. After that, starts a new one.
     pub fn next_game(&mut self) -> Result<()> {
-        if matches!(self.state, State::Found | State::FalseStart) {
+        let mut earlier_scores = Vec::new();
+        if matches!(self.state, State::Found | State::WrongBoard) {
             if self.reading.is_finished() {
+                earlier_scores.extend(self.reading.score);
                 self.restart(self.reading.board)?;
             }
         } else {
+            earlier_scores.push(self.position.score);
             // Some pages start again by themselves.
             let shown = self.view.read()?;
             let played = self.position.board.tile_sum().min(FRESH_TILE_SUM);
@@ -137,9 +146,10 @@ impl<'a> PageGame<'a> {
             self.read_steady()?;
         }
         let board = self.reading.board.context("the page shows no board")?;
+        self.stale_score = StaleScore::at_start(board, self.reading.score, &earlier_scores);
         self.position = Position {
             board,
-            score: self.reading.score.unwrap_or(0),
+            score: self.stale_score.correct(self.reading.score, 0),
             moves: 0,
         };
         self.state = State::Playing;
@@ -158,7 +168,7 @@ impl<'a> PageGame<'a> {
     }
 
     fn read_steady(&mut self) -> Result<()> {
-        let steady = self.view.steady_reading(self.pace.rest(), STUCK_AFTER)?;
+        let steady = self.view.steady_reading(self.timing.rest(), STUCK_AFTER)?;
         self.reading = steady.context("the page shows no steady board")?;
         Ok(())
     }
@@ -187,8 +197,8 @@ impl<'a> PageGame<'a> {
             board.tile_sum() <= FRESH_TILE_SUM && !is_old
         };
         let tab = &self.session.tab;
-        let mut nudger = controls::Nudger::new();
-        let fresh = poll(tab.cancel(), GAME_PATIENCE, || {
+        let mut starter = controls::CanvasStarter::new();
+        let fresh = poll(tab.cancel(), GAME_TIMEOUT, || {
             let reading = self.view.read()?;
             if reading.board.is_some_and(is_fresh) && !reading.over {
                 return Ok(Some(()));
@@ -196,7 +206,7 @@ impl<'a> PageGame<'a> {
             if reading.board.is_none() {
                 self.seek_fresh(&is_fresh)?;
             }
-            nudger.nudge(tab, std::slice::from_ref(&self.view.frame))?;
+            starter.press_if_due(tab, std::slice::from_ref(&self.view.frame))?;
             Ok(None)
         })?;
         Ok(fresh.is_some())
@@ -208,34 +218,40 @@ impl<'a> PageGame<'a> {
         find::again(&mut self.view, is_fresh)
     }
 
-    fn take_turn(&mut self, direction: Direction) -> Result<Option<Step>> {
+    fn make_move(&mut self, direction: Direction) -> Result<Option<Step>> {
         let before = self.reading;
         if before.won {
             controls::keep_playing(&self.view, before)?;
         }
-        let mut turn = Turn::new(
+        let mut press = KeyPress::new(
             &mut self.view,
-            &mut self.pace,
+            &mut self.fallbacks,
+            &mut self.timing,
             self.position.board,
             direction,
             self.idle_messages,
         )?;
-        let outcome = turn.play()?;
-        let expected = turn.slid;
-        self.reading = turn.reading;
+        let mut outcome = press.play()?;
+        let expected = press.slid;
+        self.reading = press.reading;
+        if matches!(outcome, KeyEffect::Mismatch(_) | KeyEffect::Stuck)
+            && let Some(board) = self.change_to_disagreeing_reader()
+        {
+            outcome = KeyEffect::Mismatch(board);
+        }
         let step = match outcome {
-            Outcome::Moved(spawn) => {
-                self.surprises <<= 1;
+            KeyEffect::Moved(spawn) => {
+                self.mismatches <<= 1;
                 Step::Move(direction, spawn)
             }
-            Outcome::Surprise(shown) => self.accept_surprise(direction, expected, shown)?,
-            Outcome::LostUnseen(spawn) => {
+            KeyEffect::Mismatch(shown) => self.accept_mismatch(direction, expected, shown)?,
+            KeyEffect::LostUnseen(spawn) => {
                 self.state = State::Lost;
                 Step::Move(direction, spawn)
             }
-            Outcome::Lost => return self.end(State::Lost),
-            Outcome::Won => return self.end(State::Won),
-            Outcome::Stuck => return self.try_another_board(direction),
+            KeyEffect::Lost => return self.end(State::Lost),
+            KeyEffect::Won => return self.end(State::Won),
+            KeyEffect::Stuck => return self.try_another_board(direction),
         };
         self.is_confirmed = true;
         self.idle_messages = before.loss_messages;
@@ -245,15 +261,38 @@ impl<'a> PageGame<'a> {
         Ok(Some(step))
     }
 
+    /// Our reader may have been wrong for some turns, so that no reader can see the move that we
+    /// expect. Goes over to one that sees another board than ours does, and gives that board.
+    fn change_to_disagreeing_reader(&mut self) -> Option<Board> {
+        let rest = self.timing.rest();
+        let ours = self.view.read().ok()?.board;
+        // A game's sum never falls, so a reader that sees less has missed a tile.
+        let least_sum = self.position.board.tile_sum();
+        for fallback in &mut self.fallbacks {
+            if let Ok(Some(reading)) = fallback.steady_reading(rest, LONGEST_ANIMATION)
+                && reading
+                    .board
+                    .is_some_and(|board| board.tile_sum() >= least_sum)
+                && self.view.read().is_ok_and(|now| now.board == ours)
+                && reading.board != ours
+            {
+                std::mem::swap(&mut self.view, fallback);
+                self.reading = reading;
+                return reading.board;
+            }
+        }
+        None
+    }
+
     fn end(&mut self, state: State) -> Result<Option<Step>> {
         self.state = state;
         Ok(None)
     }
 
-    fn accept_surprise(&mut self, key: Direction, expected: Board, shown: Board) -> Result<Step> {
-        self.surprises = self.surprises << 1 | 1;
+    fn accept_mismatch(&mut self, key: Direction, expected: Board, shown: Board) -> Result<Step> {
+        self.mismatches = self.mismatches << 1 | 1;
         ensure!(
-            self.surprises.count_ones() < MOST_SURPRISES,
+            self.mismatches.count_ones() < MOST_MISMATCHES,
             "the page's rules keep differing from ours. After {key}, augur expected this and one new 2 or 4 ({expected}):\n{}\nbut the page shows ({shown}):\n{}",
             expected.grid(),
             shown.grid()
@@ -264,7 +303,8 @@ impl<'a> PageGame<'a> {
             .slide(key)
             .map_or(0, |(_, points)| points);
         let our_score = self.position.score + u64::from(points);
-        Ok(Step::Jump(shown, self.reading.score.unwrap_or(our_score)))
+        let score = self.stale_score.correct(self.reading.score, our_score);
+        Ok(Step::Jump(shown, score))
     }
 
     /// The game may have appeared after a board that is only for show. Otherwise the page is stuck.
@@ -276,7 +316,7 @@ impl<'a> PageGame<'a> {
             {
                 *self = Self::on(self.session, found)?;
                 self.is_confirmed = true;
-                return self.end(State::FalseStart);
+                return self.end(State::WrongBoard);
             }
         }
         let cover = self.cover()?;
@@ -299,7 +339,7 @@ impl Game for PageGame<'_> {
     fn play(&mut self, direction: Direction) -> Result<Option<Step>> {
         let step = match self.trial_moves.pop_front() {
             Some(made) => Some(made),
-            None => self.take_turn(direction)?,
+            None => self.make_move(direction)?,
         };
         self.apply(step)
     }
@@ -312,13 +352,11 @@ impl Game for PageGame<'_> {
     fn finish(&mut self) -> Result<Option<Step>> {
         let Position { board, score, .. } = self.position;
         let mut other_score = None;
-        poll(self.session.tab.cancel(), SCORE_PATIENCE, || {
+        poll(self.session.tab.cancel(), SCORE_TIMEOUT, || {
             let reading = self.view.read()?;
             let is_this_game = reading.board.is_none_or(|shown| shown == board);
-            other_score = None;
-            if is_this_game && reading.score != Some(score) {
-                other_score = reading.score;
-            }
+            let shown = self.stale_score.correct(reading.score, score);
+            other_score = (is_this_game && shown != score).then_some(shown);
             Ok(other_score.is_none().then_some(()))
         })?;
         self.apply(other_score.map(|score| Step::Jump(board, score)))

@@ -1,13 +1,13 @@
 //! From a command line's choice of page to a tab that shows it.
 
 use super::chrome::{self, Chrome};
-use super::connection::Connection;
-use super::find::GAME_PATIENCE;
+use super::connection::{Connection, NotConnected};
+use super::find::GAME_TIMEOUT;
 use super::frames::Frame;
 use super::readers::Reader;
 use super::server::Server;
 use super::tab::Tab;
-use super::{Cancelled, address, attach, installed, poll};
+use super::{address, attach, installed, poll};
 use crate::{Cancel, game::Direction};
 use anyhow::{Context, Result, anyhow, ensure};
 use serde_json::Value;
@@ -16,6 +16,7 @@ use std::{path::PathBuf, rc::Rc};
 use url::Url;
 
 const USUAL_DEBUGGING_PORT: u16 = 9222;
+const CLICK_ALLOW: &str = "when it asks \"Allow remote debugging?\", click Allow";
 
 pub enum Site {
     Bundled,
@@ -47,7 +48,7 @@ impl Session {
     /// `tell` is given what the user should know on the way.
     pub fn open(options: &Options, tell: &dyn Fn(&str)) -> Result<Self> {
         match &options.site {
-            Site::Attach(given) => Self::attach(given, options),
+            Site::Attach(given) => Self::attach(given, options, tell),
             Site::Url(given) => {
                 let url = address::page_url(given)?;
                 Self::launch(&url, options.loopback_only, options, tell)
@@ -86,14 +87,14 @@ impl Session {
 
         let cancel = &options.cancel;
         let mut chrome = Chrome::launch(&program, &flags)?;
-        let connection = Connection::open(&chrome.address(cancel)?, cancel)
+        let connection = Connection::open(&chrome.address(cancel)?, cancel, None)
             .context("cannot reach the browser")?;
-        let blank = poll(cancel, GAME_PATIENCE, || Ok(connection.tabs()?.pop()))?
+        let blank = poll(cancel, GAME_TIMEOUT, || Ok(connection.tabs()?.pop()))?
             .context("the browser opened no tab")?;
         let tab = Tab::attach(&Rc::new(connection), &blank.id)?;
         tab.watch_dialogs()?;
         // The time that the browser takes to start must not count against the page.
-        tab.with_patience(chrome::START_PATIENCE)
+        tab.with_timeout(chrome::START_TIMEOUT)
             .run(&Frame::Top, "", "0")?;
         tab.visit(url)
             .with_context(|| format!("cannot load {url}"))?;
@@ -106,18 +107,27 @@ impl Session {
         })
     }
 
-    fn attach(given: &str, options: &Options) -> Result<Self> {
+    fn attach(given: &str, options: &Options, tell: &dyn Fn(&str)) -> Result<Self> {
         let url = address::debugging_url(given)?;
-        let connection = Connection::open(&url, &options.cancel).map_err(|why| {
-            if why.is::<Cancelled>() {
-                return why;
-            }
-            let port = url.port().unwrap_or(USUAL_DEBUGGING_PORT);
-            let command = installed::attachable_command(options.chrome.as_deref(), port);
+        let ask = || tell(&format!("waiting for the browser; {CLICK_ALLOW}"));
+        let connection = Connection::open(&url, &options.cancel, Some(&ask)).map_err(|why| {
+            let advice = match why.downcast_ref() {
+                None => return why,
+                Some(NotConnected::Denied | NotConnected::Unanswered) => {
+                    format!("Try again, and {CLICK_ALLOW}")
+                }
+                Some(NotConnected::NoBrowser | NotConnected::Silent) => {
+                    let port = url.port().unwrap_or(USUAL_DEBUGGING_PORT);
+                    let command = installed::attachable_command(options.chrome.as_deref(), port);
+                    format!(
+                        "KeyPress on chrome://inspect/#remote-debugging, which shows the port.\n\
+                         Chrome before 144 has no such page. Start a browser like this instead, and \
+                         open the game in it:\n  {command}"
+                    )
+                }
+            };
             let place = url.as_str().trim_end_matches("/json/version");
-            anyhow!(
-                "cannot attach to {place}: {why}. Start a browser like this, and open the game in it:\n  {command}"
-            )
+            anyhow!("cannot attach to {place}: {why}. {advice}")
         })?;
         let is_visible = !connection.is_headless()?;
         let readers = Reader::candidates(options.read_js.as_deref());

@@ -1,6 +1,6 @@
 //! One page: scripts, keys and clicks.
 
-use super::connection::{CALL_PATIENCE, Connection, Event, Failure, text};
+use super::connection::{CALL_TIMEOUT, Connection, Event, Failure, text};
 use super::dialogs::Dialogs;
 use super::frames::{Frame, Frames};
 use super::poll;
@@ -16,36 +16,36 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 use url::Url;
 
-/// The patience with a tab or a frame that may have nothing to do with the game.
-pub const GLANCE: Duration = Duration::from_millis(1500);
-const LOAD_PATIENCE: Duration = Duration::from_secs(6);
+/// The timeout for a tab or a frame that may have nothing to do with the game.
+pub const SHORT_TIMEOUT: Duration = Duration::from_millis(1500);
+const LOAD_TIMEOUT: Duration = Duration::from_secs(6);
 const LONGEST_ANSWER: usize = 100_000;
 
 /// What a script gave.
 pub struct Answer {
     pub value: Value,
     /// Why the value is null, if the script threw or the page is between two loads.
-    pub excuse: Option<String>,
+    pub failure: Option<String>,
 }
 
 impl Answer {
-    fn excused(why: &str) -> Self {
+    fn failed(why: &str) -> Self {
         let first_line = why.lines().next().unwrap_or_default();
         Self {
             value: Value::Null,
-            excuse: Some(printable(&format!("{first_line:.200}"))),
+            failure: Some(printable(&format!("{first_line:.200}"))),
         }
     }
 }
 
-/// Clones are handles on the same tab, each with a patience of its own.
+/// Clones are handles on the same tab, each with a timeout of its own.
 #[derive(Clone)]
 pub struct Tab {
     connection: Rc<Connection>,
     session: Rc<str>,
     frames: Rc<RefCell<Frames>>,
     dialogs: Rc<RefCell<Dialogs>>,
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Tab {
@@ -60,7 +60,7 @@ impl Tab {
             session: session.into(),
             frames: Rc::new(RefCell::new(Frames::new(tab_id, session))),
             dialogs: Rc::default(),
-            patience: CALL_PATIENCE,
+            timeout: CALL_TIMEOUT,
         };
         tab.watch_frames(session)?;
         Ok(tab)
@@ -73,9 +73,9 @@ impl Tab {
         Ok(())
     }
 
-    pub fn with_patience(&self, patience: Duration) -> Self {
+    pub fn with_timeout(&self, timeout: Duration) -> Self {
         Self {
-            patience,
+            timeout,
             ..self.clone()
         }
     }
@@ -121,7 +121,7 @@ impl Tab {
     fn call_in(&self, session: &str, command: impl Method + Serialize) -> Result<Value> {
         let call = self.connection.send(Some(session), command)?;
         let mut on_event = |event| self.on_event(&event, session);
-        self.connection.wait(call, self.patience, &mut on_event)
+        self.connection.wait(call, self.timeout, &mut on_event)
     }
 
     /// Fails if the event means that the `awaited` session will never reply.
@@ -159,14 +159,14 @@ impl Tab {
     /// Loads a page. One whose adverts never finish loading can still be played.
     pub fn visit(&self, url: &Url) -> Result<()> {
         let start = Instant::now();
-        if let Err(error) = self.with_patience(LOAD_PATIENCE).navigate(url) {
+        if let Err(error) = self.with_timeout(LOAD_TIMEOUT).navigate(url) {
             if Failure::Silent.is_cause_of(&error) {
-                bail!("no answer within {} s", LOAD_PATIENCE.as_secs());
+                bail!("no answer within {} s", LOAD_TIMEOUT.as_secs());
             }
             return Err(error);
         }
-        let patience_left = LOAD_PATIENCE.saturating_sub(start.elapsed());
-        poll(self.cancel(), patience_left, || {
+        let timeout_left = LOAD_TIMEOUT.saturating_sub(start.elapsed());
+        poll(self.cancel(), timeout_left, || {
             let state = self.run(&Frame::Top, "", "document.readyState")?.value;
             Ok((state == "complete").then_some(()))
         })?;
@@ -183,12 +183,12 @@ impl Tab {
             "(async () => {{\n{script}\nreturn JSON.stringify(await (\n{expression}\n) ?? null)?.slice(0, {LONGEST_ANSWER}); }})()"
         );
         let Some(reply) = self.evaluate(frame, source)? else {
-            return Ok(Answer::excused("the page is loading"));
+            return Ok(Answer::failed("the page is loading"));
         };
         if let Some(thrown) = reply.get("exceptionDetails") {
             let description = thrown["exception"].get("description");
             let description = description.unwrap_or(&thrown["text"]);
-            return Ok(Answer::excused(text(description)));
+            return Ok(Answer::failed(text(description)));
         }
         let json = reply["result"]["value"].as_str().unwrap_or("null");
         let value = serde_json::from_str(json)
@@ -196,7 +196,7 @@ impl Tab {
             .context("the page's answer is too large, or is not plain data")?;
         Ok(Answer {
             value,
-            excuse: None,
+            failure: None,
         })
     }
 

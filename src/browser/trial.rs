@@ -2,7 +2,7 @@
 //! game's saved state) by pressing keys and seeing which board follows them.
 
 use super::readers::Reading;
-use super::view::View;
+use super::view::BoardView;
 use super::{controls, sleep};
 use crate::game::{Board, Direction, Spawn, Step, face_value};
 use anyhow::Result;
@@ -16,7 +16,9 @@ const MOST_ROUNDS: usize = 4;
 
 /// A board that may be the game's.
 pub struct Candidate {
-    pub view: View,
+    pub view: BoardView,
+    /// Less specific readers' views of the same board, for when `view` proves wrong.
+    pub fallbacks: Vec<BoardView>,
     /// The game as it was before `moves`.
     pub start: Reading,
     /// The keys that it has followed. They belong in the game's record.
@@ -26,9 +28,10 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn new(view: View, reading: Reading) -> Self {
+    pub fn new(view: BoardView, reading: Reading) -> Self {
         Self {
             view,
+            fallbacks: Vec::new(),
             start: reading,
             moves: Vec::new(),
             now: reading,
@@ -51,7 +54,7 @@ impl Candidate {
     }
 
     /// If no board follows the keys, the game may have other rules, or be over.
-    fn merit(&self) -> impl Ord + use<> {
+    fn evidence(&self) -> impl Ord + use<> {
         (self.moves.len(), self.has_changed, self.now.is_finished())
     }
 }
@@ -77,7 +80,7 @@ pub fn choose(mut candidates: Vec<Candidate>) -> Result<Candidate> {
         for frame in &frames {
             let in_frame = candidates.iter().filter(|it| it.view.frame == *frame);
             let in_frame: Vec<&Candidate> = in_frame.collect();
-            let key = gentlest_keys(&in_frame)[if is_unanswered { round } else { 0 }];
+            let key = least_moving_keys(&in_frame)[if is_unanswered { round } else { 0 }];
             let view = &in_frame[round % in_frame.len()].view;
             if is_unanswered {
                 controls::unblock(view, in_frame[round % in_frame.len()].now)?;
@@ -91,14 +94,14 @@ pub fn choose(mut candidates: Vec<Candidate>) -> Result<Candidate> {
                 candidate.update(was_pressed.then_some(key))?;
             }
         }
-        candidates.sort_by_key(|candidate| Reverse(candidate.merit()));
+        candidates.sort_by_key(|candidate| Reverse(candidate.evidence()));
     }
     Ok(candidates.swap_remove(0))
 }
 
 /// The keys, first those that are legal on the most boards, and of those the ones that shift the
 /// least. No strategy chooses these moves, and one of the boards may be a long game in progress.
-fn gentlest_keys(candidates: &[&Candidate]) -> [Direction; 4] {
+fn least_moving_keys(candidates: &[&Candidate]) -> [Direction; 4] {
     let mut keys = Direction::ALL;
     keys.sort_by_key(|&key| {
         let mut illegal = 0;
@@ -108,10 +111,15 @@ fn gentlest_keys(candidates: &[&Candidate]) -> [Direction; 4] {
                 illegal += 1;
                 continue;
             };
-            let changed = (0..16).filter(|&cell| board.0[cell] != slid.0[cell]);
-            shifted += changed.map(|cell| face_value(board.0[cell])).sum::<u32>();
+            shifted += shifted_sum(board, slid);
         }
         (illegal, shifted)
     });
     keys
+}
+
+/// The sum of the tiles that a move shifts or merges.
+pub fn shifted_sum(board: Board, slid: Board) -> u32 {
+    let changed = (0..16).filter(|&cell| board.0[cell] != slid.0[cell]);
+    changed.map(|cell| face_value(board.0[cell])).sum()
 }

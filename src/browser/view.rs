@@ -10,7 +10,7 @@ use serde_json::Value;
 use std::time::{Duration, Instant};
 
 #[derive(Clone)]
-pub struct View {
+pub struct BoardView {
     pub tab: Tab,
     pub frame: Frame,
     pub reader: Reader,
@@ -23,7 +23,7 @@ pub struct View {
     board_count: usize,
 }
 
-impl View {
+impl BoardView {
     /// The view of one of the boards that a reader has listed.
     pub fn new(tab: &Tab, frame: &Frame, reader: &Reader, listed: &[Value], index: usize) -> Self {
         Self {
@@ -55,17 +55,13 @@ impl View {
     }
 
     /// What the page shows once it has kept a game still for `time`. `None` if it never does.
-    pub fn steady_reading(
-        &mut self,
-        time: Duration,
-        patience: Duration,
-    ) -> Result<Option<Reading>> {
+    pub fn steady_reading(&mut self, time: Duration, timeout: Duration) -> Result<Option<Reading>> {
         let cancel = self.tab.cancel().clone();
-        let mut watch = Watch::default();
-        poll(&cancel, patience, || {
+        let mut timer = ChangeTimer::default();
+        poll(&cancel, timeout, || {
             let asked = Instant::now();
             let reading = self.read()?;
-            let is_steady = has_settled(&reading, watch.unchanged_for(&reading, asked), time);
+            let is_steady = has_settled(&reading, timer.unchanged_for(&reading, asked), time);
             Ok((is_steady && reading.shows_a_game()).then_some(reading))
         })
     }
@@ -80,11 +76,11 @@ pub fn has_settled(reading: &Reading, unchanged_for: Duration, needed: Duration)
 
 /// Times how long a page has shown the same thing.
 #[derive(Default)]
-pub struct Watch {
+pub struct ChangeTimer {
     first_seen: Option<(Reading, Instant)>,
 }
 
-impl Watch {
+impl ChangeTimer {
     /// The least time for which the page has shown this reading, which was asked for at `asked`.
     pub fn unchanged_for(&mut self, reading: &Reading, asked: Instant) -> Duration {
         match self.first_seen {

@@ -1,11 +1,10 @@
 //! `run --browser`: the same player, on a web page.
 
-use super::display::Display;
-use super::run::{Args, Results};
+use super::display::{Display, DisplayFlags};
 use crate::browser::{Cancelled, Options, PageGame, Session, Site, Stuck};
 use crate::game::{Direction, End, Limits, Position, Step};
 use crate::interrupt;
-use crate::play::{self, Chooser, Game};
+use crate::play::{self, Chooser, Game, Record};
 use anyhow::Result;
 use std::cell::RefCell;
 use std::io::{self, IsTerminal};
@@ -18,7 +17,7 @@ pub struct PageFlags {
     /// Play this page in place of the bundled one
     #[arg(long, conflicts_with = "attach")]
     url: Option<String>,
-    /// Join a browser that was started with --remote-debugging-port
+    /// Join your own browser, at the port of chrome://inspect/#remote-debugging or of --remote-debugging-port
     #[arg(long, value_name = "PORT_OR_URL")]
     attach: Option<String>,
     /// Show no window
@@ -73,80 +72,84 @@ pub struct BrowserFlags {
     no_manual: bool,
 }
 
-pub fn play(
-    args: &Args,
-    chooser: &mut dyn Chooser,
-    limits: Limits,
-    results: &mut Results,
-) -> Result<()> {
-    match play_games(args, chooser, limits, results) {
-        // The signal is reported as the program ends.
-        Err(error) if error.is::<Cancelled>() => Ok(()),
-        outcome => outcome,
-    }
+/// The games that `run` asks for.
+pub struct PageRun<'a> {
+    pub flags: &'a BrowserFlags,
+    pub display: &'a DisplayFlags,
+    pub games: u64,
+    pub limits: Limits,
 }
 
-fn play_games(
-    args: &Args,
-    chooser: &mut dyn Chooser,
-    limits: Limits,
-    results: &mut Results,
-) -> Result<()> {
-    let flags = &args.browser;
-    let mut session = flags.page.open()?;
-    let can_ask = session.is_visible && !flags.no_manual && io::stdin().is_terminal();
-    let mut page = PageGame::find(&session)?;
-    if !args.display.quiet {
-        note!("reading the page with the {} reader", page.reader_name());
+type OnGame<'a> = &'a mut dyn FnMut(&Record) -> Result<()>;
+
+impl PageRun<'_> {
+    /// Gives each game to `on_game` as it ends, even one that a failure has cut short.
+    pub fn play(&self, chooser: &mut dyn Chooser, on_game: OnGame) -> Result<()> {
+        match self.play_games(chooser, on_game) {
+            // The signal is reported as the program ends.
+            Err(error) if error.is::<Cancelled>() => Ok(()),
+            outcome => outcome,
+        }
     }
-    let mut games = 0;
-    while games < args.games {
-        page.next_game()?;
-        if games == 0
-            && !args.display.quiet
-            && let Some(cover) = page.cover()?
-        {
-            note!("note: something covers the board, and augur leaves it alone: {cover}");
+
+    fn play_games(&self, chooser: &mut dyn Chooser, on_game: OnGame) -> Result<()> {
+        let flags = self.flags;
+        let mut session = flags.page.open()?;
+        let can_ask = session.is_visible && !flags.no_manual && io::stdin().is_terminal();
+        let mut page = PageGame::find(&session)?;
+        if !self.display.quiet {
+            note!("reading the page with the {} reader", page.reader_name());
         }
-        let display = RefCell::new(Display::by_the_clock(&args.display));
-        let mut game = Attended {
-            page: &mut page,
-            display: &display,
-            can_ask,
-        };
-        let played = play::play(&mut game, chooser, limits, |frame| {
-            display.borrow_mut().show(frame);
-            true
-        });
-        drop(display);
-        if page.was_false_start() {
-            note!("note: that board never moved; playing another on the same page");
-            continue;
+        let mut games = 0;
+        while games < self.games {
+            page.next_game()?;
+            if games == 0
+                && !self.display.quiet
+                && let Some(cover) = page.cover()?
+            {
+                note!("note: something covers the board, and augur leaves it alone: {cover}");
+            }
+            let display = RefCell::new(Display::by_the_clock(self.display));
+            let mut game = InteractiveGame {
+                page: &mut page,
+                display: &display,
+                can_ask,
+            };
+            let mut played = play::play(&mut game, chooser, self.limits, |frame| {
+                display.borrow_mut().show(frame);
+                true
+            });
+            drop(display);
+            if page.was_wrong_board() {
+                note!("note: that board never moved; playing another on the same page");
+                continue;
+            }
+            if page.has_ended_at_win() {
+                note!("note: the game is won, and this page does not let it go on");
+                played.record.result.end = End::Won;
+            }
+            on_game(&played.record)?;
+            if played.into_result()?.result.end == End::Interrupted {
+                return Ok(());
+            }
+            games += 1;
         }
-        if page.has_ended_at_win() {
-            note!("note: the game is won, and this page does not let it go on");
+        if flags.keep_open && flags.page.attach.is_none() {
+            note!("the browser stays open; close it, or press Ctrl-C");
+            session.wait_until_closed();
         }
-        results.add(&played.record)?;
-        if played.into_result()?.result.end == End::Interrupted {
-            return Ok(());
-        }
-        games += 1;
+        Ok(())
     }
-    if flags.keep_open && flags.page.attach.is_none() {
-        note!("the browser stays open; close it, or press Ctrl-C");
-        session.wait_until_closed();
-    }
-    Ok(())
 }
 
 /// A page's game, with a person at hand who may be asked to clear what blocks it.
-struct Attended<'a, 'session, 'flags> {
+struct InteractiveGame<'a, 'session, 'flags> {
     page: &'a mut PageGame<'session>,
     display: &'a RefCell<Display<'flags>>,
     can_ask: bool,
 }
 
-impl Game for Attended<'_, '_, '_> {
+impl Game for InteractiveGame<'_, '_, '_> {
     fn position(&self) -> Position {
         self.page.position()
     }

@@ -65,6 +65,7 @@ impl DisplayFlags {
             End::Lost => "no legal move",
             End::MaxMoves => "stopped at --max-moves",
             End::UntilTile => "stopped at --until-tile",
+            End::Won => "won",
             End::Interrupted => "interrupted",
         };
         let seed = result

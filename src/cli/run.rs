@@ -59,12 +59,14 @@ pub fn run(args: &Args) -> Result<()> {
     };
     #[cfg(feature = "browser")]
     if args.browser.browser {
-        let played = super::browse::play(
-            args,
-            &mut *brain.chooser(args.search.threads(), interrupt::token())?,
-            settings.limits,
-            &mut results,
-        );
+        let run = super::browse::PageRun {
+            flags: &args.browser,
+            display: &args.display,
+            games: args.games,
+            limits: settings.limits,
+        };
+        let mut chooser = brain.chooser(args.search.threads(), interrupt::token())?;
+        let played = run.play(&mut *chooser, &mut |record| results.add(record));
         return results.print_summary().and(played);
     }
     let played = play_built_in(args, brain, settings, &mut results);

@@ -54,6 +54,8 @@ pub enum End {
     Lost,
     MaxMoves,
     UntilTile,
+    /// A web page declared the game won, and offered no way to go on.
+    Won,
     Interrupted,
 }
 

@@ -1,6 +1,6 @@
 // Where a page draws grids. A *lattice* is the middles of a grid's columns and rows.
 
-import { lineage, middle } from "../dom.js";
+import { ancestors, middle } from "../dom.js";
 
 /**
  * @typedef {{xs: number[], ys: number[], container: Element}} Lattice
@@ -50,7 +50,7 @@ function filledLattices(boxes) {
   /** @type {Map<Element, Box[]>} */
   const contents = new Map();
   for (const box of boxes) {
-    for (const container of lineage(box.element).slice(1)) {
+    for (const container of ancestors(box.element).slice(1)) {
       if (!contents.has(container)) contents.set(container, []);
       contents.get(container)?.push(box);
     }
@@ -91,7 +91,7 @@ export function cellLattices() {
  * @returns {Lattice[]}
  */
 export function frameLattices(label) {
-  const chain = lineage(label);
+  const chain = ancestors(label);
   for (const container of chain) {
     const outer = size(container);
     const fits = (/** @type {number} */ length, /** @type {number} */ axis) => outer[axis] > 3.7 * length && outer[axis] < 5.4 * length;

@@ -94,7 +94,12 @@ impl Reader {
             reader(
                 "text",
                 "tiles shown as text in a 4×4 grid",
-                &[DOM, include_str!("lattice.js"), include_str!("text.js")],
+                &[
+                    DOM,
+                    include_str!("lattice.js"),
+                    include_str!("shown.js"),
+                    include_str!("text.js"),
+                ],
             ),
         ]
     }

@@ -2,13 +2,22 @@
 // key, so a state is known by its shape, and a board's place is its key.
 
 /**
+ * @typedef {{x?: number, y?: number, row?: number, column?: number, col?: number}} Position
+ * @typedef {Position & {position?: Position, value: number}} Tile
+ */
+
+/** Follows the key in the place of a state that is read by rows. */
+const BY_ROWS = "\nby rows";
+
+/**
  * @param {string | null} followed
  * @returns {Reading[]}
  */
 export function read(followed) {
   // Another game on the same host may have left its state behind.
   if (!document.querySelector(".tile-container, .game-message, .score-container")) return [];
-  const saved = (followed ? [followed] : Object.keys(localStorage).sort()).flatMap(readSaved);
+  const keys = followed ? [followed.replace(BY_ROWS, "")] : Object.keys(localStorage).sort();
+  const saved = keys.flatMap(readSaved).filter(({ place }) => !followed || place === followed);
   if (followed && saved.length) return saved;
   if (!document.querySelector(".game-message.game-over")) return saved;
   const finished = saved.filter(({ over }) => over);
@@ -24,15 +33,41 @@ function readSaved(key) {
   if (!text?.includes('"cells"')) return [];
   try {
     const state = JSON.parse(text);
-    /** @type {({value: number} | null)[][]} */
-    const columns = state.grid.cells;
-    const grid = columns[0].map((_, y) => columns.map((column) => column[y]?.value ?? 0));
+    /** @type {(Tile | null)[][]} */
+    const lists = state.grid.cells;
     // Forks that count `points` of their own keep the largest tile in `score`.
     const score = "points" in state ? null : state.score;
-    return [{ place: key, grid, score, over: state.over, won: state.won && !state.keepPlaying }];
+    const rest = { score, over: state.over, won: state.won && !state.keepPlaying };
+    const placed = gridOfPlacedTiles(lists);
+    if (placed) return [{ place: key, grid: placed, ...rest }];
+    // The original saves by columns, and its imitations often by rows. The keys will tell which.
+    const rows = lists.map((list) => list.map((tile) => tile?.value ?? 0));
+    const byColumns = rows[0].map((_, y) => rows.map((column) => column[y]));
+    return [
+      { place: key, grid: byColumns, ...rest },
+      { place: key + BY_ROWS, grid: rows, ...rest },
+    ];
   } catch {
     return [];
   }
+}
+
+/**
+ * Null unless every tile states a place of its own on the board.
+ * @param {(Tile | null)[][]} lists
+ * @returns {number[][] | null}
+ */
+function gridOfPlacedTiles(lists) {
+  const grid = lists[0].map(() => lists.map(() => 0));
+  for (const tile of lists.flat()) {
+    if (!tile?.value) continue;
+    const position = tile.position ?? tile;
+    const row = position.row ?? position.y ?? -1;
+    const column = position.column ?? position.col ?? position.x ?? -1;
+    if (grid[row]?.[column] !== 0) return null;
+    grid[row][column] = tile.value;
+  }
+  return grid;
 }
 
 /**
@@ -63,5 +98,5 @@ export function locate() {
 
 /** @param {string} place */
 export function forget(place) {
-  localStorage.removeItem(place);
+  localStorage.removeItem(place.replace(BY_ROWS, ""));
 }

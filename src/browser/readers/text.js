@@ -1,13 +1,14 @@
 // Any page that shows its tiles as text, found by where they are drawn and not by their markup.
 
-import { isApparent, lineage, middle, texts } from "../dom.js";
+import { isApparent, ancestors, middle } from "../dom.js";
 import { cellAt, cellLattices, encloses, frameLattices } from "./lattice.js";
+import { shownTexts } from "./shown.js";
 
 /**
  * @typedef {import("../dom.js").Piece} Piece
  * @typedef {import("./lattice.js").Lattice} Lattice
  * @typedef {{x: number, y: number, value: number, element: Element, isMoving: boolean}} Label a number on the page
- * @typedef {{lattice: Lattice, cells: Label[][], merit: number}} Board
+ * @typedef {{lattice: Lattice, cells: Label[][], fit: number}} Board
  */
 
 const LOSS = /\b(game over|you(?:['’]ve| have)? los[et]|no (more |legal |possible )?moves|out of moves)\b/i;
@@ -57,7 +58,7 @@ function fill(lattice, labels) {
   }
   const values = cells.map(largest).filter(Boolean);
   const tiles = values.filter(isTile).length;
-  return { lattice, cells, merit: tiles - (values.length - tiles) / 2 };
+  return { lattice, cells, fit: tiles - (values.length - tiles) / 2 };
 }
 
 /**
@@ -72,10 +73,10 @@ function findBoards(pieces, onlyFourByFour) {
   const boards = [];
   /** @type {(point: {x: number, y: number}) => boolean} */
   const isFree = (point) => !boards.some(({ lattice }) => encloses(lattice, point));
-  /** @type {(lattices: Lattice[], leastMerit: number) => void} */
-  const add = (lattices, leastMerit) => {
-    const filled = lattices.map((lattice) => fill(lattice, labels)).filter(({ merit }) => merit >= leastMerit);
-    filled.sort((a, b) => Number(isFourByFour(b.lattice)) - Number(isFourByFour(a.lattice)) || b.merit - a.merit || b.cells.length - a.cells.length);
+  /** @type {(lattices: Lattice[], leastFit: number) => void} */
+  const add = (lattices, leastFit) => {
+    const filled = lattices.map((lattice) => fill(lattice, labels)).filter(({ fit }) => fit >= leastFit);
+    filled.sort((a, b) => Number(isFourByFour(b.lattice)) - Number(isFourByFour(a.lattice)) || b.fit - a.fit || b.cells.length - a.cells.length);
     for (const board of filled) {
       if (board.cells.flat().every(isFree)) boards.push(board);
     }
@@ -94,7 +95,7 @@ function findBoards(pieces, onlyFourByFour) {
  */
 function placeOf({ lattice }) {
   const steps = [];
-  for (const element of lineage(lattice.container)) {
+  for (const element of ancestors(lattice.container)) {
     steps.unshift(element.id || [...(element.parentElement?.children ?? [])].indexOf(element));
     if (element.id) break;
   }
@@ -112,7 +113,7 @@ function piecesAbout(board, boards, pieces) {
   const parts = boards.map(({ lattice }) => {
     const others = boards.filter((other) => other.lattice !== lattice);
     const isOwn = (/** @type {Element} */ element) => !others.some((other) => element.contains(other.lattice.container));
-    return lineage(lattice.container).findLast(isOwn) ?? lattice.container;
+    return ancestors(lattice.container).findLast(isOwn) ?? lattice.container;
   });
   const own = parts[boards.indexOf(board)];
   const shared = pieces.filter(({ element }) => !parts.some((part) => part.contains(element)));
@@ -154,7 +155,7 @@ function isGameOverSign({ text, element }, lattice) {
  */
 export function read(followed) {
   if (!document.body) return [];
-  const pieces = texts(document.body);
+  const pieces = shownTexts(document.body);
   const boards = findBoards(pieces, followed !== null);
   return boards.map((board) => {
     const { lattice, cells } = board;
@@ -186,9 +187,9 @@ export function read(followed) {
  * @returns {Element | null}
  */
 export function locate(place) {
-  const boards = document.body ? findBoards(texts(document.body), true) : [];
+  const boards = document.body ? findBoards(shownTexts(document.body), true) : [];
   const board = boards.length === 1 ? boards[0] : boards.find((board) => placeOf(board) === place);
   if (!board) return null;
   const tiles = board.cells.flat().filter(({ value }) => isTile(value));
-  return lineage(board.lattice.container).find((outer) => tiles.every(({ element }) => outer.contains(element))) ?? null;
+  return ancestors(board.lattice.container).find((outer) => tiles.every(({ element }) => outer.contains(element))) ?? null;
 }

@@ -13,7 +13,7 @@ const BANNER: &str = "We and our partners use cookies.";
 /// Plays a page made with `mount`. Checks that the rules explain every step, and that the last
 /// game's moves, score and board are those that the page logged last.
 #[track_caller]
-fn play_exactly(site: &Site, page: &str, flags: &str) -> Outcome {
+pub fn play_exactly(site: &Site, page: &str, flags: &str) -> Outcome {
     let (outcome, record) = site.play_page(page, flags);
     let outcome = outcome.succeeded();
     for line in record.lines() {
@@ -84,7 +84,8 @@ fn a_page_that_stops_at_its_win_ends_the_game() {
         "mount(a, {{ board: '{WINNING}', afterMove: () => overlay('again', 'Good Job! <button>Try again</button>') }})"
     );
     let outcome = play_exactly(&site, &site.page(ONE_BOARD, &script), "");
-    assert_eq!(outcome.remarked("the game is won").lines()[0]["moves"], 1);
+    let game = &outcome.remarked("the game is won").lines()[0];
+    assert!(game["moves"] == 1 && game["end"] == "won", "{game}");
     assert!(!site.has_logged("again"));
 }
 

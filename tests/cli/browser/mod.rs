@@ -6,6 +6,7 @@ mod bounds;
 mod processes;
 mod readers;
 mod report;
+mod wrong_readings;
 
 use crate::harness::{Desk, Outcome, project};
 use serde_json::Value;

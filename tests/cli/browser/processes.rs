@@ -3,9 +3,11 @@
 use super::{PLAY, Site, assert_nothing_left};
 use crate::harness::{Desk, finish, read_until, send, wait_until};
 use rustix::process::Signal;
+use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
 use std::os::unix::{fs::PermissionsExt, process::CommandExt};
 use std::process::{Child, Command, Stdio};
+use std::thread;
 
 /// The processes whose command line mentions this desk, as a browser's profile does.
 pub fn processes(desk: &Desk) -> Vec<(u32, String)> {
@@ -95,7 +97,7 @@ impl UsersBrowser {
     fn ask(&self, request: &str, text: &str) -> String {
         let mut stream = TcpStream::connect(("127.0.0.1", self.port)).unwrap();
         let request = format!("{request} HTTP/1.1\r\nHost: 127.0.0.1\r\n\r\n");
-        std::io::Write::write_all(&mut stream, request.as_bytes()).unwrap();
+        stream.write_all(request.as_bytes()).unwrap();
         read_until(&mut Some(stream), text)
     }
 
@@ -141,6 +143,21 @@ fn attach_works_with_the_printed_command_and_leaves_the_browser_open() {
 }
 
 #[test]
+fn attach_sends_nothing_to_a_tab_that_is_no_game() {
+    let desk = Desk::new();
+    let mut sites = std::iter::repeat_with(Site::new);
+    let site = sites.find(|site| !site.address.contains("2048")).unwrap();
+    let script =
+        "document.title = 'Sketch'; onkeydown = onclick = () => log('input'); log('ready')";
+    let page = site.page("<canvas></canvas>", script);
+    let browser = UsersBrowser::start(&desk, &site.url(&page));
+    wait_until(|| site.has_logged("ready"));
+    desk.run(&format!("{PLAY} --attach {}", browser.port))
+        .failed(1, "shows a 2048 game");
+    assert_eq!(site.logged(), ["ready"]);
+}
+
+#[test]
 fn attach_closes_a_dialog_that_is_already_open_and_uses_no_proxy() {
     let desk = Desk::new();
     let site = Site::new();
@@ -153,6 +170,79 @@ fn attach_closes_a_dialog_that_is_already_open_and_uses_no_proxy() {
     let flags = format!("--attach {} --max-moves 3", browser.port);
     let games = run_behind_proxy(&desk, &flags);
     assert_eq!(games[0]["moves"], 3);
+}
+
+/// Stands in for the port of chrome://inspect/#remote-debugging, and behaves as Chromium's does:
+/// HTTP gets 404, and a handshake at `/devtools/browser` gets no answer until the user has chosen.
+struct AskingPort(TcpListener);
+
+impl AskingPort {
+    fn new() -> Self {
+        Self(TcpListener::bind("127.0.0.1:0").unwrap())
+    }
+
+    fn address(&self) -> String {
+        self.0.local_addr().unwrap().to_string()
+    }
+
+    /// Gives the connection that waits for the user, and its request.
+    fn await_handshake(&self) -> (TcpStream, String) {
+        loop {
+            let mut stream = self.0.accept().unwrap().0;
+            let mut request = String::new();
+            while !request.ends_with("\r\n\r\n") {
+                let mut byte = [0];
+                stream.read_exact(&mut byte).unwrap();
+                request.push(byte[0].into());
+            }
+            if request.starts_with("GET /devtools/browser") {
+                return (stream, request);
+            }
+            let reply = b"HTTP/1.1 404 Not Found\r\nContent-Length:0\r\n\r\n";
+            stream.write_all(reply).unwrap();
+        }
+    }
+}
+
+#[test]
+fn attach_waits_for_a_browser_that_asks_its_user() {
+    let desk = Desk::new();
+    let browser = UsersBrowser::start(&desk, &Site::new().url("game.html?show=text"));
+    let version = browser.ask("GET /json/version", "/devtools/browser/");
+    let path = &version[version.find("/devtools/browser/").unwrap()..];
+    let path = path.split('"').next().unwrap();
+
+    let port = AskingPort::new();
+    let mut child = desk.start(&format!("{PLAY} --attach {} --max-moves 3", port.address()));
+    let (waiting, request) = port.await_handshake();
+    read_until(&mut child.stderr, "click Allow");
+    // The user takes longer than a call may.
+    thread::sleep(std::time::Duration::from_secs(7));
+    let mut allowed = TcpStream::connect(("127.0.0.1", browser.port)).unwrap();
+    let request = request.replacen("/devtools/browser", path, 1);
+    allowed.write_all(request.as_bytes()).unwrap();
+    for (from, to) in [(&waiting, &allowed), (&allowed, &waiting)] {
+        let (mut from, mut to) = (from.try_clone().unwrap(), to.try_clone().unwrap());
+        thread::spawn(move || std::io::copy(&mut from, &mut to));
+    }
+    assert_eq!(finish(child).succeeded().lines()[0]["moves"], 3);
+}
+
+#[test]
+fn attach_says_so_if_the_user_refuses_and_stops_waiting_at_ctrl_c() {
+    let desk = Desk::new();
+    let port = AskingPort::new();
+    let child = desk.start(&format!("{PLAY} --attach {}", port.address()));
+    let reply = b"HTTP/1.1 403 Forbidden\r\nContent-Length:19\r\n\r\nConnection rejected";
+    port.await_handshake().0.write_all(reply).unwrap();
+    finish(child).failed(1, "refused the connection. Try again");
+
+    let socket = format!("ws://{}/devtools/browser/1", port.address());
+    let mut child = desk.start(&format!("{PLAY} --attach {socket}"));
+    let _waiting = port.await_handshake();
+    read_until(&mut child.stderr, "click Allow");
+    send(child.id(), Signal::INT);
+    finish(child).failed(130, "interrupted");
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! One turn on a page: press a key, then read until the page has settled on what came of it.
 
-use super::pace::{Pace, SETTLE};
 use super::readers::Reading;
-use super::view::{LONGEST_ANIMATION, View, Watch, has_settled};
+use super::timing::{SETTLE, Timing};
+use super::view::{BoardView, ChangeTimer, LONGEST_ANIMATION, has_settled};
 use super::{controls, find, poll, trial};
 use crate::game::{Board, Direction, Spawn};
 use anyhow::{Context, Result};
@@ -13,13 +13,13 @@ pub const STUCK_AFTER: Duration = Duration::from_secs(7);
 /// Two tiles, or the few more that blind presses add.
 pub const FRESH_TILE_SUM: u32 = 20;
 
-pub enum Outcome {
+pub enum KeyEffect {
     /// The page shows the move, with this new tile.
     Moved(Spawn),
     /// The page ended the game and dropped its board. This is the new tile that would have lost it.
     LostUnseen(Spawn),
     /// The page shows this board, which the rules do not explain.
-    Surprise(Board),
+    Mismatch(Board),
     /// The page has declared the game lost.
     Lost,
     /// The page has declared the game won, and cannot go on.
@@ -27,9 +27,10 @@ pub enum Outcome {
     Stuck,
 }
 
-pub struct Turn<'a> {
-    view: &'a mut View,
-    pace: &'a mut Pace,
+pub struct KeyPress<'a> {
+    view: &'a mut BoardView,
+    fallbacks: &'a mut [BoardView],
+    timing: &'a mut Timing,
     before: Board,
     direction: Direction,
     /// The board after the move, without its new tile.
@@ -43,16 +44,17 @@ pub struct Turn<'a> {
     was_told_lost: bool,
     pressed: Instant,
     presses: u32,
-    key_patience: Duration,
-    watch: Watch,
+    key_timeout: Duration,
+    change_timer: ChangeTimer,
     /// How many other boards than `before` the page has shown in turn.
     stages: u32,
 }
 
-impl<'a> Turn<'a> {
+impl<'a> KeyPress<'a> {
     pub fn new(
-        view: &'a mut View,
-        pace: &'a mut Pace,
+        view: &'a mut BoardView,
+        fallbacks: &'a mut [BoardView],
+        timing: &'a mut Timing,
         before: Board,
         direction: Direction,
         idle_messages: u64,
@@ -61,9 +63,10 @@ impl<'a> Turn<'a> {
         let dialogs_before = view.tab.dialogs().seen;
         let was_told_lost = std::mem::take(&mut view.tab.dialogs().has_said_lost);
         Ok(Self {
-            key_patience: pace.key_patience(),
+            key_timeout: timing.key_timeout(),
             view,
-            pace,
+            fallbacks,
+            timing,
             before,
             direction,
             slid,
@@ -73,18 +76,18 @@ impl<'a> Turn<'a> {
             was_told_lost,
             pressed: Instant::now(),
             presses: 0,
-            watch: Watch::default(),
+            change_timer: ChangeTimer::default(),
             stages: 0,
         })
     }
 
-    pub fn play(&mut self) -> Result<Outcome> {
+    pub fn play(&mut self) -> Result<KeyEffect> {
         let cancel = self.view.tab.cancel().clone();
         self.press()?;
         let outcome = poll(&cancel, STUCK_AFTER, || self.look())?;
         // A move that came late may still be waiting to be believed.
-        let late_move = self.new_tile().map(Outcome::Moved);
-        Ok(outcome.or(late_move).unwrap_or(Outcome::Stuck))
+        let late_move = self.new_tile().map(KeyEffect::Moved);
+        Ok(outcome.or(late_move).unwrap_or(KeyEffect::Stuck))
     }
 
     fn press(&mut self) -> Result<()> {
@@ -100,7 +103,7 @@ impl<'a> Turn<'a> {
     }
 
     /// Reads the page once. `None` if it is too soon to tell.
-    fn look(&mut self) -> Result<Option<Outcome>> {
+    fn look(&mut self) -> Result<Option<KeyEffect>> {
         let asked = Instant::now();
         let reading = self.view.read()?;
         let is_other = |board| board != self.before && Some(board) != self.reading.board;
@@ -109,21 +112,24 @@ impl<'a> Turn<'a> {
         }
         self.reading = reading;
         let since_key = asked.duration_since(self.pressed);
-        let unchanged_for = self.watch.unchanged_for(&reading, asked);
+        let unchanged_for = self.change_timer.unchanged_for(&reading, asked);
 
         if let Some(spawn) = self.new_tile() {
             return Ok(self.confirm(spawn, since_key, unchanged_for));
         }
-        if has_settled(&reading, unchanged_for, self.pace.settle())
+        if has_settled(&reading, unchanged_for, self.timing.settle())
             && let Some(outcome) = self.judge_settled(unchanged_for)
         {
+            if matches!(outcome, KeyEffect::Mismatch(_)) && self.change_reader()? {
+                return Ok(None);
+            }
             return Ok(Some(outcome));
         }
-        if since_key < self.key_patience {
+        if since_key < self.key_timeout {
             return Ok(None);
         }
         match reading.board {
-            Some(board) if board == self.before => self.insist(),
+            Some(board) if board == self.before => self.press_again(),
             Some(_) => Ok(None),
             None => self.seek_board().map(|()| None),
         }
@@ -135,24 +141,24 @@ impl<'a> Turn<'a> {
         spawn: Spawn,
         since_key: Duration,
         unchanged_for: Duration,
-    ) -> Option<Outcome> {
+    ) -> Option<KeyEffect> {
         let reading = self.reading;
         let is_doubtful = may_be_departing(self.before, self.direction, spawn);
-        let has_left = !reading.is_moving && since_key >= self.pace.departure(reading.is_drawn);
+        let has_left = !reading.is_moving && since_key >= self.timing.departure(reading.is_drawn);
         let must_wait = reading.stacked[spawn.cell] || (is_doubtful && !has_left);
         if must_wait && unchanged_for < LONGEST_ANIMATION {
             return None;
         }
         if is_doubtful {
-            self.pace.note_departure_awaited();
+            self.timing.note_departure_awaited();
         }
         let shown_after = self.pressed.elapsed().saturating_sub(unchanged_for);
-        self.pace.note_move(shown_after, self.stages > 1);
-        Some(Outcome::Moved(spawn))
+        self.timing.note_move(shown_after, self.stages > 1);
+        Some(KeyEffect::Moved(spawn))
     }
 
     /// Makes sense of a page that has come to rest on something other than the move.
-    fn judge_settled(&mut self, unchanged_for: Duration) -> Option<Outcome> {
+    fn judge_settled(&mut self, unchanged_for: Duration) -> Option<KeyEffect> {
         let reading = self.reading;
         // At game over a page may drop its board, or start again, before we see the last tile.
         let has_moved_on = match reading.board {
@@ -164,23 +170,39 @@ impl<'a> Turn<'a> {
             }
         };
         if has_moved_on && let Some(spawn) = losing_spawn(self.slid) {
-            return Some(Outcome::LostUnseen(spawn));
+            return Some(KeyEffect::LostUnseen(spawn));
         }
         if has_moved_on && self.is_told_lost() {
-            return Some(Outcome::Lost);
+            return Some(KeyEffect::Lost);
         }
         // The move without its new tile is most likely an animation that has stalled.
         let may_go_on = reading.board == Some(self.slid) && unchanged_for < 3 * SETTLE;
         match reading.board {
             Some(board) if board != self.before && !may_go_on => {
                 if self.presses > 1 {
-                    self.pace.note_double_move();
+                    self.timing.note_double_move();
                 }
-                Some(Outcome::Surprise(board))
+                Some(KeyEffect::Mismatch(board))
             }
-            _ if reading.over => Some(Outcome::Lost),
+            _ if reading.over => Some(KeyEffect::Lost),
             _ => None,
         }
+    }
+
+    /// Goes over to a reader that sees the move, if ours still does not. Gives whether it did.
+    fn change_reader(&mut self) -> Result<bool> {
+        let slid = self.slid;
+        let sees_move = |reading: Reading| {
+            let spawn = reading.board.and_then(|board| Spawn::between(slid, board));
+            spawn.is_some()
+        };
+        for fallback in self.fallbacks.iter_mut() {
+            if fallback.read().is_ok_and(sees_move) && !sees_move(self.view.read()?) {
+                std::mem::swap(self.view, fallback);
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn is_told_lost(&self) -> bool {
@@ -191,21 +213,21 @@ impl<'a> Turn<'a> {
 
     /// The key has had no effect. Presses it again, or, if that too was in vain, takes the page's
     /// word that the game has ended.
-    fn insist(&mut self) -> Result<Option<Outcome>> {
+    fn press_again(&mut self) -> Result<Option<KeyEffect>> {
         if self.presses > 1 {
             if self.is_told_lost() {
-                return Ok(Some(Outcome::Lost));
+                return Ok(Some(KeyEffect::Lost));
             }
             if controls::ends_at_win(self.view, self.reading)? {
-                return Ok(Some(Outcome::Won));
+                return Ok(Some(KeyEffect::Won));
             }
         }
         controls::unblock(self.view, self.reading)?;
         // The move may have been made, and not yet drawn.
         controls::await_drawing(self.view)?;
-        if self.view.read()?.board == Some(self.before) {
+        if !self.change_reader()? && self.view.read()?.board == Some(self.before) {
             self.press()?;
-            self.key_patience = self.key_patience.mul_f64(1.3);
+            self.key_timeout = self.key_timeout.mul_f64(1.3);
         }
         Ok(None)
     }
@@ -235,7 +257,7 @@ fn may_be_departing(before: Board, direction: Direction, spawn: Spawn) -> bool {
 }
 
 /// A new tile that would end the game, the likelier first.
-fn losing_spawn(slid: Board) -> Option<Spawn> {
+pub fn losing_spawn(slid: Board) -> Option<Spawn> {
     let cell = slid.empty_cells().next()?;
     [1, 2]
         .map(|rank| Spawn { cell, rank })

@@ -4,38 +4,38 @@ use super::view::LONGEST_ANIMATION;
 use std::time::Duration;
 
 /// The least wait before a key counts as lost, or a board as steady.
-const LEAST_PATIENCE: Duration = Duration::from_millis(120);
+const LEAST_WAIT: Duration = Duration::from_millis(120);
 /// The least that an unexpected board must stay to be believed: it may be an animation's middle.
 pub const SETTLE: Duration = Duration::from_millis(350);
 const LONGEST_LATENCY: Duration = Duration::from_millis(1750);
 
-pub struct Pace {
+pub struct Timing {
     /// About the longest that the page has lately taken to show a move.
     latency: Duration,
     /// The same, of the moves that it showed in stages. It is forgotten more slowly, because a page
     /// may animate only some of its moves.
     animation: Duration,
     /// The wait for an animation that we have not seen yet. It halves each time that it is used.
-    caution: Duration,
+    first_wait: Duration,
 }
 
-impl Pace {
+impl Timing {
     pub fn new() -> Self {
         Self {
             latency: Duration::from_millis(400),
             animation: Duration::ZERO,
-            caution: Duration::from_secs(1),
+            first_wait: Duration::from_secs(1),
         }
     }
 
     /// Before a key is pressed again.
-    pub fn key_patience(&self) -> Duration {
-        LEAST_PATIENCE + 2 * self.latency
+    pub fn key_timeout(&self) -> Duration {
+        LEAST_WAIT + 2 * self.latency
     }
 
     /// Before a board at rest is believed.
     pub fn rest(&self) -> Duration {
-        LEAST_PATIENCE.max(self.animation)
+        LEAST_WAIT.max(self.animation)
     }
 
     /// Before a board that the rules do not explain is believed.
@@ -47,7 +47,7 @@ impl Pace {
     pub fn departure(&self, is_drawn: bool) -> Duration {
         let seen = self.animation.mul_f64(1.25);
         if is_drawn {
-            seen.max(self.caution)
+            seen.max(self.first_wait)
         } else {
             seen
         }
@@ -63,11 +63,11 @@ impl Pace {
     }
 
     pub fn note_departure_awaited(&mut self) {
-        self.caution /= 2;
+        self.first_wait /= 2;
     }
 
-    /// The page was slow, not deaf, and took a key twice.
+    /// The page was only slow, and took a key twice.
     pub fn note_double_move(&mut self) {
-        self.latency = self.key_patience().min(LONGEST_LATENCY);
+        self.latency = self.key_timeout().min(LONGEST_LATENCY);
     }
 }
