@@ -13,7 +13,7 @@ pub struct Estimate {
     pub mean: f64,
     /// Student's interval. One sample has none.
     pub ci95: Option<[f64; 2]>,
-    deviation: f64,
+    pub deviation: f64,
 }
 
 pub fn mean(samples: &[f64]) -> f64 {

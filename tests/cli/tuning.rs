@@ -1,6 +1,7 @@
 //! `tune`.
 
 use crate::harness::{Desk, timeless};
+use serde_json::{Value, json};
 
 const UNTUNED: &str = "// Mine.\r\nPARAMS {\r\n  space: 1 in 0..400  // room\r\n  fixed: 2\r\n}\r\nSEARCH { max_depth: 1 }\r\n\
     COMPONENT empty_cells { formula: space * count }\r\nCOMPONENT corner_bonus { formula: fixed * value }\r\n";
@@ -121,6 +122,21 @@ fn a_version_1_checkpoint_of_another_processor_resumes() {
         .remarked("only 1 of the 2 generations")
         .remarked("generation 3 of 3");
     assert!(desk.read("t.checkpoint").contains("\"version\":2"));
+
+    // A long run had settled near 0.7 of the range from 0 to 400.
+    let mut long: Value = serde_json::from_str(checkpoint).unwrap();
+    let generation = |number: u32| {
+        let position = 0.69 + 0.02 * f64::from(number % 2);
+        json!({"first_candidate": [position], "scores": vec![1000; 8]})
+    };
+    long["generations"] = (0..40).map(generation).collect();
+    desk.write("u.checkpoint", long.to_string());
+    let resumed = desk
+        .run("tune untuned.strat --depth 1 --games 2 --generations 41 --out u --resume --json")
+        .remarked("generation 41 of 41");
+    assert!(!resumed.stderr.contains("generation 40 of"));
+    let space = resumed.lines()[0]["params"]["space"].as_f64().unwrap();
+    assert!((265.0..295.0).contains(&space), "{space}");
 }
 
 /// The runner is the editor, so the edit comes while the tuning runs.

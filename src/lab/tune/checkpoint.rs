@@ -7,7 +7,7 @@ use crate::lab::Observer;
 use crate::lab::settings::Settings;
 use crate::lab::summary::Tally;
 use crate::play::check_result;
-use crate::{text::counted, versioned};
+use crate::versioned;
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -109,21 +109,8 @@ impl Checkpoint<Stored> {
         self.check_matches(setup)?;
         let search = match self.search {
             Stored::Version2(state) => state,
-            Stored::Version1 {
-                generations: stored,
-            } => {
-                let (optimiser, generations) = version_1::replay(start, setup, &stored)?;
-                if generations.len() < stored.len() {
-                    observer.warn(&format!(
-                        "this processor can replay only {} of the {} in this version 1 checkpoint; the rest are played again",
-                        generations.len(),
-                        counted(stored.len(), "generation")
-                    ));
-                }
-                State {
-                    generations,
-                    optimiser,
-                }
+            Stored::Version1 { generations } => {
+                version_1::restore(start, setup, &generations, observer)?
             }
         };
         search.optimiser.check(start.len(), setup.population)?;

@@ -4,12 +4,17 @@
 //! This is its only use.
 
 use super::Progress;
-use super::checkpoint::Setup;
+use super::checkpoint::{Setup, State};
 use super::optimiser::Optimiser;
+use crate::lab::Observer;
+use crate::text::counted;
 use anyhow::{Result, anyhow};
 use cmaes::{CMAESOptions, DVector, Mode};
 use serde::Deserialize;
 use std::cell::RefCell;
+
+/// The mean of this many candidates misses the centre by about as much as a generation moves it.
+const SAMPLE: usize = 8;
 
 #[derive(Deserialize)]
 pub struct Generation {
@@ -18,13 +23,38 @@ pub struct Generation {
     scores: Vec<f64>,
 }
 
-/// The optimiser after as many of the generations as can be replayed, and their figures. On another
-/// processor, rounding may lead to other candidates before the last.
-pub fn replay(
+/// On another processor, rounding may lead the replay to other candidates than were scored. If it
+/// gets near the end, the rest is played again. If not, the stored candidates show where tuning stood.
+pub fn restore(
     start: &[f64],
     setup: &Setup,
-    generations: &[Generation],
-) -> Result<(Optimiser, Vec<Progress>)> {
+    stored: &[Generation],
+    observer: &mut dyn Observer,
+) -> Result<State> {
+    let mut state = replay(start, setup, stored)?;
+    let replayed = state.generations.len();
+    let remedy = match stored.len() - replayed {
+        0 => return Ok(state),
+        1..SAMPLE => "the rest are played again",
+        _ => {
+            let last = &stored[stored.len() - SAMPLE..];
+            let points: Vec<&[f64]> = last.iter().map(|one| &*one.first_candidate).collect();
+            state = State {
+                generations: stored.iter().map(|one| Progress::of(&one.scores)).collect(),
+                optimiser: Optimiser::around(&points, setup.population, setup.seed),
+            };
+            "tuning goes on from the mean and the spread of its last candidates"
+        }
+    };
+    observer.warn(&format!(
+        "this processor can replay only {replayed} of the {} in this version 1 checkpoint; {remedy}",
+        counted(stored.len(), "generation")
+    ));
+    Ok(state)
+}
+
+/// The state after as many of the generations as lead to the candidates that were scored.
+fn replay(start: &[f64], setup: &Setup, generations: &[Generation]) -> Result<State> {
     let mut scores = generations.iter().flat_map(|generation| &generation.scores);
     let asked = RefCell::new(Vec::new());
     let objective = |point: &DVector<f64>| {
@@ -52,7 +82,10 @@ pub fn replay(
             _ => {
                 let optimiser =
                     Optimiser::at(&mean, step_size, covariance, &candidates, setup.seed);
-                return Ok((optimiser, history));
+                return Ok(State {
+                    generations: history,
+                    optimiser,
+                });
             }
         }
     }

@@ -10,6 +10,7 @@ mod rates;
 #[cfg(test)]
 mod tests;
 
+use crate::lab::statistics;
 use anyhow::{Result, ensure};
 use matrix::{Matrix, Triangle, dot, identity};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -45,6 +46,22 @@ pub fn default_population(dimension: usize) -> usize {
 impl Optimiser {
     pub fn new(start: &[f64], step_size: f64, population: usize, seed: u64) -> Self {
         let mut optimiser = Self::at(start, step_size, identity(start.len()), &[], seed);
+        optimiser.sample(population);
+        optimiser
+    }
+
+    /// Starts with the points' mean and their spread along each axis.
+    pub fn around(points: &[&[f64]], population: usize, seed: u64) -> Self {
+        let mut centre = Vec::new();
+        let mut covariance = identity(points[0].len());
+        for (axis, row) in covariance.iter_mut().enumerate() {
+            let values: Vec<f64> = points.iter().map(|point| point[axis]).collect();
+            let estimate = statistics::estimate(&values);
+            let spread = estimate.deviation.max(*STEP_SIZES.start());
+            centre.push(estimate.mean);
+            row[axis] = spread.min(*STEP_SIZES.end()).powi(2);
+        }
+        let mut optimiser = Self::at(&centre, 1.0, covariance, &[], seed);
         optimiser.sample(population);
         optimiser
     }
