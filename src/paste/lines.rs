@@ -289,8 +289,11 @@ fn words(text: &str) -> Vec<String> {
     let is_decoration = |c: char| "()<>*\"'`“”‘’«»".contains(c) || is_box_drawing(c);
     text.split(is_separator)
         .map(|word| word.trim_matches(is_decoration))
-        // `np.int64(8)` and `Some(8)` are 8.
-        .filter_map(|word| word.rsplit('(').next())
+        // `np.int64(8)` and `Some(8)` are 8, but a console's `Array(4)` only gives a length.
+        .map(|word| match word.rsplit_once('(') {
+            Some((call, argument)) if call != "Array" => argument,
+            _ => word,
+        })
         .filter(|word| !word.is_empty())
         .map(String::from)
         .collect()

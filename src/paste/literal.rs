@@ -11,6 +11,8 @@ const MAX_BRACKETS: usize = 256;
 
 /// The start of an object, with the quote that opens its first key.
 static OBJECT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"\{\s*([\\"']*)\w+[\\"']*\s*:"#));
+/// A tile as Python prints a dataclass or a named tuple: `Tile(row=0, col=1, value=2)`.
+static PYTHON_TILE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+\(([^()]*\bvalue=[^()]*)\)"));
 /// A string, or a piece of syntax that JSON5 lacks.
 static FOREIGN_SYNTAX: LazyLock<Regex> = LazyLock::new(|| {
     pattern(concat!(
@@ -27,10 +29,12 @@ pub fn read(text: &str, numbers: Numbers) -> Option<Result<Board, String>> {
     {
         return Some(board_from_json(&json, numbers));
     }
+    let as_object = |tile: &Captures| format!("{{{}}}", tile[1].replace('=', ":"));
+    let text = PYTHON_TILE.replace_all(text, as_object);
     // In a string or a spreadsheet's cell, each quote is escaped.
-    let text = match &OBJECT.captures(text)?[1] {
+    let text = match &OBJECT.captures(&text)?[1] {
         escaped @ ("\\\"" | "\"\"") => text.replace(escaped, "\""),
-        _ => text.into(),
+        _ => text.to_string(),
     };
     // Around the value there may be quotes, an assignment or a log's prefix.
     let within = |open: &[char], close: &[char]| {

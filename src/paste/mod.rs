@@ -51,6 +51,9 @@ pub enum FirstCell {
 
 /// A line that calls itself a column, such as `col 2: 8 0 0 0`.
 static COLUMN_LINE: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?im)^\W*col(?:umn)?\W*\d"));
+/// A grid that is called columns, such as `columns = [[8, 0, …`.
+static COLUMN_GRID: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"(?i)\bcol(?:umn)?s\s*[:=]\s*[\[(]\s*[\[(]"));
 
 pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
     // Lists hold boards in augur's own form, by the million.
@@ -68,7 +71,7 @@ pub fn parse_board(text: &str, numbers: Numbers) -> Result<Board, String> {
         return board;
     }
     let board = grid::read(&lines::split(&text), numbers)?;
-    if COLUMN_LINE.find_iter(&text).count() == 4 {
+    if COLUMN_LINE.find_iter(&text).count() == 4 || COLUMN_GRID.is_match(&text) {
         return Ok(transposed(board));
     }
     Ok(board)

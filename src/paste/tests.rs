@@ -160,7 +160,13 @@ fn tiles_that_state_their_place_are_put_there_however_the_state_is_printed() {
     let console = tile_grid(true, |y, x, value| {
         format!("Tile {{x: {x}, y: {y}, value: {value}, mergedFrom: undefined}}")
     });
-    all_read_as("6531200000000000", &[&console]);
+    let python = tile_grid(true, |y, x, value| {
+        format!("Tile(x={x}, y={y}, value={value})")
+    });
+    all_read_as(
+        "6531200000000000",
+        &[&console, &python.replace("null", "None")],
+    );
 }
 
 #[test]
@@ -186,6 +192,8 @@ fn other_lists_are_rows_unless_they_are_called_columns() {
             &tile_grid(false, |y, x, value| {
                 format!("{{pos:{},value:{value}}}", 4 * y + x + 1)
             }),
+            &format!("columns = {columns}"),
+            "(4) [Array(4), Array(4), Array(4), Array(4)]\n0: (4) [64, 32, 8, 2]\n1: (4) [4, 0, 0, 0]\n2: (4) [0, 0, 0, 0]\n3: (4) [0, 0, 0, 0]\nlength: 4\n[[Prototype]]: Array(0)",
             "col 0: 64 4 0 0\ncol 1: 32 0 0 0\ncol 2: 8 0 0 0\ncol 3: 2 0 0 0",
         ],
     );

@@ -4,7 +4,7 @@
 mod bots;
 mod files;
 #[cfg(unix)]
-mod hang_up;
+pub mod hang_up;
 mod records;
 mod tables;
 

@@ -2,6 +2,7 @@
 
 use super::{PLAY, Site, assert_nothing_left};
 use crate::harness::{Desk, finish, read_until, send, wait_until};
+use crate::lab::hang_up::{hang_up, start};
 use rustix::process::Signal;
 use std::io::{Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -29,15 +30,15 @@ fn signals_and_dying_browsers_keep_the_record_and_leave_nothing() {
     for (victim, signal, code, message) in [
         ("augur", Signal::INT, 130, "interrupted"),
         ("augur", Signal::TERM, 143, "interrupted"),
+        ("augur", Signal::HUP, 129, "interrupted"),
         ("browser", Signal::KILL, 1, "has died"),
         ("browser", Signal::STOP, 1, "frozen"),
         ("--type=renderer", Signal::KILL, 1, "crashed"),
     ] {
         let desk = Desk::new();
-        let mut child = desk.start(&format!(
-            "{PLAY} --delay-ms 30 --games 99 --record game {}",
-            site.flags("game.html?show=text")
-        ));
+        let page = site.flags("game.html?show=text");
+        let command = format!("{PLAY} --delay-ms 30 --games 99 --record game {page}");
+        let mut child = start(&desk, &command, libc::SIG_DFL);
         read_until(&mut child.stderr, "nodes/s");
         let is_victim = |command: &str| {
             if victim == "browser" {
@@ -58,6 +59,19 @@ fn signals_and_dying_browsers_keep_the_record_and_leave_nothing() {
         assert_eq!(desk.json("replay game"), games);
         assert_nothing_left(&desk);
     }
+}
+
+#[test]
+fn a_hang_up_leaves_nothing_even_if_nothing_can_be_printed() {
+    let site = Site::new();
+    let page = site.flags("game.html?show=text");
+    let desk = Desk::new();
+    let command = format!("{PLAY} --delay-ms 30 --record game {page}");
+    let mut child = start(&desk, &command, libc::SIG_DFL);
+    read_until(&mut child.stderr, "nodes/s");
+    assert_eq!(hang_up(child), 129);
+    assert_eq!(desk.json("replay game")[0]["end"], "interrupted");
+    assert_nothing_left(&desk);
 }
 
 /// A browser that "the user" started.

@@ -117,7 +117,7 @@ fn numbers_that_a_style_sheet_or_an_attribute_shows_are_read() {
     assert!(!record.contains('='), "{record}");
 
     let body = "<style>
-        td, input, img { width: 60px; height: 60px }
+        input, img { display: block; width: 60px; height: 60px }
         .four::after { content: '4' }
         .counted::before { counter-reset: tile var(--value); content: counter(tile) }
         .unseen::before { content: '64'; opacity: 0 }

@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Child;
 
 /// The setting for SIGHUP is inherited, so it must not be left to whatever started the tests.
-fn start(desk: &Desk, arguments: &str, on_hang_up: libc::sighandler_t) -> Child {
+pub fn start(desk: &Desk, arguments: &str, on_hang_up: libc::sighandler_t) -> Child {
     let mut command = desk.command(arguments);
     // SAFETY: `signal` may be called between a fork and an exec.
     unsafe {
@@ -19,7 +19,7 @@ fn start(desk: &Desk, arguments: &str, on_hang_up: libc::sighandler_t) -> Child 
 }
 
 /// As when a terminal closes: nothing can be printed, and the signal comes.
-fn hang_up(mut child: Child) -> i32 {
+pub fn hang_up(mut child: Child) -> i32 {
     send(child.id(), Signal::HUP);
     child.stdout.take();
     child.stderr.take();
