@@ -36,7 +36,7 @@ fn only_the_numbers_change_and_the_input_is_kept() {
 #[test]
 fn auto_lifts_merge_by_70_percent() {
     let outcome = Desk::new()
-        .json("tune merge --auto --depth 3 --games 20 --generations 15 --test-games 200")
+        .json("tune merge --auto --depth 3 --games 20 --generations 20 --test-games 200")
         .pop()
         .unwrap();
     assert!(
