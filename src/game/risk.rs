@@ -32,14 +32,13 @@ pub fn lifetimes(
     tiles: u32,
     four_chance: f64,
 ) -> [Option<f64>; 4] {
-    let mut search = Search::new(four_chance, MAX_LIFETIME_BOARDS);
-    let mut lifetimes = afterstates.map(|after| after.map(|_| 0.0));
-    for risks in (1..=tiles).map_while(|tiles| search.risks(afterstates, tiles)) {
-        for (lifetime, risk) in lifetimes.iter_mut().flatten().zip(risks.iter().flatten()) {
-            *lifetime += 1.0 - risk;
-        }
+    let fits = |&after: &Board| bitboard::is_exact_for(after, tiles);
+    if afterstates.iter().flatten().all(fits) {
+        let afterstates = afterstates.map(|after| after.map(bitboard::pack));
+        Search::new(four_chance, MAX_LIFETIME_BOARDS).lifetimes(afterstates, tiles)
+    } else {
+        Search::new(four_chance, MAX_LIFETIME_BOARDS).lifetimes(afterstates, tiles)
     }
-    lifetimes
 }
 
 /// The rules, on either kind of board.
@@ -112,6 +111,16 @@ impl<T: Tiles> Search<T> {
             }
         }
         Some(risks)
+    }
+
+    fn lifetimes(&mut self, afterstates: [Option<T>; 4], tiles: u32) -> [Option<f64>; 4] {
+        let mut lifetimes = afterstates.map(|after| after.map(|_| 0.0));
+        for risks in (1..=tiles).map_while(|tiles| self.risks(afterstates, tiles)) {
+            for (lifetime, risk) in lifetimes.iter_mut().flatten().zip(risks.iter().flatten()) {
+                *lifetime += 1.0 - risk;
+            }
+        }
+        lifetimes
     }
 
     fn after_move(&mut self, board: T, tiles: u32) -> Option<f64> {

@@ -28,6 +28,9 @@ pub fn lifetimes_on_floor(
             afterstates[direction as usize] = position.slide(direction).map(|(after, _)| after);
         }
     }
+    if afterstates.iter().flatten().count() == 1 {
+        return afterstates.map(|after| after.map(|_| 0.0));
+    }
     let tiles = LEAST_TILES.max(analysis.depth / 2);
     // Lifetimes that differ only by rounding are a tie, which is for MOVES to break.
     let rounded = |lifetime: f64| (lifetime * 1e9).round();

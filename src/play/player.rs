@@ -5,12 +5,12 @@ use super::{Chooser, DecidedBy, Decision, Engine};
 use crate::cancel::Cancel;
 use crate::eval::Fault;
 use crate::game::bitboard::{self, Bits};
-use crate::game::{Board, Direction, FirstMoves, Symmetry};
+use crate::game::{Board, Direction, FirstMoves, Symmetry, wide};
 use crate::rules::MAX_DEPTH;
 use crate::search::{Analysis, Budget, Evaluators, IterationLimits, ONE_TURN, Outlook, Searcher};
 use anyhow::Result;
 use std::fmt;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 /// A position on which each `when` is likely to fall as it does once a game has built 65536.
 const LATE_POSITION: Board = Board([16, 9, 8, 7, 3, 4, 5, 6, 2, 1, 0, 0, 1, 0, 0, 0]);
@@ -54,7 +54,7 @@ impl Player {
     /// Builds now what a search of this board may need, so that timing it measures the search alone.
     pub fn prepare(&self, board: Board) {
         if !bitboard::is_exact_for(board, MAX_DEPTH.div_ceil(2)) {
-            std::sync::LazyLock::force(&crate::game::wide::SLID_LINES);
+            LazyLock::force(&wide::SLID_LINES);
             self.engine.evaluator.prepare_wide(board);
         }
     }

@@ -6,6 +6,7 @@ mod wide;
 use super::scorer::Buffers;
 use crate::game::{Board, bitboard::Bits};
 use crate::simd::Simd;
+use crate::strategy::components::roughness;
 use bytemuck::Zeroable;
 
 /// A bitboard, which is quicker, or a wide board, which holds every tile.
@@ -50,6 +51,5 @@ pub trait Encoding: Copy + Default + 'static {
 }
 
 fn half_roughness_of([a, b, c, d]: [u8; 4]) -> u32 {
-    use crate::strategy::components::roughness;
     (roughness(a, b) + roughness(b, c) + roughness(c, d)) / 2
 }

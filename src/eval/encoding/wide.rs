@@ -3,7 +3,7 @@
 use super::{Buffers, Encoding, half_roughness_of};
 use crate::game::bitboard::{self, Bits};
 use crate::game::wide::{self, line_index};
-use crate::game::{Board, squeeze};
+use crate::game::{Board, MAX_RANK, squeeze};
 use crate::simd::{LineTable, Plain, Simd};
 use std::{cell::RefCell, sync::LazyLock};
 
@@ -114,7 +114,7 @@ impl Encoding for Board {
 
     #[inline(always)]
     fn legal_moves(self) -> u64 {
-        const LARGEST: u128 = u128::from_le_bytes([crate::game::MAX_RANK; 16]);
+        const LARGEST: u128 = u128::from_le_bytes([MAX_RANK; 16]);
         let ranks = u128::from_le_bytes(self.0);
         let empty = zeros(ranks);
         let tiles = empty ^ CELL_BITS;
