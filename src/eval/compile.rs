@@ -22,7 +22,8 @@ pub struct Sum<B: Encoding> {
 
 impl<B: Encoding> Sum<B> {
     pub fn score(&self, batch: &mut Batch<B>, scores: &mut [f64]) {
-        self.tables.score(batch.boards, batch.transposed, scores);
+        self.tables
+            .score(batch.simd, batch.boards, batch.transposed, scores);
         for extra in &self.extras {
             extra.add(batch, scores);
         }

@@ -100,7 +100,8 @@ impl<'a, B: Encoding> Scorer<'a, B> {
             for (boards, scores) in boards.chunks(BATCH).zip(scores.chunks_mut(BATCH)) {
                 let transposed = &mut buffers.transposed[..boards.len()];
                 self.transpose(boards, transposed);
-                self.main.tables.score(boards, transposed, scores);
+                let simd = self.evaluator.simd;
+                self.main.tables.score(simd, boards, transposed, scores);
             }
         });
     }

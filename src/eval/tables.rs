@@ -2,6 +2,7 @@
 
 use super::encoding::Encoding;
 use crate::game::wide::RANKS as MAX_RANKS;
+use crate::simd::Simd;
 use crate::strategy::{Lines, formula::Formula};
 use std::sync::Arc;
 
@@ -246,21 +247,16 @@ impl<B: Encoding> LineTables<B> {
     }
 
     /// Plain loads, because vector gathers measure slower.
-    pub fn score(&self, boards: &[B], transposed: &[B], scores: &mut [f64]) {
-        let inputs = scores.iter_mut().zip(boards).zip(transposed);
+    pub fn score(&self, simd: Simd, boards: &[B], transposed: &[B], scores: &mut [f64]) {
         match (
             self.rows.as_ref().map(borrow::<B>),
             self.columns.as_ref().map(borrow::<B>),
         ) {
-            (Some(rows), Some(columns)) => inputs.for_each(|((score, board), other)| {
-                *score = other.add_rows(board.add_rows(-0.0, rows), columns)
-            }),
-            (Some(rows), None) => {
-                inputs.for_each(|((score, board), _)| *score = board.add_rows(-0.0, rows))
+            (Some(rows), Some(columns)) => {
+                B::sum_rows(simd, [(rows, boards), (columns, transposed)], scores);
             }
-            (None, Some(columns)) => {
-                inputs.for_each(|((score, _), other)| *score = other.add_rows(-0.0, columns))
-            }
+            (Some(rows), None) => B::sum_rows(simd, [(rows, boards)], scores),
+            (None, Some(columns)) => B::sum_rows(simd, [(columns, transposed)], scores),
             (None, None) => scores.fill(0.0),
         }
     }

@@ -52,7 +52,7 @@ trait Tiles: Copy + Eq + Hash {
 
 impl Tiles for Board {
     fn count_empty(self) -> usize {
-        self.empty_cells().count()
+        wide::count_empty(self)
     }
 
     fn is_empty(self, cell: usize) -> bool {

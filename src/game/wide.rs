@@ -33,6 +33,23 @@ pub fn line_index(line: Line) -> u32 {
     (pairs & 0xffff) + BASE * BASE * (pairs >> 16)
 }
 
+/// The top bit of every cell.
+pub const CELL_BITS: u128 = u128::from_le_bytes([128; 16]);
+
+/// The top bit of every byte that is 0. All are below 128.
+#[inline(always)]
+pub fn zeros(cells: u128) -> u128 {
+    (CELL_BITS - cells) & CELL_BITS
+}
+
+#[inline(always)]
+pub fn count_empty(board: Board) -> usize {
+    let empties = zeros(u128::from_le_bytes(board.0)) >> 7;
+    let pairs = empties as u64 + (empties >> 64) as u64;
+    // The product's top byte is the sum of all eight.
+    (pairs.wrapping_mul(u64::from_le_bytes([1; 8])) >> 56) as usize
+}
+
 #[inline(always)]
 pub fn rows(board: Board) -> [Line; 4] {
     let [a, b, c, d] = bytemuck::cast(board.0);

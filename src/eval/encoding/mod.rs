@@ -35,6 +35,13 @@ pub trait Encoding: Copy + Default + 'static {
 
     /// `sum`, plus each row's entry in its table, from the top down.
     fn add_rows(&self, sum: f64, tables: [&Self::Table; 4]) -> f64;
+    /// `add_rows` for many boards, from −0, on one axis or two. An axis is the rows' tables with the
+    /// boards, or the columns' tables with their transposes.
+    fn sum_rows<const AXES: usize>(
+        simd: Simd,
+        axes: [([&Self::Table; 4], &[Self]); AXES],
+        sums: &mut [f64],
+    );
     /// What `number` adds to an index as its digit in this place.
     fn digit(number: u64, place: usize) -> u64;
     /// Gives the index whose digits are the ranks in these cells, and 0 for `None`.

@@ -71,6 +71,24 @@ impl Encoding for Bits {
     }
 
     #[inline(always)]
+    fn sum_rows<const AXES: usize>(
+        _: Simd,
+        axes: [([&Self::Table; 4], &[Self]); AXES],
+        sums: &mut [f64],
+    ) {
+        let (tables, boards) = axes[0];
+        let inputs = sums.iter_mut().zip(boards);
+        match axes.get(1) {
+            Some(&(columns, transposed)) => {
+                inputs.zip(transposed).for_each(|((sum, board), other)| {
+                    *sum = other.add_rows(board.add_rows(-0.0, tables), columns);
+                })
+            }
+            None => inputs.for_each(|(sum, board)| *sum = board.add_rows(-0.0, tables)),
+        }
+    }
+
+    #[inline(always)]
     fn digit(number: u64, place: usize) -> u64 {
         number << (4 * place)
     }

@@ -2,7 +2,7 @@
 
 use super::{Buffers, Encoding, half_roughness_of};
 use crate::game::bitboard::{self, Bits};
-use crate::game::wide::{self, line_index};
+use crate::game::wide::{self, CELL_BITS, line_index, zeros};
 use crate::game::{Board, MAX_RANK, squeeze};
 use crate::simd::{LineTable, Plain, Simd};
 use std::{cell::RefCell, sync::LazyLock};
@@ -14,16 +14,9 @@ thread_local! {
 static HALF_ROUGHNESS: LazyLock<Box<[u32]>> =
     LazyLock::new(|| wide::all_lines().map(half_roughness_of).collect());
 
-/// The top bit of every cell, of those with a cell to their right, and of those with one below.
-const CELL_BITS: u128 = u128::from_le_bytes([128; 16]);
+/// The top bit of every cell that has another to its right, and of every one with another below.
 const HAVE_RIGHT_NEIGHBOUR: u128 = 0x0080_8080_0080_8080_0080_8080_0080_8080;
 const HAVE_LOWER_NEIGHBOUR: u128 = CELL_BITS >> 32;
-
-/// The top bit of every byte that is 0. All are below 128.
-#[inline(always)]
-fn zeros(cells: u128) -> u128 {
-    (CELL_BITS - cells) & CELL_BITS
-}
 
 impl Encoding for Board {
     const RANKS: usize = wide::RANKS;
@@ -80,6 +73,37 @@ impl Encoding for Board {
         sum + entry(0) + entry(1) + entry(2) + entry(3)
     }
 
+    /// Indexes have a loop of their own, so that the compiler can vectorise it.
+    fn sum_rows<const AXES: usize>(
+        simd: Simd,
+        axes: [([&Self::Table; 4], &[Self]); AXES],
+        sums: &mut [f64],
+    ) {
+        const CHUNK: usize = 64;
+        let mut indexes = [[0; 4]; CHUNK];
+        sums.fill(-0.0);
+        for (tables, boards) in axes {
+            for (sums, boards) in sums.chunks_mut(CHUNK).zip(boards.chunks(CHUNK)) {
+                let indexes = &mut indexes[..boards.len()];
+                for (rows, &board) in indexes.iter_mut().zip(boards) {
+                    *rows = wide::rows(board);
+                }
+                simd.run(Plain(
+                    #[inline(always)]
+                    || {
+                        for row in indexes.as_flattened_mut() {
+                            *row = line_index(*row);
+                        }
+                    },
+                ));
+                for (sum, indexes) in sums.iter_mut().zip(&*indexes) {
+                    let entry = |row: usize| tables[row].entries[indexes[row] as usize];
+                    *sum = *sum + entry(0) + entry(1) + entry(2) + entry(3);
+                }
+            }
+        }
+    }
+
     #[inline(always)]
     fn digit(number: u64, place: usize) -> u64 {
         number * (wide::RANKS as u64).pow(place as u32)
@@ -104,7 +128,7 @@ impl Encoding for Board {
 
     #[inline(always)]
     fn count_empty(self) -> u64 {
-        zeros(u128::from_le_bytes(self.0)).count_ones().into()
+        wide::count_empty(self) as u64
     }
 
     #[inline(always)]
