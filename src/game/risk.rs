@@ -9,7 +9,7 @@ use std::hash::Hash;
 pub const MAX_RISK_TILES: u32 = 30;
 /// Keeps the work to seconds, and the memory to about 100 MB.
 const MAX_BOARDS: usize = 1_500_000;
-/// The same for `lifetimes`, which is part of a move: about a millisecond.
+/// The same for `lifetimes`, which is part of a move: a few milliseconds at most.
 const MAX_LIFETIME_BOARDS: usize = 4000;
 
 /// For each legal move, the least chance, whatever is played after it, of having no legal move
