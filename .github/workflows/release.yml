@@ -1,4 +1,5 @@
 # Pushing a tag such as v0.2.0 tests augur on each system, and publishes a binary for each.
+# If the secret CARGO_REGISTRY_TOKEN is set, it publishes the crates too.
 # Started by hand, it tests and builds, and publishes nothing.
 name: release
 
@@ -16,8 +17,8 @@ jobs:
       fail-fast: false
       matrix:
         include:
-          # An older Ubuntu, so that the binary runs with an older C library too.
-          - { runner: ubuntu-22.04, target: x86_64-unknown-linux-gnu, binary: augur }
+          # The oldest Ubuntu that is not being retired: the binary needs its C library or a later one.
+          - { runner: ubuntu-24.04, target: x86_64-unknown-linux-gnu, binary: augur }
           - { runner: macos-latest, target: aarch64-apple-darwin, binary: augur }
           - { runner: windows-latest, target: x86_64-pc-windows-msvc, binary: augur.exe }
     runs-on: ${{ matrix.runner }}
@@ -28,7 +29,7 @@ jobs:
       TARGET: ${{ matrix.target }}
       BINARY: ${{ matrix.binary }}
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       - name: Install Rust
@@ -46,7 +47,7 @@ jobs:
           cp -r "target/$TARGET/release/$BINARY" README.md LICENSE docs "augur-$TARGET"
           "augur-$TARGET/$BINARY" run snake --depth 3 --seed 1 --quiet
           tar -czf "augur-$TARGET.tar.gz" "augur-$TARGET"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: augur-${{ matrix.target }}
           path: augur-${{ matrix.target }}.tar.gz
@@ -59,7 +60,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Publish the release
@@ -69,3 +70,25 @@ jobs:
         run: |
           sha256sum augur-*.tar.gz > SHA256SUMS
           gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes augur-*.tar.gz SHA256SUMS
+
+  crates:
+    needs: build
+    runs-on: ubuntu-latest
+    env:
+      PUBLISH: ${{ github.ref_type == 'tag' && secrets.CARGO_REGISTRY_TOKEN != '' }}
+    steps:
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
+      - name: Install Rust
+        run: |
+          rustup update --no-self-update stable
+          rustup default stable
+      - name: Build each crate as it would be published
+        run: cargo package --workspace --locked
+      # With --workspace, cargo publishes the crates of weights before augur-2048, which needs them.
+      - name: Publish the crates
+        if: env.PUBLISH == 'true'
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
+        run: cargo publish --workspace --locked --no-verify
