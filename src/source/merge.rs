@@ -1,7 +1,7 @@
 //! Makes one tree of a file and its imports.
 //!
-//! A file is a list of items, each with an identity. It is laid over what its imports give: an
-//! item takes the place of the one with the same identity, or else goes to the end.
+//! A file is a list of items, each with an identity. Each file is applied once, after its imports:
+//! an item takes the place of the one with the same identity, or else goes to the end.
 
 use super::SourceFile;
 use crate::syntax::{Block, Entry, File};
@@ -20,7 +20,7 @@ enum Identity<'a> {
     Header(&'static str),
     /// A block's keyword in capitals, and its label.
     Labelled(String, &'a str),
-    /// What has no name is known by its offset, so it counts once if its file is reached twice.
+    /// What has no name is known by its offset, so it replaces nothing.
     Offset(usize),
 }
 
@@ -97,9 +97,9 @@ impl<'a> Items<'a> {
 
 /// `files[0]` with all that it imports. The imports must form no cycle.
 pub fn merge(files: &[SourceFile]) -> File {
-    let mut known = HashMap::new();
-    gather(files, 0, &mut known);
-    let items = || known[&0].list.iter().map(|&(_, item)| item);
+    let mut all = Items::default();
+    apply(files, 0, &mut HashSet::new(), &mut all);
+    let items = || all.list.iter().map(|&(_, item)| item);
     let entries_of = |wanted: &str| {
         let entries = items().filter_map(|item| match item {
             Item::Entry(keyword, entry) if keyword == wanted => Some(entry),
@@ -129,22 +129,25 @@ pub fn merge(files: &[SourceFile]) -> File {
     merged
 }
 
-/// Puts a file's items, imports included, into `known`. Each file is worked out once.
-fn gather<'a>(files: &'a [SourceFile], number: usize, known: &mut HashMap<usize, Items<'a>>) {
-    if known.contains_key(&number) {
+/// Lays a file's imports and then the file itself over `items`. A file that is `applied` already is
+/// skipped, or it would undo what the files since then have replaced.
+fn apply<'a>(
+    files: &'a [SourceFile],
+    number: usize,
+    applied: &mut HashSet<usize>,
+    items: &mut Items<'a>,
+) {
+    if !applied.insert(number) {
         return;
     }
-    let mut items = Items::default();
     for &(_, imported) in &files[number].imports {
-        gather(files, imported, known);
-        items.overlay(&known[&imported]);
+        apply(files, imported, applied, items);
     }
     let mut own = Items::default();
     for block in &files[number].tree.blocks {
         own.add_block(block);
     }
     items.overlay(&own);
-    known.insert(number, items);
 }
 
 /// A parameter may use only those above it, but one that replaces another has moved up to that

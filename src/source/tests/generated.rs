@@ -54,7 +54,7 @@ fn text_of(lines: &[Line]) -> String {
 /// The rule as the manual states it.
 fn lay_over(lines: &mut Vec<Line>, later: &[Line]) {
     for line in later {
-        let is_same = |old: &&mut Line| **old == *line || (!line.0.is_empty() && old.0 == line.0);
+        let is_same = |old: &&mut Line| !line.0.is_empty() && old.0 == line.0;
         match lines.iter_mut().find(is_same) {
             Some(old) => *old = line.clone(),
             None => lines.push(line.clone()),
@@ -79,28 +79,39 @@ fn a_file_with_imports_equals_the_same_file_written_out_flat() {
         .collect();
     for _ in 0..40 {
         let mut files = vec![("0".to_string(), text_of(&base))];
-        let mut flats = vec![base.clone()];
+        let mut owns = vec![base.clone()];
+        // For each file, the files that count in it, in order.
+        let mut orders = vec![vec![0]];
         for number in 1..2 + dice.below(5) {
             let mut text = String::new();
-            let mut flat = Vec::new();
+            let mut order = Vec::new();
             for _ in 0..1 + dice.below(3) {
                 let imported = dice.below(number);
                 text += &format!("IMPORT \"{imported}\"\n");
-                lay_over(&mut flat, &flats[imported]);
+                for &file in &orders[imported] {
+                    if !order.contains(&file) {
+                        order.push(file);
+                    }
+                }
             }
+            order.push(number);
             let mut own = Vec::new();
             for line in 0..dice.below(7) {
                 lay_over(&mut own, &[random_line(&mut dice, 10 * number + line)]);
             }
-            lay_over(&mut flat, &own);
             files.push((number.to_string(), text + &text_of(&own)));
-            flats.push(flat);
+            owns.push(own);
+            orders.push(order);
+        }
+        let mut lines = Vec::new();
+        for &file in orders.last().unwrap() {
+            lay_over(&mut lines, &owns[file]);
         }
         files.reverse();
         let sources = load(&files);
         let checked = check_sources(&sources, &[]);
         assert_eq!(checked.diagnostics, [], "{files:#?}");
-        let flat = checked_meaning(&strategy(&text_of(flats.last().unwrap())));
+        let flat = checked_meaning(&strategy(&text_of(&lines)));
         assert_eq!(
             checked_meaning(&checked.strategy.unwrap()),
             flat,

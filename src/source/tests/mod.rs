@@ -63,8 +63,61 @@ fn a_later_import_wins_and_a_file_reached_twice_counts_once() {
             ("right", "IMPORT 'base' PARAMS { q: 3 }"),
             ("base", "PARAMS { p: 1 } COMPONENT lines { formula: a }"),
         ],
-        "PARAMS { p: 1, q: 3, r: 2 } COMPONENT lines { formula: a }",
+        "PARAMS { p: 2, q: 3, r: 2 } COMPONENT lines { formula: a }",
     );
+}
+
+#[test]
+fn a_file_reached_again_undoes_no_kind_of_replacement() {
+    let with = |number: u8| {
+        format!(
+            "PARAMS {{ p: {number} }} DEFINE {{ f: {number} }} SEARCH {{ loss: {number} }}
+            MOVES {{ avoid: [{number}] }} SCORE {{ formula: {number} }}
+            COMPONENT lines as x {{ formula: {number} }} TABLE t {{ goal: {number} }}"
+        )
+    };
+    let changed = format!("IMPORT 'base' {}", with(2));
+    for root in [
+        "IMPORT 'changed' IMPORT 'plain'",
+        "IMPORT 'plain' IMPORT 'changed'",
+        "IMPORT 'changed' IMPORT 'base'",
+        "IMPORT 'base' IMPORT 'changed' IMPORT 'base'",
+    ] {
+        let files = [
+            ("root", root),
+            ("changed", &changed),
+            ("plain", "IMPORT 'base'"),
+            ("base", &with(1)),
+        ];
+        assert_flat(&files, &with(2));
+    }
+}
+
+#[test]
+fn a_shipped_strategy_reached_twice_counts_once() {
+    let stronger = ("a", "IMPORT champion PARAMS { effort: 4 }");
+    let once = load(&[("root", "IMPORT 'a'"), stronger]).flat_text();
+    assert!(once.contains("effort: 4"));
+    let twice = load(&[("root", "IMPORT 'a' IMPORT champion"), stronger]);
+    assert_eq!(twice.flat_text(), once);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_reached_again_through_a_link_counts_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    std::os::unix::fs::symlink("base", path("link")).unwrap();
+    std::os::unix::fs::symlink(".", path("here")).unwrap();
+    for (name, text) in [
+        ("base", "PARAMS { p: 1 }"),
+        ("a", "IMPORT 'base' PARAMS { p: 2 }"),
+        ("root", "IMPORT 'a' IMPORT 'link' IMPORT 'here/./base'"),
+    ] {
+        std::fs::write(path(name), text).unwrap();
+    }
+    let sources = Sources::open(&path("root")).unwrap();
+    assert_eq!(sources.flat_text(), "PARAMS {\n  p: 2\n}\n");
 }
 
 #[test]
