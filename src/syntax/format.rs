@@ -167,7 +167,9 @@ impl Layout {
         let previous = self.previous.as_str();
         let in_list = matches!(self.brackets.last(), Some(('[', _)));
         if is_comment || self.after_comment {
-            gap.chars().count().max(1)
+            let may_touch = matches!(word, ")" | "]" | "," | ":")
+                || (!self.after_comment && matches!(previous, "(" | "["));
+            gap.chars().count().max(usize::from(!may_touch))
         } else if in_list && matches!(previous, "," | "[") {
             // Authors line up their grids.
             gap.chars().count()

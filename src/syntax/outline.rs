@@ -256,20 +256,29 @@ impl<'text> Outline<'text> {
         let mut before_sign = key.span.end;
         let mut sign = None;
         for part in head {
-            if part.as_rule() == Rule::parameters {
-                before_sign = self.span(&part).end;
-                parameters = Some(part.into_inner().map(|name| self.name(&name)).collect());
-            } else {
-                sign = Some(self.span(&part));
+            match part.as_rule() {
+                Rule::parameters => {
+                    before_sign = self.span(&part).end;
+                    let names = part
+                        .into_inner()
+                        .filter(|word| word.as_rule() == Rule::name);
+                    parameters = Some(names.map(|name| self.name(&name)).collect());
+                }
+                Rule::assign => sign = Some(self.span(&part)),
+                _ => {}
             }
         }
         let help = "put a colon between a key and its value";
         match sign {
             Some(sign) if sign.of(self.text) == ":" => {}
-            Some(sign) => self.diagnostics.push(
-                Diagnostic::new(Code::MissingColon, sign, "expected `:`, found `=`", help)
-                    .fix(Span::new(before_sign, sign.end), ":"),
-            ),
+            Some(sign) => {
+                // The fix takes the blanks before the sign too, but no comment.
+                let kept = self.text[before_sign..sign.start].trim_end_matches(is_blank);
+                let replaced = Span::new(before_sign + kept.len(), sign.end);
+                let message = "expected `:`, found `=`";
+                let diagnostic = Diagnostic::new(Code::MissingColon, sign, message, help);
+                self.diagnostics.push(diagnostic.fix(replaced, ":"));
+            }
             None => {
                 let message = format!("expected `:` after `{}`", key.text);
                 let diagnostic = Diagnostic::new(Code::MissingColon, key.span, message, help);

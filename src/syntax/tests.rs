@@ -1,6 +1,7 @@
 use super::format::objection;
-use super::{ExprKind, File, MAX_FILE_BYTES, Operator, format, parse};
-use crate::diagnostic::{Code, apply_edits};
+use super::meaning::first_difference;
+use super::{ExprKind, File, MAX_FILE_BYTES, Operator, format, parse, tokens};
+use crate::diagnostic::{Code, Span, apply_edits};
 
 fn tree(text: &str) -> File {
     let (file, diagnostics) = parse(text);
@@ -65,7 +66,7 @@ fn only_the_weights_of_a_component_can_be_text() {
 }
 
 #[test]
-fn the_new_keywords_can_still_be_names() {
+fn import_and_table_can_be_names() {
     let file = tree(
         "PARAMS { IMPORT: 1\n table: 2 }\nCOMPONENT lines as table: { formula: a *\n IMPORT and\n table }\nTABLE score {}",
     );
@@ -147,4 +148,50 @@ fn format_refuses_to_pass_the_size_limit() {
     let text = format!("//{padding}\nSEARCH{{loss:1+2}}");
     tree(&text);
     assert_eq!(format(&text).unwrap_err()[0].code, Code::Limit);
+}
+
+#[test]
+fn a_comment_may_stand_wherever_white_space_may_and_format_keeps_it() {
+    let text = "IMPORT: snake; IMPORT 'a.strat'
+        PARAMS { p: -1 in -2..3, \"q\": 2 };
+        DEFINE { f(x, y): max(x, y)^2 g(): not p }
+        SEARCH { max_time: 80 ms; pruning: [tile_sum, probability(0.1)] }
+        COMPONENT learned as net: { weights: a.weights, when: f(1, 2) }
+        COMPONENT learned { weights: learner }
+        TABLE t { cells: [[wall, 5]] }";
+    let plain = tree(text);
+    let mut tried = 0;
+    for token in tokens(text, Span::new(0, text.len()), &plain) {
+        for at in [token.span.start, token.span.end] {
+            let with = |inserted: &str| [&text[..at], inserted, &text[at..]].concat();
+            for (blank, comment) in [
+                (" ", "/* a: b} */"),
+                ("\n", "// a.b: c}\n"),
+                ("\n", "# a(\n"),
+                ("\n", "/* a\n b */\n"),
+            ] {
+                let (spaced, mistakes) = parse(&with(blank));
+                if !mistakes.is_empty() || first_difference(&plain, &spaced).is_some() {
+                    continue;
+                }
+                let commented = with(comment);
+                assert_eq!(
+                    first_difference(&plain, &tree(&commented)),
+                    None,
+                    "{commented}"
+                );
+                let tidy = format(&commented).expect(&commented);
+                assert!(tidy.contains(comment.trim_end()), "{tidy}");
+                assert_eq!(format(&tidy).as_ref(), Ok(&tidy), "{commented}");
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 600, "{tried}");
+}
+
+#[test]
+fn format_leaves_a_comment_among_arguments_where_it_is() {
+    let tidy = "DEFINE {\n  f(/* high */ x, y /* low */): x - y\n}\n";
+    assert_eq!(format(tidy).unwrap(), tidy);
 }
