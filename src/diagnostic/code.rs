@@ -66,7 +66,6 @@ codes! {
         FadingPath = "fading-path",
         NoEmptyCells = "no-empty-cells",
         LosingLooksBetter = "losing-looks-better",
-        LossOutweighsChances = "loss-outweighs-chances",
         CommentNotDivision = "comment-not-division",
         UnusedParameter = "unused-parameter",
         UnusedComponent = "unused-component",

@@ -21,7 +21,7 @@ const FADED_RATIO: f64 = 1e4;
 const FEWEST_POSITIONS: usize = 20;
 
 /// One component, in the sample positions where it is on.
-struct Review<'a> {
+struct Subject<'a> {
     sample: &'a Sample<'a>,
     number: usize,
     own: &'a Component,
@@ -30,7 +30,7 @@ struct Review<'a> {
     is_called_tie_breaker: bool,
 }
 
-pub fn review(sources: &Sources, file: &File, sample: &Sample) -> Vec<Diagnostic> {
+pub fn warnings(sources: &Sources, file: &File, sample: &Sample) -> Vec<Diagnostic> {
     let everywhere = spreads(sample);
     let mut warnings = Vec::new();
     for (number, own) in sample.strategy.components.iter().enumerate() {
@@ -38,7 +38,7 @@ pub fn review(sources: &Sources, file: &File, sample: &Sample) -> Vec<Diagnostic
         if sample.role(number) == Role::Unused || where_on.len() < FEWEST_POSITIONS {
             continue;
         }
-        let review = Review {
+        let subject = Subject {
             sample: &where_on,
             number,
             own,
@@ -49,7 +49,7 @@ pub fn review(sources: &Sources, file: &File, sample: &Sample) -> Vec<Diagnostic
             },
             is_called_tie_breaker: is_called_tie_breaker(sources, file, own),
         };
-        warnings.extend(review.first_warning());
+        warnings.extend(subject.first_warning());
     }
     warnings
 }
@@ -76,7 +76,7 @@ fn is_called_tie_breaker(sources: &Sources, file: &File, component: &Component) 
     says_so(component.name()) || file.comments.iter().any(says_so_of_it)
 }
 
-impl Review<'_> {
+impl Subject<'_> {
     fn first_warning(&self) -> Option<Diagnostic> {
         if self.sample.spread(self.number) == 0.0 {
             return self.constant();

@@ -11,7 +11,7 @@ const MOST_OPERATIONS: usize = 2_000_000;
 const MOST_STARTS: usize = 40;
 const STEPS: usize = 1500;
 
-pub fn review(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
+pub fn warnings(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
     let mut warnings = ranks_as_values(file);
     let mut conditions = Vec::new();
     for component in &strategy.components {

@@ -13,8 +13,8 @@ pub fn rough_percent(share: f64) -> String {
 }
 
 pub fn power_of_ten_above(number: f64) -> f64 {
-    let power = 10_f64.powf(number.log10().ceil());
-    // `powf` may be a bit off, which printing to one digit mends.
+    let power = libm::pow(10.0, libm::log10(number).ceil());
+    // The power may be a bit off, which printing to one digit mends.
     compact(power, 1).parse().unwrap_or(number)
 }
 

@@ -34,11 +34,10 @@ pub fn review_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Dia
         warnings.extend(written::unused_components(strategy));
         warnings.extend(written::pruned_lines(sources, &file, strategy));
         warnings.extend(written::avoids_everything(&file, strategy));
-        warnings.extend(conditions::review(&file, strategy));
-        warnings.extend(balance::review(sources, &file, &sample));
+        warnings.extend(conditions::warnings(&file, strategy));
+        warnings.extend(balance::warnings(sources, &file, &sample));
         warnings.extend(survival::no_empty_cells(sources, &sample));
         warnings.extend(survival::losing_looks_better(sources, &file, &sample));
-        warnings.extend(survival::loss_outweighs_chances(sources, strategy));
     }
     diagnostics.extend(silence::apply(sources, &file, warnings));
     sources.sift(&mut diagnostics);

@@ -6,8 +6,7 @@ use super::influence::{Sample, Scored};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::rules::DEFAULT_LOSS;
 use crate::source::Sources;
-use crate::strategy::components::Learned;
-use crate::strategy::{Strategy, Word};
+use crate::strategy::Word;
 use crate::syntax::File;
 use crate::text::compact;
 
@@ -68,19 +67,4 @@ pub fn losing_looks_better(sources: &Sources, file: &File, sample: &Sample) -> O
     let below = compact(-power_of_ten_above(100.0 * lowest.abs()), 1);
     let diagnostic = Diagnostic::new(Code::LosingLooksBetter, span, message, help);
     Some(set_search_key(diagnostic, sources, "loss", &below))
-}
-
-pub fn loss_outweighs_chances(sources: &Sources, strategy: &Strategy) -> Option<Diagnostic> {
-    let mut components = strategy.components.iter();
-    let learned = components.find(|own| own.terms_as::<Learned>().is_some())?;
-    if strategy.search.rules.loss.is_some() {
-        return None;
-    }
-    let message = format!(
-        "this component scores a chance from 0 to 1, but a lost game scores {}",
-        compact(DEFAULT_LOSS, 6)
-    );
-    let help = "set `loss: 0`, or the search will take any later risk to dodge the least one now";
-    let diagnostic = Diagnostic::new(Code::LossOutweighsChances, learned.header, message, help);
-    Some(set_search_key(diagnostic, sources, "loss", "0"))
 }

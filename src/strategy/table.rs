@@ -24,9 +24,20 @@ pub struct Table {
 pub struct Goal(pub BoardFormula);
 
 impl Goal {
+    /// A word's value in a goal. A wall takes up a cell and blocks moves, but is no tile to the
+    /// other words.
+    pub(super) fn read(word: Word, board: Board) -> f64 {
+        match word {
+            Word::Cell(_) | Word::Count | Word::LegalMoves => word.of(board),
+            _ => word.of(Board(
+                board.0.map(|rank| if rank == WALL { 0 } else { rank }),
+            )),
+        }
+    }
+
     pub fn holds(&self, board: Board) -> bool {
         let formula = self.0.formula();
-        let value = formula.compute(|variable| of_free_cells(Word::from_variable(variable), board));
+        let value = formula.compute(|variable| Self::read(Word::from_variable(variable), board));
         value.abs() > 0.0
     }
 
@@ -42,7 +53,7 @@ impl Goal {
                     Word::Cell(cell) => {
                         inputs.for_each(|(input, board)| *input = board.0[cell].into())
                     }
-                    word => inputs.for_each(|(input, &board)| *input = of_free_cells(word, board)),
+                    word => inputs.for_each(|(input, &board)| *input = Self::read(word, board)),
                 }
             };
             let values = self.0.formula().values(batch.len(), &mut registers, fill);
@@ -62,15 +73,5 @@ impl Goal {
                 Word::Cell(cell) => ranks[cell].map(f64::from),
                 _ => None,
             })
-    }
-}
-
-/// A wall takes up a cell and blocks moves, but is no tile to the other words.
-fn of_free_cells(word: Word, board: Board) -> f64 {
-    match word {
-        Word::Cell(_) | Word::Count | Word::LegalMoves => word.of(board),
-        _ => word.of(Board(
-            board.0.map(|rank| if rank == WALL { 0 } else { rank }),
-        )),
     }
 }

@@ -192,3 +192,59 @@ fn format_gives_the_standard_layout() {
     let tidy = "SEARCH {\n  max_time: 80ms\n  max_depth: 5\n}\n\n// Room.\nCOMPONENT empty_cells {\n  formula: -count^2 * (1 + 2) # why\n    + max(1, 2)\n}\n";
     assert_eq!(format(messy).unwrap(), tidy);
 }
+
+#[test]
+fn a_lost_game_is_worth_nothing_to_a_network_unless_the_file_says_otherwise() {
+    let loss = |text: &str| strategy(text).search.rules.loss;
+    let without_loss = crate::shipped::text_of("learner").unwrap();
+    let without_loss = without_loss.replace("loss:", "// loss:");
+    assert_eq!(loss(&without_loss), Some(0.0));
+    assert_eq!(loss("IMPORT learner SEARCH { loss: -2 }"), Some(-2.0));
+    assert_eq!(loss("SEARCH {} COMPONENT lines { formula: a }"), None);
+}
+
+#[test]
+fn a_goal_that_would_keep_its_table_from_moving_is_an_error() {
+    let walls = "[wall, wall, wall, wall]";
+    for (goal, complaint) in [
+        ("cell(2, 0) == 5", None),
+        ("tile_sum == 126 and distinct == 5", None),
+        ("cell(2, 0) == 6", Some("cannot be met")),
+        ("cell(2, 0) == 32", Some("cannot be met")),
+        ("cell(2, 0) == 5 and cell(3, 3) > 4", Some("cannot be met")),
+        ("cell(2, 0) > cell(2, 1) + 5", Some("cannot be met")),
+        ("max_rank >= 6", Some("cannot be met")),
+        ("tile_sum > 160", Some("cannot be met")),
+        ("tile_sum == 75", Some("cannot be met")),
+        ("count == 0", Some("cannot be met")),
+        ("distinct > 5", Some("cannot be met")),
+        ("0", Some("cannot be met")),
+        ("cell(2, 0) <= 5", Some("always met")),
+    ] {
+        let cells = format!("[{walls}, {walls}, [5, 5, 4, 4], [4, 4, 4, 4]]");
+        let text = format!("IMPORT snake TABLE t {{ cells: {cells}, goal: {goal} }}");
+        let errors = check(&text, &[]).diagnostics;
+        assert_eq!(errors.len(), usize::from(complaint.is_some()), "{goal}");
+        for (error, complaint) in errors.iter().zip(complaint) {
+            assert!(error.message.contains(complaint), "{goal}: {error:?}");
+        }
+    }
+}
+
+#[test]
+fn powers_and_logarithms_are_those_of_libm_by_every_route() {
+    let text = "tile_sum^3.3 + ln(tile_sum) * log2(tile_sum) * exp(tile_sum / 999)";
+    let formula = check::unchecked_board_formula(text);
+    for sum in (2..4000).map(f64::from) {
+        let expected =
+            libm::pow(sum, 3.3) + libm::log(sum) * libm::log2(sum) * libm::exp(sum / 999.0);
+        assert_eq!(formula.value(&[sum; super::Word::NUMBER]), expected);
+        assert_eq!(formula.compute(|_| sum), expected);
+    }
+}
+
+#[test]
+fn the_text_by_which_solved_tables_are_found_stays_the_same() {
+    let goal = check::unchecked_board_formula("2^cell(0, 1) >= 32");
+    assert_eq!(goal.fully_parenthesised(), "ge(((2e0)^v1),(3.2e1))");
+}

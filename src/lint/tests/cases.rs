@@ -257,11 +257,6 @@ pub fn cases() -> Vec<(&'static str, Code, String)> {
         ),
         ("no_empty_cells", NoEmptyCells, format!("{SEARCH}{corner}")),
         ("losing", LosingLooksBetter, formula("(count - 16) * 1e25")),
-        (
-            "loss_outweighs_chances",
-            LossOutweighsChances,
-            format!("{SEARCH}COMPONENT learned {{\n  weights: sage\n}}\n"),
-        ),
         ("floor_division", CommentNotDivision, formula("count // 2")),
         (
             "unused_parameter",

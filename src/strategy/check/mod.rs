@@ -7,6 +7,7 @@ mod components;
 mod definitions;
 mod entries;
 mod finite;
+mod goal;
 mod lists;
 mod lower;
 mod moves;
@@ -26,7 +27,7 @@ pub use search::SEARCH_KEYS;
 pub use table::TABLE_KEYS;
 
 use super::{
-    Component, Parameter, Strategy,
+    Component, Kind, Parameter, Strategy,
     key::{Choice, FileName},
 };
 use crate::diagnostic::{Code, Diagnostic, Span};
@@ -148,6 +149,11 @@ impl Checker<'_> {
         let components = components?;
         let mut search = search?;
         search.ends_on_a_move = (components.iter()).any(|own| own.terms.scores_only_after_moves());
+        // A network scores a chance of surviving, and a lost game has none. Against the usual
+        // default, the search would take any later risk to dodge the least one now.
+        if components.iter().any(|own| own.kind == Kind::Learned) {
+            search.rules.loss.get_or_insert(0.0);
+        }
         let strategy = Strategy {
             search,
             components,

@@ -62,7 +62,7 @@ const PRUNING: Key<Pruning> = Key::custom(
 .with_words(&PRUNINGS);
 const LOSS: Key<f64> = Key::number(
     "loss",
-    "the value of having no legal move; the default is −1e25",
+    "the value of having no legal move; the default is −1e25, or 0 with a `learned` component",
 );
 const FOUR_CHANCE_KEY: Key<f64> = Key::custom(
     "four_chance",

@@ -1,6 +1,7 @@
 //! Checks TABLE blocks. It never solves them.
 
 use super::Checker;
+use super::goal::{is_always_met, is_never_met};
 use crate::diagnostic::{Code, Diagnostic, Span};
 use crate::game::{MAX_RANK, rank_of};
 use crate::strategy::key::{Key, KeyKind, KeySpec};
@@ -195,7 +196,19 @@ impl Checker<'_> {
             );
             return self.error(Code::Limit, span, message, "write a simpler goal");
         }
-        Some(Goal(goal))
+        let goal = Goal(goal);
+        if is_never_met(&goal, formation) {
+            let message = "this goal cannot be met, so the table would never move";
+            let help = "no move leaves such a board with the walls in place and each cell within \
+                its limit; limits and `cell` are ranks, such as 5 for the tile 32";
+            return self.error(Code::BadTable, span, message, help);
+        }
+        if is_always_met(&goal, formation) {
+            let message = "this goal is always met, so the table would never move";
+            let help = "a table moves only until its goal holds; ask for what is still to be built";
+            return self.error(Code::BadTable, span, message, help);
+        }
+        Some(goal)
     }
 
     fn trust(&mut self, expr: &Expr) -> Option<f64> {

@@ -29,6 +29,15 @@ impl Bounds {
         self.low <= 0.0 && 0.0 <= self.high
     }
 
+    /// Whether every value within them is true, or every value is false.
+    fn truth(self) -> Option<bool> {
+        if self.holds_zero() {
+            (self.size() == 0.0).then_some(false)
+        } else {
+            Some(true)
+        }
+    }
+
     pub fn size(self) -> f64 {
         self.low.abs().max(self.high.abs())
     }
@@ -46,6 +55,52 @@ impl Formula {
             });
         }
         all.pop()
+    }
+
+    /// Whether it holds, if that is the same for all values within the variables' bounds.
+    pub fn truth_within(&self, variable: impl Fn(usize) -> Bounds) -> Option<bool> {
+        let mut all: Vec<Option<Bounds>> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            all.push(match *node {
+                Node::Number(bits) => Bounds::around(&[f64::from_bits(bits)]),
+                Node::Variable(number) => Some(variable(number)),
+                Node::Apply(function, operands) => narrow(function, operands.map(|id| all[id])),
+            });
+        }
+        all.pop()??.truth()
+    }
+}
+
+/// As `bound`, but it also settles the tests that the operands' bounds decide.
+fn narrow(function: Function, [x, y, z]: [Option<Bounds>; 3]) -> Option<Bounds> {
+    use Operator::{And, AtLeast, AtMost, Equal, Greater, Less, Not, Or, Unequal};
+    let x = x?;
+    let exactly = |value: f64| Some(Bounds::new(value, value));
+    match (function, x.truth()) {
+        (Function::If, Some(true)) => return y,
+        (Function::If, Some(false)) => return z,
+        (Function::Operator(And), Some(false)) => return exactly(0.0),
+        (Function::Operator(Or), Some(true)) => return exactly(1.0),
+        _ => {}
+    }
+    let (y, z) = (y?, z?);
+    let at = |x, y| function.apply(x, y, z.low);
+    match function {
+        Function::Operator(Less | AtMost | Greater | AtLeast) => {
+            Bounds::around(&[at(x.low, y.high), at(x.high, y.low)])
+        }
+        Function::Operator(Equal | Unequal) if x.high < y.low || y.high < x.low => {
+            exactly(at(x.low, y.low))
+        }
+        Function::Operator(And) if y.truth() == Some(false) => exactly(0.0),
+        Function::Operator(Or) if y.truth() == Some(true) => exactly(1.0),
+        Function::Operator(And | Or | Not) if x.truth().and(y.truth()).is_some() => {
+            exactly(at(x.low, y.low))
+        }
+        Function::Operator(_) if x.low == x.high && y.low == y.high => {
+            Bounds::around(&[at(x.low, y.low)])
+        }
+        _ => bound(function, [x, y, z]),
     }
 }
 
@@ -67,7 +122,7 @@ fn bound(function: Function, [x, y, z]: [Bounds; 3]) -> Option<Bounds> {
         Of(Power) if x.low < 0.0 => {
             // Only a whole power of a negative number is a number.
             let is_whole = y.low == y.high && y.low >= 0.0 && y.low.fract() == 0.0;
-            let size = x.size().powf(y.low);
+            let size = libm::pow(x.size(), y.low);
             if is_whole {
                 Bounds::around(&[-size, size])
             } else {

@@ -1,6 +1,6 @@
 use super::{Formula, Function, Node};
 use crate::{diagnostic::Span, syntax::Operator};
-use std::{collections::HashMap, sync::OnceLock};
+use std::collections::HashMap;
 
 pub type NodeId = usize;
 
@@ -176,6 +176,6 @@ pub(super) fn extract(nodes: &[Node], root: NodeId, span: Span) -> Formula {
     Formula {
         nodes: kept,
         span,
-        for_meval: OnceLock::new(),
+        parsed: Default::default(),
     }
 }

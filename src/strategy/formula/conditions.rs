@@ -91,7 +91,7 @@ fn of_operator(
 /// For a value that changes its truth once `gap` is closed.
 fn of_value(value: f64, gap: f64) -> Distances {
     // The logarithm keeps a tile sum from drowning out a rank. `min` takes the place of a NaN.
-    let distance = 1.0 + gap.abs().ln_1p().min(1e3);
+    let distance = 1.0 + libm::log1p(gap.abs()).min(1e3);
     let holds = value.abs() > 0.0;
     Distances {
         to_true: if holds { 0.0 } else { distance },

@@ -56,6 +56,7 @@ impl Function {
     }
 
     /// NaN passes through everything but the branch that `if` does not take, so it cannot hide.
+    /// Powers and logarithms come from libm, because each platform's own differ in their last bits.
     #[inline(always)]
     pub fn apply(self, x: f64, y: f64, z: f64) -> f64 {
         let unless_nan = |result: f64| {
@@ -73,7 +74,7 @@ impl Function {
                 Operator::Multiply => x * y,
                 Operator::Divide => x / y,
                 Operator::Remainder => x % y,
-                Operator::Power => x.powf(y),
+                Operator::Power => libm::pow(x, y),
                 Operator::Negate => -x,
                 Operator::Less => truth(x < y),
                 Operator::AtMost => truth(x <= y),
@@ -90,9 +91,9 @@ impl Function {
             Self::Cell => f64::NAN,
             Self::Abs => x.abs(),
             Self::Sqrt => x.sqrt(),
-            Self::Log2 => x.log2(),
-            Self::Ln => x.ln(),
-            Self::Exp => x.exp(),
+            Self::Log2 => libm::log2(x),
+            Self::Ln => libm::log(x),
+            Self::Exp => libm::exp(x),
             Self::Floor => x.floor(),
             Self::Sign => {
                 if x == 0.0 {

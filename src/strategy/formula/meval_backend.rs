@@ -1,11 +1,15 @@
-//! Single values are computed by meval, from the formula printed fully parenthesised.
+//! Single values are computed by meval, from the formula printed fully parenthesised. No other
+//! module names meval.
 
 use super::{FUNCTIONS, Formula, Function, Node};
 use crate::syntax::Operator;
 use meval::{ContextProvider, FuncEvalError};
+use std::sync::OnceLock;
 
-/// The operators that meval lacks, as functions.
-const TESTS: [(&str, Operator); 9] = [
+/// The operators that are printed as functions: those that meval lacks, and the power, which it
+/// would take from the platform.
+const NAMED_OPERATORS: [(&str, Operator); 10] = [
+    ("pow", Operator::Power),
     ("lt", Operator::Less),
     ("le", Operator::AtMost),
     ("gt", Operator::Greater),
@@ -19,11 +23,15 @@ const TESTS: [(&str, Operator); 9] = [
 
 fn functions() -> impl Iterator<Item = (&'static str, Function)> {
     FUNCTIONS.into_iter().chain(
-        TESTS
+        NAMED_OPERATORS
             .into_iter()
-            .map(|(name, test)| (name, Function::Operator(test))),
+            .map(|(name, operator)| (name, Function::Operator(operator))),
     )
 }
+
+/// A formula as meval has parsed it, once a value has been asked for.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Parsed(OnceLock<meval::Expr>);
 
 struct Variables<'a>(&'a [f64]);
 
@@ -53,16 +61,25 @@ enum Piece {
 
 impl Formula {
     pub fn value(&self, variables: &[f64]) -> f64 {
-        let parse = || self.fully_parenthesised().parse();
+        let parse = || self.printed(notation).parse();
         let expr = self
-            .for_meval
+            .parsed
+            .0
             .get_or_init(|| parse().expect("a printed formula is valid"));
         expr.eval_with_context(Variables(variables))
             .expect("a checked formula has no unknown names")
     }
 
-    /// Its variables are called `v0`, `v1` and so on.
+    /// Its variables are called `v0`, `v1` and so on. Solved tables are found by a hash of this
+    /// text, so it must stay as it is.
     pub fn fully_parenthesised(&self) -> String {
+        self.printed(|function| match function {
+            Function::Operator(Operator::Power) => ("", "^"),
+            _ => notation(function),
+        })
+    }
+
+    fn printed(&self, notation: fn(Function) -> (&'static str, &'static str)) -> String {
         let mut text = String::new();
         let mut pending = vec![Piece::Node(self.nodes.len() - 1)];
         while let Some(piece) = pending.pop() {
@@ -103,7 +120,6 @@ fn notation(function: Function) -> (&'static str, &'static str) {
         Function::Operator(Operator::Multiply) => ("", "*"),
         Function::Operator(Operator::Divide) => ("", "/"),
         Function::Operator(Operator::Remainder) => ("", "%"),
-        Function::Operator(Operator::Power) => ("", "^"),
         _ => (
             functions()
                 .find(|&(_, known)| known == function)

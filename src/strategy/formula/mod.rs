@@ -16,7 +16,6 @@ pub use columns::{Registers, Variation};
 pub use function::{FUNCTIONS, Function};
 
 use crate::diagnostic::Span;
-use std::sync::OnceLock;
 
 /// What a power, a logarithm or a remainder costs, counted in additions.
 const COSTLY: usize = 16;
@@ -36,7 +35,7 @@ enum Node {
 pub struct Formula {
     nodes: Vec<Node>,
     pub span: Span,
-    for_meval: OnceLock<meval::Expr>,
+    parsed: meval_backend::Parsed,
 }
 
 impl Formula {
