@@ -35,9 +35,11 @@ mod cancel;
 mod cli;
 mod diagnostic;
 mod eval;
+mod explain;
 #[cfg(feature = "cli")]
 mod files;
 mod game;
+mod ide;
 #[cfg(feature = "cli")]
 mod interrupt;
 #[cfg(feature = "cli")]
@@ -81,14 +83,14 @@ pub mod unstable {
     pub use crate::diagnostic::{Code, Diagnostic, Severity, apply_edits, render};
     pub use crate::game::positions;
     pub use crate::game::{Board, Direction, Position, bitboard};
-    pub use crate::lint::review;
+    pub use crate::lint::diagnose;
     pub use crate::paste::{Numbers, parse_board, parse_board_list};
     pub use crate::play::{
         Chooser, Engine, GameSettings, Player, Record, SearchOptions, play_game,
     };
     pub use crate::rules::Pruning;
     pub use crate::simd::Simd;
-    pub use crate::source::Sources;
+    pub use crate::source::{MemoryFiles, Sources};
     pub use crate::strategy::{catalog, check, check_sources, formula::FUNCTIONS};
     pub mod shipped {
         pub use crate::shipped::{SHIPPED, text_of};
@@ -99,5 +101,5 @@ pub mod unstable {
         game::Limits,
         play::play,
     };
-    pub use crate::{syntax::format, text::decode};
+    pub use crate::{syntax::format, text::decode, text::decoded};
 }

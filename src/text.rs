@@ -1,6 +1,8 @@
 //! Text files as editors really save them.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use std::io::{self, BufRead, BufReader, Read};
 
 /// How a file was saved, so that an edited copy can be saved the same way.
 #[derive(Clone, Copy, Debug)]
@@ -10,10 +12,40 @@ pub struct Flavour {
     newline: &'static str,
 }
 
+/// Wraps a file or a pipe, so that it reads as UTF-8 with no byte order mark. It waits for the first
+/// bytes, at least three, which decide the encoding; a later byte that does not fit becomes U+FFFD.
+/// Line endings stay as they are.
+pub fn decoded(source: impl Read) -> io::Result<impl BufRead> {
+    let mut source = BufReader::new(source);
+    let start = source.fill_buf()?;
+    // The buffer may end in the middle of a character.
+    let whole = start
+        .iter()
+        .rposition(u8::is_ascii)
+        .map_or(0, |last| last + 1);
+    let decoder = DecodeReaderBytesBuilder::new()
+        .encoding(Some(guess_encoding(&start[..whole])))
+        .bom_override(true)
+        .build(source);
+    Ok(BufReader::new(decoder))
+}
+
+/// With `\n` for every line ending.
+pub fn with_plain_newlines(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('\r', "\n")
+}
+
 /// Decodes a file, with `\n` for every line ending.
 pub fn decode(bytes: &[u8]) -> (String, Flavour) {
     let (encoding, mark) = encoding_of(bytes);
-    let text = encoding.decode_without_bom_handling(&bytes[mark..]).0;
+    let text = if encoding == UTF_8 {
+        decode_utf8(&bytes[mark..])
+    } else {
+        encoding
+            .decode_without_bom_handling(&bytes[mark..])
+            .0
+            .into()
+    };
     let newline = ["\r\n", "\r"]
         .into_iter()
         .find(|&end| text.contains(end))
@@ -23,7 +55,7 @@ pub fn decode(bytes: &[u8]) -> (String, Flavour) {
         byte_order_mark: mark > 0,
         newline,
     };
-    (text.replace("\r\n", "\n").replace('\r', "\n"), flavour)
+    (with_plain_newlines(&text), flavour)
 }
 
 /// The encoding of a file that starts with these bytes, if it takes two for each character.
@@ -40,9 +72,31 @@ fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
     match bytes {
         [1..=255, 0, _, 0, ..] => UTF_16LE,
         [0, 1..=255, 0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
+        _ if is_mostly_utf8(bytes) => UTF_8,
         _ => WINDOWS_1252,
     }
+}
+
+/// Text in a code page is almost never valid UTF-8 outside ASCII, so a stray byte among such
+/// characters does not make it one.
+fn is_mostly_utf8(bytes: &[u8]) -> bool {
+    let (mut characters, mut strays) = (0, 0);
+    for chunk in bytes.utf8_chunks() {
+        characters += chunk.valid().chars().filter(|c| !c.is_ascii()).count();
+        strays += usize::from(!chunk.invalid().is_empty());
+    }
+    strays <= characters
+}
+
+/// A stray byte is most likely from an editor that wrote Windows-1252. Read as that, it survives
+/// when the file is written back.
+fn decode_utf8(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text += chunk.valid();
+        text += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+    }
+    text
 }
 
 impl Flavour {
@@ -116,4 +170,45 @@ pub fn counted(count: usize, noun: &str) -> String {
         thousands(count as f64),
         if count == 1 { "" } else { "s" }
     )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn streamed(bytes: &[u8]) -> String {
+        io::read_to_string(decoded(bytes).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn each_promised_encoding_is_read_and_written_back_unchanged() {
+        let text = "// naïve\r\n2 × count\r\n";
+        let marked = format!("\u{feff}{text}");
+        let mut files = vec![WINDOWS_1252.encode(text).0.into_owned()];
+        for text in [text, &marked] {
+            files.push(text.into());
+            files.push(text.encode_utf16().flat_map(u16::to_le_bytes).collect());
+            files.push(text.encode_utf16().flat_map(u16::to_be_bytes).collect());
+        }
+        for bytes in files {
+            let (read, saved_as) = decode(&bytes);
+            assert_eq!(read, "// naïve\n2 × count\n");
+            assert_eq!(saved_as.encode(&read), bytes);
+            assert_eq!(streamed(&bytes), text);
+        }
+    }
+
+    #[test]
+    fn a_stray_byte_spoils_no_other_character() {
+        let bytes = [b"// caf\xe9\n", "2 × count\n".as_bytes()].concat();
+        assert_eq!(decode(&bytes).0, "// café\n2 × count\n");
+        assert_eq!(streamed(&bytes), "// caf\u{fffd}\n2 × count\n");
+    }
+
+    #[test]
+    fn a_stream_may_pause_in_the_middle_of_a_character() {
+        let (first, rest) = "2 × 3".as_bytes().split_at(3);
+        let stream = decoded(first.chain(rest)).unwrap();
+        assert_eq!(io::read_to_string(stream).unwrap(), "2 × 3");
+    }
 }

@@ -4,7 +4,7 @@ use crate::shipped::SHIPPED;
 use crate::simd::Simd;
 use crate::source::Sources;
 use crate::strategy::{self, check_sources};
-use crate::{diagnostic::quoted_list, lint::review_sources};
+use crate::{diagnostic::quoted_list, lint::diagnose_sources};
 use std::{fmt, path::Path, sync::Arc};
 
 /// A strategy, checked and compiled. Clones are cheap, and threads can share one.
@@ -84,7 +84,7 @@ impl Strategy {
     /// few hundred boards.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let sources = &self.0.sources;
-        review_sources(sources, &[])
+        diagnose_sources(sources, &[])
             .iter()
             .map(|diagnostic| Diagnostic::new(diagnostic, sources))
             .collect()

@@ -1,13 +1,13 @@
 use super::boards::BoardArgs;
-use super::explain::Written;
 use super::flags::SetFlags;
 use super::input::Source;
 use super::output;
+use crate::explain::{ComponentScore, component_scores};
 use crate::game::Board;
-use crate::strategy::{Breakdown, Strategy};
+use crate::strategy::Strategy;
 use crate::text::compact;
 use anyhow::{Result, bail};
-use serde_json::{Value, json};
+use serde_json::json;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -29,7 +29,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let source = Source::open(&args.file)?;
     let strategy = source.strategy(&args.parameters.set)?;
-    let places = Written::of_components(&source.sources, &strategy);
     args.boards.for_each(&args.file, args.json, |board| {
         let breakdown = strategy.breakdown(board);
         if !breakdown.total.is_finite() {
@@ -39,60 +38,36 @@ pub fn run(args: &Args) -> Result<()> {
                 .collect();
             bail!("{board} has no finite score, with {}", parts.join(", "));
         }
-        let show = if args.json { print_json } else { print_table };
-        show(&strategy, &places, board, &breakdown)
-    })
-}
-
-fn print_json(
-    strategy: &Strategy,
-    places: &[Written],
-    board: Board,
-    breakdown: &Breakdown,
-) -> Result<()> {
-    let components = components_json(strategy, places, board, breakdown);
-    output::json(&json!({"board": board, "total": breakdown.total, "components": components}))
-}
-
-/// `position` is the board on which each `when` was judged.
-pub fn components_json(
-    strategy: &Strategy,
-    places: &[Written],
-    position: Board,
-    breakdown: &Breakdown,
-) -> Vec<Value> {
-    let mut components = Vec::new();
-    for (number, component) in strategy.components.iter().enumerate() {
-        let mut fields = places[number].json(component.name());
-        fields["score"] = breakdown.components[number].into();
-        if component.when.is_some() {
-            fields["on"] = component.is_on(position).into();
+        let total = breakdown.total;
+        let components = component_scores(&source.sources, &strategy, board, &breakdown);
+        if args.json {
+            return output::json(
+                &json!({"board": board, "total": total, "components": components}),
+            );
         }
-        components.push(fields);
-    }
-    components
+        print_table(&strategy, board, &components, total)
+    })
 }
 
 fn print_table(
     strategy: &Strategy,
-    places: &[Written],
     board: Board,
-    breakdown: &Breakdown,
+    components: &[ComponentScore],
+    total: f64,
 ) -> Result<()> {
     let mut rows = vec![row!["component", "line", "score"]];
-    for (number, component) in strategy.components.iter().enumerate() {
-        let score = if component.is_on(board) {
-            compact(breakdown.components[number], 12)
-        } else {
-            "(off) 0".into()
+    for part in components {
+        let score = match part.on {
+            Some(false) => "(off) 0".into(),
+            _ => compact(part.score, 12),
         };
-        rows.push(row![component.name(), places[number], score]);
+        rows.push(row![part.component.name, part.component.location(), score]);
     }
-    let total = match strategy.score.formula {
+    let title = match strategy.score.formula {
         Some(_) => "total, by SCORE",
         None => "total",
     };
-    rows.push(row![total, "", compact(breakdown.total, 12)]);
+    rows.push(row![title, "", compact(total, 12)]);
     say!("{}\n", board.grid())?;
     output::table(&rows)?;
     say!("")

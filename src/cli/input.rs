@@ -65,7 +65,7 @@ impl Source {
         let (text, flavour) = text::decode(&bytes);
         Ok(Self {
             path: origin.path().map(|_| file.into()),
-            sources: Sources::new(&name, origin, &text, &source::read_import),
+            sources: Sources::new(&name, origin, &text, std::sync::Arc::new(source::Disk)),
             name,
             text,
             flavour,

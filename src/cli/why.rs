@@ -1,9 +1,8 @@
 //! `hint --why`: the boards that the four moves leave, component by component.
 
-use super::eval::components_json;
-use super::explain::Written;
 use super::input::Source;
 use super::output;
+use crate::explain::component_scores;
 use crate::game::{Board, Direction, Symmetry};
 use crate::play::{DecidedBy, Decision};
 use crate::search::ONE_TURN;
@@ -44,9 +43,14 @@ impl<'a> Why<'a> {
 
     /// By `Direction`: the components as `eval` gives them, or null.
     pub fn json(&self) -> [Value; 4] {
-        let places = Written::of_components(&self.source.sources, self.strategy);
+        let sources = &self.source.sources;
         self.scores.each_ref().map(|score| match score {
-            Some(score) => components_json(self.strategy, &places, self.position, score).into(),
+            Some(score) => serde_json::json!(component_scores(
+                sources,
+                self.strategy,
+                self.position,
+                score
+            )),
             None => Value::Null,
         })
     }

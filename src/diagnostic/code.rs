@@ -3,8 +3,8 @@ use super::Severity;
 macro_rules! codes {
     ($($severity:ident { $($variant:ident = $name:literal,)* })*) => {
         /// What kind of mistake a diagnostic reports. The names are stable.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        pub enum Code { $($($variant,)*)* }
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+        pub enum Code { $($(#[serde(rename = $name)] $variant,)*)* }
 
         impl Code {
             pub const ALL: &[Self] = &[$($(Self::$variant,)*)*];

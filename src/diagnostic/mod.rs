@@ -5,7 +5,7 @@ mod render;
 mod suggest;
 
 pub use code::Code;
-pub use render::{Excerpt, line_and_column, render, render_in};
+pub use render::{Excerpt, render, render_in};
 pub use suggest::{closest, quoted_list};
 
 /// A range of bytes in a strategy's text.
@@ -37,7 +37,8 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,

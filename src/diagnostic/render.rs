@@ -8,16 +8,6 @@ use std::ops::Range;
 /// Longer lines are not repeated in a suggested fix.
 const LONGEST_PATCHED_LINE: usize = 200;
 
-/// Both count from 1, and columns count characters.
-pub fn line_and_column(text: &str, offset: usize) -> (usize, usize) {
-    let before = &text[..offset];
-    let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
-    (
-        before.matches('\n').count() + 1,
-        before[line_start..].chars().count() + 1,
-    )
-}
-
 /// A file to quote from.
 #[derive(Clone, Copy)]
 pub struct Excerpt<'a> {

@@ -6,6 +6,7 @@ use super::rice::{LEAST_VECTOR_BITS, Reader, Writer};
 use super::shape::Shape;
 use anyhow::{Context, Error, Result, ensure};
 use serde::{Deserialize, Serialize};
+use std::io::Read;
 use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
@@ -107,8 +108,8 @@ static IN_USE: Mutex<Vec<Weak<Weights>>> = Mutex::new(Vec::new());
 
 impl Weights {
     /// An error's message speaks of the file as "it".
-    pub fn open(path: &Path) -> Result<Arc<Self>> {
-        let contents = FORMAT.open(path)?;
+    pub fn read(file: impl Read, size: u64) -> Result<Arc<Self>> {
+        let contents = FORMAT.read(file, size)?;
         let mut in_use = IN_USE.lock().unwrap_or_else(PoisonError::into_inner);
         in_use.retain(|weights| weights.strong_count() > 0);
         let mut alive = in_use.iter().filter_map(Weak::upgrade);

@@ -4,24 +4,27 @@ mod balance;
 mod conditions;
 mod fixes;
 pub mod influence;
+mod report;
 mod silence;
 mod survival;
 #[cfg(test)]
 mod tests;
 mod written;
 
+pub use report::{CheckOptions, CheckReport};
+
 use crate::diagnostic::Diagnostic;
 use crate::source::Sources;
 use crate::strategy::{Checked, check_sources};
 use influence::Sample;
 
-/// As `review_sources`, for a text whose imports are found from the current folder.
-pub fn review(text: &str, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
-    review_sources(&Sources::from_text(text), overrides)
+/// As `diagnose_sources`, for a text whose imports are found from the current folder.
+pub fn diagnose(text: &str, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
+    diagnose_sources(&Sources::from_text(text), overrides)
 }
 
 /// Every error, warning and note for a strategy, in the order of their places.
-pub fn review_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
+pub fn diagnose_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
     let Checked {
         file,
         strategy,
@@ -40,7 +43,7 @@ pub fn review_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Dia
         warnings.extend(survival::losing_looks_better(sources, &file, &sample));
     }
     diagnostics.extend(silence::apply(sources, &file, warnings));
-    sources.sift(&mut diagnostics);
+    sources.keep_actionable(&mut diagnostics);
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     diagnostics
 }

@@ -2,14 +2,14 @@
 
 mod cases;
 
-use super::review;
+use super::diagnose;
 use crate::diagnostic::{Code, Severity, apply_edits, render};
 use crate::shipped::SHIPPED;
 use crate::syntax::format;
 use cases::{SEARCH, SPACE, block, cases, extra, formula, when};
 
 fn codes(text: &str) -> Vec<Code> {
-    review(text, &[])
+    diagnose(text, &[])
         .iter()
         .map(|diagnostic| diagnostic.code)
         .collect()
@@ -18,7 +18,7 @@ fn codes(text: &str) -> Vec<Code> {
 #[test]
 fn each_mistake_gets_its_diagnostic_once() {
     for (name, code, text) in cases() {
-        let diagnostics = review(&text, &[]);
+        let diagnostics = diagnose(&text, &[]);
         assert_eq!(
             codes(&text),
             vec![code; if name == "bad_order" { 2 } else { 1 }],
@@ -36,7 +36,7 @@ fn each_mistake_gets_its_diagnostic_once() {
 fn an_unknown_override_is_an_error() {
     let text = block("PARAMS", "space: 1") + &formula("count * space");
     insta::assert_snapshot!(render(
-        &review(&text, &[("spce".into(), 2.0)])[0],
+        &diagnose(&text, &[("spce".into(), 2.0)])[0],
         "mine.strat",
         &text,
         false
@@ -67,7 +67,7 @@ fn every_code_has_a_case() {
 #[test]
 fn a_suggested_fix_removes_its_diagnostic() {
     for (name, code, text) in cases() {
-        let fix = review(&text, &[]).remove(0).fix;
+        let fix = diagnose(&text, &[]).remove(0).fix;
         assert!(
             !fix.is_empty()
                 || code.severity() != Severity::Warning
@@ -106,7 +106,7 @@ fn a_comment_silences_a_code_in_its_own_block_only() {
     let constant = block("COMPONENT max_tile", "formula: 5");
     let text =
         format!("{SEARCH}{SPACE}// allow(constant-component): an offset\n{constant}{constant}");
-    let diagnostics = review(&text, &[]);
+    let diagnostics = diagnose(&text, &[]);
     assert_eq!(
         diagnostics
             .iter()
@@ -180,7 +180,7 @@ fn fixes_for_an_imported_file_go_into_the_importing_one() {
             Code::PrunedLines,
         ),
     ] {
-        let found = review(text, &[])
+        let found = diagnose(text, &[])
             .into_iter()
             .find(|own| own.code == code)
             .unwrap();

@@ -1,40 +1,38 @@
-//! The language server. It knows the language only through the parser, the checker and the
-//! catalog, so a new component or key needs no change here.
+//! The language server: the Language Server Protocol on top of [`crate::ide`], which has all that
+//! is known of the language.
 //!
 //! One thread reads messages, one answers them, and two more run the checker and the lint, so
-//! that neither holds up typing. A request is answered from a fresh parse, which takes a few
-//! milliseconds; nothing is cached but the last check of each open file.
+//! that neither holds up typing. Nothing is cached but the last check of each open file.
 
-mod actions;
+mod capabilities;
 mod checks;
-mod completion;
-mod context;
+mod convert;
 mod diagnostics;
-mod highlight;
-mod hover;
-mod meaning;
-mod navigation;
-mod outline;
-mod positions;
 mod requests;
+mod semantic_tokens;
 mod server;
 mod transport;
-mod view;
-mod workspace;
+mod uris;
+mod watch;
 
+use crate::ide;
 use lsp_server::{ErrorCode, ResponseError};
 use server::Server;
 use std::io::{self, BufReader, Read, Write};
 use std::sync::mpsc;
+use std::time::Duration;
 use transport::Incoming;
 
+/// How often the server looks for changes to the files that it has read.
+const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// A client that is further ahead than this waits, so that memory stays flat.
 const QUEUE_LENGTH: usize = 16;
 
 /// What the answering thread waits for.
 enum Event {
     Received(Incoming),
-    Finished(Box<checks::Finished>),
+    Finished(checks::Finished),
+    Poll,
     InputEnded,
 }
 
@@ -49,6 +47,12 @@ pub enum Ending {
 pub fn serve(input: impl Read + Send + 'static, output: &mut dyn Write) -> io::Result<Ending> {
     let (sender, events) = mpsc::sync_channel(QUEUE_LENGTH);
     let mut server = Server::new(output, &sender)?;
+    let timer = sender.clone();
+    std::thread::spawn(move || {
+        while timer.send(Event::Poll).is_ok() {
+            std::thread::sleep(POLL_INTERVAL);
+        }
+    });
     std::thread::spawn(move || {
         let mut input = BufReader::new(input);
         while let Ok(Some(incoming)) = transport::read(&mut input) {
@@ -75,7 +79,13 @@ fn refusal(code: ErrorCode, message: impl Into<String>) -> ResponseError {
     }
 }
 
-/// For a request that is well formed, but cannot be done. Editors show the message.
-fn failure(message: impl Into<String>) -> ResponseError {
-    refusal(ErrorCode::RequestFailed, message)
+impl From<ide::Error> for ResponseError {
+    fn from(error: ide::Error) -> Self {
+        let code = match error {
+            ide::Error::NotOpen(_) => ErrorCode::InvalidParams,
+            // The request is well formed, but cannot be done. Editors show the message.
+            ide::Error::TooLarge | ide::Error::Refused(_) => ErrorCode::RequestFailed,
+        };
+        refusal(code, error.to_string())
+    }
 }

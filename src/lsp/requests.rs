@@ -1,35 +1,14 @@
-//! Which function answers which request, and what the server says that it can do.
+//! Which query answers which request.
 
 use super::checks::Checks;
-use super::view::View;
-use super::workspace::{Document, Workspace};
-use super::{Answer, actions, completion, failure, highlight, hover, navigation, outline, refusal};
-use crate::syntax::MAX_FILE_BYTES;
+use super::convert::{self, Converter};
+use super::{Answer, refusal, semantic_tokens};
+use crate::ide::{FileId, Position};
 use gen_lsp_types as lsp;
-use gen_lsp_types::{LspRequestMethod as Method, TextDocumentPositionParams, Uri};
+use gen_lsp_types::LspRequestMethod as Method;
 use lsp_server::ErrorCode;
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::{Value, json};
-
-pub fn capabilities() -> Value {
-    json!({
-        "positionEncoding": "utf-16",
-        "textDocumentSync": {
-            "openClose": true,
-            "change": lsp::TextDocumentSyncKind::Incremental,
-            "save": true,
-        },
-        "codeActionProvider": {"codeActionKinds": [lsp::CodeActionKind::QuickFix]},
-        "completionProvider": {"triggerCharacters": ["\"", "/"]},
-        "hoverProvider": true,
-        "definitionProvider": true,
-        "referencesProvider": true,
-        "renameProvider": {"prepareProvider": true},
-        "documentSymbolProvider": true,
-        "documentFormattingProvider": true,
-        "semanticTokensProvider": {"legend": highlight::legend(), "full": true},
-    })
-}
 
 /// Whether the answer is better once the checks in progress are done.
 pub fn wants_check(method: &str) -> bool {
@@ -39,120 +18,121 @@ pub fn wants_check(method: &str) -> bool {
     )
 }
 
+/// Whether the answer must cover files that nothing has read yet.
+pub fn wants_scan(method: &str) -> bool {
+    matches!(
+        Method::from(method),
+        Method::TextDocumentReferences | Method::TextDocumentRename
+    )
+}
+
 pub fn parse<T: DeserializeOwned>(params: Value) -> Answer<T> {
     serde_json::from_value(params)
         .map_err(|error| refusal(ErrorCode::InvalidParams, error.to_string()))
 }
 
-pub fn answer(
-    workspace: &mut Workspace,
-    checks: &Checks,
-    method: &str,
-    params: Value,
-) -> Answer<Value> {
-    match Method::from(method) {
-        Method::Shutdown => Ok(Value::Null),
-        Method::TextDocumentCompletion => at_cursor(workspace, parse(params)?, |view, cursor| {
-            Ok(completion::complete(view, cursor))
-        }),
-        Method::TextDocumentHover => at_cursor(workspace, parse(params)?, |view, cursor| {
-            Ok(hover::hover(
-                view,
-                checks.current(&view.document.uri),
-                cursor,
-            ))
-        }),
-        Method::TextDocumentDefinition => at_cursor(workspace, parse(params)?, |view, cursor| {
-            Ok(navigation::definition(view, cursor))
-        }),
-        Method::TextDocumentReferences => {
-            let params: lsp::ReferenceParams = parse(params)?;
-            workspace.scan();
-            at_cursor(
-                workspace,
-                params.text_document_position_params,
-                |view, cursor| {
-                    navigation::references(view, cursor, params.context.include_declaration)
-                },
-            )
+/// The URI of the document that a message is about.
+pub fn document(params: Value) -> Answer<String> {
+    #[derive(Deserialize)]
+    #[serde(rename_all = "camelCase")]
+    struct Params {
+        text_document: lsp::TextDocumentIdentifier,
+    }
+    Ok(parse::<Params>(params)?.text_document.uri.0)
+}
+
+fn cursor(params: lsp::TextDocumentPositionParams) -> (String, Position) {
+    (
+        params.text_document.uri.0,
+        convert::from_position(params.position),
+    )
+}
+
+pub fn answer(to: &Converter, checks: &Checks, method: &str, params: Value) -> Answer<Value> {
+    let workspace = to.workspace;
+    Ok(match Method::from(method) {
+        Method::Shutdown => Value::Null,
+        Method::TextDocumentCompletion => {
+            let (uri, position) = cursor(parse(params)?);
+            json!(to.completions(workspace.complete(&uri, position)?))
         }
+        Method::TextDocumentHover => {
+            let (uri, position) = cursor(parse(params)?);
+            let hover = workspace.hover(&uri, position, checks.current(&uri))?;
+            json!(hover.map(|hover| to.hover(hover)))
+        }
+        Method::TextDocumentDefinition => {
+            let (uri, position) = cursor(parse(params)?);
+            let target = workspace.definition(&uri, position)?;
+            json!(target.and_then(|target| to.location(&target)))
+        }
+        Method::TextDocumentReferences => references(to, parse(params)?)?,
         Method::TextDocumentPrepareRename => {
-            at_cursor(workspace, parse(params)?, navigation::prepare_rename)
+            let (uri, position) = cursor(parse(params)?);
+            json!(convert::range(workspace.prepare_rename(&uri, position)?))
         }
         Method::TextDocumentRename => {
             let params: lsp::RenameParams = parse(params)?;
-            workspace.scan();
-            at_cursor(
-                workspace,
-                params.text_document_position_params,
-                |view, cursor| navigation::rename(view, cursor, &params.new_name),
-            )
+            let (uri, position) = cursor(params.text_document_position_params);
+            json!(to.changes(&workspace.rename(&uri, position, &params.new_name)?))
         }
-        Method::TextDocumentCodeAction => fixes(workspace, checks, parse(params)?),
+        Method::TextDocumentCodeAction => fixes(to, checks, parse(params)?)?.into(),
         Method::TextDocumentDocumentSymbol => {
-            let params: lsp::DocumentSymbolParams = parse(params)?;
-            in_view(workspace, &params.text_document.uri, |view| {
-                Ok(outline::outline(view))
-            })
+            let uri = document(params)?;
+            to.outline(&uri, &workspace.outline(&uri)?).into()
         }
         Method::TextDocumentFormatting => {
-            let params: lsp::DocumentFormattingParams = parse(params)?;
-            in_view(workspace, &params.text_document.uri, actions::format)
+            let edits = workspace.format(&document(params)?)?;
+            json!(edits.as_deref().map(convert::edits))
         }
         Method::TextDocumentSemanticTokensFull => {
-            let params: lsp::SemanticTokensParams = parse(params)?;
-            in_view(workspace, &params.text_document.uri, |view| {
-                Ok(highlight::highlight(view))
-            })
+            let highlights = workspace.highlight(&document(params)?)?;
+            json!(semantic_tokens::encode(to.client, &highlights))
         }
-        _ => Err(refusal(
-            ErrorCode::MethodNotFound,
-            format!("augur has no method `{method}`"),
-        )),
-    }
-}
-
-fn document<'a>(workspace: &'a Workspace, uri: &Uri) -> Answer<&'a Document> {
-    let not_open = || refusal(ErrorCode::InvalidParams, format!("{uri} is not open"));
-    let document = workspace.document(uri).ok_or_else(not_open)?;
-    if document.text.len() - document.text.matches("\r\n").count() > MAX_FILE_BYTES {
-        let limit = MAX_FILE_BYTES / 1024;
-        return Err(failure(format!(
-            "the file is larger than the limit of {limit} KB"
-        )));
-    }
-    Ok(document)
-}
-
-fn in_view<T: Serialize>(
-    workspace: &Workspace,
-    uri: &Uri,
-    answer: impl FnOnce(&View) -> Answer<T>,
-) -> Answer<Value> {
-    let document = document(workspace, uri)?;
-    let sources = workspace.whole(workspace.own_sources(document));
-    Ok(json!(answer(&View::new(workspace, document, &sources))?))
-}
-
-fn at_cursor<T: Serialize>(
-    workspace: &Workspace,
-    place: TextDocumentPositionParams,
-    answer: impl FnOnce(&View, usize) -> Answer<T>,
-) -> Answer<Value> {
-    in_view(workspace, &place.text_document.uri, |view| {
-        answer(view, view.offset(place.position))
+        _ => {
+            let message = format!("augur has no method `{method}`");
+            return Err(refusal(ErrorCode::MethodNotFound, message));
+        }
     })
 }
 
-fn fixes(workspace: &Workspace, checks: &Checks, params: lsp::CodeActionParams) -> Answer<Value> {
-    let document = document(workspace, &params.text_document.uri)?;
+fn references(to: &Converter, params: lsp::ReferenceParams) -> Answer<Value> {
+    let (uri, position) = cursor(params.text_document_position_params);
+    let with_declarations = params.context.include_declaration;
+    let Some(found) = to.workspace.references(&uri, position, with_declarations)? else {
+        return Ok(Value::Null);
+    };
+    let locations: Vec<_> = found
+        .iter()
+        .filter_map(|place| to.location(place))
+        .collect();
+    Ok(json!(locations))
+}
+
+/// The fixes of the diagnostics on the lines of the range.
+fn fixes(to: &Converter, checks: &Checks, params: lsp::CodeActionParams) -> Answer<Vec<Value>> {
+    let uri = params.text_document.uri.0;
+    to.workspace.ensure_answerable(&uri)?;
     let only = params.context.only;
     let is_wanted = only.is_none_or(|kinds| kinds.contains(&lsp::CodeActionKind::QuickFix));
-    match checks.current(&document.uri) {
-        Some(report) if is_wanted => {
-            let view = View::new(workspace, document, &report.sources);
-            Ok(json!(actions::fixes(&view, report, params.range)))
-        }
-        _ => Ok(json!([])),
-    }
+    let Some(analysis) = checks.current(&uri).filter(|_| is_wanted) else {
+        return Ok(Vec::new());
+    };
+    let (file, asked) = (FileId::Open(uri), convert::from_range(params.range));
+    let mut chosen = to.workspace.diagnostics(analysis)?;
+    chosen.retain(|found| {
+        let at = found.location.range;
+        found.location.file == file
+            && at.start.line <= asked.end.line
+            && asked.start.line <= at.end.line
+    });
+    // The one under the cursor comes first.
+    chosen.sort_by_key(|found| {
+        let at = found.location.range;
+        at.end < asked.start || asked.end < at.start
+    });
+    let actions = chosen
+        .iter()
+        .filter_map(|found| to.action(found, found.fix.as_ref()?));
+    Ok(actions.collect())
 }

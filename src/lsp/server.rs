@@ -1,18 +1,25 @@
 //! The life of a session: starting, keeping up with the editor's documents, and stopping.
 
+use super::capabilities::{APPLY_FIX, Client};
 use super::checks::Checks;
+use super::convert::{self, Converter};
 use super::diagnostics::Publisher;
 use super::requests::{self, parse};
 use super::transport::{self, Incoming};
-use super::workspace::Workspace;
+use super::uris::{self, Uris};
+use super::watch::WatchedDisk;
 use super::{Answer, Ending, Event, refusal};
+use crate::ide::{self, Workspace};
 use gen_lsp_types as lsp;
+use gen_lsp_types::TextDocumentContentChangeEvent as Change;
 use gen_lsp_types::{LspNotificationMethod as Notice, LspRequestMethod as Method};
 use lsp_server::{ErrorCode, Message, Notification, Request, RequestId, Response};
 use serde::Serialize;
 use serde_json::{Value, json};
+use std::collections::HashMap;
 use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -27,24 +34,36 @@ enum Phase {
 pub struct Server<'a> {
     output: &'a mut dyn Write,
     phase: Phase,
-    can_watch_files: bool,
+    client: Client,
+    uris: Uris,
+    disk: Arc<WatchedDisk>,
+    /// Each document's name there is its URI.
     workspace: Workspace,
+    /// Of the open documents.
+    versions: HashMap<String, i32>,
     checks: Checks,
     publisher: Publisher,
     /// Requests that are answered when the checks in progress are done.
     waiting: Vec<Request>,
+    /// How many requests the server has made, which gives each its id.
+    asked: i32,
 }
 
 impl<'a> Server<'a> {
     pub fn new(output: &'a mut dyn Write, events: &SyncSender<Event>) -> io::Result<Self> {
+        let disk = Arc::new(WatchedDisk::default());
         Ok(Self {
             output,
             phase: Phase::Starting,
-            can_watch_files: false,
-            workspace: Workspace::default(),
+            client: Client::default(),
+            uris: Uris::default(),
+            workspace: Workspace::new(disk.clone()),
+            disk,
+            versions: HashMap::new(),
             checks: Checks::new(events)?,
             publisher: Publisher::default(),
             waiting: Vec::new(),
+            asked: 0,
         })
     }
 
@@ -53,11 +72,18 @@ impl<'a> Server<'a> {
         match event {
             Event::Finished(finished) => {
                 let uri = finished.uri.clone();
-                self.checks.finish(&mut self.workspace, *finished);
-                self.publisher.take_in(&self.workspace, &self.checks, &uri);
+                self.checks.finish(&mut self.workspace, finished);
+                let converter = Converter {
+                    client: &self.client,
+                    uris: &self.uris,
+                    workspace: &self.workspace,
+                };
+                self.publisher.take_in(&converter, &self.checks, &uri);
                 self.publish()?;
             }
             _ if matches!(self.phase, Phase::Ending(_)) => {}
+            Event::Poll if self.phase == Phase::Serving && self.disk.has_changed() => self.reload(),
+            Event::Poll => {}
             Event::InputEnded => self.phase = Phase::Ending(Ending::Orderly),
             Event::Received(Incoming::Malformed { id, error }) => {
                 transport::write_error(self.output, id, error)?;
@@ -87,8 +113,28 @@ impl<'a> Server<'a> {
         self.send(Notification::new(method.as_str().into(), params))
     }
 
+    /// Makes a request of the client. Its answer is not needed.
+    fn ask(&mut self, method: Method, params: Value) -> io::Result<()> {
+        self.asked += 1;
+        self.send(Request::new(
+            self.asked.into(),
+            method.as_str().into(),
+            params,
+        ))
+    }
+
+    /// After a change of the files on disk, or of which ones are open.
+    fn reload(&mut self) {
+        self.disk.forget();
+        self.workspace.scan();
+        self.checks.check_all(&self.workspace);
+    }
+
     fn publish(&mut self) -> io::Result<()> {
-        for update in self.publisher.updates(&self.workspace, &self.checks) {
+        for update in self
+            .publisher
+            .updates(&self.workspace, &self.checks, &self.versions)
+        {
             self.notify(Notice::TextDocumentPublishDiagnostics, update)?;
         }
         Ok(())
@@ -104,6 +150,7 @@ impl<'a> Server<'a> {
                 "`initialize` comes first",
             )),
             (Phase::Serving, Method::Initialize) => invalid("the server is initialized already"),
+            (Phase::Serving, Method::WorkspaceExecuteCommand) => return self.execute(request),
             (Phase::Serving, _) => {
                 if method == Method::Shutdown {
                     self.phase = Phase::ShutDown;
@@ -121,7 +168,17 @@ impl<'a> Server<'a> {
 
     fn answer(&mut self, request: Request) -> io::Result<()> {
         let Request { id, method, params } = request;
-        let work = || requests::answer(&mut self.workspace, &self.checks, &method, params);
+        let work = || {
+            if requests::wants_scan(&method) {
+                self.workspace.scan();
+            }
+            let converter = Converter {
+                client: &self.client,
+                uris: &self.uris,
+                workspace: &self.workspace,
+            };
+            requests::answer(&converter, &self.checks, &method, params)
+        };
         let answer = catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| {
             Err(refusal(
                 ErrorCode::InternalError,
@@ -129,6 +186,18 @@ impl<'a> Server<'a> {
             ))
         });
         self.respond(id, answer)
+    }
+
+    /// The only command holds a fix's edit, which goes back to the client to be applied.
+    fn execute(&mut self, request: Request) -> io::Result<()> {
+        let edit = &request.params["arguments"][0];
+        if !self.client.applies_edits || request.params["command"] != APPLY_FIX || !edit.is_object()
+        {
+            let message = "this is no command that augur has offered";
+            return self.respond(request.id, Err(refusal(ErrorCode::InvalidParams, message)));
+        }
+        self.ask(Method::WorkspaceApplyEdit, json!({"edit": edit}))?;
+        self.respond(request.id, Ok(Value::Null))
     }
 
     fn answer_waiting(&mut self) -> io::Result<()> {
@@ -145,7 +214,6 @@ impl<'a> Server<'a> {
         })
     }
 
-    /// Reads only the three fields that matter, so that a client of any version is served.
     fn initialize(&mut self, params: &Value) -> Answer<Value> {
         let folders = params["workspaceFolders"].as_array().into_iter().flatten();
         let mut uris: Vec<&str> = folders
@@ -154,14 +222,14 @@ impl<'a> Server<'a> {
         if uris.is_empty() {
             uris.extend(params["rootUri"].as_str());
         }
-        for uri in uris {
-            self.workspace.add_folder(&uri.into());
+        for folder in uris.into_iter().filter_map(uris::path_of) {
+            self.workspace.add_folder(&folder);
+            self.uris.folders.push(folder);
         }
-        let watching = &params["capabilities"]["workspace"]["didChangeWatchedFiles"];
-        self.can_watch_files = watching["dynamicRegistration"] == true;
+        self.client = Client::new(&params["capabilities"]);
         self.phase = Phase::Serving;
         Ok(json!({
-            "capabilities": requests::capabilities(),
+            "capabilities": self.client.server_capabilities(),
             "serverInfo": {"name": "augur", "version": env!("CARGO_PKG_VERSION")},
         }))
     }
@@ -171,7 +239,9 @@ impl<'a> Server<'a> {
         match (self.phase, &method) {
             (Phase::ShutDown, Notice::Exit) => self.phase = Phase::Ending(Ending::Orderly),
             (_, Notice::Exit) => self.phase = Phase::Ending(Ending::ExitWithoutShutdown),
-            (Phase::Serving, Notice::Initialized) if self.can_watch_files => self.watch_files()?,
+            (Phase::Serving, Notice::Initialized) if self.client.watches_files => {
+                self.watch_files()?
+            }
             (Phase::Serving, _) => {
                 if matches!(
                     method,
@@ -198,69 +268,68 @@ impl<'a> Server<'a> {
         Ok(())
     }
 
-    /// Asks to be told when a file that is not open changes.
+    /// Asks to be told of changes on disk, which include new files that import an open one.
     fn watch_files(&mut self) -> io::Result<()> {
         let registration = json!({
             "id": "files",
             "method": Notice::WorkspaceDidChangeWatchedFiles.as_str(),
             "registerOptions": {"watchers": [{"globPattern": "**/*.{strat,weights}"}]},
         });
-        let method = Method::ClientRegisterCapability.as_str().into();
-        self.send(Request::new(
-            0.into(),
-            method,
+        self.ask(
+            Method::ClientRegisterCapability,
             json!({"registrations": [registration]}),
-        ))
+        )
     }
 
     fn update(&mut self, method: &Notice, params: Value) -> Answer<()> {
-        let not_open = || refusal(ErrorCode::InvalidParams, "the document is not open");
-        let workspace = &mut self.workspace;
         match method {
             Notice::TextDocumentDidOpen => {
                 let item = parse::<lsp::DidOpenTextDocumentParams>(params)?.text_document;
-                workspace.open(item.uri.clone(), item.version, item.text);
-                workspace.scan();
-                self.checks.saved(
-                    workspace,
-                    workspace.document(&item.uri).ok_or_else(not_open)?,
-                );
-                self.checks.check_all(workspace);
+                let uri = item.uri.0;
+                self.workspace
+                    .open(&uri, uris::path_of(&uri).as_deref(), &item.text);
+                self.checks.saved(&self.workspace, &uri);
+                self.versions.insert(uri, item.version);
+                self.reload();
             }
-            Notice::TextDocumentDidChange => {
-                let params: lsp::DidChangeTextDocumentParams = parse(params)?;
-                let uri = &params.text_document.text_document_identifier.uri;
-                let document = workspace.document_mut(uri).ok_or_else(not_open)?;
-                document.version = params.text_document.version;
-                for change in params.content_changes {
-                    document.apply(change);
-                }
-                let document = document.clone();
-                self.checks.edited(workspace, &document);
-            }
+            Notice::TextDocumentDidChange => self.edit(parse(params)?)?,
             Notice::TextDocumentDidSave => {
-                let uri = parse::<lsp::DidSaveTextDocumentParams>(params)?
-                    .text_document
-                    .uri;
-                self.checks
-                    .saved(workspace, workspace.document(&uri).ok_or_else(not_open)?);
-                self.publisher.answer_save(uri);
+                let uri = self.if_open(requests::document(params)?)?;
+                self.checks.saved(&self.workspace, &uri);
+                self.publisher.answer_save(uri.into());
             }
             Notice::TextDocumentDidClose => {
-                workspace.close(
-                    &parse::<lsp::DidCloseTextDocumentParams>(params)?
-                        .text_document
-                        .uri,
-                );
-                workspace.scan();
-                self.checks.check_all(workspace);
+                let uri = requests::document(params)?;
+                self.workspace.close(&uri);
+                self.versions.remove(&uri);
+                self.reload();
             }
-            Notice::WorkspaceDidChangeWatchedFiles => {
-                workspace.scan();
-                self.checks.check_all(workspace);
-            }
+            Notice::WorkspaceDidChangeWatchedFiles => self.reload(),
             _ => {}
         }
         Ok(())
+    }
+
+    fn edit(&mut self, params: lsp::DidChangeTextDocumentParams) -> Answer<()> {
+        let uri = self.if_open(params.text_document.text_document_identifier.uri.0)?;
+        for change in params.content_changes {
+            let (range, text) = match change {
+                Change::TextDocumentContentChangeWholeDocument(whole) => (None, whole.text),
+                Change::TextDocumentContentChangePartial(part) => (Some(part.range), part.text),
+            };
+            self.workspace
+                .edit(&uri, range.map(convert::from_range), &text)?;
+        }
+        self.checks.edited(&self.workspace, &uri);
+        self.versions.insert(uri, params.text_document.version);
+        Ok(())
+    }
+
+    fn if_open(&self, uri: String) -> Answer<String> {
+        if self.workspace.is_open(&uri) {
+            Ok(uri)
+        } else {
+            Err(ide::Error::NotOpen(uri).into())
+        }
     }
 }

@@ -1,20 +1,39 @@
-//! Finding and reading strategy files.
+//! Strategy files on disk.
 
-use super::{Origin, find_shipped, shipped_names};
+use super::{Files, FolderEntry, Origin, find_shipped, read_at_most, shipped_names};
 use crate::diagnostic::{Code, Diagnostic, Span, closest};
-use crate::syntax::MAX_FILE_BYTES;
-use crate::text::decode;
 use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-/// Reads as much as a strategy can be and a little more, so that the parser can refuse the rest.
-pub fn read_at_most(source: impl Read) -> io::Result<Vec<u8>> {
-    // UTF-16 with CRLF takes up to four bytes for one.
-    let limit = 4 * MAX_FILE_BYTES as u64 + 16;
-    let mut bytes = Vec::new();
-    source.take(limit).read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// The computer's own files. A relative path starts at the current folder.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Disk;
+
+impl Files for Disk {
+    fn open(&self, path: &Path) -> io::Result<(Box<dyn Read + '_>, u64)> {
+        // Opening a pipe or a terminal could wait for ever.
+        let metadata = path.metadata()?;
+        if !metadata.is_file() {
+            return Err(io::Error::other("it is not a regular file"));
+        }
+        Ok((Box::new(fs::File::open(path)?), metadata.len()))
+    }
+
+    fn resolve(&self, path: &Path) -> PathBuf {
+        resolve(path)
+    }
+
+    fn list(&self, folder: &Path) -> Vec<FolderEntry> {
+        let describe = |entry: fs::DirEntry| {
+            Some(FolderEntry {
+                name: entry.file_name().into_string().ok()?,
+                is_folder: entry.file_type().is_ok_and(|kind| kind.is_dir()),
+            })
+        };
+        let entries = fs::read_dir(Path::new(".").join(folder)).into_iter();
+        entries.flatten().flatten().filter_map(describe).collect()
+    }
 }
 
 /// The one path that every spelling of a file comes to: links and `..` are followed, and the
@@ -54,16 +73,6 @@ pub fn find(file: &Path) -> Result<(Origin, Vec<u8>), Box<Diagnostic>> {
     }
 }
 
-/// The [`Reader`](super::Reader) of the disk.
-pub fn read_import(path: &Path) -> io::Result<(PathBuf, String)> {
-    // Opening a pipe or a terminal could wait for ever.
-    if !path.metadata()?.is_file() {
-        return Err(io::Error::other("it is not a plain file"));
-    }
-    let bytes = read_at_most(fs::File::open(path)?)?;
-    Ok((resolve(path), decode(&bytes).0))
-}
-
 /// The error for a root that cannot be read.
 pub fn unreadable(file: &Path, error: &io::Error) -> Diagnostic {
     let stem = file.file_stem().unwrap_or_default().to_string_lossy();
@@ -79,24 +88,4 @@ pub fn unreadable(file: &Path, error: &io::Error) -> Diagnostic {
     };
     let message = format!("cannot read `{}`: {error}", file.display());
     Diagnostic::new(Code::Unreadable, Span::at(0), message, help)
-}
-
-/// The names of a folder's `.strat` files, in order.
-pub fn strategies_in(folder: &Path) -> Vec<String> {
-    let entries = fs::read_dir(Path::new(".").join(folder))
-        .into_iter()
-        .flatten();
-    let names = entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok());
-    let mut names: Vec<String> = names.filter(|name| name.ends_with(".strat")).collect();
-    names.sort();
-    names
-}
-
-/// The strategy file that `target`, a path from `folder`, is most likely a slip for.
-pub(super) fn similar_file(folder: &Path, target: &str) -> Option<String> {
-    let (subfolder, name) = target.split_at(target.rfind('/').map_or(0, |slash| slash + 1));
-    let names = strategies_in(&folder.join(subfolder));
-    let stems = names.iter().filter_map(|name| name.strip_suffix(".strat"));
-    let meant = closest(name.strip_suffix(".strat").unwrap_or(name), stems)?;
-    Some(format!("{subfolder}{meant}.strat"))
 }

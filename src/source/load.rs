@@ -1,18 +1,36 @@
 //! Follows IMPORT lines, depth first. Each file is parsed once, however many lines name it.
 
-use super::disk::similar_file;
+use super::{Files, Origin, SharedFiles, SourceFile, Sources};
 use super::{MAX_IMPORT_DEPTH, MAX_IMPORTS, MAX_TOTAL_BYTES, SEPARATOR};
-use super::{Origin, Reader, SourceFile, Sources, find_shipped, resolve, shipped_names};
+use super::{find_shipped, shipped_names, strategies_in};
 use crate::diagnostic::{Code, Diagnostic, Span, closest, quoted_list};
 use crate::syntax::{self, Import, MAX_FILE_BYTES, quoted};
+use line_index::LineIndex;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 type Loaded<T> = Result<T, Box<Diagnostic>>;
 
-pub fn load(name: &str, origin: Origin, text: &str, reader: Reader) -> Sources {
+/// Gives an imported file's resolved path and its text.
+type Reader<'a> = &'a dyn Fn(&Path) -> io::Result<(PathBuf, String)>;
+
+pub fn load(
+    name: &str,
+    origin: Origin,
+    text: &str,
+    files: Arc<dyn Files>,
+    reader: Reader,
+) -> Sources {
     let mut loader = Loader {
-        sources: Sources::default(),
+        sources: Sources {
+            text: String::new(),
+            files: Vec::new(),
+            found: Vec::new(),
+            diagnostics: Vec::new(),
+            has_failed_import: false,
+            read_from: SharedFiles(files),
+        },
         reader,
         chain: Vec::new(),
         lines: 0,
@@ -59,6 +77,7 @@ impl Loader<'_> {
             name,
             origin,
             span: Span::new(start, sources.text.len()),
+            lines: LineIndex::new(text),
             tree,
             imports: Vec::new(),
             imported_by,
@@ -93,13 +112,15 @@ impl Loader<'_> {
         let folder = self.sources.files[importer].origin.folder();
         let folder = folder.unwrap_or(Path::new(""));
         let target = import.target.text.as_str();
+        let files = self.sources.read_from();
         if !import.is_path {
-            let (origin, text) = find_shipped(target).ok_or_else(|| not_shipped(import, folder))?;
+            let (origin, text) =
+                find_shipped(target).ok_or_else(|| not_shipped(files, import, folder))?;
             return self.enter(import, format!("<{target}>"), origin, text);
         }
         let spelt = folder.join(target);
         let read = (self.reader)(&spelt);
-        let (path, text) = read.map_err(|error| not_read(import, folder, &error))?;
+        let (path, text) = read.map_err(|error| not_read(files, import, folder, &error))?;
         let file = self.enter(
             import,
             path.display().to_string(),
@@ -157,9 +178,9 @@ fn past_limit(import: &Import, message: String) -> Loaded<usize> {
     Err(Diagnostic::new(Code::Limit, import.span, message, help).into())
 }
 
-fn not_shipped(import: &Import, folder: &Path) -> Diagnostic {
+fn not_shipped(files: &dyn Files, import: &Import, folder: &Path) -> Diagnostic {
     let target = &import.target.text;
-    let file = similar_file(folder, target);
+    let file = similar_file(files, folder, target);
     let is_exact = file
         .as_ref()
         .is_some_and(|file| *file == format!("{target}.strat"));
@@ -173,16 +194,16 @@ fn not_shipped(import: &Import, folder: &Path) -> Diagnostic {
     missing(import, message, meant, help)
 }
 
-fn not_read(import: &Import, folder: &Path, error: &io::Error) -> Diagnostic {
+fn not_read(files: &dyn Files, import: &Import, folder: &Path, error: &io::Error) -> Diagnostic {
     let target = &import.target.text;
-    let path = resolve(&folder.join(target));
+    let path = files.resolve(&folder.join(target));
     if error.kind() != io::ErrorKind::NotFound {
         let message = format!("cannot import `{target}`: {error}");
         let help = "name a strategy file that you may read";
         return Diagnostic::new(Code::BadImport, import.target.span, message, help);
     }
     let stem = target.strip_suffix(".strat").unwrap_or(target);
-    let meant = match similar_file(folder, target) {
+    let meant = match similar_file(files, folder, target) {
         Some(file) if file != *target => Some(quoted(&file)),
         _ => shipped_names().find(|&name| name == stem).map(String::from),
     };
@@ -200,4 +221,13 @@ fn missing(import: &Import, message: String, meant: Option<String>, help: String
         diagnostic = diagnostic.fix(span, meant);
     }
     diagnostic
+}
+
+/// The strategy file that `target`, a path from `folder`, is most likely a slip for.
+fn similar_file(files: &dyn Files, folder: &Path, target: &str) -> Option<String> {
+    let (subfolder, name) = target.split_at(target.rfind('/').map_or(0, |slash| slash + 1));
+    let names = strategies_in(files, &folder.join(subfolder));
+    let stems = names.iter().filter_map(|name| name.strip_suffix(".strat"));
+    let meant = closest(name.strip_suffix(".strat").unwrap_or(name), stems)?;
+    Some(format!("{subfolder}{meant}.strat"))
 }

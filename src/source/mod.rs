@@ -4,6 +4,7 @@
 //! [`Sources::parse`] merges them into one tree, and the checker never learns of imports.
 
 mod disk;
+mod files;
 mod flat;
 mod load;
 mod merge;
@@ -11,14 +12,17 @@ mod parts;
 #[cfg(test)]
 mod tests;
 
-pub use disk::{find, read_at_most, read_import, resolve, strategies_in, unreadable};
+pub use disk::{Disk, find, resolve, unreadable};
+pub use files::{Files, FolderEntry, MemoryFiles, normalised, read_at_most, strategies_in};
 
-use crate::diagnostic::{self, Code, Diagnostic, Excerpt, Span, line_and_column};
+use crate::diagnostic::{self, Code, Diagnostic, Excerpt, Span};
 use crate::shipped;
 use crate::syntax::File;
 use crate::text::decode;
-use std::io;
+use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, io};
 
 /// IMPORT lines, over all files.
 pub const MAX_IMPORTS: usize = 256;
@@ -31,13 +35,9 @@ pub const MAX_TOTAL_BYTES: usize = 1024 * 1024;
 /// from one file to the next changes the whole, and with it the hash.
 const SEPARATOR: &str = "\n\0\n";
 
-/// Gives an imported file's [resolved](resolve) path and its text. [`read_import`] reads the
-/// disk; an editor looks among its unsaved buffers first.
-pub type Reader<'a> = &'a dyn Fn(&Path) -> io::Result<(PathBuf, String)>;
-
 #[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
-    /// Holds its [resolved](resolve) path.
+    /// Holds its [resolved](Files::resolve) path.
     File(PathBuf),
     Shipped(&'static str),
     /// From stdin, or from a program. Its paths start at the current folder.
@@ -75,6 +75,17 @@ pub struct SourceFile {
     pub imports: Vec<(Span, usize)>,
     /// The first IMPORT line that led here.
     imported_by: Option<Span>,
+    pub lines: LineIndex,
+}
+
+impl SourceFile {
+    /// Of an offset in [`Sources::text`]. Both count from 0, and the column counts `unit`s.
+    pub fn line_and_column(&self, offset: usize, unit: WideEncoding) -> WideLineCol {
+        let offset = offset.min(self.span.end) - self.span.start;
+        let in_bytes = self.lines.line_col(TextSize::new(offset as u32));
+        let wide = self.lines.to_wide(unit, in_bytes);
+        wide.expect("a character has at least as many bytes as units")
+    }
 }
 
 /// Lines and columns count from 1, and columns count characters.
@@ -86,7 +97,7 @@ pub struct Place<'a> {
 }
 
 /// Loading never fails: a mistake in any of the files waits for [`Self::parse`] to report it.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Sources {
     text: String,
     /// The root, then each file as it is first imported.
@@ -95,27 +106,53 @@ pub struct Sources {
     found: Vec<(PathBuf, usize)>,
     diagnostics: Vec<Diagnostic>,
     has_failed_import: bool,
+    read_from: SharedFiles,
+}
+
+/// Two [`Sources`] are equal by what was read, wherever that came from.
+#[derive(Clone)]
+struct SharedFiles(Arc<dyn Files>);
+
+impl PartialEq for SharedFiles {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl fmt::Debug for SharedFiles {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str("Files")
+    }
 }
 
 impl Sources {
-    pub fn new(name: &str, origin: Origin, text: &str, reader: Reader) -> Self {
-        load::load(name, origin, text, reader)
+    /// Reads the imports of `text` from `files`. The checker reads weights from there too.
+    pub fn new(name: &str, origin: Origin, text: &str, files: Arc<dyn Files>) -> Self {
+        let reader = |path: &Path| Ok((files.resolve(path), files.read_strategy(path)?));
+        load::load(name, origin, text, Arc::clone(&files), &reader)
+    }
+
+    /// A strategy that is one of `files`.
+    pub fn read(path: &Path, files: Arc<dyn Files>) -> io::Result<Self> {
+        let text = files.read_strategy(path)?;
+        let origin = Origin::File(files.resolve(path));
+        Ok(Self::new(&path.to_string_lossy(), origin, &text, files))
     }
 
     pub fn from_text(text: &str) -> Self {
-        Self::new("strategy", Origin::Text, text, &read_import)
+        Self::new("strategy", Origin::Text, text, Arc::new(Disk))
     }
 
     /// A file, or else the shipped strategy of that name.
     pub fn open(file: &Path) -> Result<Self, Box<Diagnostic>> {
         let (origin, bytes) = find(file)?;
         let name = file.display().to_string();
-        Ok(Self::new(&name, origin, &decode(&bytes).0, &read_import))
+        Ok(Self::new(&name, origin, &decode(&bytes).0, Arc::new(Disk)))
     }
 
     pub fn shipped(name: &str) -> Option<Self> {
         let (origin, text) = find_shipped(name)?;
-        Some(Self::new(name, origin, text, &read_import))
+        Some(Self::new(name, origin, text, Arc::new(Disk)))
     }
 
     /// The same strategy after an edit of its root. The imports are not read again.
@@ -127,7 +164,19 @@ impl Sources {
             Ok((path.into(), file.span.of(&self.text).into()))
         };
         let root = self.root();
-        Self::new(&root.name, root.origin.clone(), text, &reader)
+        let files = Arc::clone(&self.read_from.0);
+        load::load(&root.name, root.origin.clone(), text, files, &reader)
+    }
+
+    /// Where the files that it names are.
+    pub fn read_from(&self) -> &dyn Files {
+        &*self.read_from.0
+    }
+
+    /// The path of each file that was imported, as it was spelt and as it was resolved.
+    pub fn spellings(&self) -> impl Iterator<Item = (&Path, &Path)> {
+        let found = self.found.iter();
+        found.filter_map(|(spelt, file)| Some((&**spelt, self.files[*file].origin.path()?)))
     }
 
     /// All the files. With no imports, it is just the root's text. A strategy's hash is of this.
@@ -176,8 +225,12 @@ impl Sources {
 
     pub fn place(&self, offset: usize) -> Place<'_> {
         let file = self.file_at(offset);
-        let (line, column) = line_and_column(file.span.of(&self.text), offset - file.span.start);
-        Place { file, line, column }
+        let from_zero = file.line_and_column(offset, WideEncoding::Utf32);
+        Place {
+            file,
+            line: from_zero.line as usize + 1,
+            column: from_zero.col as usize + 1,
+        }
     }
 
     /// The IMPORT lines that lead to `span`, from the nearest to the root's.
@@ -232,7 +285,7 @@ impl Sources {
 
     /// Drops what the root's author cannot act on: that an imported file has parameters to spare,
     /// and fixes to a shipped file that was imported.
-    pub fn sift(&self, diagnostics: &mut Vec<Diagnostic>) {
+    pub fn keep_actionable(&self, diagnostics: &mut Vec<Diagnostic>) {
         diagnostics
             .retain(|found| found.code != Code::UnusedParameter || self.is_in_root(found.span));
         let is_fixed = |span: Span| !self.is_in_root(span) && self.folder_of(span).is_none();

@@ -61,7 +61,11 @@ impl Files {
         );
         let checkpoint_path = destination.checkpoint_path();
         let earlier = earlier_checkpoint(&checkpoint_path, resume, outputs.is_forced())?;
-        let present = source::read_import(path).ok().map(|(_, text)| hash(&text));
+        let present = sources
+            .read_from()
+            .read_strategy(path)
+            .ok()
+            .map(|text| hash(&text));
 
         let is_in_place = matches!(destination, Destination::InPlace(_));
         let is_earlier_output = match (&earlier, &present) {

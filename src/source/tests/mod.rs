@@ -6,13 +6,11 @@ use crate::syntax::format;
 
 /// Loads the first of `files`, which are all that there is.
 fn load<Name: AsRef<str>, Text: AsRef<str>>(files: &[(Name, Text)]) -> Sources {
-    let reader = |path: &Path| {
-        let file = files.iter().find(|(name, _)| path == name.as_ref());
-        let (_, text) = file.ok_or(io::ErrorKind::NotFound)?;
-        Ok((path.into(), text.as_ref().into()))
-    };
-    let (name, text) = (files[0].0.as_ref(), files[0].1.as_ref());
-    Sources::new(name, Origin::File(name.into()), text, &reader)
+    let pairs = files
+        .iter()
+        .map(|(name, text)| (name.as_ref(), text.as_ref()));
+    let memory: MemoryFiles = pairs.collect();
+    Sources::read(files[0].0.as_ref().as_ref(), Arc::new(memory)).unwrap()
 }
 
 #[track_caller]
@@ -255,4 +253,17 @@ fn a_comment_on_an_import_covers_that_file() {
     let scope = sources.scope_of(tree.comments[0]).unwrap();
     assert!(sources.covers(scope, tree.blocks[0].span));
     assert!(!sources.covers(scope, tree.blocks[1].span));
+}
+
+#[test]
+fn files_in_memory_have_folders_and_suggestions_as_those_on_disk_do() {
+    let sources = load(&[
+        ("root", "IMPORT 'lib/a' IMPORT './lib/../b.strat'"),
+        ("lib/a", "IMPORT '../b.strat' IMPORT 'trems.strat'"),
+        ("lib/terms.strat", ""),
+        ("b.strat", ""),
+    ]);
+    assert_eq!(sources.paths().count(), 3);
+    let help = only_error(&sources).help;
+    assert_eq!(help, "did you mean `IMPORT \"terms.strat\"`?");
 }

@@ -31,7 +31,7 @@ use super::{
     key::{Choice, FileName},
 };
 use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::source::Sources;
+use crate::source::{Disk, Files, Sources};
 use crate::syntax::{Block, Expr, File};
 use definitions::Definition;
 use std::collections::{HashMap, HashSet};
@@ -202,6 +202,11 @@ impl Checker<'_> {
             Diagnostic::new(Code::Repeated, again, format!("{what} appears twice"), help);
         self.diagnostics
             .push(diagnostic.related(first, "first here"));
+    }
+
+    /// Where the file of a [`FileName`] is to be read.
+    pub fn files(&self) -> &dyn Files {
+        self.sources.map_or(&Disk, Sources::read_from)
     }
 
     pub fn file_name(&mut self, expr: &Expr) -> Option<FileName> {

@@ -122,7 +122,8 @@ fn built_in(
 
 fn open(checker: &mut Checker, path: &Path, span: Span, shape: &Shape) -> Option<Arc<Weights>> {
     let name = path.display();
-    let (message, help) = match Weights::open(path) {
+    let opened = checker.files().open(path).map_err(anyhow::Error::from);
+    let (message, help) = match opened.and_then(|(file, size)| Weights::read(file, size)) {
         Ok(weights) => match weights.network.shape().difference(shape) {
             None => return Some(weights),
             Some(difference) => (

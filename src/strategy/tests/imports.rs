@@ -1,10 +1,11 @@
 //! A strategy that is spread over files equals the same one written flat.
 
 use crate::game::Dice;
-use crate::source::{Origin, Sources};
+use crate::source::{MemoryFiles, Sources};
 use crate::strategy::check_sources;
 use crate::testing::{random_board, random_strategy, strategy};
 use std::path::Path;
+use std::sync::Arc;
 
 /// Deals a generated strategy's blocks to a chain of three files, the innermost first. A block
 /// that can be replaced may get a decoy in an earlier file, which then holds its place.
@@ -40,11 +41,8 @@ fn a_file_with_imports_equals_the_flat_one() {
     for _ in 0..25 {
         let text = random_strategy(&mut dice);
         let files = spread(&mut dice, &text);
-        let reader = |path: &Path| {
-            let number: usize = path.to_str().unwrap().parse().unwrap();
-            Ok((path.into(), files[number].clone()))
-        };
-        let sources = Sources::new("2", Origin::Text, &files[2], &reader);
+        let memory: MemoryFiles = ["0", "1", "2"].into_iter().zip(files.clone()).collect();
+        let sources = Sources::read(Path::new("2"), Arc::new(memory)).unwrap();
         let checked = check_sources(&sources, &[]);
         assert_eq!(checked.diagnostics, [], "{files:#?}");
         let imported = checked.strategy.unwrap();
@@ -57,4 +55,25 @@ fn a_file_with_imports_equals_the_flat_one() {
             assert_eq!(ours.total, expected.total, "{files:#?}");
         }
     }
+}
+
+#[test]
+fn weights_are_read_from_the_files_that_the_strategy_came_from() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v2");
+    let mut memory = MemoryFiles::default();
+    let errors = |memory: &MemoryFiles| {
+        let sources = Sources::read(
+            Path::new("only/in/memory/net.strat"),
+            Arc::new(memory.clone()),
+        );
+        check_sources(&sources.unwrap(), &[]).diagnostics
+    };
+    let copy = |memory: &mut MemoryFiles, name: &str| {
+        let contents = std::fs::read(stored.join(name)).unwrap();
+        memory.insert(format!("only/in/memory/{name}"), contents);
+    };
+    copy(&mut memory, "net.strat");
+    assert!(errors(&memory)[0].message.ends_with("does not exist"));
+    copy(&mut memory, "net.weights");
+    assert_eq!(errors(&memory), []);
 }

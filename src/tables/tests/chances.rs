@@ -104,11 +104,13 @@ fn random_table(dice: &mut Dice) -> Table {
         .map(|row| format!("[{}]", row.join(",")))
         .collect();
     let goal = &goals[dice.below(goals.len())];
-    tables_of(&format!(
-        "TABLE t {{ cells: [{}]\n goal: {goal} }}",
-        rows.join(",")
-    ))
-    .remove(0)
+    let cells = rows.join(",");
+    let text = format!("{REST} TABLE t {{ cells: [{cells}]\n goal: {goal} }}");
+    // The checker refuses a goal that these limits rule out.
+    match crate::strategy::check(&text, &[]).strategy {
+        Some(mut checked) => checked.tables.remove(0),
+        None => random_table(dice),
+    }
 }
 
 #[test]

@@ -59,6 +59,22 @@ pub fn apply(text: &str, edits: &Value) -> String {
     edited
 }
 
+/// Those of an editor that takes every form of answer, and watches no files.
+pub fn rich_capabilities() -> Value {
+    let kinds = json!({"valueSet": (1..=25).collect::<Vec<_>>()});
+    json!({"textDocument": {
+        "codeAction": {
+            "codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}},
+            "isPreferredSupport": true,
+        },
+        "completion": {"completionItemKind": kinds},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": true, "symbolKind": kinds},
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "publishDiagnostics": {"relatedInformation": true, "tagSupport": {"valueSet": [1]}},
+        "rename": {"prepareSupport": true},
+    }})
+}
+
 impl Editor {
     /// A server that has not been initialized.
     pub fn spawn() -> Self {
@@ -90,10 +106,16 @@ impl Editor {
 
     pub fn start() -> Self {
         let mut editor = Self::spawn();
-        let params = json!({"rootUri": editor.uri(""), "capabilities": {}});
-        editor.request("initialize", params);
-        editor.notify("initialized", json!({}));
+        editor.initialize("", rich_capabilities());
         editor
+    }
+
+    /// Gives the server's capabilities. `root` is the workspace's folder.
+    pub fn initialize(&mut self, root: &str, capabilities: Value) -> Value {
+        let params = json!({"rootUri": self.uri(root), "capabilities": capabilities});
+        let mut answer = self.request("initialize", params);
+        self.notify("initialized", json!({}));
+        answer["capabilities"].take()
     }
 
     pub fn folder(&self) -> &Path {
@@ -132,7 +154,7 @@ impl Editor {
         self.send(&json!({"jsonrpc": "2.0", "method": method, "params": params}).to_string());
     }
 
-    fn receive(&mut self) -> Value {
+    pub fn receive(&mut self) -> Value {
         let message = self.messages.recv_timeout(Duration::from_secs(60));
         let message = message.expect("the server is silent");
         if message["method"] == "textDocument/publishDiagnostics" {

@@ -1,8 +1,10 @@
 //! `augur lsp` and the files in `editors/`.
 
+mod capabilities;
 mod client;
 mod diagnostics;
 mod editors;
+mod files;
 mod names;
 mod protocol;
 

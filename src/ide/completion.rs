@@ -4,15 +4,61 @@ use super::context::{self, Context};
 use super::hover::{IMPORT_HELP, help_of};
 use super::meaning::{Meaning, Names, Scope, Symbol, SymbolKind, block_spec, keys_of};
 use super::view::View;
+use super::{Position, Result, TextEdit, Workspace};
 use crate::diagnostic::Span;
 use crate::shipped::{SHIPPED, summary};
 use crate::source;
 use crate::strategy::catalog::{self, BLOCKS, BlockKind, CELL, COMPONENTS, KeyKind};
 use crate::syntax::{Block, File, quoted};
-use gen_lsp_types::{CompletionItem, CompletionItemKind as Kind, CompletionItemTextEdit, TextEdit};
+use CompletionKind as Kind;
 use std::collections::{HashMap, HashSet};
 
-pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
+/// A word that is valid at the cursor.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Completion {
+    /// The word.
+    pub label: String,
+    /// What kind of word it is.
+    pub kind: CompletionKind,
+    /// One line on what it means.
+    pub detail: String,
+    /// Puts it in place of the word that is being typed.
+    pub edit: TextEdit,
+}
+
+/// What a [`Completion`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CompletionKind {
+    /// Such as `SEARCH` or `and`.
+    Keyword,
+    /// A kind of component.
+    Component,
+    /// A key of the block.
+    Key,
+    /// A word that the key takes, such as `none`.
+    Word,
+    /// One of the formula, or an argument of the definition.
+    Variable,
+    /// One that is built in, or a definition.
+    Function,
+    /// A name from PARAMS.
+    Parameter,
+    /// That of a component.
+    Label,
+    /// A shipped strategy, to import.
+    Shipped,
+    /// A file to import.
+    File,
+}
+
+impl Workspace {
+    /// The words that are valid at a position, in the order in which to offer them.
+    pub fn complete(&self, name: &str, position: Position) -> Result<Vec<Completion>> {
+        self.query(name, |view| Ok(complete(view, view.offset(position))))
+    }
+}
+
+fn complete(view: &View, cursor: usize) -> Vec<Completion> {
     let (context, word) = context::at(view, cursor);
     let merged = view.sources.merged();
     let mut list = List {
@@ -29,7 +75,7 @@ pub fn complete(view: &View, cursor: usize) -> Vec<CompletionItem> {
         Context::ImportTarget => list.add_targets(),
         Context::ComponentKind => {
             for spec in COMPONENTS {
-                list.add(spec.name, Kind::Class, spec.help);
+                list.add(spec.name, Kind::Component, spec.help);
             }
         }
         Context::As => list.add("as", Kind::Keyword, &help_of(Meaning::As)),
@@ -56,7 +102,7 @@ struct List<'a> {
     names: Names<'a>,
     /// What an item replaces.
     word: Span,
-    items: Vec<CompletionItem>,
+    items: Vec<Completion>,
     labels: HashSet<String>,
 }
 
@@ -76,25 +122,23 @@ impl List<'_> {
         if !self.labels.insert(label.into()) {
             return;
         }
-        self.items.push(CompletionItem {
+        self.items.push(Completion {
             label: label.into(),
-            kind: Some(kind),
-            detail: Some(detail.into()),
-            sort_text: Some(format!("{:05}", self.items.len())),
-            text_edit: Some(CompletionItemTextEdit::TextEdit(TextEdit {
+            kind,
+            detail: detail.into(),
+            edit: TextEdit {
                 range: self.view.range(self.word),
-                new_text: format!("{label}{suffix}"),
-            })),
-            ..Default::default()
+                text: format!("{label}{suffix}"),
+            },
         });
     }
 
     fn add_symbol(&mut self, symbol: Symbol, suffix: &str) {
         let kind = match symbol.kind {
-            SymbolKind::Parameter => Kind::Constant,
+            SymbolKind::Parameter => Kind::Parameter,
             SymbolKind::Definition => Kind::Function,
             SymbolKind::Argument => Kind::Variable,
-            SymbolKind::Label | SymbolKind::Table => Kind::Struct,
+            SymbolKind::Label | SymbolKind::Table => Kind::Label,
         };
         let detail = self.view.text(symbol.declaration).lines().next();
         self.add_with(&symbol.name.text, suffix, kind, detail.unwrap_or_default());
@@ -113,7 +157,7 @@ impl List<'_> {
         let path = typed.trim_matches(['"', '\'']);
         if path == typed {
             for (name, text) in SHIPPED {
-                self.add(name, Kind::Module, summary(text));
+                self.add(name, Kind::Shipped, summary(text));
             }
         }
         let origin = &self.view.file().origin;
@@ -122,8 +166,9 @@ impl List<'_> {
         };
         let subfolder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let folder = folder.join(subfolder);
-        for name in source::strategies_in(&folder) {
-            if origin.path() != Some(&source::resolve(&folder.join(&name))) {
+        let files = self.view.sources.read_from();
+        for name in source::strategies_in(files, &folder) {
+            if origin.path() != Some(&files.resolve(&folder.join(&name))) {
                 self.add(&quoted(&format!("{subfolder}{name}")), Kind::File, "a file");
             }
         }
@@ -156,7 +201,7 @@ impl List<'_> {
                 .entry(key.name)
                 .is_none_or(|entry| entry.key.span == self.word)
             {
-                self.add_with(key.name, colon, Kind::Property, key.help);
+                self.add_with(key.name, colon, Kind::Key, key.help);
             }
         }
         // In PARAMS and DEFINE, the keys worth offering are those that replace an imported one.
@@ -188,7 +233,7 @@ impl List<'_> {
     fn add_operands(&mut self, scope: &Scope, in_parentheses: bool) {
         if let Some(key) = scope.key.filter(|_| !in_parentheses) {
             for word in key.words() {
-                self.add(word, Kind::EnumMember, key.help);
+                self.add(word, Kind::Word, key.help);
             }
             if scope.wants_words() || key.kind == KeyKind::File {
                 return;

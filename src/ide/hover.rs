@@ -1,34 +1,89 @@
-//! What a name means, in a few lines of Markdown.
+//! What a name means, in a few lines.
 
-use super::checks::Report;
 use super::meaning::{Meaning, Names, Symbol, SymbolKind, word_at};
 use super::view::View;
+use super::{Analysis, Position, Range, Result, Workspace};
 use crate::diagnostic::{Span, quoted_list};
 use crate::shipped;
 use crate::strategy::Strategy;
 use crate::strategy::catalog::{self, BOARD_WORDS, KeySpec};
 use crate::tables::{Needs, size_text};
 use crate::text::{compact, thousands};
-use gen_lsp_types::{Contents, Hover, MarkupContent, MarkupKind};
 
 pub const IMPORT_HELP: &str = "brings in all of a shipped strategy or of another file; \
     what this file says replaces what has the same name there";
 /// A longer declaration is cut.
 const MOST_LINES: usize = 12;
 
-/// `report` gives the values that only the checker knows.
-pub fn hover(view: &View, report: Option<&Report>, cursor: usize) -> Option<Hover> {
+/// What a word means.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Hover {
+    /// The word.
+    pub range: Range,
+    /// The author's own text is only ever in it as code.
+    pub markdown: String,
+    /// The same, for an editor that shows no Markdown.
+    pub plain_text: String,
+}
+
+impl Workspace {
+    /// What the word at a position means. An `analysis` of the same text adds a parameter's value
+    /// and a table's size.
+    pub fn hover(
+        &self,
+        name: &str,
+        position: Position,
+        analysis: Option<&Analysis>,
+    ) -> Result<Option<Hover>> {
+        self.query(name, |view| {
+            Ok(hover(view, analysis, view.offset(position)))
+        })
+    }
+}
+
+enum Paragraph {
+    /// Our own words, which read well with or without Markdown.
+    Text(String),
+    Code(String),
+    /// A few words, and then a file's name.
+    File(&'static str, String),
+}
+
+impl Paragraph {
+    fn markdown(&self) -> String {
+        match self {
+            Self::Text(text) => text.clone(),
+            Self::Code(code) => format!("{0}strat\n{code}\n{0}", fence(code, 3)),
+            Self::File(words, name) => {
+                format!(
+                    "{words}{0} {1} {0}",
+                    fence(name, 1),
+                    name.replace('\n', " ")
+                )
+            }
+        }
+    }
+
+    fn plain_text(&self) -> String {
+        match self {
+            Self::Text(text) | Self::Code(text) => text.clone(),
+            Self::File(words, name) => format!("{words}{name}"),
+        }
+    }
+}
+
+fn hover(view: &View, analysis: Option<&Analysis>, cursor: usize) -> Option<Hover> {
     let file = view.file();
     let merged = view.sources.merged();
     let names = Names::new(&merged);
     let words = names.words(&file.tree, &view.tokens(file));
-    // A report's spans mean nothing unless it is of the same text.
-    let report = report.filter(|report| report.sources.text() == view.sources.text());
-    let strategy = report.and_then(|report| report.strategy.as_ref());
-    let (span, value) = match word_at(&words, cursor) {
+    // Its spans mean nothing unless it is of the same text.
+    let analysis = analysis.filter(|analysis| analysis.sources.text() == view.sources.text());
+    let strategy = analysis.and_then(|analysis| analysis.strategy.as_ref());
+    let (span, paragraphs) = match word_at(&words, cursor) {
         Some((span, Meaning::Own(symbol))) => (span, describe_own(view, symbol, strategy)),
         Some((span, meaning)) => {
-            let mut text = describe(view.text(span), meaning);
+            let mut paragraphs = describe(view.text(span), meaning);
             // The word TABLE gives that table's size, as its name does.
             let block = file
                 .tree
@@ -38,16 +93,20 @@ pub fn hover(view: &View, report: Option<&Report>, cursor: usize) -> Option<Hove
             if let (Some(strategy), Some(label)) = (strategy, block.and_then(Symbol::of_label))
                 && let Some(facts) = table_facts(strategy, label)
             {
-                text += &format!("\n\n{facts}");
+                paragraphs.push(Paragraph::Text(facts));
             }
-            (span, text)
+            (span, paragraphs)
         }
         None => describe_import(view, cursor)?,
     };
-    let kind = MarkupKind::Markdown;
+    let joined = |show: fn(&Paragraph) -> String| {
+        let shown: Vec<String> = paragraphs.iter().map(show).collect();
+        shown.join("\n\n")
+    };
     Some(Hover {
-        contents: Contents::MarkupContent(MarkupContent { kind, value }),
-        range: Some(view.range(span)),
+        range: view.range(span),
+        markdown: joined(Paragraph::markdown),
+        plain_text: joined(Paragraph::plain_text),
     })
 }
 
@@ -78,7 +137,7 @@ pub fn help_of(meaning: Meaning) -> String {
     }
 }
 
-fn describe(word: &str, meaning: Meaning) -> String {
+fn describe(word: &str, meaning: Meaning) -> Vec<Paragraph> {
     let title = match meaning {
         Meaning::Function(function) => function.call,
         _ => word,
@@ -89,7 +148,7 @@ fn describe(word: &str, meaning: Meaning) -> String {
     match meaning {
         Meaning::Block(spec) if !spec.keys.is_empty() => text += &keys(spec.keys),
         Meaning::Component(spec) => {
-            text += &format!("{}\n\n{}", keys(spec.keys), code(spec.example))
+            return vec![Paragraph::Text(text + &keys(spec.keys)), code(spec.example)];
         }
         Meaning::Key(key) => {
             let board = if key.sees_board() { BOARD_WORDS } else { &[] };
@@ -101,11 +160,11 @@ fn describe(word: &str, meaning: Meaning) -> String {
         Meaning::Borrowed(_) => text += "\n\nIt comes from the formula that uses this definition.",
         _ => {}
     }
-    text
+    vec![Paragraph::Text(text)]
 }
 
-fn describe_own(view: &View, symbol: Symbol, strategy: Option<&Strategy>) -> String {
-    let mut text = code(with_comments(view, symbol.declaration));
+fn describe_own(view: &View, symbol: Symbol, strategy: Option<&Strategy>) -> Vec<Paragraph> {
+    let mut paragraphs = vec![code(with_comments(view, symbol.declaration))];
     let facts = match symbol.kind {
         SymbolKind::Parameter => strategy.and_then(|strategy| parameter_facts(strategy, symbol)),
         SymbolKind::Table => strategy.and_then(|strategy| table_facts(strategy, symbol)),
@@ -115,14 +174,12 @@ fn describe_own(view: &View, symbol: Symbol, strategy: Option<&Strategy>) -> Str
         )),
         SymbolKind::Definition | SymbolKind::Label => None,
     };
-    if let Some(facts) = facts {
-        text += &format!("\n\n{facts}");
-    }
+    paragraphs.extend(facts.map(Paragraph::Text));
     if !view.file().span.contains(symbol.declaration) {
         let file = view.sources.file_at(symbol.declaration.start);
-        text += &format!("\n\nFrom {}", inline_code(&file.name));
+        paragraphs.push(Paragraph::File("From ", file.name.clone()));
     }
-    text
+    paragraphs
 }
 
 fn parameter_facts(strategy: &Strategy, symbol: Symbol) -> Option<String> {
@@ -153,16 +210,16 @@ fn table_facts(strategy: &Strategy, symbol: Symbol) -> Option<String> {
 }
 
 /// The first comment of the file that the IMPORT at the cursor names.
-fn describe_import(view: &View, cursor: usize) -> Option<(Span, String)> {
+fn describe_import(view: &View, cursor: usize) -> Option<(Span, Vec<Paragraph>)> {
     let mut imports = view.file().imports.iter();
     let &(line, number) = imports.find(|(line, _)| line.contains(Span::at(cursor)))?;
     let file = &view.sources.files()[number];
     let source = view.text(file.span);
-    let mut text = inline_code(&file.name);
+    let mut paragraphs = vec![Paragraph::File("", file.name.clone())];
     if source.starts_with("//") {
-        text += &format!("\n\n{}", code(&format!("// {}", shipped::summary(source))));
+        paragraphs.push(code(&format!("// {}", shipped::summary(source))));
     }
-    Some((line, text))
+    Some((line, paragraphs))
 }
 
 /// A declaration, with the comment lines just above it and the comment after it.
@@ -209,11 +266,7 @@ fn fence(text: &str, least: usize) -> String {
     "`".repeat(least.max(longest + 1))
 }
 
-fn inline_code(text: &str) -> String {
-    format!("{0} {1} {0}", fence(text, 1), text.replace('\n', " "))
-}
-
-fn code(text: &str) -> String {
+fn code(text: &str) -> Paragraph {
     // The first line has lost its indent, so the others lose one level too.
     let mut lines: Vec<&str> = text
         .lines()
@@ -222,5 +275,5 @@ fn code(text: &str) -> String {
     if lines.len() > MOST_LINES {
         lines.splice(MOST_LINES.., ["…"]);
     }
-    format!("{0}strat\n{1}\n{0}", fence(text, 3), lines.join("\n"))
+    Paragraph::Code(lines.join("\n"))
 }

@@ -2,13 +2,46 @@
 
 use super::meaning::{Meaning, Names, Symbol, SymbolKind, word_at};
 use super::view::View;
-use super::{Answer, failure};
+use super::{Changes, Error, Location, Position, Range, Result, TextEdit, Workspace};
 use crate::diagnostic::Span;
 use crate::source::{Origin, Sources};
 use crate::strategy::catalog::{self, FUNCTIONS};
 use crate::syntax::{self, File, TokenKind};
-use gen_lsp_types::{Location, Range, TextEdit, Uri, WorkspaceEdit};
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
+
+impl Workspace {
+    /// From a use of a name, the declaration that counts. From a declaration, the imported one that
+    /// it replaces. From an IMPORT line, the file.
+    pub fn definition(&self, name: &str, position: Position) -> Result<Option<Location>> {
+        self.query(name, |view| {
+            let target = definition(view, view.offset(position));
+            Ok(target.map(|span| view.location(span)))
+        })
+    }
+
+    /// Where the author's name at a position stands, in every file that shares it and that the last
+    /// [`scan`](Self::scan) found. `None` if there is no such name there.
+    pub fn references(
+        &self,
+        name: &str,
+        position: Position,
+        with_declarations: bool,
+    ) -> Result<Option<Vec<Location>>> {
+        self.query(name, |view| {
+            references(view, view.offset(position), with_declarations)
+        })
+    }
+
+    /// The name at a position, if it can be renamed.
+    pub fn prepare_rename(&self, name: &str, position: Position) -> Result<Range> {
+        self.query(name, |view| prepare_rename(view, view.offset(position)))
+    }
+
+    /// Renames all [`references`](Self::references), unless that could change what any file means.
+    pub fn rename(&self, name: &str, position: Position, new_name: &str) -> Result<Changes> {
+        self.query(name, |view| rename(view, view.offset(position), new_name))
+    }
+}
 
 /// The author's name at the cursor, and where the cursor's copy of it is.
 fn symbol_at<'a>(view: &View<'a>, merged: &'a File, cursor: usize) -> Option<(Span, Symbol<'a>)> {
@@ -20,21 +53,20 @@ fn symbol_at<'a>(view: &View<'a>, merged: &'a File, cursor: usize) -> Option<(Sp
     }
 }
 
-/// From a use, the declaration that counts. From a declaration, the imported one that it replaces.
-pub fn definition(view: &View, cursor: usize) -> Option<Location> {
+fn definition(view: &View, cursor: usize) -> Option<Span> {
     let mut imports = view.file().imports.iter();
     if let Some(&(_, number)) = imports.find(|(line, _)| line.contains(Span::at(cursor))) {
-        return view.location(Span::at(view.sources.files()[number].span.start));
+        return Some(Span::at(view.sources.files()[number].span.start));
     }
     let merged = view.sources.merged();
     let (span, symbol) = symbol_at(view, &merged, cursor)?;
     if span != symbol.name.span {
-        return view.location(symbol.name.span);
+        return Some(symbol.name.span);
     }
     let is_replaced =
         |found: &Occurrence| found.is_declaration && found.span.start > view.file().span.end;
     let replaced = occurrences(view, symbol).into_iter().find(is_replaced);
-    view.location(replaced.map_or(span, |found| found.span))
+    Some(replaced.map_or(span, |found| found.span))
 }
 
 struct Occurrence {
@@ -68,8 +100,8 @@ fn occurrences(view: &View, symbol: Symbol) -> Vec<Occurrence> {
 fn visit_strategies(
     view: &View,
     symbol: Symbol,
-    mut visit: impl FnMut(&View, &[Occurrence]) -> Answer<()>,
-) -> Answer<()> {
+    mut visit: impl FnMut(&View, &[Occurrence]) -> Result<()>,
+) -> Result<()> {
     let mut seen = vec![view.sources.root().origin.clone()];
     let mut pending: Vec<Sources> = vec![view.sources.clone()];
     while let Some(sources) = pending.pop() {
@@ -95,11 +127,11 @@ fn visit_strategies(
     Ok(())
 }
 
-pub fn references(
+fn references(
     view: &View,
     cursor: usize,
     with_declarations: bool,
-) -> Answer<Option<Vec<Location>>> {
+) -> Result<Option<Vec<Location>>> {
     let merged = view.sources.merged();
     let Some((_, symbol)) = symbol_at(view, &merged, cursor) else {
         return Ok(None);
@@ -109,7 +141,7 @@ pub fn references(
         let wanted = found
             .iter()
             .filter(|found| with_declarations || !found.is_declaration);
-        locations.extend(wanted.filter_map(|found| strategy.location(found.span)));
+        locations.extend(wanted.map(|found| strategy.location(found.span)));
         Ok(())
     })?;
     let mut seen = HashSet::new();
@@ -117,68 +149,62 @@ pub fn references(
     Ok(Some(locations))
 }
 
-fn renamable<'a>(view: &View<'a>, merged: &'a File, cursor: usize) -> Answer<(Span, Symbol<'a>)> {
+fn renamable<'a>(view: &View<'a>, merged: &'a File, cursor: usize) -> Result<(Span, Symbol<'a>)> {
     let message = "only a parameter, a definition, an argument or a label can be renamed";
-    symbol_at(view, merged, cursor).ok_or_else(|| failure(message))
+    symbol_at(view, merged, cursor).ok_or_else(|| Error::Refused(message.into()))
 }
 
-pub fn prepare_rename(view: &View, cursor: usize) -> Answer<Range> {
+fn prepare_rename(view: &View, cursor: usize) -> Result<Range> {
     let merged = view.sources.merged();
     let (span, symbol) = renamable(view, &merged, cursor)?;
     for found in occurrences(view, symbol) {
-        editable_uri(view, found.span)?;
+        check_editable(view, found.span)?;
     }
     Ok(view.range(span))
 }
 
-/// Refuses a rename that could change what any file means.
-pub fn rename(view: &View, cursor: usize, new_name: &str) -> Answer<WorkspaceEdit> {
+fn rename(view: &View, cursor: usize, new_name: &str) -> Result<Changes> {
     let merged = view.sources.merged();
     let (_, symbol) = renamable(view, &merged, cursor)?;
-    let mut ranges: HashMap<Uri, HashSet<Range>> = HashMap::new();
+    let mut changes = Changes::new();
     visit_strategies(view, symbol, |strategy, found| {
         if new_name != symbol.name.text {
             check_new_name(strategy, symbol, new_name)?;
         }
         for found in found {
-            let uri = editable_uri(strategy, found.span)?;
-            ranges
-                .entry(uri)
+            check_editable(strategy, found.span)?;
+            let Location { file, range } = strategy.location(found.span);
+            let text = new_name.into();
+            changes
+                .entry(file)
                 .or_default()
-                .insert(strategy.range(found.span));
+                .push(TextEdit { range, text });
         }
         Ok(())
     })?;
-    let mut changes = HashMap::new();
-    for (uri, ranges) in ranges {
-        let edit = |range| TextEdit {
-            range,
-            new_text: new_name.into(),
-        };
-        let mut edits: Vec<TextEdit> = ranges.into_iter().map(edit).collect();
-        edits.sort_by_key(|edit| (edit.range.start.line, edit.range.start.character));
-        changes.insert(uri, edits);
+    // A file that several strategies import has been seen in each.
+    for edits in changes.values_mut() {
+        edits.sort_by_key(|edit| edit.range);
+        edits.dedup();
     }
-    Ok(WorkspaceEdit {
-        changes: Some(changes),
-        ..Default::default()
-    })
+    Ok(changes)
 }
 
-fn editable_uri(view: &View, span: Span) -> Answer<Uri> {
-    view.uri(span).cloned().ok_or_else(|| {
-        let file = &view.sources.file_at(span.start).name;
-        failure(format!(
-            "the shipped strategy {file} has this name too, and cannot be changed"
-        ))
-    })
+fn check_editable(view: &View, span: Span) -> Result<()> {
+    if view.is_editable(span) {
+        return Ok(());
+    }
+    let file = &view.sources.file_at(span.start).name;
+    Err(Error::Refused(format!(
+        "the shipped strategy {file} has this name too, and cannot be changed"
+    )))
 }
 
-fn check_new_name(view: &View, symbol: Symbol, name: &str) -> Answer<()> {
+fn check_new_name(view: &View, symbol: Symbol, name: &str) -> Result<()> {
     let no_tree = File::default();
     let tokens = syntax::tokens(name, Span::new(0, name.len()), &no_tree);
     if !matches!(tokens[..], [token] if token.kind == TokenKind::Name && token.text == name) {
-        return Err(failure(format!(
+        return Err(Error::Refused(format!(
             "`{name}` is not a name: start with a letter, and use only letters, digits and `_`"
         )));
     }
@@ -191,7 +217,9 @@ fn check_new_name(view: &View, symbol: Symbol, name: &str) -> Answer<()> {
     let is_variable =
         symbol.kind != SymbolKind::Argument && catalog::all_variables().contains(&name);
     if is_variable || reserved.any(|word| word.eq_ignore_ascii_case(name)) {
-        return Err(failure(format!("`{name}` is a word of the language")));
+        return Err(Error::Refused(format!(
+            "`{name}` is a word of the language"
+        )));
     }
     let merged = view.sources.merged();
     let names = Names::new(&merged);
@@ -203,7 +231,7 @@ fn check_new_name(view: &View, symbol: Symbol, name: &str) -> Answer<()> {
             };
             if clashes && view.text(span) == name {
                 let line = view.sources.place(span.start).line;
-                return Err(failure(format!(
+                return Err(Error::Refused(format!(
                     "`{name}` is taken, in {}, line {line}",
                     file.name
                 )));

@@ -1,0 +1,51 @@
+//! The shape and the size of an endgame table.
+
+use super::rows_of;
+use crate::strategy::Table;
+use crate::tables::Needs;
+use serde::Serialize;
+
+#[derive(Clone, Debug, Serialize)]
+pub struct TableSummary {
+    /// Its name.
+    pub table: String,
+    /// By row and column.
+    pub cells: [[CellLimit; 4]; 4],
+    /// Whether the goal reads each cell.
+    #[serde(skip)]
+    pub goal_cells: [[bool; 4]; 4],
+    /// The ways to fill the free cells.
+    pub boards: u64,
+    /// The most bytes that solving it takes.
+    pub memory: u64,
+    /// The most bytes that its file takes.
+    pub disk: u64,
+    pub trust: f64,
+    /// How many boards of each tile sum are stored, if not all.
+    pub keep: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum CellLimit {
+    Wall,
+    /// The highest that is allowed there.
+    #[serde(untagged)]
+    Rank(u8),
+}
+
+impl TableSummary {
+    pub(super) fn new(table: &Table) -> Self {
+        let needs = Needs::of(table);
+        Self {
+            table: table.label.clone(),
+            cells: rows_of(|cell| table.formation.0[cell].map_or(CellLimit::Wall, CellLimit::Rank)),
+            goal_cells: rows_of(|cell| table.goal.0.cells() >> cell & 1 == 1),
+            boards: table.formation.boards() as u64,
+            memory: needs.memory,
+            disk: needs.disk,
+            trust: table.trust,
+            keep: table.keep,
+        }
+    }
+}
