@@ -6,7 +6,7 @@ use std::io::{self, BufRead, BufReader, Read};
 
 /// How a file was saved, so that an edited copy can be saved the same way.
 #[derive(Clone, Copy, Debug)]
-pub struct Flavour {
+pub struct TextFormat {
     encoding: &'static Encoding,
     byte_order_mark: bool,
     newline: &'static str,
@@ -36,7 +36,7 @@ pub fn with_plain_newlines(text: &str) -> String {
 }
 
 /// Decodes a file, with `\n` for every line ending.
-pub fn decode(bytes: &[u8]) -> (String, Flavour) {
+pub fn decode(bytes: &[u8]) -> (String, TextFormat) {
     let (encoding, mark) = encoding_of(bytes);
     let text = if encoding == UTF_8 {
         decode_utf8(&bytes[mark..])
@@ -50,12 +50,12 @@ pub fn decode(bytes: &[u8]) -> (String, Flavour) {
         .into_iter()
         .find(|&end| text.contains(end))
         .unwrap_or("\n");
-    let flavour = Flavour {
+    let format = TextFormat {
         encoding,
         byte_order_mark: mark > 0,
         newline,
     };
-    (with_plain_newlines(&text), flavour)
+    (with_plain_newlines(&text), format)
 }
 
 /// The encoding of a file that starts with these bytes, if it takes two for each character.
@@ -99,7 +99,7 @@ fn decode_utf8(bytes: &[u8]) -> String {
     text
 }
 
-impl Flavour {
+impl TextFormat {
     pub fn encode(self, text: &str) -> Vec<u8> {
         let mark = if self.byte_order_mark { "\u{feff}" } else { "" };
         let text = format!("{mark}{}", text.replace('\n', self.newline));

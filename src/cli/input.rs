@@ -5,7 +5,7 @@ use crate::diagnostic::{Diagnostic, render};
 use crate::paste::{Numbers, parse_board};
 use crate::source::{self, Origin, Sources};
 use crate::strategy::{Strategy, check_sources};
-use crate::text::{self, Flavour, printable};
+use crate::text::{self, TextFormat, printable};
 use anyhow::{Context, Result, ensure};
 use indicatif::{ProgressBar, ProgressStyle};
 use std::io::{self, Read};
@@ -44,7 +44,7 @@ pub struct Source {
     /// As the user gave it.
     pub name: String,
     pub text: String,
-    pub flavour: Flavour,
+    pub flavour: TextFormat,
     /// `None` for stdin and for a shipped strategy.
     pub path: Option<PathBuf>,
     /// The same text, with the files that it imports.

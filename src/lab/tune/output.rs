@@ -7,7 +7,7 @@ use crate::files::{Kind, OutputFile, Outputs, WAY_OUT, is_same_file};
 use crate::lab::Observer;
 use crate::lab::settings::hash;
 use crate::source::{self, Sources};
-use crate::text::{self, Flavour};
+use crate::text::{self, TextFormat};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
@@ -33,7 +33,7 @@ impl Destination {
 pub struct Files {
     strategy: OutputFile,
     /// How the file that is tuned was saved.
-    flavour: Flavour,
+    flavour: TextFormat,
     is_in_place: bool,
     /// The hash of the text that is in the strategy's place now.
     present: Option<String>,
@@ -47,7 +47,7 @@ impl Files {
         outputs: &mut Outputs,
         destination: &Destination,
         sources: &Sources,
-        flavour: Flavour,
+        flavour: TextFormat,
         resume: bool,
     ) -> Result<Self> {
         let path = destination.path();
