@@ -208,7 +208,7 @@ fn a_goal_that_would_keep_its_table_from_moving_is_an_error() {
     let walls = "[wall, wall, wall, wall]";
     for (goal, complaint) in [
         ("cell(2, 0) == 5", None),
-        ("tile_sum == 126 and distinct == 5", None),
+        ("tile_sum == 110 and distinct == 5", None),
         ("cell(2, 0) == 6", Some("cannot be met")),
         ("cell(2, 0) == 32", Some("cannot be met")),
         ("cell(2, 0) == 5 and cell(3, 3) > 4", Some("cannot be met")),
