@@ -1,5 +1,6 @@
 //! `train`: teaches a strategy's `learned` component by self-play, and tests the result.
 
+use super::boards::NumberFlags;
 use super::entrant::inputs_of;
 use super::flags::{SearchFlags, number, whole_number};
 use super::input::{self, Source};
@@ -10,10 +11,11 @@ use crate::game::End;
 use crate::interrupt;
 use crate::lab::games::{GameId, GamePool};
 use crate::lab::{Observer, contestant::Brain, summary::Tally, words};
+use crate::learned::shape::Shape;
 use crate::play::{GameSettings, SearchOptions};
 use crate::strategy::{Purpose, Strategy, check_as, components::Learned};
 use crate::text::{printable, thousands};
-use crate::train::{Course, Files, Goal, Point, Session, training_page};
+use crate::train::{Config, Files, Goal, Point, Run, Starts, Trainer, open_weights, training_page};
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
@@ -21,11 +23,6 @@ use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 const STARTER: &str = include_str!("starter-learned.strat");
-const DEFAULT_GOAL: Goal = Goal {
-    moves: None,
-    seconds: Some(300.0),
-    rows: 350_000,
-};
 /// The steps of the progress bar.
 const BAR_STEPS: f64 = 1000.0;
 
@@ -46,6 +43,14 @@ pub struct Args {
     /// Go on from the checkpoint beside the weights
     #[arg(long)]
     resume: bool,
+    /// Begin with these weights, and not with random ones: a file, or `learner` or `sage`
+    #[arg(long, value_name = "WEIGHTS", conflicts_with = "resume")]
+    from: Option<PathBuf>,
+    /// Start a share of the games from the positions in this record or list of boards; may be repeated
+    #[arg(long, value_name = "PATH")]
+    starts: Vec<PathBuf>,
+    #[command(flatten)]
+    notation: NumberFlags,
     /// Keep only this many of the patterns' rows, for a smaller file [default: 350000]
     #[arg(long, value_name = "N", value_parser = whole_number)]
     rows: Option<u64>,
@@ -105,47 +110,59 @@ pub fn run(args: &Args) -> Result<()> {
             source.name
         );
     };
-    let mut outputs = args.output.force.outputs(inputs_of(&source, &strategy));
+    let inputs = inputs_of(&source, &strategy).into_iter().chain(args.starts.clone());
+    let mut outputs = args.output.force.outputs(inputs);
     let mut files = Files::claim(path, &mut outputs)?;
     let report = args.output.claim_report(&mut outputs)?;
 
     let four_chance = args.search.options().four_chance;
     let four_chance = four_chance.unwrap_or(strategy.search.rules.four_chance);
-    let course = Course {
-        shape: learned.shape.clone(),
+    let config = |standing: Option<&Shape>| Config {
+        shape: learned.stated_shape.or(standing.unwrap_or(&Shape::default())),
         four_chance,
         seed: args.seed,
     };
     let threads = args.search.threads();
     let simd = super::simd()?;
-    let mut session = if args.resume {
-        files.resume(course, threads, simd)?
+    let starts = Starts::read(&args.starts, args.notation.numbers())?;
+    let mut run = if args.resume {
+        let checkpoint = files.open_checkpoint()?;
+        let config = config(Some(checkpoint.shape()));
+        files.resume(checkpoint, config, threads, simd)?
     } else {
-        files.begin(course, DEFAULT_GOAL, threads, simd)?
+        let trained = args.from.as_deref().map(open_weights).transpose()?;
+        let config = config(trained.as_ref().map(|trained| &trained.head.shape));
+        files.begin(Trainer::new(config, threads, simd)?, trained.as_ref())?
     };
-    session.history.goal = args.goal(session.history.goal);
+    if !args.starts.is_empty() {
+        if !args.output.quiet {
+            note!("{starts}");
+        }
+        run.trainer.set_starts(starts.positions);
+    }
+    run.history.goal = args.goal(run.history.goal);
 
     interrupt::listen()?;
-    train(&mut session, &mut files, &args.output)?;
-    if session.progress() < 1.0 {
-        files.save_checkpoint(&session)?;
+    train(&mut run, &mut files, &args.output)?;
+    if run.progress() < 1.0 {
+        files.save_checkpoint(&run)?;
         let checkpoint = printable(&files.checkpoint().display().to_string());
         note!("stopped; the same command with --resume goes on from {checkpoint}");
         return Ok(());
     }
-    files.finish(&mut session)?;
+    files.finish(&mut run)?;
     let weights = path.display().to_string();
     if !args.output.json {
-        say!("Wrote {}, after {}.", printable(&weights), session.effort())?;
+        say!("Wrote {}, after {}.", printable(&weights), run.effort())?;
     }
     let tally = test(args, &source, four_chance)?;
-    publish(args, &session, &weights, tally, report)
+    publish(args, &run, &weights, tally, report)
 }
 
 /// Prints the final test, and writes the report if one is wanted.
 fn publish(
     args: &Args,
-    session: &Session,
+    run: &Run,
     weights: &str,
     tally: Tally,
     report: Option<OutputFile>,
@@ -157,12 +174,12 @@ fn publish(
         "The final test, with no search"
     };
     if let Some(mut report) = report {
-        report.write(training_page(session, title, &summary)?.as_bytes())?;
+        report.write(training_page(run, title, &summary)?.as_bytes())?;
     }
     if args.output.json {
         return output::json(&json!({
-            "moves": session.trainer.moves(),
-            "seconds": session.history.seconds,
+            "moves": run.trainer.moves(),
+            "seconds": run.history.seconds,
             "weights": weights,
             "test": summary,
         }));
@@ -213,8 +230,8 @@ fn learned_component<'a>(strategy: &'a Strategy, label: Option<&str>) -> Result<
     }
 }
 
-/// Runs the session, and shows its progress.
-fn train(session: &mut Session, files: &mut Files, flags: &ReportFlags) -> Result<()> {
+/// Trains, and shows its progress.
+fn train(run: &mut Run, files: &mut Files, flags: &ReportFlags) -> Result<()> {
     let mut bar = ProgressBar::hidden();
     if !flags.quiet && output::can_redraw(&std::io::stderr()) {
         let style = ProgressStyle::with_template("{bar:32} {percent}%, {msg}")?;
@@ -222,24 +239,24 @@ fn train(session: &mut Session, files: &mut Files, flags: &ReportFlags) -> Resul
             .with_style(style)
             .with_finish(ProgressFinish::AndClear);
     }
-    if session.trainer.moves() > 0 && !flags.quiet {
-        note!("resuming after {}", session.effort());
+    if run.trainer.moves() > 0 && !flags.quiet {
+        note!("resuming after {}", run.effort());
     }
-    let observe = |session: &Session, point: Option<Point>| {
-        bar.set_position((BAR_STEPS * session.progress()) as u64);
-        bar.set_message(session.effort());
+    let observe = |run: &Run, point: Option<Point>| {
+        bar.set_position((BAR_STEPS * run.progress()) as u64);
+        bar.set_message(run.effort());
         match point {
             // A closed pipe is no reason to give up the run.
             Some(point) if flags.json && !flags.quiet => _ = bar.suspend(|| output::json(&point)),
             Some(point) if !flags.quiet => bar.suspend(|| {
                 let score = thousands(point.mean);
-                note!("{}: mean score {score} with no search", session.effort());
+                note!("{}: mean score {score} with no search", run.effort());
             }),
             _ => {}
         }
     };
-    let save = |session: &Session| files.save_checkpoint(session);
-    session.run(&interrupt::token(), save, observe)
+    let save = |run: &Run| files.save_checkpoint(run);
+    run.run(&interrupt::token(), save, observe)
 }
 
 /// Plays the whole strategy with the weights as they were stored, on the seeds that `bench` uses.

@@ -8,6 +8,9 @@ use std::hint::select_unpredictable;
 /// The lowest rank whose absence makes walls of the tiles above it.
 const FIRST_GAP: u64 = 7;
 
+/// Fills the unused places of a batch. It leans clearly one way, so it takes the quick path.
+pub const FILLER: Bits = 0x21;
+
 #[inline(always)]
 pub fn standard_images<const N: usize>(boards: &[Bits; N]) -> [Bits; N] {
     let mut images = [0; N];
@@ -22,6 +25,27 @@ pub fn standard_images<const N: usize>(boards: &[Bits; N]) -> [Bits; N] {
         images.iter_mut().for_each(break_tie);
     }
     images
+}
+
+/// The top two rows of each board, and the bottom two.
+#[inline(always)]
+pub fn halves<const N: usize>(boards: &[Bits; N]) -> [[u32; N]; 2] {
+    let mut halves = [[0; N]; 2];
+    for (at, &board) in boards.iter().enumerate() {
+        halves[0][at] = board as u32;
+        halves[1][at] = (board >> 32) as u32;
+    }
+    halves
+}
+
+/// Standard images as the patterns see them.
+#[inline(always)]
+pub fn views<const N: usize>(images: &[Bits; N]) -> [Bits; N] {
+    let mut views = *images;
+    for view in &mut views {
+        *view = with_walls(*view);
+    }
+    views
 }
 
 /// Finds the lowest rank from 10 up that is missing, and gives the tiles above it consecutive
@@ -43,7 +67,7 @@ fn close_gaps(board: Bits) -> Bits {
 /// no twin into a wall: rank 15. Such a tile cannot merge soon, so its size matters little to play
 /// around it, and every stage of a game teaches the others.
 #[inline(always)]
-pub fn with_walls(image: Bits) -> Bits {
+fn with_walls(image: Bits) -> Bits {
     let cells_of = |rank: u64| at_least(image, rank) ^ at_least(image, rank + 1);
     let mut walls = 0;
     let mut past_first_gap = cells_of(FIRST_GAP) == 0;

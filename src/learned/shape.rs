@@ -37,7 +37,7 @@ impl Pattern {
     }
 
     /// How to gather the cells' ranks into one number, the first cell's lowest.
-    pub fn pieces(self) -> Vec<Piece> {
+    fn pieces(self) -> Vec<Piece> {
         let mut pieces: Vec<Piece> = Vec::new();
         for (place, cell) in self.cells().enumerate() {
             let half = cell / HALF_CELLS;
@@ -62,19 +62,32 @@ impl Pattern {
 /// Cells of a pattern that follow each other in one half of the board, and so are gathered
 /// together. A half has 32 bits, so twice as many fit in a register as whole boards do.
 #[derive(Clone, Copy)]
-pub struct Piece {
+struct Piece {
     /// 0 for the top two rows, and 1 for the others.
-    pub half: usize,
+    half: usize,
     /// The first cell's lowest bit in the half, and in the filling's number.
     from: u32,
     to: u32,
     mask: u32,
 }
 
-impl Piece {
+/// Computes one pattern's keys.
+pub struct Gatherer {
+    pub first_key: u32,
+    pieces: Vec<Piece>,
+}
+
+impl Gatherer {
+    /// The keys of `N` boards, from the top halves and the bottom halves of their views.
     #[inline(always)]
-    pub fn of(self, half: u32) -> u32 {
-        (half >> self.from & self.mask) << self.to
+    pub fn keys<const N: usize>(&self, halves: &[[u32; N]; 2]) -> [u32; N] {
+        let mut keys = [self.first_key; N];
+        for piece in &self.pieces {
+            for (key, &half) in keys.iter_mut().zip(&halves[piece.half]) {
+                *key += (half >> piece.from & piece.mask) << piece.to;
+            }
+        }
+        keys
     }
 }
 
@@ -87,6 +100,30 @@ pub struct Shape {
     pub width: usize,
     /// A death one move further off counts for `1 - 1 / horizon` as much.
     pub horizon: usize,
+}
+
+/// The parts of a shape that a strategy states. The others come from its weights.
+#[derive(Clone, Debug)]
+pub struct StatedShape {
+    pub patterns: Option<Vec<Pattern>>,
+    pub width: Option<usize>,
+    pub horizon: Option<usize>,
+}
+
+impl StatedShape {
+    /// With the missing parts taken from `other`.
+    pub fn or(&self, other: &Shape) -> Shape {
+        Shape {
+            patterns: self.patterns.as_ref().unwrap_or(&other.patterns).clone(),
+            width: self.width.unwrap_or(other.width),
+            horizon: self.horizon.unwrap_or(other.horizon),
+        }
+    }
+
+    /// How `shape` differs from what is stated, in words that follow "it has".
+    pub fn mismatch(&self, shape: &Shape) -> Option<String> {
+        shape.difference(&self.or(shape))
+    }
 }
 
 impl Default for Shape {
@@ -110,6 +147,17 @@ impl Shape {
     /// `keys` of the patterns before.
     pub fn keys(&self) -> usize {
         self.patterns.iter().map(|pattern| pattern.keys()).sum()
+    }
+
+    pub fn gatherers(&self) -> Vec<Gatherer> {
+        let mut gatherers = Vec::new();
+        let mut first_key = 0;
+        for pattern in &self.patterns {
+            let pieces = pattern.pieces();
+            gatherers.push(Gatherer { first_key, pieces });
+            first_key += pattern.keys() as u32;
+        }
+        gatherers
     }
 
     /// The number of vectors in a row.

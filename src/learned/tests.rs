@@ -1,7 +1,7 @@
 use super::envelope::Contents;
 use super::logit::{Logit, ONE};
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
-use super::pages::Pages;
+use crate::simd::Pages;
 use super::rice::{Reader, Writer};
 use super::shape::{Pattern, Shape};
 use super::vector::{FULL_SLOPE, Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Vector};

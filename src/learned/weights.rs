@@ -1,6 +1,7 @@
 //! The weights file. `docs/learning.md` gives its layout.
 
 use super::envelope::{Contents, Format};
+use super::folded::FoldedNetwork;
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network, Row};
 use super::rice::{LEAST_VECTOR_BITS, Reader, Writer};
 use super::shape::Shape;
@@ -38,8 +39,8 @@ pub enum Design {
     Walled,
 }
 
-/// How weights were trained. Play does not depend on it.
-#[derive(Default, Serialize, Deserialize)]
+/// How weights were trained. Values do not depend on it.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Training {
     pub moves: u64,
     pub seed: u64,
@@ -98,7 +99,8 @@ pub fn checksum_of(path: &Path) -> Option<u64> {
 
 /// The network of a weights file.
 pub struct Weights {
-    pub network: Network,
+    pub network: FoldedNetwork,
+    pub training: Training,
     /// Of the file's head and body.
     pub checksum: u64,
 }
@@ -126,25 +128,31 @@ impl Weights {
     }
 
     fn decode(contents: Contents<Head>) -> Result<Self> {
-        const BAD_ROWS: &str = "it is damaged: its rows do not agree with its head";
-        let Head { shape, rows, .. } = contents.head;
-        let checked = shape.check().map_err(Error::msg);
-        checked.context("its network is past augur's limits")?;
-        let most_rows = MAX_VECTORS / shape.planes();
-        ensure!(
-            rows <= most_rows,
-            "it is too large: it has {rows} rows, and the limit at its width is {most_rows}"
-        );
-        let least_bytes = rows * shape.planes() * LEAST_VECTOR_BITS / 8;
-        ensure!(contents.body.len() >= least_bytes, BAD_ROWS);
-
-        let network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
-        read_rows(&contents.body, &network, rows as u32).context(BAD_ROWS)?;
         Ok(Self {
-            network,
+            network: FoldedNetwork::new(network_of(&contents)?),
+            training: contents.head.training,
             checksum: contents.checksum,
         })
     }
+}
+
+/// The network as it was trained, with nothing folded.
+pub fn network_of(contents: &Contents<Head>) -> Result<Network> {
+    const BAD_ROWS: &str = "it is damaged: its rows do not agree with its head";
+    let (shape, rows) = (contents.head.shape.clone(), contents.head.rows);
+    let checked = shape.check().map_err(Error::msg);
+    checked.context("its network is past augur's limits")?;
+    let most_rows = MAX_VECTORS / shape.planes();
+    ensure!(
+        rows <= most_rows,
+        "it is too large: it has {rows} rows, and the limit at its width is {most_rows}"
+    );
+    let least_bytes = rows * shape.planes() * LEAST_VECTOR_BITS / 8;
+    ensure!(contents.body.len() >= least_bytes, BAD_ROWS);
+
+    let network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
+    read_rows(&contents.body, &network, rows as u32).context(BAD_ROWS)?;
+    Ok(network)
 }
 
 fn read_rows(body: &[u8], network: &Network, rows: u32) -> Option<()> {

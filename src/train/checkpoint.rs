@@ -1,15 +1,19 @@
 //! The file from which a run goes on exactly as if it had not stopped.
 //!
-//! After the head come the cells' rows, then the patterns'. Each is, little-endian: its number among
+//! After the head come the user's starts, as bitboards (`u64`); then the cells' rows, and the
+//! patterns'. All is little-endian. A row is: its number among
 //! the cells' rows or its key (`u32`), its squared errors (`f32`), and for each plane 64 weights
 //! (`i16`) and their fractions (32 `u16`).
 
-use super::session::{History, Session};
-use super::student::Student;
-use super::trainer::{Course, Trainer};
-use super::worker::Games;
+use super::run::{History, Run};
+use super::model::Model;
+use super::trainer::{Config, Trainer};
+use super::games::Games;
+use super::stages::can_start_from;
+use crate::game::bitboard::{Bits, unpack};
 use crate::learned::envelope::{Contents, Format};
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Row};
+use crate::learned::shape::Shape;
 use crate::learned::vector::{HALF, LANES};
 use crate::simd::Simd;
 use anyhow::{Context, Result, bail, ensure};
@@ -27,27 +31,36 @@ const DAMAGED: &str = "it is damaged: its parts do not agree";
 
 #[derive(Serialize, Deserialize)]
 struct Head {
-    course: Course,
+    #[serde(rename = "course")]
+    config: Config,
     moves: u64,
+    #[serde(default)]
+    earlier_moves: Option<u64>,
+    /// How many there are.
+    #[serde(default)]
+    starts: usize,
     history: History,
     /// Each thread's.
     games: Vec<Games>,
 }
 
-pub fn encode(Session { trainer, history }: &Session) -> Vec<u8> {
+pub fn encode(Run { trainer, history }: &Run) -> Vec<u8> {
     let workers = &trainer.workers;
     let head = Head {
-        course: trainer.course.clone(),
+        config: trainer.config.clone(),
         moves: trainer.moves,
+        earlier_moves: trainer.earlier_moves,
+        starts: trainer.starts.len(),
         history: history.clone(),
         games: workers.iter().map(|worker| worker.games.clone()).collect(),
     };
-    let student = &trainer.student;
+    let model = &trainer.model;
     FORMAT.seal(&head, |body| {
+        body.extend(trainer.starts.iter().flat_map(|start| start.to_le_bytes()));
         let mut write = |key: u32, row: Row, squared_errors: f32| {
             body.extend(key.to_le_bytes());
             body.extend(squared_errors.to_le_bytes());
-            for (vector, fractions) in student.network.row(row).iter().zip(student.fractions(row)) {
+            for (vector, fractions) in model.network.row(row).iter().zip(model.fractions(row)) {
                 let weights = vector.get().map(i16::to_le_bytes);
                 let pairs = fractions.get().map(u16::to_le_bytes);
                 body.extend(weights.as_flattened());
@@ -58,7 +71,7 @@ pub fn encode(Session { trainer, history }: &Session) -> Vec<u8> {
             let row = FIRST_CELL_ROW + cell_row;
             write(cell_row, row, workers[0].squared_errors[row as usize]);
         }
-        for (key, row) in student.pattern_rows() {
+        for (key, row) in model.network.pattern_rows() {
             write(key, row, trainer.squared_errors(row));
         }
     })
@@ -73,39 +86,46 @@ impl Checkpoint {
         Ok(Self(contents.with_context(cannot_read)?))
     }
 
-    pub fn history(&self) -> &History {
-        &self.0.head.history
+    pub fn shape(&self) -> &Shape {
+        &self.0.head.config.shape
     }
 
-    /// The run, on any number of threads, if it was begun with this course.
-    pub fn resume(self, course: Course, threads: usize, simd: Simd) -> Result<Session> {
+    /// The run, on any number of threads, if it was begun with this config.
+    pub fn resume(self, config: Config, threads: usize, simd: Simd) -> Result<Run> {
         let Contents { head, body, .. } = self.0;
-        let begun = &head.course;
-        if let Some(difference) = begun.shape.difference(&course.shape) {
+        let begun = &head.config;
+        if let Some(difference) = begun.shape.difference(&config.shape) {
             bail!("its network has {difference}");
         }
         ensure!(
-            begun.seed == course.seed,
+            begun.seed == config.seed,
             "it was begun with --seed {}, not {}",
             begun.seed,
-            course.seed
+            config.seed
         );
         ensure!(
-            begun.four_chance == course.four_chance,
+            begun.four_chance == config.four_chance,
             "it was begun with a four_chance of {}, not {}",
             begun.four_chance,
-            course.four_chance
+            config.four_chance
         );
         let has_games = !head.games.is_empty() && head.games.iter().all(Games::can_resume);
         ensure!(has_games, DAMAGED);
 
-        let mut trainer = Trainer::new(course, threads, simd)?;
+        let mut trainer = Trainer::new(config, threads, simd)?;
         trainer.moves = head.moves;
         for (worker, games) in trainer.workers.iter_mut().zip(head.games.iter().cycle()) {
             worker.games = games.clone();
         }
-        read_rows(&body, &mut trainer)?;
-        Ok(Session {
+        trainer.earlier_moves = head.earlier_moves;
+        let start_bytes = head.starts.saturating_mul(size_of::<Bits>());
+        let (starts, rows) = body.split_at_checked(start_bytes).context(DAMAGED)?;
+        let starts = starts.as_chunks().0.iter().copied().map(Bits::from_le_bytes);
+        trainer.starts = starts.collect();
+        let is_good = |&start: &Bits| can_start_from(unpack(start));
+        ensure!(trainer.starts.iter().all(is_good), DAMAGED);
+        read_rows(rows, &mut trainer)?;
+        Ok(Run {
             trainer,
             history: head.history,
         })
@@ -113,8 +133,8 @@ impl Checkpoint {
 }
 
 fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
-    let student = &trainer.student;
-    let row_bytes = 8 + PLANE_BYTES * student.network.planes();
+    let model = &trainer.model;
+    let row_bytes = 8 + PLANE_BYTES * model.network.planes();
     let count = body.len() / row_bytes;
     ensure!(
         body.len() == count * row_bytes && count >= CELL_ROWS as usize,
@@ -132,15 +152,15 @@ fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
         if place < CELL_ROWS {
             for worker in &mut trainer.workers {
                 let row = worker.first_cell_row + place;
-                set_row(student, row, &stored[8..]);
+                set_row(model, row, &stored[8..]);
                 worker.squared_errors[row as usize] = squared_errors;
             }
             continue;
         }
-        ensure!((key as usize) < student.network.directory().len(), DAMAGED);
-        let row = student.row_for(key);
+        ensure!((key as usize) < model.network.directory().len(), DAMAGED);
+        let row = model.row_for(key);
         ensure!(row != NO_ROW, DAMAGED);
-        set_row(student, row, &stored[8..]);
+        set_row(model, row, &stored[8..]);
         for worker in &mut trainer.workers {
             worker.squared_errors[row as usize] = squared_errors;
         }
@@ -148,12 +168,12 @@ fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
     Ok(())
 }
 
-fn set_row(student: &Student, row: Row, bytes: &[u8]) {
+fn set_row(model: &Model, row: Row, bytes: &[u8]) {
     for (plane, bytes) in bytes.chunks(PLANE_BYTES).enumerate() {
         let (weights, pairs) = bytes.as_chunks().0.split_at(LANES);
         let weights = array::from_fn(|lane| i16::from_le_bytes(weights[lane]));
         let pairs = array::from_fn(|lane| u16::from_le_bytes(pairs[lane]));
-        student.network.row(row)[plane].set(weights);
-        student.fractions(row)[plane].set(pairs);
+        model.network.row(row)[plane].set(weights);
+        model.fractions(row)[plane].set(pairs);
     }
 }

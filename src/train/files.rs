@@ -1,12 +1,13 @@
 //! A run's two files, and the rules that keep it from destroying earlier work.
 
 use super::checkpoint::{self, Checkpoint};
-use super::session::{Goal, History, Session};
-use super::trainer::{Course, Trainer};
+use super::run::{Goal, History, Run};
+use super::trainer::{Config, Trainer};
 use crate::files::{Kind, OutputFile, Outputs};
-use crate::learned::weights::checksum_of;
+use crate::learned::envelope::Contents;
+use crate::learned::weights::{FORMAT, Head, checksum_of, network_of};
 use crate::simd::Simd;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
 pub struct Files {
@@ -41,68 +42,79 @@ impl Files {
         self.checkpoint.path()
     }
 
-    /// A run from nothing.
-    pub fn begin(&self, course: Course, goal: Goal, threads: usize, simd: Simd) -> Result<Session> {
-        let checkpoint = self.checkpoint();
+    /// A new run. `trained` has the weights to begin with; without it they are random.
+    pub fn begin(&self, mut trainer: Trainer, trained: Option<&Contents<Head>>) -> Result<Run> {
+        let (weights, checkpoint) = (self.weights.path(), self.checkpoint());
         if !self.is_forced {
-            let further = if checkpoint.exists() {
-                "--resume to train on, or "
-            } else {
-                ""
-            };
             ensure!(
-                !self.weights.path().exists(),
-                "{} exists already; add {further}--force to replace it",
-                self.weights.path().display()
-            );
-            let is_finished =
-                || Checkpoint::open(checkpoint).is_ok_and(|old| old.history().finished);
-            ensure!(
-                !checkpoint.exists() || is_finished(),
-                "{} holds unfinished training; add --resume to go on, or --force to start anew",
+                !checkpoint.exists(),
+                "{} holds earlier training; add --resume to go on with it, or --force to start anew",
                 checkpoint.display()
             );
+            ensure!(
+                !weights.exists(),
+                "{} exists already; add --force to replace it",
+                weights.display()
+            );
         }
-        Ok(Session {
-            trainer: Trainer::new(course, threads, simd)?,
-            history: History::new(goal, checksum_of(self.weights.path())),
+        if let Some(trained) = trained {
+            if let Some(difference) = trained.head.shape.difference(&trainer.config().shape) {
+                bail!("the weights to begin with do not match: their network has {difference}");
+            }
+            trainer.begin_with(&network_of(trained)?, trained.head.training);
+        }
+        Ok(Run {
+            trainer,
+            history: History::new(Goal::DEFAULT, checksum_of(weights)),
         })
     }
 
-    /// The run in the checkpoint.
-    pub fn resume(&self, course: Course, threads: usize, simd: Simd) -> Result<Session> {
+    pub fn open_checkpoint(&self) -> Result<Checkpoint> {
         let path = self.checkpoint();
         ensure!(
             path.exists(),
             "there is nothing to resume: the checkpoint {} does not exist",
             path.display()
         );
-        let resumed = Checkpoint::open(path)?.resume(course, threads, simd);
-        let mut session =
-            resumed.with_context(|| format!("cannot resume from {}", path.display()))?;
+        Checkpoint::open(path)
+    }
+
+    /// The run in the checkpoint.
+    pub fn resume(
+        &self,
+        checkpoint: Checkpoint,
+        config: Config,
+        threads: usize,
+        simd: Simd,
+    ) -> Result<Run> {
+        let resumed = checkpoint.resume(config, threads, simd);
+        let cannot_resume = || format!("cannot resume from {}", self.checkpoint().display());
+        let mut run = resumed.with_context(cannot_resume)?;
 
         let weights = self.weights.path();
         let found = checksum_of(weights);
-        let is_own = found.is_some() && found == session.history.replaceable;
+        let history = &mut run.history;
+        let is_own = found.is_some() && [history.replaceable, history.pending].contains(&found);
         ensure!(
             is_own || self.is_forced || !weights.exists(),
             "{} does not hold this run's weights; add --force to replace it",
             weights.display()
         );
-        session.history.replaceable = found;
-        Ok(session)
+        history.replaceable = found;
+        Ok(run)
     }
 
-    pub fn save_checkpoint(&mut self, session: &Session) -> Result<()> {
-        self.checkpoint.write(&checkpoint::encode(session))
+    pub fn save_checkpoint(&mut self, run: &Run) -> Result<()> {
+        self.checkpoint.write(&checkpoint::encode(run))
     }
 
-    /// Writes the weights, and a last checkpoint from which the run can be made longer.
-    pub fn finish(&mut self, session: &mut Session) -> Result<()> {
-        let weights = session.trainer.weights(session.history.goal.rows);
-        self.weights.write(&weights)?;
-        session.history.replaceable = checksum_of(self.weights.path());
-        session.history.finished = true;
-        self.save_checkpoint(session)
+    /// Writes a last checkpoint, from which the run can be made longer, and then the weights. The
+    /// checkpoint knows both the old weights and the new, so the run goes on if either write fails.
+    pub fn finish(&mut self, run: &mut Run) -> Result<()> {
+        let weights = run.trainer.weights(run.history.goal.rows);
+        let written = FORMAT.read::<Head>(&weights[..], weights.len() as u64)?;
+        run.history.pending = Some(written.checksum);
+        self.save_checkpoint(run)?;
+        self.weights.write(&weights)
     }
 }

@@ -1,6 +1,6 @@
 //! Chance in self-play.
 
-use crate::game::bitboard::{Bits, CELL_BITS, count_empty, empties};
+use crate::game::bitboard::{Bits, count_empty, nth_empty};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use xxhash_rust::xxh3::xxh3_64;
@@ -33,8 +33,25 @@ impl Random {
         (self.generator.next_u64() >> 40) as f32 / (1 << 24) as f32
     }
 
+    pub fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len())]
+    }
+
+    /// A place in `weights`, each as likely as its weight. If all are 0, it is the first.
+    pub fn weighted(&mut self, weights: &[f32]) -> usize {
+        let mut left = self.fraction() * weights.iter().sum::<f32>();
+        for (place, &weight) in weights.iter().enumerate() {
+            if left < weight {
+                return place;
+            }
+            left -= weight;
+        }
+        weights.iter().position(|&weight| weight > 0.0).unwrap_or(0)
+    }
+
+    /// The rank of a new tile.
     #[inline(always)]
-    fn rank(&mut self) -> u64 {
+    pub fn rank(&mut self) -> u64 {
         1 + u64::from(self.generator.next_u64() >> 32 < self.four_below)
     }
 
@@ -43,14 +60,17 @@ impl Random {
         self.rank() << (4 * self.below(16))
     }
 
-    /// Adds a tile to a board that is neither empty nor full, and gives the tile's face value too.
+    /// The lowest bit of one of the empty cells of a board that is neither empty nor full.
+    #[inline(always)]
+    pub fn empty_cell(&mut self, board: Bits) -> Bits {
+        1 << (4 * nth_empty(board, self.below(count_empty(board))))
+    }
+
+    /// Adds a tile to such a board, and gives the tile's face value too.
     #[inline(always)]
     pub fn spawn(&mut self, board: Bits) -> (Bits, u32) {
-        let nth = 1 + self.below(count_empty(board)) as u64;
-        // Each cell of the product counts the empty cells up to it. The first to say `nth` is ours.
-        let counts = empties(board).wrapping_mul(CELL_BITS);
-        let place = empties(counts ^ (nth * CELL_BITS)).trailing_zeros();
+        let cell = self.empty_cell(board);
         let rank = self.rank();
-        (board | rank << place, 1 << rank)
+        (board | (rank * cell), 1 << rank)
     }
 }

@@ -1,6 +1,6 @@
 //! The page of `train --report`.
 
-use super::session::{Session, TEST_GAMES};
+use super::run::{Run, TEST_GAMES};
 use crate::lab::report::charts::{self, Axis};
 use crate::lab::report::{figure, page, table};
 use crate::lab::summary::Summary;
@@ -11,8 +11,8 @@ use anyhow::Result;
 const CALIBRATION_GAMES: usize = 400;
 
 /// `test_title` is HTML.
-pub fn training_page(session: &Session, test_title: &str, test: &Summary) -> Result<String> {
-    let curve = &session.history.curve;
+pub fn training_page(run: &Run, test_title: &str, test: &Summary) -> Result<String> {
+    let curve = &run.history.curve;
     let points = curve
         .iter()
         .map(|point| (point.moves as f64 / 1e6, point.mean, point.ci95));
@@ -31,7 +31,7 @@ pub fn training_page(session: &Session, test_title: &str, test: &Summary) -> Res
     let headings = ["games", "mean", "95% interval", "median", "best"];
     body += &figure(test_title, &table(&headings, [scores].into_iter()));
 
-    let calibration = session.trainer.examine(CALIBRATION_GAMES).calibration;
+    let calibration = run.trainer.evaluate(CALIBRATION_GAMES).calibration;
     let bands = calibration.bands().into_iter().map(|band| {
         vec![
             format!("{} to {}", compact(band.from, 2), compact(band.to, 2)),
@@ -44,12 +44,12 @@ pub fn training_page(session: &Session, test_title: &str, test: &Summary) -> Res
     let caption = format!("Chances of survival, in {CALIBRATION_GAMES} games with no search");
     body += &figure(&caption, &table(&headings, bands));
 
-    let course = session.trainer.course();
+    let config = run.trainer.config();
     let settings = format!(
         "{}, seed {}, four_chance {}",
-        session.effort(),
-        course.seed,
-        course.four_chance
+        run.effort(),
+        config.seed,
+        config.four_chance
     );
     Ok(page(
         &format!("{}: training", test.strategy),

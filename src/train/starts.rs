@@ -1,139 +1,114 @@
-//! Where self-play starts its games: mostly where games are lost.
-//!
-//! A game is cut into stages by its tile sum. Whole games would spend most of their moves on easy
-//! stages, and seldom reach the late ones.
+//! Reads what a user gives a run to start from: positions, and weights.
 
-use super::random::Random;
-use crate::game::bitboard::{Bits, empties, unpack};
-use serde::{Deserialize, Serialize};
+use super::stages::can_start_from;
+use crate::files::{self, cannot_read};
+use crate::game::bitboard::{Bits, pack};
+use crate::game::{Board, End};
+use crate::learned::envelope::Contents;
+use crate::learned::weights::{FORMAT, Head};
+use crate::paste::{BoardList, Numbers};
+use crate::play::Record;
+use crate::shipped::{WEIGHTS_FILES, WEIGHTS_NAMES};
+use crate::text::{counted, thousands};
+use crate::versioned;
+use anyhow::{Context, Error, Result, ensure};
+use std::fmt;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 
-/// The tile sum that a stage spans: about 465 moves.
-const STAGE_SUM: u32 = 1024;
-/// They end where a bitboard does, at a sum of 65536.
-const STAGES: usize = 64;
-/// The boards that a stage remembers.
-const KEPT_BOARDS: usize = 512;
-/// How far one game moves a stage's death rate.
-const RATE_STEP: f32 = 0.01;
+/// They take 160 MB, in memory and in each checkpoint.
+const MAX_POSITIONS: usize = 20_000_000;
+/// Positions that follow each other are much alike, so a record gives one in this many.
+const RECORD_STRIDE: usize = 16;
+/// But a lost game gives all of its last positions, where there is most to learn.
+const LAST_POSITIONS: usize = 64;
 
-/// A game in progress. It lasts for a stage or two.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Episode {
-    /// The board that the last move left.
-    pub board: Bits,
-    tile_sum: u32,
-    last_stage: usize,
-}
-
-impl Episode {
-    fn stage(&self) -> usize {
-        (self.tile_sum / STAGE_SUM) as usize
-    }
-}
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct Stage {
-    /// The latest boards with which games entered it.
-    boards: Vec<Bits>,
-    entries: usize,
-    death_rate: f32,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Starts {
-    stages: Vec<Stage>,
+    pub positions: Vec<Bits>,
+    /// Those that are lost, or whose tiles add up to 65536 or more.
+    skipped: usize,
 }
 
 impl Starts {
-    pub fn new() -> Self {
-        Self {
-            stages: vec![Stage::default(); STAGES],
+    /// Each line of a file is a game's record or a board.
+    pub fn read(paths: &[PathBuf], numbers: Numbers) -> Result<Self> {
+        let mut starts = Self::default();
+        for path in paths {
+            let before = starts.positions.len();
+            starts.read_file(path, numbers)?;
+            ensure!(
+                starts.positions.len() > before,
+                "{} has no position to start from: one that has a move, and tiles that add up to less than 65536",
+                path.display()
+            );
         }
+        Ok(starts)
     }
 
-    /// Whether play can go on from these starts and `episodes`, which come from a file.
-    pub fn can_resume(&self, episodes: &[Episode]) -> bool {
-        let can_start = |board: Bits, stage: usize| {
-            let sum = unpack(board).tile_sum();
-            sum > 0 && (sum / STAGE_SUM) as usize == stage && empties(board) != 0
-        };
-        let has_good_boards = |(number, stage): (usize, &Stage)| {
-            stage.boards.iter().all(|&board| can_start(board, number))
-        };
-        let is_in_play = |episode: &Episode| {
-            episode.stage() <= episode.last_stage
-                && episode.last_stage < STAGES
-                && can_start(episode.board, episode.stage())
-        };
-        self.stages.len() == STAGES
-            && self.stages.iter().enumerate().all(has_good_boards)
-            && episodes.iter().all(is_in_play)
-    }
-
-    pub fn begin(&self, random: &mut Random) -> Episode {
-        let stage = self.pick_stage(random);
-        let boards = &self.stages[stage].boards;
-        let board = match stage {
-            0 => random.first_tile(),
-            _ => boards[random.below(boards.len())],
-        };
-        Episode {
-            board,
-            tile_sum: unpack(board).tile_sum(),
-            last_stage: (stage + random.below(2)).min(STAGES - 1),
+    fn read_file(&mut self, path: &Path, numbers: Numbers) -> Result<()> {
+        let lines = File::open(path).and_then(files::lines);
+        let mut list = BoardList::new(numbers);
+        for line in lines.with_context(|| cannot_read(path))? {
+            let line = line.with_context(|| cannot_read(path))?;
+            let added = self.add_line(&line.text(), &mut list);
+            added.with_context(|| format!("{}, line {}", path.display(), line.number))?;
         }
+        Ok(())
     }
 
-    fn pick_stage(&self, random: &mut Random) -> usize {
-        let shares: [f32; STAGES] = std::array::from_fn(|stage| self.share(stage));
-        let mut left = random.fraction() * shares.iter().sum::<f32>();
-        for (stage, share) in shares.into_iter().enumerate() {
-            if left < share {
-                return stage;
+    fn add_line(&mut self, line: &str, list: &mut BoardList) -> Result<()> {
+        if line.starts_with('{') && versioned::declared(line).is_some() {
+            self.add_game(&Record::from_line(line)?);
+        } else if let Some(board) = list.read(line) {
+            let board = board.map_err(Error::msg)?;
+            ensure!(board.max_rank() > 0, "the board has no tiles");
+            self.add(board);
+        }
+        ensure!(
+            self.positions.len() <= MAX_POSITIONS,
+            "there are more than {} positions to start from",
+            thousands(MAX_POSITIONS as f64)
+        );
+        Ok(())
+    }
+
+    fn add_game(&mut self, record: &Record) {
+        let steps = record.steps.len();
+        let is_lost = record.result.end == End::Lost;
+        for (step, position) in record.positions().take(steps).enumerate() {
+            if step % RECORD_STRIDE == 0 || is_lost && step + LAST_POSITIONS >= steps {
+                self.add(position.board);
             }
-            left -= share;
         }
-        0
     }
 
-    fn share(&self, stage: usize) -> f32 {
-        if stage > 0 && self.stages[stage].boards.is_empty() {
-            return 0.0;
+    fn add(&mut self, position: Board) {
+        if can_start_from(position) {
+            self.positions.push(pack(position));
+        } else {
+            self.skipped += 1;
         }
-        // Each bit of the stage's number is a tile of 1024 or more, which crowds the board.
-        let crowding = (1.0 + stage.count_ones() as f32).sqrt();
-        // Past 32768, the stages look much like the earlier ones.
-        let novelty = if stage < STAGES / 2 { 1.0 } else { 0.1 };
-        (0.05 + self.stages[stage].death_rate) * crowding * novelty
     }
+}
 
-    /// Takes an episode on by a new tile and a move, and says whether it goes on.
-    #[inline(always)]
-    pub fn advance(&mut self, episode: &mut Episode, new_tile: u32, board: Bits) -> bool {
-        let stage = episode.stage();
-        episode.tile_sum += new_tile;
-        episode.board = board;
-        if episode.stage() != stage {
-            self.record_passage(stage, board);
+impl fmt::Display for Starts {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "read {} to start from", counted(self.positions.len(), "position"))?;
+        if self.skipped > 0 {
+            let skipped = thousands(self.skipped as f64);
+            write!(f, ", and left out {skipped} with no move or a tile sum of 65536 or more")?;
         }
-        episode.stage() <= episode.last_stage
+        Ok(())
     }
+}
 
-    #[cold]
-    fn record_passage(&mut self, stage: usize, board: Bits) {
-        self.stages[stage].death_rate *= 1.0 - RATE_STEP;
-        let Some(next) = self.stages.get_mut(stage + 1) else {
-            return;
-        };
-        match next.boards.get_mut(next.entries % KEPT_BOARDS) {
-            Some(oldest) => *oldest = board,
-            None => next.boards.push(board),
-        }
-        next.entries += 1;
-    }
-
-    pub fn record_death(&mut self, episode: &Episode) {
-        let rate = &mut self.stages[episode.stage()].death_rate;
-        *rate += RATE_STEP * (1.0 - *rate);
-    }
+/// A weights file, or built-in weights by their name if there is no such file.
+pub fn open_weights(path: &Path) -> Result<Contents<Head>> {
+    let built_in = WEIGHTS_NAMES.iter().position(|name| path == *name);
+    let contents = match built_in.filter(|_| !path.is_file()) {
+        Some(number) => FORMAT.read(WEIGHTS_FILES[number], WEIGHTS_FILES[number].len() as u64),
+        None => FORMAT.open(path),
+    };
+    contents.with_context(|| format!("cannot read the weights file {}", path.display()))
 }

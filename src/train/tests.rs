@@ -2,9 +2,9 @@ use super::calibration::Calibration;
 use super::checkpoint::{self, Checkpoint};
 use super::greedy::{Choice, GAMES, choose};
 use super::random::Random;
-use super::session::{Goal, History, Session};
-use super::student::Student;
-use super::trainer::{Course, Trainer};
+use super::run::{Goal, History, Run};
+use super::model::Model;
+use super::trainer::{Config, Trainer};
 use crate::game::bitboard::{Bits, pack, unpack};
 use crate::game::{Dice, FOUR_CHANCE};
 use crate::learned::logit::Logit;
@@ -18,8 +18,8 @@ use std::array;
 
 const ALL_ROWS: usize = usize::MAX;
 
-fn course() -> Course {
-    Course {
+fn config() -> Config {
+    Config {
         shape: Shape {
             patterns: [0x0033, 0x7000].map(Pattern).to_vec(),
             width: 128,
@@ -34,27 +34,27 @@ fn fastest() -> Simd {
     *Simd::available().last().unwrap()
 }
 
-fn trained(course: Course, simd: Simd) -> Trainer {
-    let mut trainer = Trainer::new(course, 1, simd).unwrap();
-    trainer.spell(0.0, 2000, ALL_ROWS);
+fn trained(config: Config, simd: Simd) -> Trainer {
+    let mut trainer = Trainer::new(config, 1, simd).unwrap();
+    trainer.epoch(0.0, 2000, ALL_ROWS);
     trainer
 }
 
 #[test]
 fn the_course_alone_decides_the_weights() {
-    let weights = |course, set| trained(course, set).weights(ALL_ROWS);
-    let portable = weights(course(), Simd::Scalar);
+    let weights = |config, set| trained(config, set).weights(ALL_ROWS);
+    let portable = weights(config(), Simd::Scalar);
     for set in Simd::to_test() {
-        assert!(weights(course(), set) == portable, "{set:?}");
+        assert!(weights(config(), set) == portable, "{set:?}");
     }
     let body = |file: &[u8]| FORMAT.read::<Head>(file, file.len() as u64).unwrap().body;
-    let other_seed = Course {
+    let other_seed = Config {
         seed: 2,
-        ..course()
+        ..config()
     };
-    let other_tiles = Course {
+    let other_tiles = Config {
         four_chance: 0.5,
-        ..course()
+        ..config()
     };
     for other in [other_seed, other_tiles] {
         assert!(body(&weights(other, fastest())) != body(&portable));
@@ -63,8 +63,8 @@ fn the_course_alone_decides_the_weights() {
 
 #[test]
 fn a_resumed_run_ends_as_an_unbroken_one_does() {
-    let mut unbroken = Session {
-        trainer: trained(course(), fastest()),
+    let mut unbroken = Run {
+        trainer: trained(config(), fastest()),
         history: History::new(
             Goal {
                 moves: Some(1),
@@ -79,25 +79,25 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
     for progress in [0.5, 0.85, 0.9] {
         std::fs::write(&file, checkpoint::encode(&unbroken)).unwrap();
         let checkpoint = Checkpoint::open(file.path()).unwrap();
-        let mut resumed = checkpoint.resume(course(), 1, fastest()).unwrap();
-        unbroken.trainer.spell(progress, 1000, 50);
-        resumed.trainer.spell(progress, 1000, 50);
+        let mut resumed = checkpoint.resume(config(), 1, fastest()).unwrap();
+        unbroken.trainer.epoch(progress, 1000, 50);
+        resumed.trainer.epoch(progress, 1000, 50);
         assert!(checkpoint::encode(&resumed) == checkpoint::encode(&unbroken));
     }
-    assert_eq!(unbroken.trainer.student.pattern_rows().count(), 50);
+    assert_eq!(unbroken.trainer.model.pattern_rows().count(), 50);
 }
 
 #[test]
 fn places_for_the_rows_change_no_weight() {
     let weights = |keeps_places| {
-        let mut trainer = Trainer::new(course(), 1, fastest()).unwrap();
-        let student = Student::with_layout(course().shape, 1, keeps_places).unwrap();
-        assert_eq!(student.network.place_of(0).is_some(), keeps_places);
-        student.randomise_cells(&mut Random::new([1, 2, 3], FOUR_CHANCE));
-        trainer.student = student;
-        // The second spell follows the cut.
-        trainer.spell(0.0, 2000, 50);
-        trainer.spell(0.9, 2000, 50);
+        let mut trainer = Trainer::new(config(), 1, fastest()).unwrap();
+        let model = Model::with_layout(config().shape, 1, keeps_places).unwrap();
+        assert_eq!(model.network.place_of(0).is_some(), keeps_places);
+        model.randomise_cells(&mut Random::new([1, 2, 3], FOUR_CHANCE));
+        trainer.model = model;
+        // The second epoch follows the cut.
+        trainer.epoch(0.0, 2000, 50);
+        trainer.epoch(0.9, 2000, 50);
         trainer.weights(ALL_ROWS)
     };
     assert!(weights(true) == weights(false));
@@ -105,12 +105,12 @@ fn places_for_the_rows_change_no_weight() {
 
 #[test]
 fn threads_share_the_mean_of_their_cells() {
-    let student = Student::new(course().shape, 2).unwrap();
-    let rows = [0, 1].map(|thread| Student::first_cell_row(thread) + 9);
-    student.set(1, rows[0], [-70_001; LANES]);
-    student.set(1, rows[1], [1_001; LANES]);
-    student.average_cells();
-    assert_eq!(rows.map(|row| student.get(1, row)), [[-34_500; LANES]; 2]);
+    let model = Model::new(config().shape, 2).unwrap();
+    let rows = [0, 1].map(|thread| Model::first_cell_row(thread) + 9);
+    model.set(1, rows[0], [-70_001; LANES]);
+    model.set(1, rows[1], [1_001; LANES]);
+    model.average_cells();
+    assert_eq!(rows.map(|row| model.get(1, row)), [[-34_500; LANES]; 2]);
 }
 
 #[test]
@@ -144,7 +144,7 @@ impl Kernel for Choose<'_> {
 
 #[test]
 fn self_play_makes_the_safest_legal_move() {
-    let file = trained(course(), fastest()).weights(ALL_ROWS);
+    let file = trained(config(), fastest()).weights(ALL_ROWS);
     let network = Weights::from_bytes(&file).unwrap().network;
     let survival = |board: Bits| {
         let mut chance = [0.0];

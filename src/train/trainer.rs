@@ -1,12 +1,12 @@
-//! Runs self-play on several threads, a short spell at a time.
+//! Runs self-play on several threads, an epoch of some hundredths of a second at a time.
 
-use super::exam::{Exam, Results};
+use super::evaluation::{Evaluation, Results};
 use super::random::Random;
-use super::student::Student;
-use super::worker::{Games, Lesson, ROUND_MOVES, Round, Worker};
-use crate::learned::logit::exp;
-use crate::learned::network::Row;
-use crate::learned::pages::Pages;
+use super::schedule::Phase;
+use super::model::Model;
+use super::worker::{ROUND_MOVES, Round, Settings, Worker};
+use crate::game::bitboard::Bits;
+use crate::learned::network::{Network, Row};
 use crate::learned::shape::Shape;
 use crate::learned::vector::InstructionSet;
 use crate::learned::weights::{self, StoredRow, Training};
@@ -17,11 +17,8 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// The rounds of a spell, for each thread. Between spells, the threads average their cells' rows.
-const SPELL_ROUNDS: u64 = 256;
-const FIRST_STEP: f64 = 0.06;
-/// Steps shrink by the factor e to this power over a run: to 7%.
-const SHRINKING: f64 = -2.66;
+/// The rounds of an epoch, for each thread. Between epochs, the threads average their cells' rows.
+const EPOCH_ROUNDS: u64 = 256;
 /// The share of a run after which it keeps only its most useful rows. The rest of the run teaches
 /// those to do without the others.
 const CUT_AT: f64 = 0.8;
@@ -31,48 +28,59 @@ const COARSER_FROM: [usize; 4] = [3_000, 12_000, 40_000, 100_000];
 
 /// What a run must keep to when it is resumed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Course {
+pub struct Config {
     pub shape: Shape,
     pub four_chance: f64,
     pub seed: u64,
 }
 
 pub struct Trainer {
-    pub(super) course: Course,
-    pub(super) student: Student,
+    pub(super) config: Config,
+    pub(super) model: Model,
     pub(super) workers: Vec<Worker>,
     pub(super) moves: u64,
+    /// Those that made the weights which the run began with, if it began with some.
+    pub(super) earlier_moves: Option<u64>,
+    /// Positions that the user gave, from which some games start.
+    pub(super) starts: Vec<Bits>,
     simd: Simd,
     pool: ThreadPool,
     is_cut: bool,
 }
 
 impl Trainer {
-    pub fn new(course: Course, threads: usize, simd: Simd) -> Result<Self> {
-        let student = Student::new(course.shape.clone(), threads)?;
-        let mut random = Random::new([course.seed, 0, u64::MAX], course.four_chance);
-        student.randomise_cells(&mut random);
-        let mut workers = Vec::new();
-        for thread in 0..threads {
-            workers.push(Worker {
-                games: Games::new(&mut random),
-                first_cell_row: Student::first_cell_row(thread),
-                squared_errors: Pages::zeroed(student.capacity())?,
-            });
-        }
+    pub fn new(config: Config, threads: usize, simd: Simd) -> Result<Self> {
+        let model = Model::new(config.shape.clone(), threads)?;
+        let mut random = Random::new([config.seed, 0, u64::MAX], config.four_chance);
+        model.randomise_cells(&mut random);
+        let workers = (0..threads).map(|thread| Worker::new(&model, thread, &mut random));
+        let workers = workers.collect::<Result<_, _>>()?;
         Ok(Self {
-            course,
-            student,
+            config,
+            model,
             workers,
             moves: 0,
+            earlier_moves: None,
+            starts: Vec::new(),
             simd,
             pool: ThreadPoolBuilder::new().num_threads(threads).build()?,
             is_cut: false,
         })
     }
 
-    pub fn course(&self) -> &Course {
-        &self.course
+    /// Begins with the weights of a network of the same shape, in place of random ones.
+    pub fn begin_with(&mut self, trained: &Network, training: Training) {
+        self.model.copy_from(trained);
+        self.earlier_moves = Some(training.moves);
+    }
+
+    /// Each position must pass `stages::can_start_from`.
+    pub fn set_starts(&mut self, starts: Vec<Bits>) {
+        self.starts = starts;
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.config
     }
 
     pub fn moves(&self) -> u64 {
@@ -81,40 +89,42 @@ impl Trainer {
 
     /// Trains for some hundredths of a second, and for no more rounds than `most_moves` need.
     /// `progress` is the share of the run that is done, and `kept_rows` the size of the cut.
-    pub fn spell(&mut self, progress: f64, most_moves: u64, kept_rows: usize) {
+    pub fn epoch(&mut self, progress: f64, most_moves: u64, kept_rows: usize) {
         if progress >= CUT_AT && !self.is_cut {
             self.cut(kept_rows);
         }
         let threads = self.workers.len();
-        let lesson = Lesson {
-            step: (FIRST_STEP * exp(SHRINKING * progress)) as f32,
-            discount: 1.0 - 1.0 / self.course.shape.horizon as f32,
+        let settings = Settings {
+            phase: Phase::at(progress, self.moves, self.earlier_moves.is_some()),
+            four_chance: self.config.four_chance as f32,
+            starts: &self.starts,
+            simd: self.simd,
+            discount: 1.0 - 1.0 / self.config.shape.horizon as f32,
             threads: threads as f32,
             grows: !self.is_cut,
         };
         let rounds = most_moves
             .div_ceil(ROUND_MOVES)
-            .min(SPELL_ROUNDS * threads as u64);
+            .min(EPOCH_ROUNDS * threads as u64);
         let set = InstructionSet::matching(self.simd);
         let begun = AtomicU64::new(0);
         let work = |(thread, worker): (usize, &mut Worker)| {
-            // Seeding each spell afresh spares a checkpoint the generator's state.
-            let seeds = [self.course.seed, self.moves, thread as u64];
-            let mut random = Random::new(seeds, self.course.four_chance);
+            // Seeding each epoch afresh spares a checkpoint the generator's state.
+            let seeds = [self.config.seed, self.moves, thread as u64];
+            let mut random = Random::new(seeds, self.config.four_chance);
             while begun.fetch_add(1, Relaxed) < rounds {
                 set.run(Round {
                     worker,
-                    student: &self.student,
+                    model: &self.model,
                     random: &mut random,
-                    lesson,
-                    simd: self.simd,
+                    settings,
                 });
             }
         };
         let workers = self.workers.par_iter_mut().enumerate();
         self.pool.install(|| workers.for_each(work));
         if threads > 1 {
-            self.student.average_cells();
+            self.model.average_cells();
         }
         self.moves += rounds * ROUND_MOVES;
     }
@@ -128,35 +138,35 @@ impl Trainer {
         };
         let rows = self.rows_by_use().into_iter().take(kept_rows);
         let training = Training {
-            moves: self.moves,
-            seed: self.course.seed,
-            four_chance: self.course.four_chance,
+            moves: self.moves.saturating_add(self.earlier_moves.unwrap_or(0)),
+            seed: self.config.seed,
+            four_chance: self.config.four_chance,
         };
         let rows = rows.enumerate().map(store).collect();
-        weights::encode(&self.student.network, rows, training)
+        weights::encode(&self.model.network, rows, training)
     }
 
     /// Plays whole games with the network as it is now. Training goes on as if they had not been.
-    pub fn examine(&self, games: usize) -> Results {
-        let exam = Exam {
-            network: &self.student.network,
+    pub fn evaluate(&self, games: usize) -> Results {
+        let evaluation = Evaluation {
+            network: &self.model.network,
             simd: self.simd,
-            seeds: [self.course.seed, self.moves],
-            four_chance: self.course.four_chance,
+            seeds: [self.config.seed, self.moves],
+            four_chance: self.config.four_chance,
         };
-        self.pool.install(|| exam.play(games))
+        self.pool.install(|| evaluation.play(games))
     }
 
     fn cut(&mut self, kept_rows: usize) {
         for &(key, _) in self.rows_by_use().iter().skip(kept_rows) {
-            self.student.forget(key);
+            self.model.forget(key);
         }
         self.is_cut = true;
     }
 
     /// The patterns' keys and rows, those with the largest sum of squared errors first.
     fn rows_by_use(&self) -> Vec<(u32, Row)> {
-        let mut rows: Vec<_> = self.student.pattern_rows().collect();
+        let mut rows: Vec<_> = self.model.network.pattern_rows().collect();
         // Floats that are not negative have the order of their bits.
         rows.sort_by_cached_key(|&(_, row)| std::cmp::Reverse(self.squared_errors(row).to_bits()));
         rows

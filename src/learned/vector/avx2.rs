@@ -1,6 +1,6 @@
 //! AVX2: a vector is four registers, two for each half.
 
-use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Vector};
+use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Step, Vector};
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
@@ -51,7 +51,7 @@ impl Lanes for Avx2 {
     }
 
     #[inline(always)]
-    fn nudge(self, slopes: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn nudge(self, slopes: Quarters, step: Step, vector: &Vector, fractions: &Fractions) {
         // SAFETY: `self` proves AVX2.
         unsafe { nudge(slopes, step, vector, fractions) }
     }
@@ -117,7 +117,7 @@ fn slopes([a, b, c, d]: Quarters) -> Quarters {
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn nudge(slopes: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
+fn nudge(slopes: Quarters, step: Step, vector: &Vector, fractions: &Fractions) {
     let mut pairs = [_mm256_setzero_si256(); 2];
     // SAFETY: it reads the 64 aligned bytes of `fractions`, which are atomics.
     unsafe {
@@ -132,8 +132,9 @@ fn nudge(slopes: Quarters, step: i16, vector: &Vector, fractions: &Fractions) {
     }
     let zero = _mm256_setzero_si256();
     let low_bytes = _mm256_set1_epi16(255);
-    let step = _mm256_set1_epi16(step);
-    let step_of = |slopes: __m256i| _mm256_mulhrs_epi16(step, slopes);
+    let size = _mm256_set1_epi16(step.size);
+    let dither = _mm256_set1_epi16(step.dither);
+    let step_of = |slopes: __m256i| _mm256_mulhrs_epi16(size, _mm256_adds_epi16(slopes, dither));
 
     // A fraction of 250 and a step of 10 make 0x0104: carry 1 to the weight, and keep 4.
     let mut carries = [zero; 4];

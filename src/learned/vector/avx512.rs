@@ -1,6 +1,6 @@
 //! AVX-512: each half of a vector is one register.
 
-use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Vector};
+use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Step, Vector};
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
@@ -55,7 +55,7 @@ impl Lanes for Avx512 {
     }
 
     #[inline(always)]
-    fn nudge(self, slopes: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn nudge(self, slopes: Halves, step: Step, vector: &Vector, fractions: &Fractions) {
         // SAFETY: `self` proves the features.
         unsafe { nudge(slopes, step, vector, fractions) }
     }
@@ -108,7 +108,7 @@ fn slopes([first, second]: Halves) -> Halves {
 
 #[inline]
 #[target_feature(enable = "avx512f,avx512bw")]
-fn nudge(slopes: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
+fn nudge(slopes: Halves, step: Step, vector: &Vector, fractions: &Fractions) {
     let pairs: __m512i;
     // SAFETY: it reads the 64 aligned bytes of `fractions`, which are atomics.
     unsafe {
@@ -120,13 +120,15 @@ fn nudge(slopes: Halves, step: i16, vector: &Vector, fractions: &Fractions) {
         );
     }
     let low_bytes = _mm512_set1_epi16(255);
-    let step = _mm512_set1_epi16(step);
+    let size = _mm512_set1_epi16(step.size);
+    let dither = _mm512_set1_epi16(step.dither);
+    let step_of = |slopes: __m512i| _mm512_mulhrs_epi16(size, _mm512_adds_epi16(slopes, dither));
 
     // A fraction of 250 and a step of 10 make 0x0104: carry 1 to the weight, and keep 4.
     let first = _mm512_and_si512(pairs, low_bytes);
-    let first = _mm512_add_epi16(first, _mm512_mulhrs_epi16(step, slopes[0]));
+    let first = _mm512_add_epi16(first, step_of(slopes[0]));
     let second = _mm512_srli_epi16::<8>(pairs);
-    let second = _mm512_add_epi16(second, _mm512_mulhrs_epi16(step, slopes[1]));
+    let second = _mm512_add_epi16(second, step_of(slopes[1]));
     let carries = [
         _mm512_srai_epi16::<8>(first),
         _mm512_srai_epi16::<8>(second),

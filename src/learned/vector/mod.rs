@@ -92,6 +92,16 @@ fn store_words<const N: usize>(words: &[AtomicU64; N], values: [u64; N]) {
     }
 }
 
+/// How far to move a row.
+#[derive(Clone, Copy, Default)]
+pub struct Step {
+    /// Within ±32,000.
+    pub size: i16,
+    /// It is added to each slope, as far as 16 bits allow. With a random one, a product that is too
+    /// small to move a weight still does so now and then.
+    pub dither: i16,
+}
+
 /// The operations of one instruction set. A value of the type proves that the processor has it.
 pub trait Lanes: Copy {
     /// A sum of vectors, in registers. Its lanes wrap around.
@@ -108,9 +118,8 @@ pub trait Lanes: Copy {
     /// How much the output rises with each lane, in units of 1 / `FULL_SLOPE`.
     fn slopes(self, sum: Self::Sum) -> Self::Sum;
 
-    /// Moves each weight by `step` 256ths times its slope ÷ 32,768, to the nearest. The step must
-    /// be within ±32,000.
-    fn nudge(self, slopes: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions);
+    /// Moves each weight by `step.size` 256ths times its slope ÷ 32,768, to the nearest.
+    fn nudge(self, slopes: Self::Sum, step: Step, vector: &Vector, fractions: &Fractions);
 }
 
 /// Work that is compiled once for each instruction set.

@@ -1,6 +1,6 @@
 //! NEON: a vector is eight registers, four for each half. Every aarch64 processor has it.
 
-use super::{Fractions, KNEE, KNEE_BITS, Lanes, RISE, Vector};
+use super::{Fractions, KNEE, KNEE_BITS, Lanes, RISE, Step, Vector};
 use std::arch::{aarch64::*, asm};
 use std::sync::atomic::AtomicU64;
 
@@ -38,7 +38,7 @@ impl Lanes for Neon {
     }
 
     #[inline(always)]
-    fn nudge(self, slopes: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn nudge(self, slopes: Self::Sum, step: Step, vector: &Vector, fractions: &Fractions) {
         // SAFETY: NEON is part of aarch64.
         unsafe { nudge(slopes, step, vector, fractions) }
     }
@@ -128,10 +128,11 @@ fn slopes(mut sum: [Line; 2]) -> [Line; 2] {
 
 #[inline]
 #[target_feature(enable = "neon")]
-fn nudge(slopes: [Line; 2], step: i16, vector: &Vector, fractions: &Fractions) {
+fn nudge(slopes: [Line; 2], step: Step, vector: &Vector, fractions: &Fractions) {
     let low_bytes = vdupq_n_s16(255);
-    let step = vdupq_n_s16(step);
-    let step_of = |slopes: int16x8_t| vqrdmulhq_s16(step, slopes);
+    let size = vdupq_n_s16(step.size);
+    let dither = vdupq_n_s16(step.dither);
+    let step_of = |slopes: int16x8_t| vqrdmulhq_s16(size, vqaddq_s16(slopes, dither));
 
     // A fraction of 250 and a step of 10 make 0x0104: carry 1 to the weight, and keep 4.
     let mut pairs = load(&fractions.0);

@@ -1,6 +1,6 @@
 //! Plain loops, which the compiler vectorises as far as the target allows.
 
-use super::{FRACTION_BITS, Fractions, HALF, KNEE, KNEE_BITS, LANES, Lanes, RISE, Vector};
+use super::{FRACTION_BITS, Fractions, HALF, KNEE, KNEE_BITS, LANES, Lanes, RISE, Step, Vector};
 
 #[derive(Clone, Copy)]
 pub struct Portable;
@@ -42,11 +42,13 @@ impl Lanes for Portable {
     }
 
     #[inline(always)]
-    fn nudge(self, slopes: Self::Sum, step: i16, vector: &Vector, fractions: &Fractions) {
+    fn nudge(self, slopes: Self::Sum, step: Step, vector: &Vector, fractions: &Fractions) {
         let mut weights = vector.get();
         let mut pairs = fractions.get();
-        let step_of =
-            |lane: usize| ((i32::from(step) * i32::from(slopes[lane]) + (1 << 14)) >> 15) as i16;
+        let step_of = |lane: usize| {
+            let slope = slopes[lane].saturating_add(step.dither);
+            ((i32::from(step.size) * i32::from(slope) + (1 << 14)) >> 15) as i16
+        };
         for (lane, pair) in pairs.iter_mut().enumerate() {
             let first = (*pair & 255) as i16 + step_of(lane);
             let second = (*pair >> 8) as i16 + step_of(HALF + lane);

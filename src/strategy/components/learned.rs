@@ -2,7 +2,7 @@ use super::{ComponentSpec, Entries, Key, StoredFile, Tables, Terms};
 use crate::diagnostic::{Code, Span};
 use crate::game::bitboard::{Bits, pack};
 use crate::game::{Board, squeeze};
-use crate::learned::shape::{self, Pattern, Shape};
+use crate::learned::shape::{self, Pattern, StatedShape};
 use crate::learned::vector::InstructionSet;
 use crate::learned::weights::Weights;
 use crate::shipped::{WEIGHTS_FILES, WEIGHTS_NAMES};
@@ -22,17 +22,17 @@ const WEIGHTS: Key<Home> = Key::custom(
 .with_words(&WEIGHTS_NAMES);
 const PATTERNS: Key<Vec<Pattern>> = Key::custom(
     "patterns",
-    "lists of up to 6 cells that the network sees together; by default the rows, columns and 2×2 squares",
+    "lists of up to 6 cells that the network sees together; by default those of its weights, or for new weights the rows, columns and 2×2 squares",
     |checker, _, expr| patterns(checker, expr),
 );
 const WIDTH: Key<usize> = Key::custom(
     "width",
-    "the weights in each row of the network: 64 (the default), 128, 192 or 256",
+    "the weights in each row of the network: 64, 128, 192 or 256; by default that of its weights, or 64 for new weights",
     |checker, _, expr| whole_number(checker, expr, shape::check_width),
 );
 const HORIZON: Key<usize> = Key::custom(
     "horizon",
-    "about how many moves ahead a death still counts; 500 by default",
+    "about how many moves ahead a death still counts; by default that of its weights, or 500 for new weights",
     |checker, _, expr| whole_number(checker, expr, shape::check_horizon),
 );
 
@@ -57,19 +57,18 @@ static BUILT_IN: [OnceLock<Arc<Weights>>; WEIGHTS_NAMES.len()] = [const { OnceLo
 pub struct Learned {
     /// `None` for weights that are built in.
     pub path: Option<PathBuf>,
-    pub shape: Shape,
+    pub stated_shape: StatedShape,
     /// `None` in a strategy that is loaded for training, which is never played.
     weights: Option<Arc<Weights>>,
 }
 
 fn read(entries: &mut Entries) -> Option<Arc<dyn Terms>> {
-    let default = Shape::default();
     let home = entries.required(&WEIGHTS);
-    let patterns = entries.or(&PATTERNS, default.patterns);
-    let width = entries.or(&WIDTH, default.width);
-    let horizon = entries.or(&HORIZON, default.horizon);
+    let patterns = entries.optional(&PATTERNS);
+    let width = entries.optional(&WIDTH);
+    let horizon = entries.optional(&HORIZON);
     let home = home?;
-    let shape = Shape {
+    let shape = StatedShape {
         patterns: patterns?,
         width: width?,
         horizon: horizon?,
@@ -88,7 +87,7 @@ fn read(entries: &mut Entries) -> Option<Arc<dyn Terms>> {
     };
     Some(Arc::new(Learned {
         path,
-        shape,
+        stated_shape: shape,
         weights,
     }))
 }
@@ -104,33 +103,32 @@ fn built_in(
     checker: &mut Checker,
     number: usize,
     span: Span,
-    shape: &Shape,
+    shape: &StatedShape,
 ) -> Option<Arc<Weights>> {
     let weights = BUILT_IN[number].get_or_init(|| {
         Arc::new(Weights::from_bytes(WEIGHTS_FILES[number]).expect("the tests read these weights"))
     });
-    let Some(difference) = weights.network.shape().difference(shape) else {
+    let Some(difference) = shape.mismatch(weights.network.shape()) else {
         return Some(Arc::clone(weights));
     };
     let name = WEIGHTS_NAMES[number];
     let message =
         format!("the weights `{name}` do not match this component: their network has {difference}");
-    let help =
-        format!("use the keys that `augur show {name}` has, or name a file and run `augur train`");
+    let help = "leave out `patterns`, `width` and `horizon`, or name a file and run `augur train`";
     checker.error(Code::BadWeightsFile, span, message, help)
 }
 
-fn open(checker: &mut Checker, path: &Path, span: Span, shape: &Shape) -> Option<Arc<Weights>> {
+fn open(checker: &mut Checker, path: &Path, span: Span, shape: &StatedShape) -> Option<Arc<Weights>> {
     let name = path.display();
     let opened = checker.files().open(path).map_err(anyhow::Error::from);
     let (message, help) = match opened.and_then(|(file, size)| Weights::read(file, size)) {
-        Ok(weights) => match weights.network.shape().difference(shape) {
+        Ok(weights) => match shape.mismatch(weights.network.shape()) {
             None => return Some(weights),
             Some(difference) => (
                 format!(
                     "the weights in `{name}` do not match this component: their network has {difference}"
                 ),
-                "give the component the keys that it was trained with, or name a new file and run `augur train`",
+                "leave out `patterns`, `width` and `horizon`, or name a new file and run `augur train`",
             ),
         },
         Err(error) if is_not_found(&error) => (

@@ -3,7 +3,7 @@
 use super::random::Random;
 use crate::learned::logit::ONE;
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Network, Row};
-use crate::learned::pages::Pages;
+use crate::simd::Pages;
 use crate::learned::shape::Shape;
 use crate::learned::vector::{FRACTION_BITS, Fractions, HALF, LANES};
 use crate::learned::weights::MAX_VECTORS;
@@ -19,7 +19,7 @@ const HALVES: [u16; HALF] = [0x8080; HALF];
 /// fillings of larger patterns, play meets too few to spend memory on all.
 const MOST_PLACES: usize = 2 << 20;
 
-pub struct Student {
+pub struct Model {
     pub network: Network,
     /// In the order of the network's vectors.
     fractions: Pages<Fractions>,
@@ -27,7 +27,7 @@ pub struct Student {
     threads: usize,
 }
 
-impl Student {
+impl Model {
     /// All zeros.
     pub fn new(shape: Shape, threads: usize) -> io::Result<Self> {
         let keeps_places = shape.keys() <= MOST_PLACES;
@@ -77,6 +77,20 @@ impl Student {
             for cell_row in 0..CELL_ROWS {
                 let weight = |_| ((random.fraction() - 0.5) * 0.02 * FINE_ONE) as i32;
                 self.set_cell_row(plane, cell_row, array::from_fn(weight));
+            }
+        }
+    }
+
+    /// Takes the weights of a trained network of the same shape.
+    pub fn copy_from(&self, trained: &Network) {
+        let with_half = |weight: i16| i32::from(weight) << FRACTION_BITS | 1 << (FRACTION_BITS - 1);
+        let weights = |row: Row, plane: usize| trained.row(row)[plane].get().map(with_half);
+        for plane in 0..trained.planes() {
+            for cell_row in 0..CELL_ROWS {
+                self.set_cell_row(plane, cell_row, weights(FIRST_CELL_ROW + cell_row, plane));
+            }
+            for (key, row) in trained.pattern_rows() {
+                self.set(plane, self.row_for(key), weights(row, plane));
             }
         }
     }
@@ -145,12 +159,6 @@ impl Student {
     fn take_free_row(&self) -> Option<Row> {
         let take = |row: Row| ((row as usize) < self.capacity()).then_some(row + 1);
         self.next_row.fetch_update(Relaxed, Relaxed, take).ok()
-    }
-
-    /// Each key that has a row, in order, with that row.
-    pub fn pattern_rows(&self) -> impl Iterator<Item = (u32, Row)> {
-        let rows = self.network.directory().iter().map(|row| row.load(Relaxed));
-        (0..).zip(rows).filter(|&(_, row)| row != NO_ROW)
     }
 
     pub fn forget(&self, key: u32) {

@@ -27,6 +27,14 @@ pub struct Goal {
     pub rows: usize,
 }
 
+impl Goal {
+    pub const DEFAULT: Self = Self {
+        moves: None,
+        seconds: Some(300.0),
+        rows: 350_000,
+    };
+}
+
 /// A point of the learning curve.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Point {
@@ -44,8 +52,9 @@ pub struct History {
     pub curve: Vec<Point>,
     /// The checksum of the weights that this run last wrote, or was told to replace.
     pub replaceable: Option<u64>,
-    /// The weights were written, and the run has not been taken up since.
-    pub finished: bool,
+    /// That of the weights which it was about to write.
+    #[serde(default)]
+    pub pending: Option<u64>,
 }
 
 impl History {
@@ -55,17 +64,17 @@ impl History {
             seconds: 0.0,
             curve: Vec::new(),
             replaceable,
-            finished: false,
+            pending: None,
         }
     }
 }
 
-pub struct Session {
+pub struct Run {
     pub trainer: Trainer,
     pub history: History,
 }
 
-impl Session {
+impl Run {
     /// The share of the goal that is reached. It can pass 1.
     pub fn progress(&self) -> f64 {
         let Goal { moves, seconds, .. } = self.history.goal;
@@ -106,8 +115,7 @@ impl Session {
         while self.progress() < 1.0 && !cancel.is_cancelled() {
             let before = self.progress();
             let moves_left = goal.moves.unwrap_or(u64::MAX) - self.trainer.moves();
-            self.history.finished = false;
-            self.trainer.spell(before, moves_left, goal.rows);
+            self.trainer.epoch(before, moves_left, goal.rows);
             self.history.seconds = now();
 
             let shares = |progress: f64| (progress / TEST_SHARE).floor();
@@ -131,7 +139,7 @@ impl Session {
     }
 
     fn test(&mut self) -> Point {
-        let score = estimate(&self.trainer.examine(TEST_GAMES).scores);
+        let score = estimate(&self.trainer.evaluate(TEST_GAMES).scores);
         let point = Point {
             moves: self.trainer.moves(),
             seconds: self.history.seconds,

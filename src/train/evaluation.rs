@@ -1,19 +1,20 @@
 //! Whole games with no search. They show how well a network plays, and how well it predicts.
 
 use super::calibration::Calibration;
-use super::greedy::{GAMES, choose};
+use super::games::GAMES;
 use super::random::Random;
+use super::replies::Replies;
 use crate::game::bitboard::{Bits, empties, unpack};
 use crate::learned::logit::Logit;
-use crate::learned::network::{FILLER, FIRST_CELL_ROW, Lookup, Network};
+use crate::learned::network::{FIRST_CELL_ROW, Network};
 use crate::learned::vector::{InstructionSet, Kernel, Lanes};
 use crate::simd::Simd;
 use rayon::prelude::*;
 
 /// The games of one task. They do not depend on the number of threads.
-const SITTING_GAMES: usize = 2 * GAMES;
+const TASK_GAMES: usize = 2 * GAMES;
 
-pub struct Exam<'a> {
+pub struct Evaluation<'a> {
     pub network: &'a Network,
     pub simd: Simd,
     pub seeds: [u64; 2],
@@ -26,23 +27,23 @@ pub struct Results {
     pub calibration: Calibration,
 }
 
-impl Exam<'_> {
+impl Evaluation<'_> {
     pub fn play(&self, games: usize) -> Results {
-        let sit = |number: usize| {
+        let run_task = |number: usize| {
             // Self-play's streams end in a thread's number, and these lie far from those.
             let seeds = [self.seeds[0], self.seeds[1], 1 << 63 | number as u64];
-            InstructionSet::matching(self.simd).run(Sitting {
+            InstructionSet::matching(self.simd).run(Task {
                 network: self.network,
                 simd: self.simd,
                 random: Random::new(seeds, self.four_chance),
-                games: SITTING_GAMES.min(games - number * SITTING_GAMES),
+                games: TASK_GAMES.min(games - number * TASK_GAMES),
             })
         };
-        let numbers = (0..games.div_ceil(SITTING_GAMES)).into_par_iter();
+        let numbers = (0..games.div_ceil(TASK_GAMES)).into_par_iter();
         let mut all = Results::default();
-        for sitting in numbers.map(sit).collect::<Vec<_>>() {
-            all.scores.extend(sitting.scores);
-            all.calibration.merge(&sitting.calibration);
+        for task in numbers.map(run_task).collect::<Vec<_>>() {
+            all.scores.extend(task.scores);
+            all.calibration.merge(&task.calibration);
         }
         all
     }
@@ -79,14 +80,14 @@ impl Game {
     }
 }
 
-struct Sitting<'a> {
+struct Task<'a> {
     network: &'a Network,
     simd: Simd,
     random: Random,
     games: usize,
 }
 
-impl Kernel for Sitting<'_> {
+impl Kernel for Task<'_> {
     type Output = Results;
 
     #[inline(always)]
@@ -94,28 +95,28 @@ impl Kernel for Sitting<'_> {
         let horizon = self.network.shape().horizon;
         let mut results = Results::default();
         let mut playing: Vec<Game> = Vec::new();
-        let mut lookup = Lookup::new(FIRST_CELL_ROW);
+        let mut replies = Replies::new(FIRST_CELL_ROW);
         while results.scores.len() < self.games {
             while playing.len() < GAMES.min(self.games - results.scores.len()) {
                 playing.push(Game::new(&mut self.random));
             }
-            let mut positions = [FILLER; GAMES];
+            let mut positions = [0; GAMES];
             for (position, game) in positions.iter_mut().zip(&mut playing) {
                 let (board, new_tile) = self.random.spawn(game.board);
                 game.board = board;
                 game.fours += u64::from(new_tile == 4);
                 *position = board;
             }
-            let choices = choose(lanes, self.simd, self.network, &positions, &mut lookup);
+            replies.value(lanes, self.simd, self.network, &positions[..playing.len()]);
             // Backwards, so that taking a game out moves only one that has had its turn.
             for at in (0..playing.len()).rev() {
                 let game = &mut playing[at];
-                match choices[at] {
+                match replies.best(at) {
                     None => results.calibration.add_game(&game.predictions, horizon),
                     Some(_) if game.would_overflow() => {}
-                    Some(choice) => {
-                        game.board = choice.board;
-                        game.predictions.push(choice.logit);
+                    Some(reply) => {
+                        game.board = reply.board;
+                        game.predictions.push(reply.logit);
                         continue;
                     }
                 }
