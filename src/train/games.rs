@@ -18,6 +18,9 @@ pub const GAMES: usize = 8;
 pub const CANDIDATES: usize = 8;
 /// The share of all moves that detours make.
 const DETOUR_SHARE: f32 = 1.0 / 3.0;
+/// Errors on detours are several times as large as in self-play. In full, they would blur the small
+/// differences that decide its moves.
+const DETOUR_WEIGHT: f32 = 0.25;
 /// The share of detours that start from the user's positions, if there are any.
 const GIVEN_SHARE: f32 = 0.7;
 /// The share of detours that start with any move, and not with the best. A move that the network
@@ -54,6 +57,12 @@ impl Episode {
             is_detour: false,
             is_safe: false,
         }
+    }
+
+    /// How much its errors count.
+    #[inline(always)]
+    pub fn weight(&self) -> f32 {
+        if self.is_detour { DETOUR_WEIGHT } else { 1.0 }
     }
 
     fn stage(&self) -> usize {

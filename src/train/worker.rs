@@ -110,7 +110,7 @@ impl Kernel for Round<'_> {
                 let later = self.settings.phase.lambda * correction;
                 *target = self.settings.discount * (turn.expected[game] + later);
             }
-            self.learn(lanes, &turn.boards, &targets, &mut scratch);
+            self.learn(lanes, turn, &targets, &mut scratch);
         }
     }
 }
@@ -121,12 +121,12 @@ impl Round<'_> {
     fn learn<L: Lanes>(
         &mut self,
         lanes: L,
-        boards: &[Bits; GAMES],
+        turn: &Turn,
         targets: &[f32; GAMES],
         Scratch { lookup, sums, rows }: &mut Scratch<L>,
     ) {
         let network = &self.model.network;
-        lookup.find(network, boards);
+        lookup.find(network, &turn.boards);
 
         // The boards are valued again, since the later turns have changed many of their rows.
         let mut logits = [Logit::BIAS; GAMES];
@@ -134,9 +134,10 @@ impl Round<'_> {
             *logit = lookup.logit(lanes, network, game, |plane, sum| sums[plane] = sum);
         }
         let mut errors = [0.0; GAMES];
-        for ((error, target), logit) in errors.iter_mut().zip(targets).zip(logits) {
+        for (game, error) in errors.iter_mut().enumerate() {
+            let missed_by = targets[game] - logits[game].death() as f32;
             // A correction can take a target a little past what a chance can be.
-            *error = (target - logit.death() as f32).clamp(-1.0, 1.0);
+            *error = turn.weights[game] * missed_by.clamp(-1.0, 1.0);
         }
 
         // Most errors are tiny. Such a one is dropped, or else raised to `small_error`, at odds that
