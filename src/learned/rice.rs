@@ -4,6 +4,7 @@
 //! round 0, so with the right k for each vector this comes close to their entropy.
 
 use super::vector::LANES;
+use std::sync::LazyLock;
 
 /// The bits of a vector's parameter.
 const PARAMETER_BITS: u32 = 4;
@@ -13,6 +14,55 @@ const PEEK_BITS: u32 = 57;
 const MAX_ZEROS: u32 = 32;
 /// The fewest bits that a vector takes.
 pub const LEAST_VECTOR_BITS: usize = PARAMETER_BITS as usize + LANES;
+
+/// Short codes are read several at a time, by a table of this many bits.
+const TABLE_BITS: u32 = 10;
+/// The parameters that have a table. Their short codes give weights that fit a byte.
+const TABLES: usize = 6;
+const MOST_PER_ENTRY: usize = 6;
+
+/// The whole codes that `TABLE_BITS` bits start with.
+#[derive(Clone, Copy, Default)]
+#[repr(C, align(8))]
+struct Entry {
+    weights: [i8; MOST_PER_ENTRY],
+    count: u8,
+    /// In bits.
+    length: u8,
+}
+
+static SHORT_CODES: LazyLock<Vec<[Entry; 1 << TABLE_BITS]>> = LazyLock::new(|| {
+    let table = |k| std::array::from_fn(|bits| Entry::of(bits as u64, k));
+    (0..TABLES as u32).map(table).collect()
+});
+
+impl Entry {
+    fn of(bits: u64, k: u32) -> Self {
+        let mut entry = Self::default();
+        for slot in &mut entry.weights {
+            match first_code(bits >> entry.length, k) {
+                Some((weight, length)) if u32::from(entry.length) + length <= TABLE_BITS => {
+                    *slot = weight as i8;
+                    entry.count += 1;
+                    entry.length += length as u8;
+                }
+                _ => break,
+            }
+        }
+        entry
+    }
+}
+
+/// The weight that `bits` start with, and the length of its code.
+#[inline(always)]
+fn first_code(bits: u64, k: u32) -> Option<(i16, u32)> {
+    let zeros = bits.trailing_zeros();
+    if zeros > MAX_ZEROS {
+        return None;
+    }
+    let low = (bits >> (zeros + 1) & low_bits(k)) as u32;
+    Some((unzigzag(zeros << k | low), zeros + 1 + k))
+}
 
 pub struct Writer<'a> {
     bytes: &'a mut Vec<u8>,
@@ -115,27 +165,44 @@ impl<'a> Reader<'a> {
 
     pub fn vector(&mut self) -> Option<[i16; LANES]> {
         let k = self.bits(PARAMETER_BITS);
+        let table = SHORT_CODES.get(k as usize);
         let mut weights = [0; LANES];
-        // One read holds many codes.
-        let mut unread = 0_u64;
-        let mut unread_count = 0;
-        for weight in &mut weights {
-            if unread.trailing_zeros() + 1 + k > unread_count {
-                unread = self.peek();
-                unread_count = PEEK_BITS;
+        let mut count = 0;
+        while count < LANES {
+            if let Some(table) = table {
+                count = self.short_codes(table, &mut weights, count);
             }
-            let zeros = unread.trailing_zeros();
-            if zeros > MAX_ZEROS {
-                return None;
+            if let Some(slot) = weights.get_mut(count) {
+                let (weight, length) = first_code(self.peek(), k)?;
+                *slot = weight;
+                self.position += length as usize;
+                count += 1;
             }
-            let low = (unread >> (zeros + 1) & low_bits(k)) as u32;
-            *weight = unzigzag(zeros << k | low);
-            let length = zeros + 1 + k;
-            unread >>= length;
-            unread_count -= length;
-            self.position += length as usize;
         }
         Some(weights)
+    }
+
+    /// Fills `weights` from `count` on, up to a long code or close to their end, and gives the new count.
+    #[inline(always)]
+    fn short_codes(
+        &mut self,
+        table: &[Entry; 1 << TABLE_BITS],
+        weights: &mut [i16; LANES],
+        mut count: usize,
+    ) -> usize {
+        loop {
+            let mut bits = self.peek();
+            for _ in 0..PEEK_BITS / TABLE_BITS {
+                let entry = table[(bits & low_bits(TABLE_BITS)) as usize];
+                match weights[count..].first_chunk_mut() {
+                    Some(slots) if entry.count > 0 => *slots = entry.weights.map(i16::from),
+                    _ => return count,
+                }
+                count += usize::from(entry.count);
+                bits >>= entry.length;
+                self.position += usize::from(entry.length);
+            }
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 use super::envelope::Contents;
+use super::folded::FoldedNetwork;
 use super::logit::{Logit, ONE};
+use super::lookup::Lookup;
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
 use crate::simd::Pages;
 use super::rice::{Reader, Writer};
 use super::shape::{Pattern, Shape};
-use super::vector::{FULL_SLOPE, Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Vector};
-use super::weights::{FORMAT, Head, StoredRow, Training, Weights, encode};
+use super::vector::{FULL_SLOPE, Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Step, Vector};
+use super::weights::{FORMAT, Head, StoredRow, Training, Weights, encode, network_of};
 use crate::game::{Board, Dice, bitboard};
 use crate::simd::Simd;
 use crate::testing::random_board;
@@ -53,7 +55,7 @@ fn plain_keys(shape: &Shape, board: Board) -> Vec<usize> {
     keys
 }
 
-/// The slow twin of `Network::survival`.
+/// The slow twin of `FoldedNetwork::survival` and of `Lookup`.
 fn plain_survival(network: &Network, board: Board) -> f64 {
     let mut rows = Vec::new();
     for (cell, rank) in plain_image(board).0.into_iter().enumerate() {
@@ -123,27 +125,73 @@ fn odd_shape() -> Shape {
     }
 }
 
-fn survival(network: &Network, set: InstructionSet, boards: &[Board]) -> Vec<f64> {
+fn survival(network: &FoldedNetwork, set: InstructionSet, boards: &[Board]) -> Vec<f64> {
     let boards: Vec<_> = boards.iter().map(|&board| bitboard::pack(board)).collect();
     let mut chances = vec![f64::NAN; boards.len()];
     network.survival(set, &boards, &mut chances);
     chances
 }
 
+/// The chances as training finds them.
+struct Unfolded<'a>(&'a Network, &'a [Board]);
+
+impl Kernel for Unfolded<'_> {
+    type Output = Vec<f64>;
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) -> Vec<f64> {
+        let boards: Vec<_> = self.1.iter().map(|&board| bitboard::pack(board)).collect();
+        let mut lookup = Lookup::<208>::new(FIRST_CELL_ROW);
+        lookup.find(self.0, &boards);
+        let logit = |board| lookup.logit(lanes, self.0, board, |_, _| {});
+        (0..boards.len()).map(logit).map(Logit::survival).collect()
+    }
+}
+
 #[test]
 fn every_instruction_set_gives_the_twins_values() {
+    // Some of the last boards' fillings have no row.
     let boards = random_boards(203);
-    for shape in [Shape::default(), odd_shape()] {
-        let (network, _) = random_network(shape, &boards[..150]);
-        let portable = survival(&network, InstructionSet::Portable, &boards);
+    let with_width = |width| Shape {
+        width,
+        ..Shape::default()
+    };
+    for shape in [with_width(64), with_width(128), with_width(256), odd_shape()] {
+        let new_network = || random_network(shape.clone(), &boards[..150]).0;
+        let network = new_network();
+        let portable = InstructionSet::Portable.run(Unfolded(&network, &boards));
         for (&board, chance) in boards.iter().zip(&portable) {
             let plain = plain_survival(&network, board);
             assert!((chance - plain).abs() < 1e-7, "{board}: {chance}, {plain}");
         }
         for set in InstructionSet::available() {
-            assert_eq!(survival(&network, set, &boards), portable, "{set:?}");
-            assert_eq!(survival(&network, set, &boards[..3]), portable[..3]);
+            assert_eq!(set.run(Unfolded(&network, &boards)), portable, "{set:?}");
+            // A new one, which has valued no boards yet.
+            let folded = FoldedNetwork::new(new_network());
+            assert_eq!(survival(&folded, set, &boards), portable, "{set:?}");
+            assert_eq!(survival(&folded, set, &boards[..3]), portable[..3]);
         }
+    }
+}
+
+#[test]
+fn remembered_values_are_those_of_the_same_board_and_network() {
+    let distinct = random_boards(3000);
+    let networks = [Shape::default(), odd_shape()].map(|shape| {
+        let network = FoldedNetwork::new(random_network(shape, &distinct[..50]).0);
+        // A board that is valued alone is not remembered.
+        let alone = |board| survival(&network, InstructionSet::Portable, &[board])[0];
+        let chances: Vec<f64> = distinct.iter().copied().map(alone).collect();
+        (network, chances)
+    });
+    let mut dice = Dice::new(4, 0.1);
+    for call in 0..40 {
+        let (network, chances) = &networks[call / 10 % 2];
+        let range = [20, 3000][call % 2];
+        let picks: Vec<usize> = (0..dice.below(1500)).map(|_| dice.below(range)).collect();
+        let boards: Vec<Board> = picks.iter().map(|&pick| distinct[pick]).collect();
+        let expected: Vec<f64> = picks.iter().map(|&pick| chances[pick]).collect();
+        assert!(survival(network, InstructionSet::Portable, &boards) == expected);
     }
 }
 
@@ -158,7 +206,7 @@ fn each_vector_search_gets_a_vector_network() {
 #[test]
 fn turning_a_board_does_not_change_its_value() {
     let boards = random_boards(60);
-    let (network, _) = random_network(Shape::default(), &boards);
+    let network = FoldedNetwork::new(random_network(Shape::default(), &boards).0);
     for board in boards {
         let chances = survival(&network, InstructionSet::Portable, &board.images());
         assert_eq!(chances, [chances[0]; 8], "{board}");
@@ -174,7 +222,7 @@ fn chances_stay_between_0_and_1_and_keep_their_order() {
 }
 
 /// A sum, a step, and the weights to move.
-struct Nudge<'a>(&'a Vector, i16, &'a Vector, &'a Fractions);
+struct Nudge<'a>(&'a Vector, Step, &'a Vector, &'a Fractions);
 
 impl Kernel for Nudge<'_> {
     type Output = ();
@@ -194,16 +242,18 @@ fn nudges_add_up_exactly_on_every_instruction_set() {
         let mut dice = Dice::new(3, 0.1);
         let mut exact = [0_i32; LANES];
         let steps = [1, -3, 255, 256, -32_000, 32_000, 77, -1000];
-        for step in steps {
+        for (size, dither) in steps.into_iter().zip([16_000, -5000, 0, 60, 0, 0, -200, 16]) {
             // A slope changes its rule at 0 and at the knee.
             let lanes = [-200, -1, 0, 1, 100, 511, 512, 513, 700];
             let sum: [i16; LANES] = array::from_fn(|_| lanes[dice.below(lanes.len())]);
             vectors[0].set(sum);
+            let step = Step { size, dither };
             set.run(Nudge(&vectors[0], step, &vectors[1], &fractions[0]));
-            for lane in (0..LANES).filter(|&lane| sum[lane] > 0) {
-                let slope = (f64::from(sum[lane]) / 512.0).min(1.0);
+            for lane in 0..LANES {
+                let slope = (f64::from(sum[lane]) / 512.0).clamp(0.0, 1.0);
                 let sign = if lane < HALF { 1.0 } else { -1.0 };
-                let change = sign * f64::from(step) * slope * f64::from(FULL_SLOPE) / 32_768.0;
+                let slope = sign * slope * f64::from(FULL_SLOPE) + f64::from(dither);
+                let change = f64::from(size) * slope.clamp(-32_768.0, 32_767.0) / 32_768.0;
                 exact[lane] += (change + 0.5).floor() as i32;
             }
             assert_eq!(vectors[1].get(), exact.map(|fine| (fine >> 8) as i16));
@@ -234,6 +284,30 @@ fn extreme_numbers_survive_the_code() {
 }
 
 #[test]
+fn weights_of_every_size_survive_the_code() {
+    let mut dice = Dice::new(5, 0.1);
+    let mut vector = |nth: usize| -> [i16; LANES] {
+        let size = 1 << (nth % 12);
+        // Now and then one is too large for a short code.
+        let mut weight = |_| {
+            let size = if dice.below(20) == 0 { 8 * size } else { size };
+            (dice.below(2 * size + 1) as i32 - size as i32) as i16 / 2
+        };
+        array::from_fn(&mut weight)
+    };
+    let vectors: Vec<_> = (0..600).map(&mut vector).collect();
+    let mut bytes = Vec::new();
+    let mut writer = Writer::new(&mut bytes);
+    vectors.iter().for_each(|&vector| writer.vector(vector));
+    writer.finish();
+    let mut reader = Reader::new(&bytes);
+    for vector in vectors {
+        assert_eq!(reader.vector(), Some(vector));
+    }
+    assert!(reader.is_at_end());
+}
+
+#[test]
 fn stored_weights_are_rounded_to_the_nearest_multiple() {
     let (network, mut rows) = random_network(odd_shape(), &random_boards(10));
     for stored in &mut rows {
@@ -241,7 +315,7 @@ fn stored_weights_are_rounded_to_the_nearest_multiple() {
     }
     let patterns: Vec<_> = rows.iter().map(|stored| (stored.key, stored.row)).collect();
     let file = encode(&network, rows, Training::default());
-    let read = Weights::from_bytes(&file).unwrap().network;
+    let read = network_of(&FORMAT.read(&file[..], file.len() as u64).unwrap()).unwrap();
     let assert_rounded = |before: u32, after: u32, step: i16| {
         for (before, after) in network.row(before).iter().zip(read.row(after)) {
             for (before, after) in before.get().into_iter().zip(after.get()) {

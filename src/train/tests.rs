@@ -1,20 +1,23 @@
 use super::calibration::Calibration;
 use super::checkpoint::{self, Checkpoint};
-use super::greedy::{Choice, GAMES, choose};
-use super::random::Random;
-use super::run::{Goal, History, Run};
+use super::games::{GAMES, Games};
 use super::model::Model;
+use super::random::Random;
+use super::replies::{MAX_POSITIONS, Replies};
+use super::run::{Goal, History, Run};
+use super::self_play::{SelfPlay, Turn};
 use super::trainer::{Config, Trainer};
+use super::vary::varied;
 use crate::game::bitboard::{Bits, pack, unpack};
-use crate::game::{Dice, FOUR_CHANCE};
+use crate::game::{Board, Dice, FOUR_CHANCE, Spawn};
+use crate::learned::folded::FoldedNetwork;
 use crate::learned::logit::Logit;
-use crate::learned::network::{FIRST_CELL_ROW, Lookup, Network};
+use crate::learned::network::{FIRST_CELL_ROW, Network};
 use crate::learned::shape::{Pattern, Shape};
 use crate::learned::vector::{InstructionSet, Kernel, LANES, Lanes};
-use crate::learned::weights::{FORMAT, Head, Weights};
+use crate::learned::weights::{FORMAT, Head, Weights, network_of};
 use crate::simd::Simd;
-use crate::testing::random_board;
-use std::array;
+use crate::testing::{board, random_board};
 
 const ALL_ROWS: usize = usize::MAX;
 
@@ -36,12 +39,14 @@ fn fastest() -> Simd {
 
 fn trained(config: Config, simd: Simd) -> Trainer {
     let mut trainer = Trainer::new(config, 1, simd).unwrap();
+    // The second epoch averages over new tiles.
     trainer.epoch(0.0, 2000, ALL_ROWS);
+    trainer.epoch(0.78, 2000, ALL_ROWS);
     trainer
 }
 
 #[test]
-fn the_course_alone_decides_the_weights() {
+fn the_config_alone_decides_the_weights() {
     let weights = |config, set| trained(config, set).weights(ALL_ROWS);
     let portable = weights(config(), Simd::Scalar);
     for set in Simd::to_test() {
@@ -74,6 +79,8 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
             None,
         ),
     };
+    let starts = ["edc0b00000001000", "123124533674a980"].map(|text| pack(board(text)));
+    unbroken.trainer.set_starts(starts.to_vec());
     let file = tempfile::NamedTempFile::new().unwrap();
     // Before the cut, across it, and after it.
     for progress in [0.5, 0.85, 0.9] {
@@ -84,7 +91,7 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
         resumed.trainer.epoch(progress, 1000, 50);
         assert!(checkpoint::encode(&resumed) == checkpoint::encode(&unbroken));
     }
-    assert_eq!(unbroken.trainer.model.pattern_rows().count(), 50);
+    assert_eq!(unbroken.trainer.model.network.pattern_rows().count(), 50);
 }
 
 #[test]
@@ -130,40 +137,124 @@ fn new_tiles_fall_evenly_on_the_empty_cells() {
     }
 }
 
-struct Choose<'a>(&'a Network, [Bits; GAMES]);
+fn body_of(file: &[u8]) -> Network {
+    network_of(&FORMAT.read(file, file.len() as u64).unwrap()).unwrap()
+}
 
-impl Kernel for Choose<'_> {
-    type Output = [Option<Choice>; GAMES];
+/// One network, as training reads it and as a search does.
+fn some_network() -> (Network, FoldedNetwork) {
+    let file = trained(config(), fastest()).weights(ALL_ROWS);
+    (body_of(&file), Weights::from_bytes(&file).unwrap().network)
+}
+
+/// The slow twin of `Replies`: the chance of survival after the safest move.
+fn plain_best(network: &FoldedNetwork, position: Board) -> Option<f64> {
+    let survival = |(_, board)| {
+        let mut chance = [0.0];
+        network.survival(InstructionSet::Portable, &[pack(board)], &mut chance);
+        chance[0]
+    };
+    position.moves().map(survival).reduce(f64::max)
+}
+
+struct Value<'a>(&'a mut Replies, &'a Network, &'a [Bits]);
+
+impl Kernel for Value<'_> {
+    type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        let mut lookup = Lookup::new(FIRST_CELL_ROW);
-        choose(lanes, fastest(), self.0, &self.1, &mut lookup)
+    fn run<L: Lanes>(self, lanes: L) {
+        self.0.value(lanes, fastest(), self.1, self.2);
     }
 }
 
 #[test]
-fn self_play_makes_the_safest_legal_move() {
-    let file = trained(config(), fastest()).weights(ALL_ROWS);
-    let network = Weights::from_bytes(&file).unwrap().network;
-    let survival = |board: Bits| {
-        let mut chance = [0.0];
-        network.survival(InstructionSet::Portable, &[board], &mut chance);
-        chance[0]
-    };
+fn the_best_reply_is_the_safest_legal_move() {
+    let (network, folded) = some_network();
     let mut dice = Dice::new(1, FOUR_CHANCE);
-    for lost in 0..GAMES {
-        let mut positions = array::from_fn(|_| pack(random_board(&mut dice, 12)));
-        positions[lost] = 0x1212_2121_1212_2121;
-        let choices = InstructionSet::matching(fastest()).run(Choose(&network, positions));
-        for (position, choice) in positions.into_iter().zip(choices) {
-            let moves = unpack(position).moves();
-            let boards: Vec<Bits> = moves.map(|(_, board)| pack(board)).collect();
-            let best = boards.iter().map(|&board| survival(board)).reduce(f64::max);
-            assert_eq!(choice.map(|choice| survival(choice.board)), best);
-            assert!(choice.is_none_or(|choice| boards.contains(&choice.board)));
+    let mut replies = Replies::new(FIRST_CELL_ROW);
+    for count in 1..=MAX_POSITIONS {
+        let mut positions: Vec<Bits> = (0..count).map(|_| pack(random_board(&mut dice, 12))).collect();
+        positions[dice.below(count)] = positions[0];
+        positions[dice.below(count)] = 0x1212_2121_1212_2121;
+        InstructionSet::matching(fastest()).run(Value(&mut replies, &network, &positions));
+        for (at, position) in positions.into_iter().map(unpack).enumerate() {
+            let best = replies.best(at).map(|reply| reply.logit.survival());
+            assert_eq!(best, plain_best(&folded, position));
+            let boards = replies.all(at).map(|reply| unpack(reply.board));
+            assert!(boards.eq(position.moves().map(|(_, board)| board)));
         }
     }
+}
+
+impl Kernel for SelfPlay<'_> {
+    type Output = Turn;
+
+    #[inline(always)]
+    fn run<L: Lanes>(mut self, lanes: L) -> Turn {
+        self.turn(lanes)
+    }
+}
+
+#[test]
+fn a_target_is_on_average_the_mean_over_all_new_tiles() {
+    const TURNS: usize = 500;
+    let (network, folded) = some_network();
+    let mut random = Random::new([1, 2, 3], 0.3);
+    let mut replies = Replies::new(FIRST_CELL_ROW);
+    // With one empty cell all new tiles are tried; with seven, only some are tried.
+    for start in ["0345456756786789", "0000000512343456"].map(board) {
+        let death = |cell, rank| 1.0 - plain_best(&folded, start.with(Spawn { cell, rank })).unwrap_or(0.0);
+        let by_cell = start.empty_cells().map(|cell| 0.7 * death(cell, 1) + 0.3 * death(cell, 2));
+        let exact = by_cell.sum::<f64>() / start.empty_cells().count() as f64;
+        let [drawn, averaged] = [false, true].map(|averages| {
+            let mut errors = Vec::new();
+            for _ in 0..TURNS {
+                let mut games = Games::new(&mut random);
+                games.episodes.iter_mut().for_each(|episode| episode.board = pack(start));
+                let turn = InstructionSet::matching(fastest()).run(SelfPlay {
+                    network: &network,
+                    simd: fastest(),
+                    four_chance: 0.3,
+                    averages,
+                    starts: &[],
+                    games: &mut games,
+                    replies: &mut replies,
+                    random: &mut random,
+                });
+                errors.extend(turn.expected.map(|target| f64::from(target) - exact));
+            }
+            let count = (TURNS * GAMES) as f64;
+            let variance = errors.iter().map(|error| error * error).sum::<f64>() / count;
+            let bias = errors.iter().sum::<f64>() / count;
+            assert!(bias.abs() < 4.0 * (variance / count).sqrt() + 1e-6, "{start}: {bias}");
+            variance
+        });
+        assert!(averaged <= drawn / 2.0 + 1e-12, "{start}: {averaged}, {drawn}");
+    }
+}
+
+#[test]
+fn variations_keep_the_big_tiles_and_move_them_about() {
+    let edge = board("edcb128903450012");
+    let mut random = Random::new([1, 2, 3], FOUR_CHANCE);
+    let positions: Vec<Board> = (0..400).map(|_| unpack(varied(pack(edge), &mut random))).collect();
+    for position in &positions {
+        assert!((11..15).all(|rank| position.0.contains(&rank)), "{position}");
+        assert!(position.tile_sum() > edge.tile_sum(), "{position}");
+    }
+    let count = |test: fn(&Board) -> bool| positions.iter().filter(|&position| test(position)).count();
+    assert!(count(|position| position.0[..3] == [14, 13, 12] && position.0[4] == 11) > 10);
+    assert!(count(|position| position.0[0] != 14) > 100);
+}
+
+#[test]
+fn a_run_from_trained_weights_begins_with_them() {
+    let file = trained(config(), fastest()).weights(ALL_ROWS);
+    let contents = FORMAT.read::<Head>(&file[..], file.len() as u64).unwrap();
+    let mut trainer = Trainer::new(config(), 2, fastest()).unwrap();
+    trainer.begin_with(&body_of(&file), contents.head.training);
+    assert!(trainer.weights(ALL_ROWS) == file);
 }
 
 #[test]

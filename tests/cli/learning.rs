@@ -107,7 +107,9 @@ fn tuning_scales_only_the_components_that_have_formulas() {
 fn earlier_work_is_replaced_only_on_request() {
     let desk = trained();
     let first = weights(&desk);
-    desk.run(BRIEFLY).failed(1, "net.weights exists already");
+    desk.run(BRIEFLY).failed(1, "holds earlier training");
+    fs::rename(desk.path("net.weights"), desk.path("best.weights")).unwrap();
+    desk.run(BRIEFLY).failed(1, "holds earlier training");
     desk.run(&format!("{BRIEFLY} --resume --seed 2"))
         .failed(1, "begun with --seed 1");
     desk.write("net.weights", "someone's notes");
@@ -117,10 +119,109 @@ fn earlier_work_is_replaced_only_on_request() {
     desk.run(&format!("{BRIEFLY} --resume --force")).succeeded();
     assert!(weights(&desk) == first);
 
+    fs::remove_file(desk.path("net.weights.checkpoint")).unwrap();
+    desk.run(BRIEFLY).failed(1, "net.weights exists already");
+
     desk.write("own.strat", TINY.replace("net.weights", "own.strat"));
     desk.run("train own.strat --force")
         .failed(1, "part of the strategy");
     desk.run("train snake").failed(1, "no `COMPONENT learned`");
+}
+
+#[test]
+fn a_run_goes_on_whichever_of_its_last_two_writes_was_lost() {
+    let desk = trained();
+    let older = weights(&desk);
+    let longer = "train net.strat --resume --moves 1000 --threads 1 --test-games 1";
+    desk.run(longer).succeeded();
+    let newer = weights(&desk);
+    assert!(newer != older);
+    for on_disk in [&older, &newer] {
+        desk.write("net.weights", on_disk);
+        desk.run(longer).succeeded();
+        assert!(weights(&desk) == newer);
+    }
+}
+
+#[test]
+fn a_shape_that_is_not_stated_comes_from_the_weights() {
+    let desk = trained();
+    let stated = chances(&desk, "net.strat");
+    desk.write("net.strat", "SEARCH { max_depth: 1 }\nCOMPONENT learned { weights: \"net.weights\" }");
+    assert_eq!(chances(&desk, "net.strat"), stated);
+    desk.run("train net.strat --resume --moves 1000 --test-games 1")
+        .succeeded();
+    for keys in ["weights: learner", "weights: learner\n width: 128"] {
+        desk.write("own.strat", format!("SEARCH {{ max_depth: 1 }}\nCOMPONENT learned {{ {keys} }}"));
+        assert_eq!(chances(&desk, "own.strat"), chances(&desk, "learner"));
+    }
+}
+
+#[test]
+fn weights_for_another_game_get_a_warning() {
+    const WARNING: &str = "trained for a four_chance of 0.5";
+    let desk = untrained();
+    let warns = |command: &str| desk.run(command).succeeded().stderr.contains(WARNING);
+    assert!(!warns(&format!("{BRIEFLY} --four-chance 0.5")));
+    assert!(warns("check net.strat"));
+    assert!(warns("bench net.strat --games 2"));
+    assert!(warns(&format!("hint net.strat {BOARD}")));
+    assert!(!warns("bench net.strat --games 2 --four-chance 0.5"));
+    let standard = desk.run("bench learner --depth 1 --games 1 --four-chance 0.5");
+    assert!(standard.succeeded().stderr.contains("trained for a four_chance of 0.1"));
+}
+
+#[test]
+fn starts_come_from_records_and_lists_and_survive_a_resume() {
+    let desk = untrained();
+    desk.run("run greedy --games 3 --seed 1 --record games.jsonl").succeeded();
+    let list = "\u{feff}# late\r\nedc0b00000001000\r\n\r\n2 4 8 16 0 0 0 0 0 0 0 0 0 0 0 2\r\n1212212112122121\r\n";
+    desk.write("boards.txt", list);
+    let train = "train net.strat --threads 1 --test-games 1 --force";
+    let starts = "--starts games.jsonl --starts boards.txt";
+    let said = desk.run(&format!("{train} --moves 500 --starts boards.txt")).succeeded();
+    assert!(said.stderr.contains("read 2 positions to start from, and left out 1"), "{}", said.stderr);
+
+    let after_resume = |first: &str, second: &str| {
+        desk.run(&format!("{train} --moves 500 {first}")).succeeded();
+        desk.run(&format!("{train} --moves 2e4 --resume {second}")).succeeded();
+        weights(&desk)
+    };
+    let kept = after_resume(starts, "");
+    assert!(kept == after_resume(starts, starts));
+    assert!(kept != after_resume(starts, "--starts boards.txt"));
+    assert!(kept != after_resume("", ""));
+}
+
+#[test]
+fn a_bad_start_is_named_by_its_line() {
+    let desk = untrained();
+    desk.run("run greedy --seed 1 --record game.jsonl").succeeded();
+    let record = desk.read("game.jsonl");
+    let good = "edc0b00000001000\n";
+    for (text, fault) in [
+        (format!("{good}{good}edc0b0000000100\n"), "starts.txt, line 3"),
+        (format!("{good}0000000000000000\n"), "line 2: the board has no tiles"),
+        (format!("{record}{}", &record[..record.len() / 2]), "starts.txt, line 2"),
+        ("1212212112122121\ng100000000000000\n".into(), "has no position to start from"),
+        (String::new(), "has no position to start from"),
+    ] {
+        desk.write("starts.txt", text);
+        desk.run(&format!("{BRIEFLY} --starts starts.txt")).failed(1, fault);
+    }
+    desk.run(&format!("{BRIEFLY} --starts nowhere")).failed(1, "cannot read nowhere");
+    assert!(!desk.path("net.weights.checkpoint").exists());
+}
+
+#[test]
+fn training_can_begin_with_trained_weights() {
+    let desk = untrained();
+    desk.run(&format!("{BRIEFLY} --from sage")).failed(1, "17 patterns, not 8");
+    desk.run(&format!("{BRIEFLY} --from nowhere")).failed(1, "cannot read the weights file");
+    desk.run("new --learned mine").succeeded();
+    let train = "train mine.strat --from sage --moves 500 --test-games 10 --quiet";
+    let last = desk.json(train).remove(0);
+    assert!(last["test"]["mean"].as_f64().unwrap() > 150_000.0, "{last}");
 }
 
 #[test]
@@ -140,7 +241,7 @@ fn a_killed_run_keeps_its_work() {
     wait_until(|| killed.path("net.weights.checkpoint").exists());
     child.kill().unwrap();
     finish(child);
-    killed.run(BRIEFLY).failed(1, "holds unfinished training");
+    killed.run(BRIEFLY).failed(1, "holds earlier training");
     // A goal that is already passed only writes the weights.
     let last = killed.json(&format!("{BRIEFLY} --resume")).remove(0);
     assert!(last["moves"].as_u64().unwrap() >= 65_536);
@@ -193,31 +294,20 @@ fn chances(desk: &Desk, file: &str) -> [f64; 2] {
 }
 
 #[test]
-fn files_of_every_version_keep_their_meaning() {
-    for (version, expected) in [
-        ("v1", [0.667_039_237_596_674_5, 0.840_127_855_124_309_4]),
-        ("v2", [0.784_071_144_536_896_3, 0.861_538_209_426_281_3]),
-    ] {
-        let desk = Desk::new();
-        let folder = project("tests/learned").join(version);
-        for name in ["net.strat", "net.weights", "net.weights.checkpoint"] {
-            fs::copy(folder.join(name), desk.path(name)).unwrap();
-        }
-        assert_eq!(chances(&desk, "net.strat"), expected);
-        fs::remove_file(desk.path("net.weights")).unwrap();
-        desk.run("train net.strat --resume --test-games 1")
-            .succeeded();
-        assert_eq!(chances(&desk, "net.strat"), expected);
-    }
-}
-
-#[test]
-fn the_built_in_weights_never_change() {
+fn released_weights_and_checkpoints_keep_their_meaning() {
+    let expected = [0.784_071_144_536_896_3, 0.861_538_209_426_281_3];
     let desk = Desk::new();
-    let learner = [0.998_292_632_478_796_6, 0.861_887_322_181_005_6];
-    let sage = [0.991_843_751_332_369_1, 0.837_287_627_158_103_7];
-    assert_eq!(chances(&desk, "learner"), learner);
-    assert_eq!(chances(&desk, "sage"), sage);
+    for name in ["net.strat", "net.weights", "net.weights.checkpoint"] {
+        fs::copy(project("tests/stored/v2").join(name), desk.path(name)).unwrap();
+    }
+    assert_eq!(chances(&desk, "net.strat"), expected);
+    let stored = weights(&desk);
+    fs::remove_file(desk.path("net.weights")).unwrap();
+    let resume = "train net.strat --resume --test-games 1";
+    desk.run(resume).succeeded();
+    assert!(weights(&desk) == stored);
+    let longer = desk.json(&format!("{resume} --moves 4096 --quiet")).remove(0);
+    assert_eq!(longer["moves"], 4096);
 }
 
 #[test]
@@ -248,7 +338,7 @@ fn a_copy_of_the_learner_has_its_weights_and_cannot_be_trained() {
     for file in ["learner", "copy.strat"] {
         desk.run(&format!("train {file}")).failed(1, "built in");
     }
-    desk.write("copy.strat", text.replace("width: 128", "width: 64"));
+    desk.write("copy.strat", text.replace("  weights:", "  width: 64\n  weights:"));
     desk.run("check copy.strat")
         .failed(1, "a width of 128, not 64");
 }
