@@ -160,9 +160,17 @@ fn error_of_prediction(player: &mut Player, board: Board, first_seed: u64) -> Re
 /// Prints the baseline's figure, ours and their paired difference, in hundredths. Gives ours.
 fn compare(what: &str, by_network: &[Vec<f64>]) -> f64 {
     let [theirs, ours] = [&by_network[0], &by_network[1]];
-    let differences: Vec<f64> = ours.iter().zip(theirs).map(|(ours, theirs)| ours - theirs).collect();
+    let differences: Vec<f64> = ours
+        .iter()
+        .zip(theirs)
+        .map(|(ours, theirs)| ours - theirs)
+        .collect();
     println!("{what}");
-    for (name, values) in [("baseline", theirs), ("learner", ours), ("difference", &differences)] {
+    for (name, values) in [
+        ("baseline", theirs),
+        ("learner", ours),
+        ("difference", &differences),
+    ] {
         let (mean, margin) = estimate(values);
         println!("  {name:<12}{:>7.2} ± {:.2}", 100.0 * mean, 100.0 * margin);
     }

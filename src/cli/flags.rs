@@ -106,6 +106,9 @@ impl SearchFlags {
 
     /// Compiles a strategy, and solves any of its tables that are missing.
     pub fn compile(&self, strategy: Strategy) -> Result<Engine> {
+        for (_, warning) in strategy.trained_for_other_games(self.four_chance_of(&strategy)) {
+            note!("warning: {warning}");
+        }
         let tables = self.tables_of(&strategy)?;
         let simd = super::simd()?;
         let compile = || Engine::new(strategy, self.options(), simd);
@@ -114,10 +117,13 @@ impl SearchFlags {
 
     /// Solves those that are missing.
     pub fn tables_of(&self, strategy: &Strategy) -> Result<Tables> {
-        let four_chance = self
-            .four_chance
-            .unwrap_or(strategy.search.rules.four_chance);
-        super::solve::tables_for(&strategy.tables, four_chance)
+        super::solve::tables_for(&strategy.tables, self.four_chance_of(strategy))
+    }
+
+    /// The chance of a 4 that the search reckons with.
+    pub fn four_chance_of(&self, strategy: &Strategy) -> f64 {
+        self.four_chance
+            .unwrap_or(strategy.search.rules.four_chance)
     }
 
     /// These flags, with those that one strategy has to itself laid over them.

@@ -110,15 +110,18 @@ pub fn run(args: &Args) -> Result<()> {
             source.name
         );
     };
-    let inputs = inputs_of(&source, &strategy).into_iter().chain(args.starts.clone());
+    let inputs = inputs_of(&source, &strategy)
+        .into_iter()
+        .chain(args.starts.clone());
     let mut outputs = args.output.force.outputs(inputs);
     let mut files = Files::claim(path, &mut outputs)?;
     let report = args.output.claim_report(&mut outputs)?;
 
-    let four_chance = args.search.options().four_chance;
-    let four_chance = four_chance.unwrap_or(strategy.search.rules.four_chance);
+    let four_chance = args.search.four_chance_of(&strategy);
     let config = |standing: Option<&Shape>| Config {
-        shape: learned.stated_shape.or(standing.unwrap_or(&Shape::default())),
+        shape: learned
+            .stated_shape
+            .or(standing.unwrap_or(&Shape::default())),
         four_chance,
         seed: args.seed,
     };

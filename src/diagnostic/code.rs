@@ -73,6 +73,7 @@ codes! {
         UnknownCode = "unknown-code",
         NeverHolds = "never-holds",
         ValueForRank = "value-for-rank",
+        OtherGame = "other-game",
         AvoidsEverything = "avoids-everything",
     }
     Note {

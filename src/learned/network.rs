@@ -1,8 +1,8 @@
 //! A network's weights in memory: its rows, and the directory that says which key has which.
 
-use crate::simd::Pages;
 use super::shape::{Gatherer, Shape};
 use super::vector::Vector;
+use crate::simd::Pages;
 use std::io;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 

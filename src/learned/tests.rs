@@ -3,12 +3,14 @@ use super::folded::FoldedNetwork;
 use super::logit::{Logit, ONE};
 use super::lookup::Lookup;
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
-use crate::simd::Pages;
 use super::rice::{Reader, Writer};
 use super::shape::{Pattern, Shape};
-use super::vector::{FULL_SLOPE, Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Step, Vector};
+use super::vector::{
+    FULL_SLOPE, Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Step, Vector,
+};
 use super::weights::{FORMAT, Head, StoredRow, Training, Weights, encode, network_of};
 use crate::game::{Board, Dice, bitboard};
+use crate::simd::Pages;
 use crate::simd::Simd;
 use crate::testing::random_board;
 use std::array;
@@ -156,7 +158,12 @@ fn every_instruction_set_gives_the_twins_values() {
         width,
         ..Shape::default()
     };
-    for shape in [with_width(64), with_width(128), with_width(256), odd_shape()] {
+    for shape in [
+        with_width(64),
+        with_width(128),
+        with_width(256),
+        odd_shape(),
+    ] {
         let new_network = || random_network(shape.clone(), &boards[..150]).0;
         let network = new_network();
         let portable = InstructionSet::Portable.run(Unfolded(&network, &boards));
@@ -242,7 +249,10 @@ fn nudges_add_up_exactly_on_every_instruction_set() {
         let mut dice = Dice::new(3, 0.1);
         let mut exact = [0_i32; LANES];
         let steps = [1, -3, 255, 256, -32_000, 32_000, 77, -1000];
-        for (size, dither) in steps.into_iter().zip([16_000, -5000, 0, 60, 0, 0, -200, 16]) {
+        for (size, dither) in steps
+            .into_iter()
+            .zip([16_000, -5000, 0, 60, 0, 0, -200, 16])
+        {
             // A slope changes its rule at 0 and at the knee.
             let lanes = [-200, -1, 0, 1, 100, 511, 512, 513, 700];
             let sum: [i16; LANES] = array::from_fn(|_| lanes[dice.below(lanes.len())]);

@@ -37,6 +37,7 @@ pub fn diagnose_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<D
         warnings.extend(written::unused_components(strategy));
         warnings.extend(written::pruned_lines(sources, &file, strategy));
         warnings.extend(written::avoids_everything(&file, strategy));
+        warnings.extend(survival::other_games(strategy));
         warnings.extend(conditions::warnings(&file, strategy));
         warnings.extend(balance::warnings(sources, &file, &sample));
         warnings.extend(survival::no_empty_cells(sources, &sample));

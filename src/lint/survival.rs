@@ -6,7 +6,7 @@ use super::influence::{Sample, Scored};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::rules::DEFAULT_LOSS;
 use crate::source::Sources;
-use crate::strategy::Word;
+use crate::strategy::{Strategy, Word};
 use crate::syntax::File;
 use crate::text::compact;
 
@@ -43,6 +43,14 @@ pub fn no_empty_cells(sources: &Sources, sample: &Sample) -> Option<Diagnostic> 
         "COMPONENT empty_cells",
         &entry,
     ))
+}
+
+pub fn other_games(strategy: &Strategy) -> impl Iterator<Item = Diagnostic> {
+    let help = "their chances will be off; set `four_chance` in SEARCH, or train for this game";
+    let others = strategy.trained_for_other_games(strategy.search.rules.four_chance);
+    others.map(move |(component, message)| {
+        Diagnostic::new(Code::OtherGame, component.header, message, help)
+    })
 }
 
 pub fn losing_looks_better(sources: &Sources, file: &File, sample: &Sample) -> Option<Diagnostic> {

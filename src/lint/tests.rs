@@ -57,6 +57,7 @@ fn every_code_has_a_case() {
         ImportCycle,
         BadTable,
         BadWeightsFile,
+        OtherGame,
     ];
     assert!(
         uncovered.iter().all(|code| elsewhere.contains(code)),

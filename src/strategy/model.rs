@@ -21,6 +21,17 @@ pub struct Strategy {
 }
 
 impl Strategy {
+    /// Each learned component whose weights are for another chance of a 4, with a warning.
+    pub fn trained_for_other_games(
+        &self,
+        four_chance: f64,
+    ) -> impl Iterator<Item = (&Component, String)> {
+        self.components.iter().filter_map(move |component| {
+            let learned = component.terms_as::<super::components::Learned>()?;
+            Some((component, learned.other_game(four_chance)?))
+        })
+    }
+
     /// What a hash of the strategy must cover besides its text, and no output may replace.
     pub fn stored_files(&self) -> impl Iterator<Item = StoredFile<'_>> {
         self.components

@@ -5,11 +5,11 @@
 //! the cells' rows or its key (`u32`), its squared errors (`f32`), and for each plane 64 weights
 //! (`i16`) and their fractions (32 `u16`).
 
-use super::run::{History, Run};
-use super::model::Model;
-use super::trainer::{Config, Trainer};
 use super::games::Games;
+use super::model::Model;
+use super::run::{History, Run};
 use super::stages::can_start_from;
+use super::trainer::{Config, Trainer};
 use crate::game::bitboard::{Bits, unpack};
 use crate::learned::envelope::{Contents, Format};
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Row};
@@ -120,7 +120,12 @@ impl Checkpoint {
         trainer.earlier_moves = head.earlier_moves;
         let start_bytes = head.starts.saturating_mul(size_of::<Bits>());
         let (starts, rows) = body.split_at_checked(start_bytes).context(DAMAGED)?;
-        let starts = starts.as_chunks().0.iter().copied().map(Bits::from_le_bytes);
+        let starts = starts
+            .as_chunks()
+            .0
+            .iter()
+            .copied()
+            .map(Bits::from_le_bytes);
         trainer.starts = starts.collect();
         let is_good = |&start: &Bits| can_start_from(unpack(start));
         ensure!(trainer.starts.iter().all(is_good), DAMAGED);

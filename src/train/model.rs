@@ -3,10 +3,10 @@
 use super::random::Random;
 use crate::learned::logit::ONE;
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Network, Row};
-use crate::simd::Pages;
 use crate::learned::shape::Shape;
 use crate::learned::vector::{FRACTION_BITS, Fractions, HALF, LANES};
 use crate::learned::weights::MAX_VECTORS;
+use crate::simd::Pages;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::{array, io};
 

@@ -65,7 +65,8 @@ impl SelfPlay<'_> {
             count += sample.twos + 1;
         }
         let positions = &positions[..count];
-        self.replies.value(lanes, self.simd, self.network, positions);
+        self.replies
+            .value(lanes, self.simd, self.network, positions);
 
         // The chances have a loop of their own, so that it becomes vector code.
         let mut logits = [Logit::BIAS; MOST_POSITIONS];
@@ -73,7 +74,10 @@ impl SelfPlay<'_> {
             *logit = self.replies.best_logit(position);
         }
         let mut deaths = [0.0; MOST_POSITIONS];
-        for (death, logit) in deaths.iter_mut().zip(&logits[..count.next_multiple_of(GAMES)]) {
+        for (death, logit) in deaths
+            .iter_mut()
+            .zip(&logits[..count.next_multiple_of(GAMES)])
+        {
             *death = logit.death() as f32;
         }
 
@@ -85,7 +89,10 @@ impl SelfPlay<'_> {
                 continue;
             };
             let (new_tile, death) = (1 << sample.rank, deaths[sample.drawn]);
-            if self.games.advance(game, new_tile, board, death, self.random) {
+            if self
+                .games
+                .advance(game, new_tile, board, death, self.random)
+            {
                 has_ended[game] = false;
                 turn.next[game] = Some(death);
             }
@@ -107,7 +114,12 @@ impl SelfPlay<'_> {
         let rank = self.random.rank();
         if episode.is_safe || !self.averages {
             positions[first] = board | (rank * cell);
-            return Sample { first, twos: 0, drawn: first, rank };
+            return Sample {
+                first,
+                twos: 0,
+                drawn: first,
+                rank,
+            };
         }
         let twos = count_empty(board).min(MOST_TWOS);
         // The cells follow each other in a circle, from a random one.
@@ -118,8 +130,18 @@ impl SelfPlay<'_> {
             cells &= cells - 1;
         }
         positions[first + twos] = board | (2 * cell);
-        let drawn = first + if rank == 1 { self.random.below(twos) } else { twos };
-        Sample { first, twos, drawn, rank }
+        let drawn = first
+            + if rank == 1 {
+                self.random.below(twos)
+            } else {
+                twos
+            };
+        Sample {
+            first,
+            twos,
+            drawn,
+            rank,
+        }
     }
 
     #[inline(always)]
@@ -137,7 +159,8 @@ impl SelfPlay<'_> {
             return self.games.start_own(game, self.random);
         }
         let candidates = self.games.candidates(self.starts, self.random);
-        self.replies.value(lanes, self.simd, self.network, &candidates);
+        self.replies
+            .value(lanes, self.simd, self.network, &candidates);
         self.games.start_detour(game, self.replies, self.random);
     }
 }

@@ -94,10 +94,17 @@ impl Starts {
 
 impl fmt::Display for Starts {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "read {} to start from", counted(self.positions.len(), "position"))?;
+        write!(
+            f,
+            "read {} to start from",
+            counted(self.positions.len(), "position")
+        )?;
         if self.skipped > 0 {
             let skipped = thousands(self.skipped as f64);
-            write!(f, ", and left out {skipped} with no move or a tile sum of 65536 or more")?;
+            write!(
+                f,
+                ", and left out {skipped} with no move or a tile sum of 65536 or more"
+            )?;
         }
         Ok(())
     }

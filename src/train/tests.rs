@@ -174,7 +174,9 @@ fn the_best_reply_is_the_safest_legal_move() {
     let mut dice = Dice::new(1, FOUR_CHANCE);
     let mut replies = Replies::new(FIRST_CELL_ROW);
     for count in 1..=MAX_POSITIONS {
-        let mut positions: Vec<Bits> = (0..count).map(|_| pack(random_board(&mut dice, 12))).collect();
+        let mut positions: Vec<Bits> = (0..count)
+            .map(|_| pack(random_board(&mut dice, 12)))
+            .collect();
         positions[dice.below(count)] = positions[0];
         positions[dice.below(count)] = 0x1212_2121_1212_2121;
         InstructionSet::matching(fastest()).run(Value(&mut replies, &network, &positions));
@@ -204,14 +206,20 @@ fn a_target_is_on_average_the_mean_over_all_new_tiles() {
     let mut replies = Replies::new(FIRST_CELL_ROW);
     // With one empty cell all new tiles are tried; with seven, only some are tried.
     for start in ["0345456756786789", "0000000512343456"].map(board) {
-        let death = |cell, rank| 1.0 - plain_best(&folded, start.with(Spawn { cell, rank })).unwrap_or(0.0);
-        let by_cell = start.empty_cells().map(|cell| 0.7 * death(cell, 1) + 0.3 * death(cell, 2));
+        let death =
+            |cell, rank| 1.0 - plain_best(&folded, start.with(Spawn { cell, rank })).unwrap_or(0.0);
+        let by_cell = start
+            .empty_cells()
+            .map(|cell| 0.7 * death(cell, 1) + 0.3 * death(cell, 2));
         let exact = by_cell.sum::<f64>() / start.empty_cells().count() as f64;
         let [drawn, averaged] = [false, true].map(|averages| {
             let mut errors = Vec::new();
             for _ in 0..TURNS {
                 let mut games = Games::new(&mut random);
-                games.episodes.iter_mut().for_each(|episode| episode.board = pack(start));
+                games
+                    .episodes
+                    .iter_mut()
+                    .for_each(|episode| episode.board = pack(start));
                 let turn = InstructionSet::matching(fastest()).run(SelfPlay {
                     network: &network,
                     simd: fastest(),
@@ -227,10 +235,16 @@ fn a_target_is_on_average_the_mean_over_all_new_tiles() {
             let count = (TURNS * GAMES) as f64;
             let variance = errors.iter().map(|error| error * error).sum::<f64>() / count;
             let bias = errors.iter().sum::<f64>() / count;
-            assert!(bias.abs() < 4.0 * (variance / count).sqrt() + 1e-6, "{start}: {bias}");
+            assert!(
+                bias.abs() < 4.0 * (variance / count).sqrt() + 1e-6,
+                "{start}: {bias}"
+            );
             variance
         });
-        assert!(averaged <= drawn / 2.0 + 1e-12, "{start}: {averaged}, {drawn}");
+        assert!(
+            averaged <= drawn / 2.0 + 1e-12,
+            "{start}: {averaged}, {drawn}"
+        );
     }
 }
 
@@ -238,12 +252,18 @@ fn a_target_is_on_average_the_mean_over_all_new_tiles() {
 fn variations_keep_the_big_tiles_and_move_them_about() {
     let edge = board("edcb128903450012");
     let mut random = Random::new([1, 2, 3], FOUR_CHANCE);
-    let positions: Vec<Board> = (0..400).map(|_| unpack(varied(pack(edge), &mut random))).collect();
+    let positions: Vec<Board> = (0..400)
+        .map(|_| unpack(varied(pack(edge), &mut random)))
+        .collect();
     for position in &positions {
-        assert!((11..15).all(|rank| position.0.contains(&rank)), "{position}");
+        assert!(
+            (11..15).all(|rank| position.0.contains(&rank)),
+            "{position}"
+        );
         assert!(position.tile_sum() > edge.tile_sum(), "{position}");
     }
-    let count = |test: fn(&Board) -> bool| positions.iter().filter(|&position| test(position)).count();
+    let count =
+        |test: fn(&Board) -> bool| positions.iter().filter(|&position| test(position)).count();
     assert!(count(|position| position.0[..3] == [14, 13, 12] && position.0[4] == 11) > 10);
     assert!(count(|position| position.0[0] != 14) > 100);
 }

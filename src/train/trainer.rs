@@ -1,9 +1,9 @@
 //! Runs self-play on several threads, an epoch of some hundredths of a second at a time.
 
 use super::evaluation::{Evaluation, Results};
+use super::model::Model;
 use super::random::Random;
 use super::schedule::Phase;
-use super::model::Model;
 use super::worker::{ROUND_MOVES, Round, Settings, Worker};
 use crate::game::bitboard::Bits;
 use crate::learned::network::{Network, Row};

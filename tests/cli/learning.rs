@@ -147,12 +147,18 @@ fn a_run_goes_on_whichever_of_its_last_two_writes_was_lost() {
 fn a_shape_that_is_not_stated_comes_from_the_weights() {
     let desk = trained();
     let stated = chances(&desk, "net.strat");
-    desk.write("net.strat", "SEARCH { max_depth: 1 }\nCOMPONENT learned { weights: \"net.weights\" }");
+    desk.write(
+        "net.strat",
+        "SEARCH { max_depth: 1 }\nCOMPONENT learned { weights: \"net.weights\" }",
+    );
     assert_eq!(chances(&desk, "net.strat"), stated);
     desk.run("train net.strat --resume --moves 1000 --test-games 1")
         .succeeded();
     for keys in ["weights: learner", "weights: learner\n width: 128"] {
-        desk.write("own.strat", format!("SEARCH {{ max_depth: 1 }}\nCOMPONENT learned {{ {keys} }}"));
+        desk.write(
+            "own.strat",
+            format!("SEARCH {{ max_depth: 1 }}\nCOMPONENT learned {{ {keys} }}"),
+        );
         assert_eq!(chances(&desk, "own.strat"), chances(&desk, "learner"));
     }
 }
@@ -168,23 +174,38 @@ fn weights_for_another_game_get_a_warning() {
     assert!(warns(&format!("hint net.strat {BOARD}")));
     assert!(!warns("bench net.strat --games 2 --four-chance 0.5"));
     let standard = desk.run("bench learner --depth 1 --games 1 --four-chance 0.5");
-    assert!(standard.succeeded().stderr.contains("trained for a four_chance of 0.1"));
+    assert!(
+        standard
+            .succeeded()
+            .stderr
+            .contains("trained for a four_chance of 0.1")
+    );
 }
 
 #[test]
 fn starts_come_from_records_and_lists_and_survive_a_resume() {
     let desk = untrained();
-    desk.run("run greedy --games 3 --seed 1 --record games.jsonl").succeeded();
+    desk.run("run greedy --games 3 --seed 1 --record games.jsonl")
+        .succeeded();
     let list = "\u{feff}# late\r\nedc0b00000001000\r\n\r\n2 4 8 16 0 0 0 0 0 0 0 0 0 0 0 2\r\n1212212112122121\r\n";
     desk.write("boards.txt", list);
     let train = "train net.strat --threads 1 --test-games 1 --force";
     let starts = "--starts games.jsonl --starts boards.txt";
-    let said = desk.run(&format!("{train} --moves 500 --starts boards.txt")).succeeded();
-    assert!(said.stderr.contains("read 2 positions to start from, and left out 1"), "{}", said.stderr);
+    let said = desk
+        .run(&format!("{train} --moves 500 --starts boards.txt"))
+        .succeeded();
+    assert!(
+        said.stderr
+            .contains("read 2 positions to start from, and left out 1"),
+        "{}",
+        said.stderr
+    );
 
     let after_resume = |first: &str, second: &str| {
-        desk.run(&format!("{train} --moves 500 {first}")).succeeded();
-        desk.run(&format!("{train} --moves 2e4 --resume {second}")).succeeded();
+        desk.run(&format!("{train} --moves 500 {first}"))
+            .succeeded();
+        desk.run(&format!("{train} --moves 2e4 --resume {second}"))
+            .succeeded();
         weights(&desk)
     };
     let kept = after_resume(starts, "");
@@ -196,28 +217,45 @@ fn starts_come_from_records_and_lists_and_survive_a_resume() {
 #[test]
 fn a_bad_start_is_named_by_its_line() {
     let desk = untrained();
-    desk.run("run greedy --seed 1 --record game.jsonl").succeeded();
+    desk.run("run greedy --seed 1 --record game.jsonl")
+        .succeeded();
     let record = desk.read("game.jsonl");
     let good = "edc0b00000001000\n";
     for (text, fault) in [
-        (format!("{good}{good}edc0b0000000100\n"), "starts.txt, line 3"),
-        (format!("{good}0000000000000000\n"), "line 2: the board has no tiles"),
-        (format!("{record}{}", &record[..record.len() / 2]), "starts.txt, line 2"),
-        ("1212212112122121\ng100000000000000\n".into(), "has no position to start from"),
+        (
+            format!("{good}{good}edc0b0000000100\n"),
+            "starts.txt, line 3",
+        ),
+        (
+            format!("{good}0000000000000000\n"),
+            "line 2: the board has no tiles",
+        ),
+        (
+            format!("{record}{}", &record[..record.len() / 2]),
+            "starts.txt, line 2",
+        ),
+        (
+            "1212212112122121\ng100000000000000\n".into(),
+            "has no position to start from",
+        ),
         (String::new(), "has no position to start from"),
     ] {
         desk.write("starts.txt", text);
-        desk.run(&format!("{BRIEFLY} --starts starts.txt")).failed(1, fault);
+        desk.run(&format!("{BRIEFLY} --starts starts.txt"))
+            .failed(1, fault);
     }
-    desk.run(&format!("{BRIEFLY} --starts nowhere")).failed(1, "cannot read nowhere");
+    desk.run(&format!("{BRIEFLY} --starts nowhere"))
+        .failed(1, "cannot read nowhere");
     assert!(!desk.path("net.weights.checkpoint").exists());
 }
 
 #[test]
 fn training_can_begin_with_trained_weights() {
     let desk = untrained();
-    desk.run(&format!("{BRIEFLY} --from sage")).failed(1, "17 patterns, not 8");
-    desk.run(&format!("{BRIEFLY} --from nowhere")).failed(1, "cannot read the weights file");
+    desk.run(&format!("{BRIEFLY} --from sage"))
+        .failed(1, "17 patterns, not 8");
+    desk.run(&format!("{BRIEFLY} --from nowhere"))
+        .failed(1, "cannot read the weights file");
     desk.run("new --learned mine").succeeded();
     let train = "train mine.strat --from sage --moves 500 --test-games 10 --quiet";
     let last = desk.json(train).remove(0);
@@ -306,7 +344,9 @@ fn released_weights_and_checkpoints_keep_their_meaning() {
     let resume = "train net.strat --resume --test-games 1";
     desk.run(resume).succeeded();
     assert!(weights(&desk) == stored);
-    let longer = desk.json(&format!("{resume} --moves 4096 --quiet")).remove(0);
+    let longer = desk
+        .json(&format!("{resume} --moves 4096 --quiet"))
+        .remove(0);
     assert_eq!(longer["moves"], 4096);
 }
 
@@ -338,7 +378,10 @@ fn a_copy_of_the_learner_has_its_weights_and_cannot_be_trained() {
     for file in ["learner", "copy.strat"] {
         desk.run(&format!("train {file}")).failed(1, "built in");
     }
-    desk.write("copy.strat", text.replace("  weights:", "  width: 64\n  weights:"));
+    desk.write(
+        "copy.strat",
+        text.replace("  weights:", "  width: 64\n  weights:"),
+    );
     desk.run("check copy.strat")
         .failed(1, "a width of 128, not 64");
 }

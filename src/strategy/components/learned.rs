@@ -118,7 +118,12 @@ fn built_in(
     checker.error(Code::BadWeightsFile, span, message, help)
 }
 
-fn open(checker: &mut Checker, path: &Path, span: Span, shape: &StatedShape) -> Option<Arc<Weights>> {
+fn open(
+    checker: &mut Checker,
+    path: &Path,
+    span: Span,
+    shape: &StatedShape,
+) -> Option<Arc<Weights>> {
     let name = path.display();
     let opened = checker.files().open(path).map_err(anyhow::Error::from);
     let (message, help) = match opened.and_then(|(file, size)| Weights::read(file, size)) {
@@ -202,6 +207,18 @@ fn packed(board: Board) -> Bits {
         pack(squeeze(board))
     } else {
         pack(board)
+    }
+}
+
+impl Learned {
+    /// A warning, if the weights were trained for a game with another chance of a 4.
+    pub fn other_game(&self, four_chance: f64) -> Option<String> {
+        let trained_for = self.weights.as_ref()?.training.four_chance;
+        (trained_for != four_chance).then(|| {
+            format!(
+                "the weights were trained for a four_chance of {trained_for}, and this game's is {four_chance}"
+            )
+        })
     }
 }
 
