@@ -2,6 +2,7 @@
 
 use crate::harness::{Desk, project};
 use augur::unstable::Code;
+use regex_lite::Regex;
 
 fn page(name: &str) -> String {
     std::fs::read_to_string(project(name)).unwrap()
@@ -23,17 +24,63 @@ fn blocks(text: &str) -> Vec<(&str, &str)> {
         .collect()
 }
 
+/// Whether `shown` is the whole of `printed`, line for line. A `…` stands for any text within its
+/// line, or if it is alone, for any number of lines. An example must show something of what is printed.
+fn shows(shown: &str, printed: &str) -> bool {
+    let (shown, printed) = (shown.trim_end(), printed.trim_end());
+    if shown.chars().all(|c| c == '…' || c.is_whitespace()) {
+        return shown.is_empty() && printed.is_empty();
+    }
+    let mut pattern = String::new();
+    for line in shown.lines() {
+        if line == "…" {
+            pattern += "(?:.*\n)*";
+        } else {
+            pattern += &regex_lite::escape(line).replace('…', ".*");
+            pattern += "\n";
+        }
+    }
+    let whole = Regex::new(&format!("^{pattern}$")).unwrap();
+    whole.is_match(&format!("{printed}\n"))
+}
+
+#[test]
+fn an_example_shows_whole_lines_in_order() {
+    let printed = "games 20\nmean 1.5 (2 s)\n\nbest 9\n\n";
+    for right in [
+        printed,
+        "games 20\n…\n",
+        "…\nbest 9\n",
+        "…\ngames 20\nmean 1.5 (… s)\n…\nbest …\n…\n",
+    ] {
+        assert!(shows(right, printed), "{right}");
+    }
+    for wrong in [
+        "",
+        "…\n",
+        "games 20\n",
+        "best 9\n",
+        "games 2\n…\n",
+        "…\nest 9\n",
+        "games … 9\n",
+        "games ..\n…\n",
+        "games 20\nbest 9\n",
+        "…\nbest 9\n…\ngames 20\n…\n",
+    ] {
+        assert!(!shows(wrong, printed), "{wrong}");
+    }
+    assert!(shows("", ""));
+    assert!(!shows("games 20\n", ""));
+}
+
 /// A `strat` block must pass `check` and becomes `mine.strat`; with `reaches=T`, most of its games
-/// must. Each `$ augur` line of a `console` block must succeed, and print any lines that follow it.
+/// must. Each `$ augur` line of a `console` block must succeed, and print the lines under it: on
+/// stdout, or on stderr if it has no results.
 #[test]
 fn every_example_works() {
     let mut examples = 0;
     for name in pages() {
         let (desk, text) = (Desk::new(), page(&name));
-        desk.write(
-            "mine.strat",
-            "SEARCH { max_depth: 1 } COMPONENT empty_cells { formula: count }",
-        );
         for (kind, body) in blocks(&text) {
             if kind.starts_with("strat") {
                 desk.write("mine.strat", body);
@@ -49,12 +96,16 @@ fn every_example_works() {
                 );
             }
             for example in body.split("$ augur ").skip(1).filter(|_| kind == "console") {
-                let (arguments, expected) = example.split_once('\n').unwrap();
+                let (arguments, shown) = example.split_once('\n').unwrap();
                 let outcome = desk.run(arguments).succeeded();
-                let printed = outcome.stderr + &outcome.stdout;
+                let printed = if outcome.stdout.is_empty() {
+                    outcome.stderr
+                } else {
+                    outcome.stdout
+                };
                 assert!(
-                    expected.lines().all(|line| printed.contains(line)),
-                    "{name}: {arguments}\n{printed}"
+                    shows(shown, &printed),
+                    "{name}: `augur {arguments}` shows\n{shown}\nbut prints\n{printed}"
                 );
                 examples += 1;
             }
