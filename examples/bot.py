@@ -6,7 +6,8 @@ from itertools import pairwise
 
 def can_slide(line: str) -> bool:
     """Whether a tile of this line can move towards its start. "0" is an empty cell."""
-    return any(b != "0" and a in ("0", b) for a, b in pairwise(line))
+    # Two 131072s, each written "h", do not merge.
+    return any(b != "0" and (a == "0" or a == b != "h") for a, b in pairwise(line))
 
 
 for board in sys.stdin:

@@ -1,6 +1,6 @@
 //! Telling augur's files apart by what they declare.
 
-use crate::{syntax, text, versioned};
+use crate::{play::verse, syntax, text, versioned};
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
@@ -27,12 +27,10 @@ const JSON_FORMATS: [(&str, Kind); 4] = [
     ("augur-table", Kind::Table),
 ];
 /// The others declare themselves in their first bytes.
-const SIGNATURES: [(&str, Kind); 5] = [
+const SIGNATURES: [(&str, Kind); 3] = [
     ("augur-weights\n", Kind::Weights),
     ("augur-checkpoint-of-training\n", Kind::Checkpoint),
     ("strategy,seed,score,max_tile,", Kind::Csv),
-    ("4x4-", Kind::Replay),
-    ("replay_", Kind::Replay),
 ];
 const REPORT_MARKS: [&str; 2] = [
     "<meta name=\"generator\" content=\"augur",
@@ -84,6 +82,7 @@ impl Kind {
         };
         signed
             .map(|&(_, kind)| kind)
+            .or_else(|| verse::is_replay(text).then_some(Self::Replay))
             .or_else(|| Self::declared_by(text))
             .or_else(later_games)
             .or_else(|| is_strategy(text).then_some(Self::Strategy))

@@ -28,7 +28,7 @@ fn files_are_known_by_their_content() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let cases: [(&[u8], Option<Kind>); 19] = [
+    let cases: [(&[u8], Option<Kind>); _] = [
         (&utf16, Some(Kind::Strategy)),
         (b"COMPONENT lines { formula: a +", Some(Kind::Strategy)),
         (b"// Mine.\nIMPORT champion\n", Some(Kind::Strategy)),
@@ -57,6 +57,8 @@ fn files_are_known_by_their_content() {
             Some(Kind::Record),
         ),
         (b"4x4-1_0a0\xe9", Some(Kind::Replay)),
+        (b"3x3-1_0a0", Some(Kind::Replay)),
+        (b"REPLAY_v1RPL_B64_AAAA", Some(Kind::Replay)),
     ];
     for (content, kind) in cases {
         let found = Kind::of_file(&file(&folder, "a", content)).unwrap();

@@ -10,9 +10,9 @@ use super::lookup::add_row;
 use super::network::{FIRST_CELL_ROW, NO_ROW, Network, Row};
 use super::recent;
 use super::shape::{MAX_PATTERNS, Pattern, Shape};
-use super::vector::{InstructionSet, Kernel, Lanes};
+use super::vector::{self, Kernel, Lanes};
 use crate::game::bitboard::{Bits, CELL_BITS, empties, rank_at};
-use crate::simd::prefetch_pair;
+use crate::simd::{Simd, prefetch_pair};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Boards that are looked up together, so that their cache misses overlap.
@@ -61,21 +61,24 @@ impl FoldedNetwork {
     }
 
     /// Writes the chance of survival of each board, taken as one that follows a move.
-    pub fn survival(&self, set: InstructionSet, boards: &[Bits], chances: &mut [f64]) {
+    pub fn survival(&self, simd: Simd, boards: &[Bits], chances: &mut [f64]) {
         if boards.len() <= SMALL_BATCH {
-            return self.compute::<SMALL_BATCH>(set, boards, chances);
+            return self.compute::<SMALL_BATCH>(simd, boards, chances);
         }
         recent::recall_or_compute(self.id, boards, chances, |boards, chances| {
-            self.compute::<BATCH>(set, boards, chances);
+            self.compute::<BATCH>(simd, boards, chances);
         });
     }
 
-    fn compute<const N: usize>(&self, set: InstructionSet, boards: &[Bits], chances: &mut [f64]) {
-        set.run(Survival::<N> {
-            network: self,
-            boards,
-            chances,
-        });
+    fn compute<const N: usize>(&self, simd: Simd, boards: &[Bits], chances: &mut [f64]) {
+        vector::run(
+            simd,
+            Survival::<N> {
+                network: self,
+                boards,
+                chances,
+            },
+        );
     }
 
     #[inline(always)]

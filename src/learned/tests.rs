@@ -5,9 +5,7 @@ use super::lookup::Lookup;
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
 use super::rice::{Reader, Writer};
 use super::shape::{Pattern, Shape};
-use super::vector::{
-    FULL_SLOPE, Fractions, HALF, InstructionSet, Kernel, LANES, Lanes, Step, Vector,
-};
+use super::vector::{self, FULL_SLOPE, Fractions, HALF, Kernel, LANES, Lanes, Step, Vector};
 use super::weights::{FORMAT, Head, StoredRow, Training, Weights, encode, network_of};
 use crate::game::{Board, Dice, bitboard};
 use crate::simd::Pages;
@@ -127,10 +125,10 @@ fn odd_shape() -> Shape {
     }
 }
 
-fn survival(network: &FoldedNetwork, set: InstructionSet, boards: &[Board]) -> Vec<f64> {
+fn survival(network: &FoldedNetwork, simd: Simd, boards: &[Board]) -> Vec<f64> {
     let boards: Vec<_> = boards.iter().map(|&board| bitboard::pack(board)).collect();
     let mut chances = vec![f64::NAN; boards.len()];
-    network.survival(set, &boards, &mut chances);
+    network.survival(simd, &boards, &mut chances);
     chances
 }
 
@@ -166,17 +164,21 @@ fn every_instruction_set_gives_the_twins_values() {
     ] {
         let new_network = || random_network(shape.clone(), &boards[..150]).0;
         let network = new_network();
-        let portable = InstructionSet::Portable.run(Unfolded(&network, &boards));
+        let portable = vector::run(Simd::Scalar, Unfolded(&network, &boards));
         for (&board, chance) in boards.iter().zip(&portable) {
             let plain = plain_survival(&network, board);
             assert!((chance - plain).abs() < 1e-7, "{board}: {chance}, {plain}");
         }
-        for set in InstructionSet::available() {
-            assert_eq!(set.run(Unfolded(&network, &boards)), portable, "{set:?}");
+        for simd in Simd::to_test() {
+            assert_eq!(
+                vector::run(simd, Unfolded(&network, &boards)),
+                portable,
+                "{simd:?}"
+            );
             // A new one, which has valued no boards yet.
             let folded = FoldedNetwork::new(new_network());
-            assert_eq!(survival(&folded, set, &boards), portable, "{set:?}");
-            assert_eq!(survival(&folded, set, &boards[..3]), portable[..3]);
+            assert_eq!(survival(&folded, simd, &boards), portable, "{simd:?}");
+            assert_eq!(survival(&folded, simd, &boards[..3]), portable[..3]);
         }
     }
 }
@@ -187,7 +189,7 @@ fn remembered_values_are_those_of_the_same_board_and_network() {
     let networks = [Shape::default(), odd_shape()].map(|shape| {
         let network = FoldedNetwork::new(random_network(shape, &distinct[..50]).0);
         // A board that is valued alone is not remembered.
-        let alone = |board| survival(&network, InstructionSet::Portable, &[board])[0];
+        let alone = |board| survival(&network, Simd::Scalar, &[board])[0];
         let chances: Vec<f64> = distinct.iter().copied().map(alone).collect();
         (network, chances)
     });
@@ -198,15 +200,7 @@ fn remembered_values_are_those_of_the_same_board_and_network() {
         let picks: Vec<usize> = (0..dice.below(1500)).map(|_| dice.below(range)).collect();
         let boards: Vec<Board> = picks.iter().map(|&pick| distinct[pick]).collect();
         let expected: Vec<f64> = picks.iter().map(|&pick| chances[pick]).collect();
-        assert!(survival(network, InstructionSet::Portable, &boards) == expected);
-    }
-}
-
-#[test]
-fn each_vector_search_gets_a_vector_network() {
-    for simd in Simd::to_test() {
-        let is_portable = matches!(InstructionSet::matching(simd), InstructionSet::Portable);
-        assert_eq!(is_portable, simd.name() == "scalar", "{}", simd.name());
+        assert!(survival(network, Simd::Scalar, &boards) == expected);
     }
 }
 
@@ -215,7 +209,7 @@ fn turning_a_board_does_not_change_its_value() {
     let boards = random_boards(60);
     let network = FoldedNetwork::new(random_network(Shape::default(), &boards).0);
     for board in boards {
-        let chances = survival(&network, InstructionSet::Portable, &board.images());
+        let chances = survival(&network, Simd::Scalar, &board.images());
         assert_eq!(chances, [chances[0]; 8], "{board}");
     }
 }
@@ -243,7 +237,7 @@ impl Kernel for Nudge<'_> {
 
 #[test]
 fn nudges_add_up_exactly_on_every_instruction_set() {
-    for set in InstructionSet::available() {
+    for simd in Simd::to_test() {
         let vectors = Pages::<Vector>::zeroed(2).unwrap();
         let fractions = Pages::<Fractions>::zeroed(1).unwrap();
         let mut dice = Dice::new(3, 0.1);
@@ -258,7 +252,7 @@ fn nudges_add_up_exactly_on_every_instruction_set() {
             let sum: [i16; LANES] = array::from_fn(|_| lanes[dice.below(lanes.len())]);
             vectors[0].set(sum);
             let step = Step { size, dither };
-            set.run(Nudge(&vectors[0], step, &vectors[1], &fractions[0]));
+            vector::run(simd, Nudge(&vectors[0], step, &vectors[1], &fractions[0]));
             for lane in 0..LANES {
                 let slope = (f64::from(sum[lane]) / 512.0).clamp(0.0, 1.0);
                 let sign = if lane < HALF { 1.0 } else { -1.0 };

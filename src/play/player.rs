@@ -6,7 +6,7 @@ use crate::cancel::Cancel;
 use crate::eval::Fault;
 use crate::game::bitboard::{self, Bits};
 use crate::game::{Board, Direction, FirstMoves, Symmetry, wide};
-use crate::rules::MAX_DEPTH;
+use crate::rules::{DEFAULT_LOSS, MAX_DEPTH};
 use crate::search::{Analysis, Budget, Evaluators, IterationLimits, ONE_TURN, Outlook, Searcher};
 use anyhow::Result;
 use std::fmt;
@@ -157,11 +157,10 @@ impl Player {
         let preference = &self.engine.preference;
         let rules = &self.engine.search.rules;
         let best = preference.pick(&analysis.values, board, self.seed)?;
+        // With no floor, moves that all lose within the search are still equal.
+        let loss = rules.loss.unwrap_or(DEFAULT_LOSS);
         // The floor is on the player's later turns, which a shallower search does not reach.
-        if analysis.depth >= ONE_TURN
-            && let Some(loss) = rules.loss
-            && is_on_floor(analysis.values[best as usize]?, loss)
-        {
+        if analysis.depth >= ONE_TURN && is_on_floor(analysis.values[best as usize]?, loss) {
             let lifetimes = lifetimes_on_floor(board, analysis, loss, rules.four_chance);
             return preference.pick(&lifetimes, board, self.seed);
         }

@@ -97,6 +97,14 @@ fn of_moves_on_the_loss_floor_the_one_that_lives_longest_is_played() {
 }
 
 #[test]
+fn of_moves_that_all_lose_the_one_that_lives_longest_is_played() {
+    // Up loses with the next tile, and down a move later.
+    let position = board("35d6e8hf9ab23132");
+    let decision = player("max_depth: 5", INDIFFERENT).analyse(position);
+    assert_eq!(decision.unwrap().best, Some(Direction::Down));
+}
+
+#[test]
 fn a_board_with_no_finite_score_fails_alone() {
     let text = "COMPONENT board { formula: 1 / (tile_sum - 1030) + count }";
     let mut player = player("max_depth: 1", text);

@@ -26,6 +26,11 @@ impl<const VBMI: bool> Avx512<VBMI> {
         found.then_some(Self(()))
     }
 
+    /// For work that has no use for VBMI, so that it is compiled once.
+    pub fn without_vbmi(self) -> Avx512<false> {
+        Avx512(())
+    }
+
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vbmi,popcnt")]
         fn with_vbmi<K: Kernel>(lanes: impl Lanes, kernel: K) -> K::Output {

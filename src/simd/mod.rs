@@ -45,6 +45,8 @@ pub use prefetch::{prefetch, prefetch_for_writing, prefetch_pair};
 pub use replies::{ListReplies, Loss, Replies, ReplyMap, SumBestReplies};
 pub use replies::{ListWideReplies, WideReplies};
 pub use replies::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply};
+#[cfg(target_arch = "x86_64")]
+pub use {avx2::Avx2, avx512::Avx512};
 
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq)]

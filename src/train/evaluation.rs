@@ -7,7 +7,7 @@ use super::replies::Replies;
 use crate::game::bitboard::{Bits, empties, unpack};
 use crate::learned::logit::Logit;
 use crate::learned::network::{FIRST_CELL_ROW, Network};
-use crate::learned::vector::{InstructionSet, Kernel, Lanes};
+use crate::learned::vector::{self, Kernel, Lanes};
 use crate::simd::Simd;
 use rayon::prelude::*;
 
@@ -32,12 +32,15 @@ impl Evaluation<'_> {
         let run_task = |number: usize| {
             // Self-play's streams end in a thread's number, and these lie far from those.
             let seeds = [self.seeds[0], self.seeds[1], 1 << 63 | number as u64];
-            InstructionSet::matching(self.simd).run(Task {
-                network: self.network,
-                simd: self.simd,
-                random: Random::new(seeds, self.four_chance),
-                games: TASK_GAMES.min(games - number * TASK_GAMES),
-            })
+            vector::run(
+                self.simd,
+                Task {
+                    network: self.network,
+                    simd: self.simd,
+                    random: Random::new(seeds, self.four_chance),
+                    games: TASK_GAMES.min(games - number * TASK_GAMES),
+                },
+            )
         };
         let numbers = (0..games.div_ceil(TASK_GAMES)).into_par_iter();
         let mut all = Results::default();

@@ -14,7 +14,7 @@ use crate::learned::folded::FoldedNetwork;
 use crate::learned::logit::Logit;
 use crate::learned::network::{FIRST_CELL_ROW, Network};
 use crate::learned::shape::{Pattern, Shape};
-use crate::learned::vector::{InstructionSet, Kernel, LANES, Lanes};
+use crate::learned::vector::{self, Kernel, LANES, Lanes};
 use crate::learned::weights::{FORMAT, Head, Weights, network_of};
 use crate::simd::Simd;
 use crate::testing::{board, random_board};
@@ -151,7 +151,7 @@ fn some_network() -> (Network, FoldedNetwork) {
 fn plain_best(network: &FoldedNetwork, position: Board) -> Option<f64> {
     let survival = |(_, board)| {
         let mut chance = [0.0];
-        network.survival(InstructionSet::Portable, &[pack(board)], &mut chance);
+        network.survival(Simd::Scalar, &[pack(board)], &mut chance);
         chance[0]
     };
     position.moves().map(survival).reduce(f64::max)
@@ -179,7 +179,7 @@ fn the_best_reply_is_the_safest_legal_move() {
             .collect();
         positions[dice.below(count)] = positions[0];
         positions[dice.below(count)] = 0x1212_2121_1212_2121;
-        InstructionSet::matching(fastest()).run(Value(&mut replies, &network, &positions));
+        vector::run(fastest(), Value(&mut replies, &network, &positions));
         for (at, position) in positions.into_iter().map(unpack).enumerate() {
             let best = replies.best(at).map(|reply| reply.logit.survival());
             assert_eq!(best, plain_best(&folded, position));
@@ -220,16 +220,19 @@ fn a_target_is_on_average_the_mean_over_all_new_tiles() {
                     .episodes
                     .iter_mut()
                     .for_each(|episode| episode.board = pack(start));
-                let turn = InstructionSet::matching(fastest()).run(SelfPlay {
-                    network: &network,
-                    simd: fastest(),
-                    four_chance: 0.3,
-                    averages,
-                    starts: &[],
-                    games: &mut games,
-                    replies: &mut replies,
-                    random: &mut random,
-                });
+                let turn = vector::run(
+                    fastest(),
+                    SelfPlay {
+                        network: &network,
+                        simd: fastest(),
+                        four_chance: 0.3,
+                        averages,
+                        starts: &[],
+                        games: &mut games,
+                        replies: &mut replies,
+                        random: &mut random,
+                    },
+                );
                 errors.extend(turn.expected.map(|target| f64::from(target) - exact));
             }
             let count = (TURNS * GAMES) as f64;

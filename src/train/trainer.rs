@@ -8,7 +8,7 @@ use super::worker::{ROUND_MOVES, Round, Settings, Worker};
 use crate::game::bitboard::Bits;
 use crate::learned::network::{Network, Row};
 use crate::learned::shape::Shape;
-use crate::learned::vector::InstructionSet;
+use crate::learned::vector;
 use crate::learned::weights::{self, StoredRow, Training};
 use crate::simd::Simd;
 use anyhow::Result;
@@ -106,19 +106,21 @@ impl Trainer {
         let rounds = most_moves
             .div_ceil(ROUND_MOVES)
             .min(EPOCH_ROUNDS * threads as u64);
-        let set = InstructionSet::matching(self.simd);
         let begun = AtomicU64::new(0);
         let work = |(thread, worker): (usize, &mut Worker)| {
             // Seeding each epoch afresh spares a checkpoint the generator's state.
             let seeds = [self.config.seed, self.moves, thread as u64];
             let mut random = Random::new(seeds, self.config.four_chance);
             while begun.fetch_add(1, Relaxed) < rounds {
-                set.run(Round {
-                    worker,
-                    model: &self.model,
-                    random: &mut random,
-                    settings,
-                });
+                vector::run(
+                    self.simd,
+                    Round {
+                        worker,
+                        model: &self.model,
+                        random: &mut random,
+                        settings,
+                    },
+                );
             }
         };
         let workers = self.workers.par_iter_mut().enumerate();

@@ -1,25 +1,17 @@
 //! AVX2: a vector is four registers, two for each half.
 
-use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Step, Vector};
+use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Step, Vector, WithLanes};
+use crate::simd;
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx2(());
+pub struct Avx2(pub simd::Avx2);
 
 type Quarters = [__m256i; 4];
 
 impl Avx2 {
-    pub fn detect() -> Option<Self> {
-        is_x86_feature_detected!("avx2").then_some(Self(()))
-    }
-
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx2")]
-        fn with_features<K: Kernel>(lanes: Avx2, kernel: K) -> K::Output {
-            kernel.run(lanes)
-        }
-        // SAFETY: `self` comes only from `detect`, which found AVX2.
-        unsafe { with_features(self, kernel) }
+        self.0.run(WithLanes(kernel, self))
     }
 }
 

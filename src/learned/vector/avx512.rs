@@ -1,29 +1,17 @@
 //! AVX-512: each half of a vector is one register.
 
-use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Step, Vector};
+use super::{Fractions, KNEE, KNEE_BITS, Kernel, Lanes, RISE, Step, Vector, WithLanes};
+use crate::simd;
 use std::arch::{asm, x86_64::*};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Avx512(());
+pub struct Avx512(pub simd::Avx512<false>);
 
 type Halves = [__m512i; 2];
 
 impl Avx512 {
-    pub fn detect() -> Option<Self> {
-        let found = is_x86_feature_detected!("avx512f")
-            && is_x86_feature_detected!("avx512bw")
-            && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl");
-        found.then_some(Self(()))
-    }
-
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        #[target_feature(enable = "avx512f,avx512bw,avx512dq,avx512vl")]
-        fn with_features<K: Kernel>(lanes: Avx512, kernel: K) -> K::Output {
-            kernel.run(lanes)
-        }
-        // SAFETY: `self` comes only from `detect`, which found these features.
-        unsafe { with_features(self, kernel) }
+        self.0.run(WithLanes(kernel, self))
     }
 }
 

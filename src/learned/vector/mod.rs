@@ -122,6 +122,20 @@ pub trait Lanes: Copy {
     fn nudge(self, slopes: Self::Sum, step: Step, vector: &Vector, fractions: &Fractions);
 }
 
+/// A kernel with its lanes, for `simd` to compile with the instruction set's features.
+#[cfg(target_arch = "x86_64")]
+struct WithLanes<K, L>(K, L);
+
+#[cfg(target_arch = "x86_64")]
+impl<K: Kernel, L: Lanes> crate::simd::Kernel for WithLanes<K, L> {
+    type Output = K::Output;
+
+    #[inline(always)]
+    fn run<S: crate::simd::Lanes>(self, _: S) -> K::Output {
+        self.0.run(self.1)
+    }
+}
+
 /// Work that is compiled once for each instruction set.
 pub trait Kernel {
     type Output;
@@ -130,57 +144,18 @@ pub trait Kernel {
     fn run<L: Lanes>(self, lanes: L) -> Self::Output;
 }
 
-/// An instruction set that this processor has.
-#[derive(Clone, Copy, Debug)]
-pub enum InstructionSet {
-    Portable,
-    #[cfg(target_arch = "x86_64")]
-    Avx2(avx2::Avx2),
-    #[cfg(target_arch = "x86_64")]
-    Avx512(avx512::Avx512),
-    #[cfg(target_arch = "aarch64")]
-    Neon,
-}
-
-impl InstructionSet {
-    /// From slowest to fastest.
-    #[cfg(test)]
-    pub fn available() -> Vec<Self> {
-        let sets = [
-            Some(Self::Portable),
-            #[cfg(target_arch = "x86_64")]
-            avx2::Avx2::detect().map(Self::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            avx512::Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "aarch64")]
-            Some(Self::Neon),
-        ];
-        sets.into_iter().flatten().collect()
-    }
-
-    /// The one that goes with the search's, which `AUGUR_SIMD` chooses.
-    pub fn matching(simd: Simd) -> Self {
-        let found = match simd {
-            Simd::Scalar => None,
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx2(_) => avx2::Avx2::detect().map(Self::Avx2),
-            #[cfg(target_arch = "x86_64")]
-            Simd::Avx512Bw(_) | Simd::Avx512(_) => avx512::Avx512::detect().map(Self::Avx512),
-            #[cfg(target_arch = "aarch64")]
-            Simd::Neon(_) => Some(Self::Neon),
-        };
-        found.unwrap_or(Self::Portable)
-    }
-
-    pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
-        match self {
-            Self::Portable => kernel.run(portable::Portable),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx2(set) => set.run(kernel),
-            #[cfg(target_arch = "x86_64")]
-            Self::Avx512(set) => set.run(kernel),
-            #[cfg(target_arch = "aarch64")]
-            Self::Neon => kernel.run(neon::Neon),
-        }
+/// Runs a kernel on the search's instruction set.
+#[inline]
+pub fn run<K: Kernel>(simd: Simd, kernel: K) -> K::Output {
+    match simd {
+        Simd::Scalar => kernel.run(portable::Portable),
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx2(set) => avx2::Avx2(set).run(kernel),
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx512Bw(set) => avx512::Avx512(set).run(kernel),
+        #[cfg(target_arch = "x86_64")]
+        Simd::Avx512(set) => avx512::Avx512(set.without_vbmi()).run(kernel),
+        #[cfg(target_arch = "aarch64")]
+        Simd::Neon(_) => kernel.run(neon::Neon),
     }
 }

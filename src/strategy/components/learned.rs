@@ -3,9 +3,9 @@ use crate::diagnostic::{Code, Span};
 use crate::game::bitboard::{Bits, pack};
 use crate::game::{Board, squeeze};
 use crate::learned::shape::{self, Pattern, StatedShape};
-use crate::learned::vector::InstructionSet;
 use crate::learned::weights::Weights;
 use crate::shipped::{WEIGHTS_FILES, WEIGHTS_NAMES};
+use crate::simd::Simd;
 use crate::strategy::check::{Checker, Purpose};
 use crate::strategy::key::{FileName, KeyKind};
 use crate::syntax::Expr;
@@ -233,7 +233,7 @@ impl Terms for Learned {
         if let Some(weights) = &self.weights {
             let boards: Vec<Bits> = boards.iter().copied().map(packed).collect();
             let network = &weights.network;
-            network.survival(InstructionSet::Portable, &boards, &mut chances);
+            network.survival(Simd::Scalar, &boards, &mut chances);
         }
         chances
     }
@@ -241,8 +241,7 @@ impl Terms for Learned {
     fn compile(&self, factor: f64, tables: &mut dyn Tables) {
         let weights = self.weights.clone().expect("it was loaded for playing");
         let scorer = move |simd, boards: &[Bits], chances: &mut [f64]| {
-            let set = InstructionSet::matching(simd);
-            weights.network.survival(set, boards, chances);
+            weights.network.survival(simd, boards, chances);
         };
         tables.add_scorer(factor, Arc::new(scorer));
     }
