@@ -5,9 +5,11 @@
 mod common;
 
 use anyhow::{Result, ensure};
-use augur::Cancel;
-use augur::unstable::{Direction, Limits, Options, PageGame, SearchOptions, Session, Site, play};
-use common::{Targets, engine, text_of, timed};
+use augur::game::Limits;
+use augur::play::{SearchOptions, play};
+use augur::unstable::{Options, PageGame, Session, Site};
+use augur::{Cancel, Direction};
+use common::{Targets, builder, text_of, timed};
 use std::process::ExitCode;
 
 const ROUNDS: u64 = 10;
@@ -29,7 +31,7 @@ fn main() -> Result<ExitCode> {
         depth: Some(1),
         ..SearchOptions::default()
     };
-    let mut player = engine(text_of("snake"), search).player(1, Cancel::new())?;
+    let mut player = builder(text_of("snake"), search).build()?;
     let limits = Limits {
         max_moves: Some(MOVES),
         ..Limits::default()

@@ -5,9 +5,9 @@
 
 mod common;
 
-use augur::Cancel;
-use augur::unstable::{Pruning, SearchOptions, positions};
-use common::{Targets, engine, median, timed};
+use augur::play::{Pruning, SearchOptions};
+use augur::unstable::speed_positions;
+use common::{Targets, builder, median, timed};
 use std::process::ExitCode;
 
 const ROUNDS: usize = 41;
@@ -21,9 +21,9 @@ fn speed(other: &str, base: &str, pruning: Option<Pruning>) -> f64 {
         pruning,
         ..SearchOptions::default()
     };
-    let boards = positions::for_speed();
+    let boards = speed_positions();
     let mut players = [other, base].map(|text| {
-        let player = engine(text, options).player(1, Cancel::default());
+        let player = builder(text, options).build();
         player.expect("a player starts")
     });
     let mut ratios = Vec::new();
@@ -31,7 +31,7 @@ fn speed(other: &str, base: &str, pruning: Option<Pruning>) -> f64 {
         let [other, base] = players.each_mut().map(|player| {
             let search_all = || {
                 for &board in &boards {
-                    player.analyse(board).expect("a search ends");
+                    player.choose(board).expect("a search ends");
                 }
             };
             timed(search_all).1

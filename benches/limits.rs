@@ -4,8 +4,10 @@
 mod common;
 
 use anyhow::Result;
-use augur::unstable::{SearchOptions, check, positions, shipped::SHIPPED};
-use common::{Targets, engine, median, text_of, timed};
+use augur::play::SearchOptions;
+use augur::source::shipped::SHIPPED;
+use augur::unstable::{check, speed_positions};
+use common::{Targets, builder, median, text_of, timed};
 use std::process::{Child, Command, ExitCode, Stdio};
 use std::time::Duration;
 
@@ -138,14 +140,12 @@ fn deadlines(targets: &mut Targets) -> Result<()> {
         };
         let mut slowest = 0.0_f64;
         for name in ["snake", "macroxue", "ovolve"] {
-            let mut player =
-                engine(text_of(name), options).player(threads, augur::Cancel::new())?;
-            for board in
-                positions::for_speed()
-                    .into_iter()
-                    .step_by(if budget > 1.0 { 8 } else { 1 })
+            let mut player = builder(text_of(name), options).threads(threads).build()?;
+            for board in speed_positions()
+                .into_iter()
+                .step_by(if budget > 1.0 { 8 } else { 1 })
             {
-                slowest = slowest.max(1e3 * timed(|| player.analyse(board)).1);
+                slowest = slowest.max(1e3 * timed(|| player.choose(board)).1);
             }
         }
         targets.at_most(

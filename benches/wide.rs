@@ -4,9 +4,10 @@
 mod common;
 
 use anyhow::Result;
-use augur::Cancel;
-use augur::unstable::{Board, Player, SearchOptions, positions};
-use common::{Targets, engine, median, text_of, timed};
+use augur::lab::sweep_boards;
+use augur::play::SearchOptions;
+use augur::{Board, Player};
+use common::{Targets, builder, median, text_of, timed};
 use std::process::ExitCode;
 
 /// The two take turns this often, so that a change in the machine's speed falls on both.
@@ -15,18 +16,14 @@ const TURNS: usize = 5;
 const NODES_PER_TURN: u64 = 500_000;
 
 fn main() -> Result<ExitCode> {
-    let packed = positions::for_sweeps();
+    let packed = sweep_boards();
     let wide: Vec<Board> = packed.iter().copied().map(with_65536).collect();
     let mut targets = Targets::default();
     for name in ["nneonneo", "champion", "snake", "learner"] {
-        let engine = engine(text_of(name), SearchOptions::default());
+        let builder = builder(text_of(name), SearchOptions::default());
         for depth in [1, 3, 5, 9] {
-            let options = SearchOptions {
-                depth: Some(depth),
-                ..SearchOptions::default()
-            };
-            let mut player = engine.clone().with(options).player(1, Cancel::new())?;
-            player.prepare(wide[0]);
+            let mut player = builder.clone().depth(depth).build()?;
+            player.warm_up(wide[0]);
             let mut ratios = Vec::new();
             for _ in 0..TURNS {
                 ratios.push(
@@ -42,7 +39,10 @@ fn main() -> Result<ExitCode> {
 
 fn with_65536(board: Board) -> Board {
     let largest = board.max_rank();
-    Board(board.0.map(|rank| if rank == largest { 16 } else { rank }))
+    let ranks = board
+        .ranks()
+        .map(|rank| if rank == largest { 16 } else { rank });
+    Board::from_ranks(ranks).expect("16 is a rank")
 }
 
 /// By the node, because other scores may prune other boards.
@@ -51,7 +51,7 @@ fn seconds_a_node(player: &mut Player, boards: &[Board]) -> Result<f64> {
         let mut nodes = 0;
         while nodes < NODES_PER_TURN {
             for &board in boards {
-                nodes += player.analyse(board)?.analysis.nodes;
+                nodes += player.choose(board)?.nodes();
             }
         }
         anyhow::Ok(nodes)

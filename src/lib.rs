@@ -1,5 +1,5 @@
-//! Plays 2048 by strategies that are written as small text files. This is the engine of the `augur`
-//! command, as a library.
+//! Plays 2048 by strategies that are written as small text files. This library is all of augur: the
+//! command, the terminal app, the browser driver and the language server use only what is here.
 //!
 //! ```
 //! use augur::{Game, Player, Strategy};
@@ -14,92 +14,98 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | Hold a board, and apply the rules to it | [`Board`], [`Direction`] |
-//! | Load a strategy, read its warnings, score a board | [`Strategy`], [`Diagnostic`] |
-//! | Choose a move, and value all four | [`Player`], [`Decision`] |
-//! | Play a game whose new tiles come from a seed | [`Game`], [`Player::play`] |
-//! | Stop a search or a game from another thread | [`Cancel`] |
+//! | Hold a board, and apply the rules to it | [`Board`], [`Direction`], [`game`], [`paste`] |
+//! | Load a strategy, read its warnings, score a board | [`Strategy`], [`Diagnostic`], [`source`], [`check`] |
+//! | Choose a move, value all four, and ask why | [`Player`], [`Decision`], [`explain`] |
+//! | Play a game whose new tiles come from a seed | [`Game`], [`Player::play`], [`play`] |
+//! | Measure and compare players, your own too | [`lab`] |
+//! | Judge a game's moves | [`review`] |
+//! | Improve a strategy | `tune`, [`train`], [`tables`] |
+//! | Answer an editor | [`ide`] |
+//! | Supply files and threads, stop work, hear of its progress | [`files`], [`Host`], [`Cancel`], [`Observer`] |
 //! | Tell failures apart | [`Error`], [`ErrorKind`] |
 //!
-//! The default features build the command too. With `default-features = false`, the crate brings in
-//! no terminal, signal or async crate.
-#![deny(unsafe_code)]
-// Much of the core is there for the command line, whose build still finds dead code.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+//! The library prints nothing. What a command prints with `--json` is the serde form of what its call
+//! returns.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `reports` | HTML pages with charts, for the results of the lab and of training |
+//! | `tune` | The module `tune`, and `reports` |
+//! | `cli` (default) | The `augur` command with its terminal app and language server, and all of the above |
+//! | `browser` (default) | The command's driver of web pages |
+//!
+//! Only the last two bring in a terminal, signal, process or async crate. Without them the library
+//! also builds for `wasm32-unknown-unknown`. There it has one thread and no endgame tables, and reads
+//! even the built-in weights through [`files::Files`].
+#![deny(unsafe_code, missing_docs)]
 
-mod api;
+// The front ends name the library as any other crate would. `tests/front_ends.rs` holds them to that.
+#[cfg(feature = "cli")]
+extern crate self as augur;
+
 #[cfg(feature = "browser")]
+#[allow(missing_docs, reason = "`unstable` shows its insides")]
 mod browser;
-mod cancel;
 #[cfg(feature = "cli")]
 mod cli;
-mod diagnostic;
-mod eval;
-mod explain;
-#[cfg(feature = "cli")]
-mod files;
-mod game;
-mod ide;
-#[cfg(feature = "cli")]
-mod interrupt;
-#[cfg(feature = "cli")]
-mod lab;
-mod learned;
-mod lint;
 #[cfg(feature = "cli")]
 mod lsp;
-mod median;
-mod paste;
-mod play;
-#[cfg(feature = "cli")]
-mod review;
-mod rules;
-mod search;
-mod shipped;
-mod simd;
-mod source;
-mod strategy;
-mod syntax;
-mod tables;
-#[cfg(test)]
-mod testing;
-mod text;
-#[cfg(feature = "cli")]
-mod train;
 #[cfg(feature = "cli")]
 mod tui;
-mod versioned;
 
-pub use api::{
-    Board, Cancel, Decision, Diagnostic, Direction, Error, ErrorKind, Game, Player, PlayerBuilder,
-    Severity, Strategy,
-};
+pub mod check;
+pub mod explain;
+pub mod files;
+pub mod game;
+pub mod ide;
+pub mod lab;
+pub mod paste;
+pub mod play;
+pub mod review;
+pub mod source;
+pub mod tables;
+pub mod text;
+pub mod train;
+#[cfg(feature = "tune")]
+pub mod tune;
+
+mod diagnostic;
+mod error;
+mod eval;
+mod learned;
+mod lint;
+mod load;
+mod page;
+mod search;
+#[allow(missing_docs, reason = "`unstable` shows its insides")]
+mod simd;
+mod statistics;
+#[allow(missing_docs, reason = "`unstable` shows its insides")]
+mod strategy;
+mod syntax;
+#[cfg(test)]
+mod testing;
+mod work;
+
 #[cfg(feature = "cli")]
 pub use cli::main;
+pub use diagnostic::{Diagnostic, Severity};
+pub use error::{Error, ErrorKind};
+pub use game::{Board, Direction};
+pub use load::Strategy;
+pub use play::{Decision, Game, Player, PlayerBuilder};
+pub use work::{Cancel, Host, Observer, Preparing};
 
-/// For this package's benchmarks, tests and fuzz targets. It may change in any release.
+/// For this package's benchmarks, tests and fuzz targets, and not for its front ends. It may change
+/// in any release.
 #[doc(hidden)]
 pub mod unstable {
-    pub use crate::diagnostic::{Code, Diagnostic, Severity, apply_edits, render};
-    pub use crate::game::positions;
-    pub use crate::game::{Board, Direction, Position, bitboard};
-    pub use crate::lint::diagnose;
-    pub use crate::paste::{Numbers, parse_board, parse_board_list};
-    pub use crate::play::{
-        Chooser, Engine, GameSettings, Player, Record, SearchOptions, play_game,
-    };
-    pub use crate::rules::Pruning;
-    pub use crate::simd::Simd;
-    pub use crate::source::{MemoryFiles, Sources};
-    pub use crate::strategy::{catalog, check, check_sources, formula::FUNCTIONS};
-    pub mod shipped {
-        pub use crate::shipped::{SHIPPED, text_of};
-    }
     #[cfg(feature = "browser")]
-    pub use crate::{
-        browser::{Options, PageGame, Session, Site},
-        game::Limits,
-        play::play,
-    };
-    pub use crate::{syntax::format, text::decode, text::decoded};
+    pub use crate::browser::{Options, PageGame, Session, Site};
+    pub use crate::diagnostic::{Code, apply_edits};
+    pub use crate::game::bitboard::{pack, unpack};
+    pub use crate::game::positions::for_speed as speed_positions;
+    pub use crate::simd::Simd;
+    pub use crate::strategy::{catalog, check};
 }

@@ -1,7 +1,9 @@
 //! What the benchmarks share. Each prints its figures beside their targets, and fails on a miss.
 #![allow(dead_code)] // Each benchmark uses a part.
 
-use augur::unstable::{Engine, SearchOptions, Simd, check, shipped};
+use augur::play::SearchOptions;
+use augur::source::shipped;
+use augur::{Player, PlayerBuilder, Strategy};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -17,13 +19,8 @@ pub fn text_of(name: &str) -> &'static str {
     shipped::text_of(name).expect("a shipped strategy")
 }
 
-pub fn engine(text: &str, options: SearchOptions) -> Engine {
-    let simd = Simd::from_environment().expect("AUGUR_SIMD is usable");
-    Engine::new(
-        check(text, &[]).strategy.expect("a valid strategy"),
-        options,
-        simd,
-    )
+pub fn builder(text: &str, options: SearchOptions) -> PlayerBuilder {
+    Player::builder(&Strategy::from_text(text).expect("a valid strategy")).options(options)
 }
 
 /// The result, and the seconds that it took.

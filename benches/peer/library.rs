@@ -2,7 +2,8 @@
 
 use crate::common::timed;
 use anyhow::{Context, Result};
-use augur::unstable::{Board, Direction, bitboard};
+use augur::unstable::pack;
+use augur::{Board, Direction};
 use std::ffi::c_void;
 
 /// The peer's numbering of moves.
@@ -46,7 +47,7 @@ impl Peer {
         // SAFETY: this is the C library's `int fflush(FILE *)`, which the peer links.
         let flush = unsafe { self.library.get::<Flush>(b"fflush")? };
 
-        let bits = bitboard::pack(board);
+        let bits = pack(board);
         let ((values, seconds), printed) = capture_stdout(|| {
             // SAFETY: `load` has filled the tables, and the peer takes any board and moves 0 to 3.
             let result = timed(|| [0, 1, 2, 3].map(|way| unsafe { score(bits, way) }));

@@ -6,21 +6,15 @@ mod common;
 mod library;
 
 use anyhow::Result;
-use augur::Cancel;
-use augur::unstable::{Board, Direction, Player, Pruning, SearchOptions, Simd, positions};
-use common::{Targets, engine, text_of, timed};
+use augur::play::{Pruning, SearchOptions, instruction_set};
+use augur::unstable::speed_positions;
+use augur::{Board, Decision, Direction, Player};
+use common::{Targets, builder, text_of, timed};
 use library::Peer;
 use std::process::ExitCode;
 
 /// Choices are judged by an unpruned search where the depth is at most this.
 const AFFORDABLE_DEPTH: u32 = 15;
-
-/// What augur made of one position.
-struct Choice {
-    best: Option<Direction>,
-    values: [Option<f64>; 4],
-    depth: u32,
-}
 
 /// One way of running augur.
 struct Contender {
@@ -28,14 +22,14 @@ struct Contender {
     player: Player,
     seconds: f64,
     nodes: f64,
-    decisions: Vec<Choice>,
+    decisions: Vec<Decision>,
 }
 
 impl Contender {
     fn new(name: &'static str, text: &str, options: SearchOptions, threads: usize) -> Result<Self> {
         Ok(Self {
             name,
-            player: engine(text, options).player(threads, Cancel::new())?,
+            player: builder(text, options).threads(threads).build()?,
             seconds: 0.0,
             nodes: 0.0,
             decisions: Vec::new(),
@@ -43,15 +37,11 @@ impl Contender {
     }
 
     fn decide(&mut self, board: Board) -> Result<()> {
-        let (decision, seconds) = timed(|| self.player.analyse(board));
+        let (decision, seconds) = timed(|| self.player.choose(board));
         let decision = decision?;
         self.seconds += seconds;
-        self.nodes += decision.analysis.nodes as f64;
-        self.decisions.push(Choice {
-            best: decision.best,
-            values: decision.analysis.values,
-            depth: decision.analysis.depth,
-        });
+        self.nodes += decision.nodes() as f64;
+        self.decisions.push(decision);
         Ok(())
     }
 
@@ -93,7 +83,7 @@ fn main() -> Result<ExitCode> {
         peers.push(Peer::load(&path)?);
     }
     let mut contenders = contenders()?;
-    let boards = positions::for_speed();
+    let boards = speed_positions();
     // All take turns on each position, so that a machine whose speed drifts treats them alike.
     for &board in &boards {
         for peer in &mut peers {
@@ -104,7 +94,7 @@ fn main() -> Result<ExitCode> {
         }
     }
 
-    let simd = Simd::from_environment().map_or("", Simd::name);
+    let simd = instruction_set()?;
     println!("{} positions, {simd}", boards.len());
     let print = |name: &str, seconds: f64, nodes: f64| {
         let milliseconds = 1e3 * seconds / boards.len() as f64;
@@ -153,7 +143,7 @@ fn main() -> Result<ExitCode> {
 /// Where the two programs pick different moves, an unpruned search says what each gives up.
 fn compare_choices(
     boards: &[Board],
-    decisions: &[Choice],
+    decisions: &[Decision],
     peer_choices: &[Direction],
     targets: &mut Targets,
 ) -> Result<()> {
@@ -162,7 +152,7 @@ fn compare_choices(
         memory_mb: 4096,
         ..SearchOptions::default()
     };
-    let mut judge = engine(text_of("nneonneo"), options).player(2, Cancel::new())?;
+    let mut judge = builder(text_of("nneonneo"), options).threads(2).build()?;
     let value = |values: [Option<f64>; 4], way: Direction| values[way as usize].unwrap_or(0.0);
     let mut differing = 0;
     let mut widest_gap = 0.0_f64;
@@ -170,15 +160,17 @@ fn compare_choices(
     let mut we_give_up = 0.0;
     let mut peer_gives_up = 0.0;
     for ((&board, decision), &theirs) in boards.iter().zip(decisions).zip(peer_choices) {
-        let Some(ours) = decision.best else { continue };
+        let Some(ours) = decision.best() else {
+            continue;
+        };
         if ours == theirs {
             continue;
         }
         differing += 1;
         widest_gap =
-            widest_gap.max(1.0 - value(decision.values, theirs) / value(decision.values, ours));
-        if decision.depth <= AFFORDABLE_DEPTH {
-            let exact = judge.analyse(board)?.analysis.values;
+            widest_gap.max(1.0 - value(decision.values(), theirs) / value(decision.values(), ours));
+        if decision.depth() <= AFFORDABLE_DEPTH {
+            let exact = judge.choose(board)?.values();
             let best = exact.into_iter().flatten().fold(0.0, f64::max);
             we_give_up += best - value(exact, ours);
             peer_gives_up += best - value(exact, theirs);

@@ -6,9 +6,9 @@ mod common;
 mod plain;
 
 use anyhow::{Result, ensure};
-use augur::Cancel;
-use augur::unstable::{Chooser, GameSettings, Pruning, SearchOptions, bitboard, play_game};
-use common::{Targets, engine, text_of, timed};
+use augur::play::{Chooser, GameSettings, Pruning, SearchOptions, play_game};
+use augur::unstable::{pack, unpack};
+use common::{Targets, builder, text_of, timed};
 use plain::Plain;
 use std::process::ExitCode;
 
@@ -27,20 +27,20 @@ fn main() -> Result<ExitCode> {
             pruning: Some(Pruning::default()),
             ..SearchOptions::default()
         };
-        let engine = engine(text_of("macroxue"), options);
-        let mut tie_breaker = engine.player(1, Cancel::new())?;
+        let builder = builder(text_of("macroxue"), options);
+        let mut tie_breaker = builder.clone().build()?;
         let mut on_floor = |bits| {
-            let board = bitboard::unpack(bits);
+            let board = unpack(bits);
             let best = tie_breaker
-                .choose(board)
+                .next_move(board)
                 .ok()
-                .and_then(|decision| decision.best);
+                .and_then(|decision| decision.best());
             let (after, _) = best
                 .and_then(|best| board.slide(best))
                 .expect("it has a legal move");
-            bitboard::pack(after)
+            pack(after)
         };
-        let mut player = engine.player(1, Cancel::new())?;
+        let mut player = builder.build()?;
         // The commands hold a player in this form, so it is the one to time.
         let player: &mut dyn Chooser = std::hint::black_box(&mut player);
         let mut play = |seed| {

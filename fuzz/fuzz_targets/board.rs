@@ -1,6 +1,7 @@
 #![no_main]
 
-use augur::unstable::{Numbers, decode, parse_board, parse_board_list};
+use augur::paste::{Numbers, parse_board, parse_board_list};
+use augur::text::decode;
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let text = decode(bytes).0;
@@ -9,10 +10,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         .chain([parse_board(&text, Numbers::FaceValues)])
         .flatten()
     {
-        assert_eq!(
-            parse_board(&board.to_string(), Numbers::FaceValues),
-            Ok(board)
-        );
-        assert_eq!(parse_board(&board.grid(), Numbers::FaceValues), Ok(board));
+        assert_eq!(board.to_string().parse().ok(), Some(board));
+        assert_eq!(board.grid().parse().ok(), Some(board));
     }
 });

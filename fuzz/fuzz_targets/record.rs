@@ -1,6 +1,6 @@
 #![no_main]
 
-use augur::unstable::{Record, decode};
+use augur::{play::Record, text::decode};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(record) = Record::from_line(&decode(bytes).0) {

@@ -2,8 +2,8 @@
 //! Ctrl-C does not reach it first and so that all its processes can be ended together.
 
 use super::{installed, poll};
-use crate::{Cancel, text::printable};
 use anyhow::{Context, Result, bail};
+use augur::{Cancel, text::printable};
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};

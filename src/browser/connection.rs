@@ -5,8 +5,8 @@
 //! compile a parser for every event of the protocol.
 
 use super::Cancelled;
-use crate::{Cancel, text::printable};
 use anyhow::{Context, Result, bail, ensure};
+use augur::{Cancel, text::printable};
 use chromiumoxide::cdp::browser_protocol::{browser::GetVersionParams, target::GetTargetsParams};
 use chromiumoxide::error::CdpError;
 use chromiumoxide::types::{CallId, EventMessage, Message, Method, MethodId};

@@ -8,8 +8,8 @@ use super::tab::{SHORT_TIMEOUT, Tab};
 use super::trial::{self, Candidate};
 use super::view::BoardView;
 use super::{poll, sleep};
-use crate::game::Board;
 use anyhow::{Error, Result, bail};
+use augur::game::Board;
 use std::time::{Duration, Instant};
 
 /// For a game to appear on a page that has loaded.

@@ -4,8 +4,8 @@ use super::readers::Reading;
 use super::timing::{SETTLE, Timing};
 use super::view::{BoardView, ChangeTimer, LONGEST_ANIMATION, has_settled};
 use super::{controls, find, poll, trial};
-use crate::game::{Board, Direction, Spawn};
 use anyhow::{Context, Result};
+use augur::game::{Board, Direction, Spawn};
 use std::time::{Duration, Instant};
 
 /// With no progress for this long, the page is stuck.
@@ -253,7 +253,7 @@ fn may_be_departing(before: Board, direction: Direction, spawn: Spawn) -> bool {
     let lines = (0..4).map(|line| direction.line_cells(line));
     let mut passing =
         lines.flat_map(|line| line.into_iter().skip_while(|&cell| cell != spawn.cell));
-    passing.any(|cell| (1..=spawn.rank).contains(&before.0[cell]))
+    passing.any(|cell| (1..=spawn.rank).contains(&before.ranks()[cell]))
 }
 
 /// A new tile that would end the game, the likelier first.

@@ -29,8 +29,8 @@ pub use page_game::{PageGame, Stuck};
 pub use probe::{Probe, probe};
 pub use session::{Options, Session, Site};
 
-use crate::Cancel;
 use anyhow::{Result, ensure};
+use augur::Cancel;
 use std::fmt;
 use std::time::{Duration, Instant};
 

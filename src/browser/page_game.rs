@@ -9,9 +9,9 @@ use super::timing::Timing;
 use super::trial::{self, Candidate};
 use super::view::{BoardView, LONGEST_ANIMATION};
 use super::{controls, poll};
-use crate::game::{Board, Direction, Position, Step};
-use crate::play::Game;
-use anyhow::{Context, Error, Result, ensure};
+use anyhow::{Context, Result, ensure};
+use augur::game::{Board, Direction, Position, Step};
+use augur::play::Environment;
 use std::collections::VecDeque;
 use std::fmt;
 use std::time::Duration;
@@ -325,18 +325,13 @@ impl<'a> PageGame<'a> {
 
     fn apply(&mut self, step: Option<Step>) -> Result<Option<Step>> {
         if let Some(step) = step {
-            self.position = self.position.after(step).map_err(Error::msg)?;
+            self.position = self.position.after(step)?;
         }
         Ok(step)
     }
-}
 
-impl Game for PageGame<'_> {
-    fn position(&self) -> Position {
-        self.position
-    }
-
-    fn play(&mut self, direction: Direction) -> Result<Option<Step>> {
+    /// As [`Environment::act`]. The error may be [`Stuck`].
+    pub fn play(&mut self, direction: Direction) -> Result<Option<Step>> {
         let step = match self.trial_moves.pop_front() {
             Some(made) => Some(made),
             None => self.make_move(direction)?,
@@ -344,12 +339,8 @@ impl Game for PageGame<'_> {
         self.apply(step)
     }
 
-    fn is_over(&self) -> bool {
-        self.state != State::Playing
-    }
-
     /// Takes the page's score, if it goes on differing from ours.
-    fn finish(&mut self) -> Result<Option<Step>> {
+    fn settle_score(&mut self) -> Result<Option<Step>> {
         let Position { board, score, .. } = self.position;
         let mut other_score = None;
         poll(self.session.tab.cancel(), SCORE_TIMEOUT, || {
@@ -360,5 +351,23 @@ impl Game for PageGame<'_> {
             Ok(other_score.is_none().then_some(()))
         })?;
         self.apply(other_score.map(|score| Step::Jump(board, score)))
+    }
+}
+
+impl Environment for PageGame<'_> {
+    fn position(&self) -> Position {
+        self.position
+    }
+
+    fn act(&mut self, direction: Direction) -> Result<Option<Step>, augur::Error> {
+        self.play(direction).map_err(augur::Error::external)
+    }
+
+    fn is_over(&self) -> bool {
+        self.state != State::Playing
+    }
+
+    fn finish(&mut self) -> Result<Option<Step>, augur::Error> {
+        self.settle_score().map_err(augur::Error::external)
     }
 }

@@ -2,7 +2,7 @@
 //! some never reset it.
 
 use super::key_press::FRESH_TILE_SUM;
-use crate::game::{Board, face_value};
+use augur::game::{Board, face_value};
 
 /// The score that a page showed at a game's start, if it was not that game's.
 #[derive(Clone, Copy, Default)]
@@ -28,7 +28,7 @@ impl StaleScore {
 /// The score of a board whose new tiles were all 2s.
 fn most_points(board: Board) -> u64 {
     let points = |rank: u8| u64::from(rank.saturating_sub(1)) * u64::from(face_value(rank));
-    board.0.into_iter().map(points).sum()
+    board.ranks().into_iter().map(points).sum()
 }
 
 #[cfg(test)]

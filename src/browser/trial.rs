@@ -4,8 +4,8 @@
 use super::readers::Reading;
 use super::view::BoardView;
 use super::{controls, sleep};
-use crate::game::{Board, Direction, Spawn, Step, face_value};
 use anyhow::Result;
+use augur::game::{Board, Direction, Spawn, Step, face_value};
 use std::cmp::Reverse;
 use std::time::Duration;
 
@@ -120,6 +120,6 @@ fn least_moving_keys(candidates: &[&Candidate]) -> [Direction; 4] {
 
 /// The sum of the tiles that a move shifts or merges.
 pub fn shifted_sum(board: Board, slid: Board) -> u32 {
-    let changed = (0..16).filter(|&cell| board.0[cell] != slid.0[cell]);
-    changed.map(|cell| face_value(board.0[cell])).sum()
+    let changed = (0..16).filter(|&cell| board.ranks()[cell] != slid.ranks()[cell]);
+    changed.map(|cell| face_value(board.ranks()[cell])).sum()
 }

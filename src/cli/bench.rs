@@ -1,15 +1,14 @@
 //! `bench` and `compare`, which is a bench of several strategies.
 
-use super::entrant::{BotFlags, Entrant};
+use super::entrant::{self, BotFlags};
 use super::flags::{GameFlags, SearchFlags, whole_number};
-use super::standings::{self, ReportFlags, Reporter};
-use crate::files::Kind;
-use crate::interrupt;
-use crate::lab::bench::{self, Config, Files, Outcome, Seeds, Shard};
-use crate::lab::results::MAX_STRATEGIES;
-use crate::lab::{games::GameId, words::quote};
-use crate::text::printable;
+use super::standings::{self, ReportFlags};
+use super::{interrupt, words::quote};
 use anyhow::Result;
+use augur::files::Kind;
+use augur::lab::{self, BenchFiles, Entrant, Games, MAX_STRATEGIES, Outcome, Shard};
+use augur::play::GameSettings;
+use augur::text::printable;
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -41,8 +40,12 @@ pub struct SeedFlags {
 }
 
 impl SeedFlags {
-    pub fn of(&self, shard: Shard) -> Result<Seeds> {
-        Seeds::new(self.seed, self.games, shard)
+    pub fn games(&self, settings: GameSettings) -> Games {
+        Games {
+            first_seed: self.seed,
+            settings,
+            ..Games::new(self.games)
+        }
     }
 }
 
@@ -94,41 +97,34 @@ pub fn compare(args: &CompareArgs) -> Result<()> {
 }
 
 fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
-    let open = |argument: &PathBuf| Entrant::open(argument, &flags.search, &flags.game, &flags.bot);
+    let open = |argument: &PathBuf| entrant::open(argument, &flags.search, &flags.bot);
     let entrants: Vec<Entrant> = arguments.iter().map(open).collect::<Result<_>>()?;
-    let seeds = flags.seeds.of(flags.shard)?;
-    let mut outputs = flags
-        .output
-        .force
-        .outputs(entrants.iter().flat_map(Entrant::inputs));
-    let files = Files {
+    let mut games = flags.seeds.games(flags.game.settings(&flags.search)?);
+    games.shard = flags.shard;
+    let inputs = entrants.iter().flat_map(|entrant| &entrant.inputs);
+    let mut outputs = flags.output.force.outputs(inputs);
+    let files = BenchFiles {
         results: outputs.claim_if(flags.out.as_deref(), Kind::Results)?,
-        resumes_bots: flags.resume,
+        resumes_externals: flags.resume,
         csv: outputs.claim_if(flags.csv.as_deref(), Kind::Csv)?,
         records: outputs.claim_if(flags.record.as_deref(), Kind::Record)?,
     };
     let report = flags.output.claim_report(&mut outputs)?;
     interrupt::listen()?;
-    let contestants: Vec<_> = entrants
-        .iter()
-        .map(Entrant::contestant)
-        .collect::<Result<_>>()?;
 
-    let config = Config {
-        contestants: &contestants,
-        seeds,
-        threads: flags.search.threads(),
-        cancel: interrupt::token(),
+    let outcome = lab::bench(
+        &entrants,
+        games,
         files,
-    };
-    let outcome = bench::run(config, &mut Reporter::new(flags.output.quiet))?;
-    let published = standings::publish(&outcome.runs, &outcome.tallies, flags.output.json, report);
+        &mut flags.search.host(flags.output.quiet),
+    )?;
+    let published = standings::publish(&outcome.standings, flags.output.json, report);
     if let Some(error) = outcome.error {
-        return Err(error);
+        return Err(error.into());
     }
     published?;
-    if let [argument] = arguments
-        && let Some(advice) = how_to_review(argument, &outcome, flags.record.as_deref())
+    if let [entrant] = &entrants[..]
+        && let Some(advice) = how_to_review(entrant, &outcome, flags.record.as_deref())
     {
         if !flags.output.json {
             say!("{}", printable(&advice))?;
@@ -140,23 +136,23 @@ fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
 }
 
 /// The command that reviews the worst game of a `bench`.
-fn how_to_review(argument: &Path, outcome: &Outcome, records: Option<&Path>) -> Option<String> {
-    let run = outcome.runs.first()?;
-    let seed = outcome.tallies.first()?.summary()?.worst_seed;
-    let number = outcome.record_numbers.get(&GameId { slot: 0, seed });
+fn how_to_review(entrant: &Entrant, outcome: &Outcome, records: Option<&Path>) -> Option<String> {
+    let seed = outcome.standings.summaries().first()?.worst_seed;
+    let number = outcome.record_number(0, seed);
     if let Some((records, number)) = records.zip(number) {
         let records = quote(&records.to_string_lossy());
         return Some(format!(
             "To review the worst game: augur review {records} --game {number}"
         ));
     }
-    let flags = run.identity.settings.flags();
+    let flags = outcome.standings.identities[0].settings.flags();
     let flags: String = flags.iter().map(|flag| quote(flag) + " ").collect();
-    let player = quote(&argument.to_string_lossy());
+    let player = quote(&entrant.name);
     // A time limit, or another program's dice, can make the seed's game go another way.
-    let caveat = match run.repeats {
-        Some(true) => "",
-        _ => "'s seed (only --record keeps the very game)",
+    let caveat = if entrant.repeats() {
+        ""
+    } else {
+        "'s seed (only --record keeps the very game)"
     };
     Some(format!(
         "To review the worst game{caveat}: augur run {player} {flags}--seed {seed} --quiet \

@@ -1,12 +1,11 @@
 //! Boards from arguments, files and stdin.
 
-use super::lines::LineReader;
-use super::output::{self, Reported};
-use crate::game::Board;
-use crate::paste::{BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, parse_board};
-use crate::text::{decode, printable};
+use super::input;
+use super::output::{self, Reported, usage_error};
 use anyhow::{Context, Error, Result, ensure};
-use std::fs::File;
+use augur::Board;
+use augur::paste::{BoardList, FirstCell, MAX_BOARD_BYTES, Numbers, parse_board};
+use augur::text::{Lines, decode, printable};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
@@ -87,7 +86,7 @@ impl BoardArgs {
         let typed: Vec<&str> = typed.map(String::as_str).collect();
         let reads_stdin = typed == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
         if reads_stdin && strategy_file == "-" {
-            return Err(super::usage_error(
+            return Err(usage_error(
                 "the strategy and the boards cannot both come from stdin",
             ));
         }
@@ -99,8 +98,7 @@ impl BoardArgs {
         } else {
             typed.join(" ")
         };
-        let board = parse_board(&text, self.numbers()).map_err(Error::msg);
-        visit(board.context("bad board")?)
+        visit(parse_board(&text, self.numbers()).context("bad board")?)
     }
 
     fn for_each_in_list(
@@ -109,24 +107,19 @@ impl BoardArgs {
         json: bool,
         mut visit: impl FnMut(Board) -> Result<()>,
     ) -> Result<()> {
-        let unreadable = || format!("cannot read {}", path.display());
-        let source: Box<dyn Read> = if path == "-" {
-            Box::new(io::stdin())
-        } else {
-            Box::new(File::open(path).with_context(unreadable)?)
-        };
-        let mut lines = LineReader::new(source).with_context(unreadable)?;
+        let unreadable = || input::cannot_read(path);
+        let lines = Lines::typed(input::open(path)?, MAX_BOARD_BYTES).with_context(unreadable)?;
         let mut list = BoardList::new(self.numbers());
-        let mut line: u64 = 0;
         let mut has_boards = false;
         let mut has_errors = false;
-        while let Some(text) = lines.next_line().with_context(unreadable)? {
-            line += 1;
+        for line in lines {
+            let line = line.with_context(unreadable)?;
+            let (text, line) = (line.decoded(), line.number);
             let Some(board) = list.read(&text) else {
                 continue;
             };
             has_boards = true;
-            let Err(error) = board.map_err(Error::msg).and_then(&mut visit) else {
+            let Err(error) = board.map_err(Error::from).and_then(&mut visit) else {
                 continue;
             };
             if error.is::<io::Error>() {

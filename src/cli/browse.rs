@@ -1,11 +1,11 @@
 //! `run --browser`: the same player, on a web page.
 
 use super::display::{Display, DisplayFlags};
+use super::{interrupt, output};
 use crate::browser::{Cancelled, Options, PageGame, Session, Site, Stuck};
-use crate::game::{Direction, End, Limits, Position, Step};
-use crate::interrupt;
-use crate::play::{self, Chooser, Game, Record};
 use anyhow::Result;
+use augur::game::{Direction, End, Limits, Position, Step};
+use augur::play::{self, Chooser, Environment, Record};
 use std::cell::RefCell;
 use std::io::{self, IsTerminal};
 use std::{path::PathBuf, thread, time::Duration};
@@ -87,7 +87,7 @@ impl PageRun<'_> {
     pub fn play(&self, chooser: &mut dyn Chooser, on_game: OnGame) -> Result<()> {
         match self.play_games(chooser, on_game) {
             // The signal is reported as the program ends.
-            Err(error) if error.is::<Cancelled>() => Ok(()),
+            Err(error) if output::cause::<Cancelled>(&error).is_some() => Ok(()),
             outcome => outcome,
         }
     }
@@ -149,12 +149,12 @@ struct InteractiveGame<'a, 'session, 'flags> {
     can_ask: bool,
 }
 
-impl Game for InteractiveGame<'_, '_, '_> {
+impl Environment for InteractiveGame<'_, '_, '_> {
     fn position(&self) -> Position {
         self.page.position()
     }
 
-    fn play(&mut self, direction: Direction) -> Result<Option<Step>> {
+    fn act(&mut self, direction: Direction) -> Result<Option<Step>, augur::Error> {
         match self.page.play(direction) {
             Err(error) if self.can_ask && error.is::<Stuck>() => {
                 self.display.borrow_mut().pause();
@@ -162,10 +162,10 @@ impl Game for InteractiveGame<'_, '_, '_> {
                 if wait_for_enter() || interrupt::requested() {
                     Ok(None)
                 } else {
-                    Err(error)
+                    Err(augur::Error::external(error))
                 }
             }
-            outcome => outcome,
+            outcome => outcome.map_err(augur::Error::external),
         }
     }
 
@@ -173,7 +173,7 @@ impl Game for InteractiveGame<'_, '_, '_> {
         self.page.is_over()
     }
 
-    fn finish(&mut self) -> Result<Option<Step>> {
+    fn finish(&mut self) -> Result<Option<Step>, augur::Error> {
         self.page.finish()
     }
 }

@@ -1,14 +1,14 @@
 //! `augur check`.
 
 use super::flags::SetFlags;
-use super::input::{self, Source, unless_pipe_closed};
-use super::output::{self, Reported};
-use crate::diagnostic::{Code, Diagnostic, Severity};
-use crate::interrupt;
-use crate::lint::{CheckOptions, CheckReport};
-use crate::source::Sources;
-use crate::text::{counted, printable};
+use super::output::{self, Reported, unless_pipe_closed, usage_error};
+use super::progress::Spinner;
+use super::{input, interrupt};
 use anyhow::Result;
+use augur::check::{Options, Report};
+use augur::source::Sources;
+use augur::text::{counted, printable};
+use augur::{Error, Severity};
 use crossterm::cursor::MoveTo;
 use crossterm::terminal::{Clear, ClearType};
 use std::path::PathBuf;
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 fn watch(args: &Args) -> Result<()> {
     if args.files.iter().any(|file| file.as_path() == "-") {
-        return Err(super::usage_error("--watch cannot watch stdin"));
+        return Err(usage_error("--watch cannot watch stdin"));
     }
     interrupt::listen()?;
     let mut checked = Vec::new();
@@ -76,35 +76,41 @@ fn watch(args: &Args) -> Result<()> {
     Ok(())
 }
 
-#[derive(PartialEq)]
 struct Input {
     name: String,
-    sources: Result<Sources, Box<Diagnostic>>,
+    sources: Result<Sources, Error>,
+}
+
+impl PartialEq for Input {
+    fn eq(&self, other: &Self) -> bool {
+        let [own, other] = [self, other].map(|one| one.sources.as_ref().map_err(Error::to_string));
+        own == other
+    }
 }
 
 fn read_all(args: &Args) -> Vec<Input> {
     let read = |file: &PathBuf| Input {
         name: file.display().to_string(),
-        sources: Source::read(file).map(|source| source.sources),
+        sources: input::sources(file),
     };
     args.files.iter().map(read).collect()
 }
 
-fn check(args: &Args, input: &Input, all: &[Input]) -> CheckReport {
+fn check(args: &Args, input: &Input, all: &[Input]) -> Report {
     let sources = match &input.sources {
         Ok(sources) => sources,
-        Err(error) => return CheckReport::unreadable(&input.name, (**error).clone()),
+        Err(error) => return Report::unreadable(&input.name, error),
     };
     let others = all.iter().flat_map(|other| &other.sources);
-    let options = CheckOptions {
+    let options = Options {
         overrides: args.parameters.set.clone(),
         deny_warnings: args.deny_warnings,
     };
-    let doing = format!("checking {}", input.name);
-    input::with_progress(&doing, || CheckReport::new(sources, others, &options))
+    let _spinner = Spinner::start(&format!("checking {}", input.name));
+    augur::check::check(sources, others, &options)
 }
 
-fn print(report: &CheckReport, json: bool) -> Result<()> {
+fn print(report: &Report, json: bool) -> Result<()> {
     if json {
         return output::json(report);
     }
@@ -116,7 +122,7 @@ fn print(report: &CheckReport, json: bool) -> Result<()> {
     );
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
         let count = diagnostics()
-            .filter(|found| found.severity == severity)
+            .filter(|found| found.severity() == severity)
             .count();
         if count > 0 {
             line += &format!(", {}", counted(count, severity.name()));
@@ -126,11 +132,9 @@ fn print(report: &CheckReport, json: bool) -> Result<()> {
         // The importer's own report shows the diagnostics.
         line += &format!(", as part of {importer}");
     } else {
-        for diagnostic in report.render(output::can_colour(&std::io::stderr())) {
-            note!("{diagnostic}\n");
-        }
+        output::diagnostics(&report.diagnostics);
     }
-    if diagnostics().any(|found| found.code == Code::MissingBlock) {
+    if diagnostics().any(|found| found.code() == "missing-block") {
         note!("note: to check a file that is only imported, also name a file that imports it");
     }
     say!("{}", printable(&line))

@@ -1,10 +1,9 @@
 //! `augur hint` without a board: advice for a game that is played elsewhere.
 
-use super::lines::LineReader;
-use crate::game::{Board, Direction, Position, Spawn, Step, rank_of};
-use crate::paste::{MAX_BOARD_BYTES, Numbers, Typed, read_typed};
-use crate::text::printable;
 use anyhow::{Context, Result, ensure};
+use augur::game::{Board, Direction, Position, Spawn, Step, rank_of};
+use augur::paste::{MAX_BOARD_BYTES, Numbers, Typed, read_typed};
+use augur::text::{Lines, printable};
 use std::io::{self, IsTerminal};
 
 const HELP: &str = "\
@@ -56,7 +55,7 @@ pub fn run(
 #[derive(Default)]
 struct Prompt {
     /// Opened after the first prompt, because opening waits for input.
-    lines: Option<LineReader>,
+    lines: Option<Lines<'static>>,
     /// A line that was read to see whether a board's drawing goes on, and is no part of it.
     put_back: Option<String>,
 }
@@ -72,9 +71,9 @@ impl Prompt {
         }
         let lines = match &mut self.lines {
             Some(lines) => lines,
-            unopened => unopened.insert(LineReader::new(Box::new(io::stdin()))?),
+            unopened => unopened.insert(Lines::typed(io::stdin(), MAX_BOARD_BYTES)?),
         };
-        let line = lines.next_line()?;
+        let line = lines.next().transpose()?.map(|line| line.decoded());
         ensure!(
             line.as_ref()
                 .is_none_or(|line| line.len() <= MAX_BOARD_BYTES),
@@ -156,14 +155,12 @@ fn interpret(line: &str, board: Board, advised: Option<Direction>) -> Result<Rep
         direction.ok_or("there is no legal move; `undo` or `set` corrects the board")?,
         spawn,
     );
-    Ok(Reply::Board(
-        Position {
-            board,
-            ..Position::default()
-        }
-        .after(step)?
-        .board,
-    ))
+    let position = Position {
+        board,
+        ..Position::default()
+    };
+    let after = position.after(step).map_err(|why| why.to_string())?;
+    Ok(Reply::Board(after.board))
 }
 
 fn tile(row: &str, column: &str, value: &str) -> Result<Spawn, String> {

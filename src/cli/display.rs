@@ -1,11 +1,12 @@
 //! A game in progress: a board redrawn in place on a terminal, and plain lines elsewhere.
 
+use super::interrupt;
 use super::output::{self, can_colour, can_redraw};
-use crate::game::{Board, End, GameResult};
-use crate::text::{compact, counted, thousands};
 use crate::tui::{TILE_COLOURS, tile_label};
-use crate::{interrupt, play::Frame};
 use anyhow::Result;
+use augur::game::{Board, End, GameResult};
+use augur::play::Frame;
+use augur::text::{compact, counted, depth_text, thousands};
 use crossterm::style::{Color, Stylize};
 use crossterm::{cursor, queue, terminal};
 use std::io::{self, Write};
@@ -102,7 +103,7 @@ pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
     let rule =
         |[left, middle, right]: [&str; 3]| format!("{left}{}{right}", ["────────"; 4].join(middle));
     let rows: Vec<String> = board
-        .0
+        .ranks()
         .chunks(4)
         .map(|row| format!("│{}│\n", row.iter().map(cell).collect::<Vec<_>>().join("│")))
         .collect();
@@ -146,7 +147,7 @@ impl<'a> Display<'a> {
     }
 
     pub fn show(&mut self, frame: &Frame) {
-        self.frame = Some(*frame);
+        self.frame = Some(frame.clone());
         let interval = if self.live {
             REDRAW_INTERVAL
         } else {
@@ -171,7 +172,7 @@ impl<'a> Display<'a> {
 
     /// Leaves the board where it is, so that a message can follow it.
     pub fn pause(&mut self) {
-        if let Some(frame) = self.frame.filter(|_| self.lines_drawn > 0) {
+        if let Some(frame) = self.frame.clone().filter(|_| self.lines_drawn > 0) {
             _ = self.redraw(&frame);
             _ = crossterm::execute!(io::stderr(), cursor::Show);
             self.lines_drawn = 0;
@@ -224,7 +225,7 @@ fn status(frame: &Frame, started: Option<Instant>) -> [String; 2] {
             let nodes = frame.nodes as f64 / seconds / 1e6;
             format!(
                 "{}  {} moves/s  {}M nodes/s",
-                output::depth(depth),
+                depth_text(depth),
                 thousands(moves),
                 compact(nodes, 3)
             )

@@ -1,13 +1,10 @@
 use super::boards::BoardArgs;
 use super::flags::SetFlags;
-use super::input::Source;
-use super::output;
-use crate::explain::{ComponentScore, component_scores};
-use crate::game::Board;
-use crate::strategy::Strategy;
-use crate::text::compact;
-use anyhow::{Result, bail};
-use serde_json::json;
+use super::input;
+use super::output::{self, usage_error};
+use anyhow::Result;
+use augur::explain::{BoardScore, score};
+use augur::text::compact;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -25,50 +22,35 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     if !args.boards.is_given() {
-        return Err(super::usage_error("give a BOARD, or --boards PATH"));
+        return Err(usage_error("give a BOARD, or --boards PATH"));
     }
-    let source = Source::open(&args.file)?;
-    let strategy = source.strategy(&args.parameters.set)?;
+    let strategy = input::strategy(&args.file, &args.parameters.set)?;
     args.boards.for_each(&args.file, args.json, |board| {
-        let breakdown = strategy.breakdown(board);
-        if !breakdown.total.is_finite() {
-            let parts = strategy.components.iter().zip(&breakdown.components);
-            let parts: Vec<String> = parts
-                .map(|(own, &score)| format!("{} = {}", own.name(), compact(score, 9)))
-                .collect();
-            bail!("{board} has no finite score, with {}", parts.join(", "));
-        }
-        let total = breakdown.total;
-        let components = component_scores(&source.sources, &strategy, board, &breakdown);
+        let score = score(&strategy, board)?;
         if args.json {
-            return output::json(
-                &json!({"board": board, "total": total, "components": components}),
-            );
+            output::json(&score)
+        } else {
+            print_table(&score)
         }
-        print_table(&strategy, board, &components, total)
     })
 }
 
-fn print_table(
-    strategy: &Strategy,
-    board: Board,
-    components: &[ComponentScore],
-    total: f64,
-) -> Result<()> {
+fn print_table(score: &BoardScore) -> Result<()> {
     let mut rows = vec![row!["component", "line", "score"]];
-    for part in components {
+    for part in &score.components {
         let score = match part.on {
             Some(false) => "(off) 0".into(),
             _ => compact(part.score, 12),
         };
         rows.push(row![part.component.name, part.component.location(), score]);
     }
-    let title = match strategy.score.formula {
-        Some(_) => "total, by SCORE",
-        None => "total",
+    let title = if score.has_formula {
+        "total, by SCORE"
+    } else {
+        "total"
     };
-    rows.push(row![title, "", compact(total, 12)]);
-    say!("{}\n", board.grid())?;
+    rows.push(row![title, "", compact(score.total, 12)]);
+    say!("{}\n", score.board.grid())?;
     output::table(&rows)?;
     say!("")
 }

@@ -1,9 +1,8 @@
 use super::flags::SetFlags;
-use super::input::Source;
-use super::output;
-use crate::explain::Explanation;
-use crate::text::{compact, printable};
+use super::{input, output};
 use anyhow::Result;
+use augur::explain::{Explanation, explain};
+use augur::text::{compact, printable};
 use crossterm::style::{Color, Stylize};
 use std::path::PathBuf;
 
@@ -25,9 +24,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let source = Source::open(&args.file)?;
-    let strategy = source.strategy(&args.parameters.set)?;
-    let explanation = Explanation::new(&source.sources, &strategy);
+    let explanation = explain(&input::strategy(&args.file, &args.parameters.set)?);
     if args.json {
         return output::json(&explanation);
     }

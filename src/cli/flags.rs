@@ -1,17 +1,15 @@
 //! Flags that several commands share.
 
 use super::boards::NumberFlags;
-use super::input::{Source, with_progress};
-use crate::files::Outputs;
-use crate::game::{Board, FOUR_CHANCE, Limits, rank_of};
-use crate::lab::{settings::Settings, words};
-use crate::paste::{Numbers, parse_board};
-use crate::play::{Engine, GameSettings, SearchOptions};
-use crate::rules::{MAX_DEPTH, Pruning};
-use crate::strategy::{Strategy, parse_pruning};
-use crate::tables::Tables;
-use crate::text::printable;
-use anyhow::{Context, Error, Result, ensure};
+use super::output::usage_error;
+use super::{input, progress, words};
+use anyhow::{Context, Result, ensure};
+use augur::files::Outputs;
+use augur::game::{FOUR_CHANCE, Limits, rank_of};
+use augur::paste::{Numbers, parse_board};
+use augur::play::{GameSettings, MAX_DEPTH, Pruning, SearchOptions};
+use augur::text::printable;
+use augur::{Board, Host, Player, PlayerBuilder};
 use clap::{Parser, error::ErrorKind, value_parser};
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
@@ -51,7 +49,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N", value_parser = whole_number)]
     nodes: Option<u64>,
     /// none, top_3_cells, tile_sum or probability(P); or several, with commas
-    #[arg(long, value_name = "P", value_parser = parse_pruning)]
+    #[arg(long, value_name = "P")]
     pruning: Option<Pruning>,
     /// Turn each position to the rotation or mirror that scores highest, as `orient: best` does
     #[arg(long)]
@@ -65,7 +63,7 @@ pub struct SearchFlags {
     #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=1024))]
     pub threads: Option<u16>,
     #[arg(long, value_name = "MB", value_parser = value_parser!(u16).range(1..=16384))]
-    #[arg(help = format!("The most memory that one game's search may use [default: {}]", SearchOptions::DEFAULT_MEMORY_MB))]
+    #[arg(help = format!("The most memory that one game's search may use [default: {}]", SearchOptions::default().memory_mb))]
     memory_mb: Option<u16>,
 }
 
@@ -88,48 +86,29 @@ impl SearchFlags {
             orient: self.orient,
             memory_mb: self
                 .memory_mb
-                .map_or(SearchOptions::DEFAULT_MEMORY_MB, usize::from),
+                .map_or(SearchOptions::default().memory_mb, usize::from),
         }
     }
 
     pub fn threads(&self) -> usize {
-        match self.threads {
-            Some(threads) => threads.into(),
-            None => std::thread::available_parallelism().map_or(1, usize::from),
-        }
+        threads_or_all(self.threads)
     }
 
-    /// Checks a strategy, printing its errors, and compiles it.
-    pub fn engine(&self, source: &Source) -> Result<Engine> {
-        self.compile(source.strategy(&self.parameters.set)?)
+    /// For a library call that plays games.
+    pub fn host(&self, quiet: bool) -> Host<'static> {
+        progress::host(self.threads(), "games", quiet)
     }
 
-    /// Compiles a strategy, and solves any of its tables that are missing.
-    pub fn compile(&self, strategy: Strategy) -> Result<Engine> {
-        for (_, warning) in strategy.trained_for_other_games(self.four_chance_of(&strategy)) {
-            note!("warning: {warning}");
-        }
-        let tables = self.tables_of(&strategy)?;
-        let simd = super::simd()?;
-        let compile = || Engine::new(strategy, self.options(), simd);
-        Ok(with_progress("compiling the strategy", compile).with_tables(tables))
-    }
-
-    /// Solves those that are missing.
-    pub fn tables_of(&self, strategy: &Strategy) -> Result<Tables> {
-        super::solve::tables_for(&strategy.tables, self.four_chance_of(strategy))
-    }
-
-    /// The chance of a 4 that the search reckons with.
-    pub fn four_chance_of(&self, strategy: &Strategy) -> f64 {
-        self.four_chance
-            .unwrap_or(strategy.search.rules.four_chance)
+    /// Reads and checks a strategy. Nothing is compiled or solved yet, so that a command can refuse
+    /// its outputs before any work.
+    pub fn player(&self, file: &Path) -> Result<PlayerBuilder> {
+        let strategy = input::strategy(file, &self.parameters.set)?;
+        Ok(Player::builder(&strategy).options(self.options()))
     }
 
     /// These flags, with those that one strategy has to itself laid over them.
     pub fn with_own(&self, text: &str) -> Result<Self> {
-        let refuse =
-            |why: &str| super::usage_error(&printable(&format!("in `{}`: {why}", text.trim())));
+        let refuse = |why: &str| usage_error(&printable(&format!("in `{}`: {why}", text.trim())));
         let only = "a strategy can have only --depth, --budget-ms, --nodes, --pruning, --orient and --set to itself";
         let words = words::split(text).map_err(|error| refuse(&error.to_string()))?;
         let mut own = match OwnFlags::try_parse_from(words) {
@@ -143,7 +122,7 @@ impl SearchFlags {
 
         let mut flags = self.clone();
         // As a budget on the command line replaces all of the file's.
-        if own.depth.is_some() || own.budget_ms.is_some() || own.nodes.is_some() {
+        if own.options().has_budget() {
             flags.depth = own.depth;
             flags.budget_ms = own.budget_ms;
             flags.nodes = own.nodes;
@@ -172,23 +151,21 @@ pub struct GameFlags {
 }
 
 impl GameFlags {
-    pub fn settings(&self, search: &SearchFlags) -> Result<Settings> {
-        let board = start_board(self.board.as_deref(), self.notation.numbers())?;
-        let limits = Limits {
-            max_moves: self.max_moves,
-            until_tile: self.until_tile,
-        };
-        let game = GameSettings {
-            board,
+    pub fn settings(&self, search: &SearchFlags) -> Result<GameSettings> {
+        Ok(GameSettings {
+            board: start_board(self.board.as_deref(), self.notation.numbers())?,
             four_chance: search.four_chance.unwrap_or(FOUR_CHANCE),
-            limits,
-        };
-        Ok(Settings::new(
-            search.options(),
-            game,
-            &search.parameters.set,
-        ))
+            limits: Limits {
+                max_moves: self.max_moves,
+                until_tile: self.until_tile,
+            },
+        })
     }
+}
+
+pub fn threads_or_all(given: Option<u16>) -> usize {
+    let all = || std::thread::available_parallelism().map_or(1, usize::from);
+    given.map_or_else(all, usize::from).min(1024)
 }
 
 /// Reads `--board`.
@@ -196,8 +173,7 @@ pub fn start_board(text: Option<&str>, numbers: Numbers) -> Result<Option<Board>
     let Some(text) = text else {
         return Ok(None);
     };
-    let board = parse_board(text, numbers).map_err(Error::msg);
-    let board = board.context("bad --board")?;
+    let board = parse_board(text, numbers).context("bad --board")?;
     ensure!(
         board.max_rank() > 0,
         "bad --board: it has no tiles, so there is no legal move"

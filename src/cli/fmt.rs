@@ -1,9 +1,9 @@
 //! `augur fmt`.
 
-use super::input::{self, Source, unless_pipe_closed};
-use super::output::Reported;
-use crate::{files, syntax, text::printable};
+use super::input;
+use super::output::{self, Reported, unless_pipe_closed};
 use anyhow::Result;
+use augur::{files, text::printable};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -21,9 +21,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut outcome = Ok(());
     for file in &args.files {
         if let Err(error) = format(file, args.check) {
-            if !error.is::<Reported>() {
-                note!("error: {}", printable(&format!("{error:#}")));
-            }
+            output::error(&error);
             outcome = Err(Reported.into());
         }
     }
@@ -31,19 +29,17 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 fn format(file: &Path, only_check: bool) -> Result<()> {
-    let source = Source::open(file)?;
-    let formatted = syntax::format(&source.text).map_err(|mistakes| {
-        input::show(&source.sources, &mistakes);
-        Reported
-    })?;
-    let is_tidy = formatted == source.text;
+    let sources = input::sources(file)?;
+    let formatted = sources.formatted()?;
+    let is_tidy = formatted == sources.root_text();
     if only_check && !is_tidy {
-        unless_pipe_closed(say!("{} is not formatted", printable(&source.name)))?;
+        unless_pipe_closed(say!("{} is not formatted", printable(sources.name())))?;
         return Err(Reported.into());
     }
-    match &source.path {
-        None if !only_check => unless_pipe_closed(say!("{}", formatted.trim_end())),
-        Some(path) if !is_tidy => files::rewrite(path, &source.text, &formatted),
-        _ => Ok(()),
+    if !sources.is_file() && !only_check {
+        unless_pipe_closed(say!("{}", formatted.trim_end()))?;
+    } else if !is_tidy {
+        files::rewrite(file, sources.root_text(), &formatted)?;
     }
+    Ok(())
 }

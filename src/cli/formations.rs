@@ -1,10 +1,9 @@
 //! The part of `augur explain` that is about tables. It solves nothing.
 
-use crate::explain::{CellLimit, TableSummary};
-use crate::game::face_value;
-use crate::tables::size_text;
-use crate::text::{compact, thousands};
 use anyhow::Result;
+use augur::explain::{CellLimit, TableSummary};
+use augur::game::face_value;
+use augur::text::{compact, size_text, thousands};
 
 pub fn print(tables: &[TableSummary]) -> Result<()> {
     if tables.is_empty() {

@@ -6,6 +6,7 @@ mod output;
 mod advice;
 mod bench;
 mod boards;
+mod bot;
 #[cfg(feature = "browser")]
 mod browse;
 mod check;
@@ -20,16 +21,18 @@ mod formations;
 mod games;
 mod hint;
 mod input;
+mod interrupt;
 mod judge;
-mod lines;
 mod lsp;
 mod merge;
 mod play;
 #[cfg(feature = "browser")]
 mod probe;
+mod progress;
 mod replay;
 mod review;
 mod run;
+mod runner;
 mod shipped;
 mod solve;
 mod standings;
@@ -37,12 +40,12 @@ mod sweep;
 mod train;
 mod tune;
 mod watch;
-mod why;
+mod words;
 
-use crate::{interrupt, simd::Simd, text::printable};
 use anyhow::{Error, Result};
+use augur::play::{instruction_set, instruction_sets};
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
-use std::{io, process::ExitCode};
+use std::process::ExitCode;
 
 /// Write a 2048 strategy as a small text file; then play it, check it, compare it and tune it.
 #[derive(Parser)]
@@ -163,38 +166,25 @@ fn dispatch(cli: Cli) -> Result<()> {
 fn version(verbose: bool) -> Result<()> {
     say!("augur {}", env!("CARGO_PKG_VERSION"))?;
     if verbose {
-        let available: Vec<&str> = Simd::available().into_iter().map(Simd::name).collect();
-        say!("simd: {}", simd()?.name())?;
-        say!("this processor offers: {}", available.join(", "))?;
+        say!("simd: {}", instruction_set()?)?;
+        say!("this processor offers: {}", instruction_sets().join(", "))?;
     }
     Ok(())
 }
 
-fn simd() -> Result<Simd> {
-    Simd::from_environment().map_err(Error::msg)
-}
-
-/// Flags that do not go together, in a way that clap cannot express.
-fn usage_error(message: &str) -> Error {
-    Cli::command()
-        .error(ErrorKind::ArgumentConflict, message)
-        .into()
-}
-
 /// Prints an error, and gives the exit code.
 fn report(error: &Error) -> u8 {
+    if let Some(output::Usage(message)) = error.downcast_ref() {
+        let usage = Cli::command().error(ErrorKind::ArgumentConflict, message);
+        return report(&usage.into());
+    }
     if let Some(usage) = error.downcast_ref::<clap::Error>() {
         _ = usage.print();
         return 2;
     }
-    if error
-        .downcast_ref::<io::Error>()
-        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
-    {
+    if output::is_closed_pipe(error) {
         return 0;
     }
-    if !error.is::<output::Reported>() {
-        note!("error: {}", printable(&format!("{error:#}")));
-    }
+    output::error(error);
     1
 }

@@ -1,14 +1,13 @@
 //! Printing that never panics: results to stdout, everything else to stderr.
 
-use crate::text::printable;
+use super::interrupt;
 use anstream::{AutoStream, ColorChoice, stream::RawStream};
-use anyhow::Result;
+use anyhow::{Error, Result};
+use augur::{Diagnostic, ErrorKind, text::printable};
 use comfy_table::{CellAlignment, Table, presets};
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use std::fmt;
-use std::io::IsTerminal;
-use std::time::{Duration, Instant};
+use std::io::{self, IsTerminal};
 
 /// Prints a line of results. A closed pipe is an error, which `main` keeps quiet about.
 macro_rules! say {
@@ -27,16 +26,57 @@ macro_rules! note {
 }
 
 /// A failure whose message is already printed.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("see the errors above")]
 pub struct Reported;
 
-impl fmt::Display for Reported {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("see the errors above")
+/// Flags that do not go together, in a way that clap cannot express.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Usage(pub String);
+
+pub fn usage_error(message: &str) -> Error {
+    Usage(message.into()).into()
+}
+
+/// The error of this type behind `error`, even if it has passed through the library.
+pub fn cause<T: fmt::Display + fmt::Debug + Send + Sync + 'static>(error: &Error) -> Option<&T> {
+    match error.downcast_ref::<augur::Error>() {
+        Some(library) => library
+            .downcast_ref()
+            .or_else(|| cause(library.downcast_ref()?)),
+        None => error.downcast_ref(),
     }
 }
 
-impl std::error::Error for Reported {}
+pub fn is_closed_pipe(error: &Error) -> bool {
+    cause::<io::Error>(error).is_some_and(|cause| cause.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Lets a command whose exit code is its verdict go on when nobody reads its output.
+pub fn unless_pipe_closed(printed: Result<()>) -> Result<()> {
+    match printed {
+        Err(error) if is_closed_pipe(&error) => Ok(()),
+        other => other,
+    }
+}
+
+pub fn error(error: &Error) {
+    match error.downcast_ref::<augur::Error>() {
+        Some(library) if !library.diagnostics().is_empty() => diagnostics(library.diagnostics()),
+        // A signal is reported as the program ends.
+        Some(library) if library.kind() == ErrorKind::Cancelled && interrupt::requested() => {}
+        _ if error.is::<Reported>() => {}
+        _ => note!("error: {}", printable(&format!("{error:#}"))),
+    }
+}
+
+pub fn diagnostics(diagnostics: &[Diagnostic]) {
+    let colour = can_colour(&io::stderr());
+    for diagnostic in diagnostics {
+        note!("{}\n", diagnostic.render(colour));
+    }
+}
 
 pub fn json(value: &impl Serialize) -> Result<()> {
     say!("{}", serde_json::to_string(value)?)
@@ -78,66 +118,4 @@ pub fn table(rows: &[Vec<String>]) -> Result<()> {
 /// A row of a `table`, from anything that can be shown.
 macro_rules! row {
     ($($cell:expr),* $(,)?) => { vec![$($cell.to_string()),*] };
-}
-
-/// Counts games or the like on stderr: as a bar on a terminal, and elsewhere as a line now and then.
-pub struct Progress {
-    bar: ProgressBar,
-    unit: &'static str,
-    quiet: bool,
-    last_line: Instant,
-}
-
-impl Progress {
-    pub fn new(games: u64, quiet: bool) -> Self {
-        Self::counting("games", games, quiet)
-    }
-
-    pub fn counting(unit: &'static str, total: u64, quiet: bool) -> Self {
-        let style = ProgressStyle::with_template(
-            "{bar:32} {human_pos}/{human_len} {prefix}, about {eta} left",
-        );
-        let bar = ProgressBar::new(total)
-            .with_prefix(unit)
-            .with_style(style.expect("the template is valid"))
-            .with_finish(ProgressFinish::AndClear);
-        if quiet || !can_redraw(&std::io::stderr()) {
-            bar.set_draw_target(ProgressDrawTarget::hidden());
-        } else {
-            bar.enable_steady_tick(Duration::from_millis(500));
-        }
-        Self {
-            bar,
-            unit,
-            quiet,
-            last_line: Instant::now(),
-        }
-    }
-
-    pub fn advance(&mut self) {
-        self.bar.inc(1);
-        if self.bar.is_hidden() && self.last_line.elapsed() > Duration::from_secs(30) {
-            self.note(&format!(
-                "{} of {} {}",
-                self.bar.position(),
-                self.bar.length().unwrap_or(0),
-                self.unit
-            ));
-        }
-    }
-
-    pub fn note(&mut self, line: &str) {
-        self.last_line = Instant::now();
-        if !self.quiet {
-            self.bar.suspend(|| note!("{line}"));
-        }
-    }
-}
-
-/// "depth 7 (4 moves)".
-pub fn depth(plies: u32) -> String {
-    format!(
-        "depth {plies} ({})",
-        crate::text::counted(plies.div_ceil(2) as usize, "move")
-    )
 }

@@ -3,14 +3,13 @@
 use super::boards::NumberFlags;
 use super::flags::{ForceFlag, random_seed, start_board};
 use super::judge::JudgeFlags;
-use super::{output, review, watch};
-use crate::files::Kind;
-use crate::game::FOUR_CHANCE;
-use crate::interrupt;
-use crate::lab::records::RecordFile;
-use crate::play::{BuiltIn, GameSettings};
+use super::{interrupt, output, review, watch};
 use crate::tui::{Leaving, Session, Viewer};
 use anyhow::{Result, ensure};
+use augur::files::Kind;
+use augur::game::FOUR_CHANCE;
+use augur::lab::RecordFile;
+use augur::play::{Game, GameSettings};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -43,8 +42,8 @@ pub fn run(args: &Args) -> Result<()> {
             .unwrap_or(FOUR_CHANCE),
         ..GameSettings::default()
     };
-    let appointed = args.judge.open()?;
-    let mut outputs = args.force.outputs(appointed.inputs());
+    let mut judge = args.judge.open()?;
+    let mut outputs = args.force.outputs(judge.inputs());
     let record = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
     let record = record.map(RecordFile::new).transpose()?;
     ensure!(
@@ -52,18 +51,18 @@ pub fn run(args: &Args) -> Result<()> {
         "`play` needs a terminal; `augur hint` coaches a game through a pipe"
     );
     interrupt::listen()?;
-    let judge = appointed.judge(Some(settings.four_chance))?;
+    let player = judge.player(settings.four_chance, &mut args.judge.search.host(false))?;
     let seed = args.seed.unwrap_or_else(random_seed);
     let title = format!("seed {seed}");
-    let game = BuiltIn::new(seed, settings);
-    let mut session = Session::new(title.clone(), game, &judge, interrupt::token())?;
+    let game = Game::with_settings(seed, settings);
+    let mut session = Session::new(title.clone(), game, judge.name(), player);
 
     let mut screen = watch::open_screen(false)?;
     let leaving = screen.host(&mut session);
     // The game is saved first, however it ended. With no move there is none to replace a file with.
-    let game = session.record();
+    let game = session.record()?;
     let saved = match record {
-        Some(mut file) if !game.steps.is_empty() => file.append_persons(&game).map(drop),
+        Some(mut file) if !game.steps.is_empty() => file.append(&game).map(drop),
         _ => Ok(()),
     };
     let review = session.review();
@@ -72,10 +71,6 @@ pub fn run(args: &Args) -> Result<()> {
     }
     drop(screen);
     say!("{}\n", game.result.board.grid())?;
-    review::print(
-        &format!("Your game, seed {seed}"),
-        &review,
-        &appointed.name(),
-    )?;
-    saved
+    review::print(&format!("Your game, seed {seed}"), &review)?;
+    Ok(saved?)
 }

@@ -1,8 +1,8 @@
 //! `probe`: what augur sees on a web page.
 
+use super::interrupt;
 use super::{browse::PageFlags, output};
 use crate::browser::{self, Probe};
-use crate::interrupt;
 use anyhow::{Result, bail};
 
 #[derive(clap::Args)]

@@ -2,12 +2,12 @@
 
 use super::display::DisplayFlags;
 use super::games::GameFile;
+use super::interrupt;
 use super::output;
 use super::watch::Watcher;
-use crate::game::Step;
-use crate::interrupt;
-use crate::play::Record;
 use anyhow::Result;
+use augur::game::Step;
+use augur::play::Record;
 use serde_json::json;
 
 #[derive(clap::Args)]

@@ -2,20 +2,15 @@
 
 use super::flags::ForceFlag;
 use super::games::GameFile;
-use super::input::unless_pipe_closed;
 use super::judge::JudgeFlags;
-use super::output::{self, Progress, Reported};
-use super::watch;
-use crate::files::Kind;
-use crate::interrupt;
-use crate::play::Record;
-use crate::review::{Grade, Judge, Judged, Review, report};
-use crate::text::{counted, percent, printable, thousands};
+use super::output::{self, unless_pipe_closed};
+use super::{interrupt, progress, watch};
 use crate::tui::Viewer;
-use anyhow::{Result, ensure};
-use serde_json::{Value, json};
+use anyhow::Result;
+use augur::files::Kind;
+use augur::review::{Grade, Review, page};
+use augur::text::{counted, percent, printable, thousands};
 use std::path::PathBuf;
-use std::sync::Mutex;
 
 /// The mistakes that are printed for a person. JSON and the report have them all.
 const MISTAKES_SHOWN: usize = 10;
@@ -41,16 +36,14 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let mut games = args.file.open()?;
-    let appointed = args.judge.open()?;
-    let mut inputs = appointed.inputs();
+    let mut judge = args.judge.open()?;
+    let mut inputs = judge.inputs();
     inputs.push(args.file.record.clone());
     let mut outputs = args.force.outputs(&inputs);
     let report = outputs.claim_if(args.report.as_deref(), Kind::Report)?;
 
     interrupt::listen()?;
     let mut reviews: Vec<(u64, Review)> = Vec::new();
-    // Games that share their chance of a 4 share a judge.
-    let mut last_judge: Option<(Option<f64>, Judge)> = None;
     // The app is for one game. With several, or with a report, the user wants the results.
     let uses_app = output::is_interactive()
         && !args.json
@@ -59,21 +52,19 @@ pub fn run(args: &Args) -> Result<()> {
         && games.is_one()?;
     let judged = games.try_for_each(|game| {
         let (number, record) = game?;
-        let judge = match last_judge.take() {
-            Some((four_chance, judge)) if four_chance == record.four_chance => judge,
-            _ => appointed.judge(record.four_chance)?,
-        };
-        let review =
-            review_with_progress(&judge, &record, args.judge.search.threads(), args.quiet)?;
-        last_judge = Some((record.four_chance, judge));
+        let threads = args.judge.search.threads();
+        let review = judge.review(&record, &mut progress::host(threads, "moves", args.quiet))?;
         if uses_app {
             let mut viewer = Viewer::of_review(args.file.title(number), &review);
             watch::open_screen(false)?.follow(&mut viewer)?;
         }
         let printed = if args.json {
-            output::json(&as_json(number, &review, &appointed.name()))
+            output::json(&Numbered {
+                game: number,
+                review: &review,
+            })
         } else {
-            print(&format!("Game {number}"), &review, &appointed.name())
+            print(&format!("Game {number}"), &review)
         };
         if report.is_none() {
             return printed;
@@ -87,60 +78,24 @@ pub fn run(args: &Args) -> Result<()> {
         && !reviews.is_empty()
     {
         let title = args.file.record.display().to_string();
-        report.write(report::page(&title, &appointed.name(), &reviews).as_bytes())?;
+        report.write(page(&title, &reviews).as_bytes())?;
     }
     judged
 }
 
-fn review_with_progress(
-    judge: &Judge,
-    record: &Record,
-    threads: usize,
-    quiet: bool,
-) -> Result<Review> {
-    let progress = Mutex::new(Progress::counting("moves", record.result.moves, quiet));
-    let advance = || {
-        if let Ok(mut progress) = progress.lock() {
-            progress.advance();
-        }
-    };
-    let review = judge.review(record, threads, &interrupt::token(), &advance);
-    ensure!(!interrupt::requested(), Reported);
-    review
+#[derive(serde::Serialize)]
+struct Numbered<'a> {
+    game: u64,
+    #[serde(flatten)]
+    review: &'a Review,
 }
 
-fn as_json(number: u64, review: &Review, judge: &str) -> Value {
-    let mistake = |one: &Judged| {
-        json!({
-            "move": one.number(),
-            "board": one.position.board,
-            "played": one.played.name(),
-            "best": one.opinion.best.name(),
-            "grade": one.grade(),
-            "cost": one.cost(),
-        })
-    };
-    let grades = Grade::ALL.map(|grade| (grade.name(), review.count(grade)));
-    let ending = review.ending();
-    json!({
-        "game": number,
-        "moves": review.moves.len(),
-        "score": review.last.score,
-        "judge": judge,
-        "accuracy": review.accuracy(),
-        "grades": grades.into_iter().collect::<Value>(),
-        "ending": ending.name(),
-        "turning_point": ending.turning_point(),
-        "mistakes": review.mistakes().into_iter().map(mistake).collect::<Value>(),
-    })
-}
-
-pub fn print(title: &str, review: &Review, judge: &str) -> Result<()> {
+pub fn print(title: &str, review: &Review) -> Result<()> {
     say!(
         "{title}: {} points in {}, judged by {}",
         thousands(review.last.score as f64),
         counted(review.moves.len(), "move"),
-        printable(judge)
+        printable(&review.judge)
     )?;
     let grades = Grade::ALL.map(|grade| {
         let count = thousands(review.count(grade) as f64);

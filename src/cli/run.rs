@@ -1,17 +1,13 @@
 use super::display::DisplayFlags;
-use super::entrant::{BotFlags, Entrant};
+use super::entrant::{self, BotFlags};
 use super::flags::{ForceFlag, GameFlags, SearchFlags, random_seed, whole_number};
-use super::standings;
 use super::watch::Watcher;
-use crate::files::Kind;
-use crate::game::End;
-use crate::interrupt;
-use crate::lab::contestant::{Brain, Contestant};
-use crate::lab::games::{GameId, GamePool};
-use crate::lab::{records::RecordFile, summary::Tally};
-use crate::play::{GameSettings, Record};
+use super::{interrupt, standings};
 use anyhow::Result;
-use std::collections::BTreeMap;
+use augur::files::Kind;
+use augur::game::End;
+use augur::lab::{Entrant, Games, Identity, RecordFile, Tally, play_games};
+use augur::play::{GameSettings, Record};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -43,19 +39,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let entrant = Entrant::open(&args.file, &args.search, &args.game, &args.bot)?;
-    let settings = entrant.identity.settings.game;
-    let mut outputs = args.force.outputs(entrant.inputs());
+    let entrant = entrant::open(&args.file, &args.search, &args.bot)?;
+    let settings = args.game.settings(&args.search)?;
+    let mut outputs = args.force.outputs(&entrant.inputs);
     let records = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
     let records = records.map(RecordFile::new).transpose()?;
     interrupt::listen()?;
-    let contestant = entrant.contestant()?;
-    let brain = &contestant.brain;
     let mut results = Results {
         flags: &args.display,
         records,
-        played_by: &contestant,
-        tally: Tally::new(&entrant.identity.strategy),
+        played_by: entrant.identity(settings),
+        repeats: entrant.repeats(),
+        tally: Tally::new(&entrant.name),
     };
     #[cfg(feature = "browser")]
     if args.browser.browser {
@@ -65,27 +60,26 @@ pub fn run(args: &Args) -> Result<()> {
             games: args.games,
             limits: settings.limits,
         };
-        let mut chooser = brain.chooser(args.search.threads(), interrupt::token())?;
+        let mut chooser = entrant.chooser(&mut args.search.host(false))?;
         let played = run.play(&mut *chooser, &mut |record| results.add(record));
         return results.print_summary().and(played);
     }
-    let played = play_built_in(args, brain, settings, &mut results);
+    let played = play_built_in(args, &entrant, settings, &mut results);
     results.print_summary().and(played)
 }
 
 fn play_built_in(
     args: &Args,
-    brain: &Brain,
+    entrant: &Entrant,
     settings: GameSettings,
     results: &mut Results,
 ) -> Result<()> {
     let first_seed = args.seed.unwrap_or_else(random_seed);
-    let seeds = (0..args.games).map(|game| first_seed.wrapping_add(game));
     if args.games == 1 || args.display.is_watched() {
-        let mut player = brain.chooser(args.search.threads(), interrupt::token())?;
+        let mut player = entrant.chooser(&mut args.search.host(false))?;
         let mut watcher = Watcher::new(&args.display);
         let name = args.file.to_string_lossy();
-        for seed in seeds {
+        for seed in (0..args.games).map(|game| first_seed.wrapping_add(game)) {
             results.add(&watcher.play(&name, &mut *player, seed, settings)?)?;
             if watcher.is_done() {
                 break;
@@ -93,45 +87,35 @@ fn play_built_in(
         }
         return Ok(());
     }
-    // Games end in any order, and are printed in the order of their seeds.
-    let mut waiting = BTreeMap::new();
-    let mut next = 0;
-    let mut pool = GamePool::new(settings, args.search.threads(), &interrupt::token());
-    let played = pool.play(
-        &[brain],
-        seeds.map(|seed| GameId { slot: 0, seed }),
-        |GameId { seed, .. }, record| {
-            waiting.insert(seed.wrapping_sub(first_seed), record);
-            while let Some(record) = waiting.remove(&next) {
-                next += 1;
-                results.add(&record)?;
-            }
-            Ok(())
-        },
-    );
-    // Each is saved even if nothing can be printed any more.
-    let mut outcome = played;
-    for record in waiting.values() {
-        outcome = outcome.and(results.add(record));
-    }
-    outcome
+    let games = Games {
+        first_seed,
+        settings,
+        ..Games::new(args.games)
+    };
+    let add = |record| results.add(&record).map_err(augur::Error::external);
+    Ok(play_games(
+        entrant,
+        games,
+        &mut args.search.host(false),
+        add,
+    )?)
 }
 
 /// Where finished games go.
 pub struct Results<'a> {
     flags: &'a DisplayFlags,
     records: Option<RecordFile>,
-    played_by: &'a Contestant,
+    played_by: Identity,
+    repeats: bool,
     tally: Tally,
 }
 
 impl Results<'_> {
     pub fn add(&mut self, record: &Record) -> Result<()> {
-        let Contestant {
-            identity, repeats, ..
-        } = self.played_by;
         let saved = match &mut self.records {
-            Some(records) => records.append(record, identity, *repeats).map(drop),
+            Some(records) => records
+                .append_by(record, &self.played_by, self.repeats)
+                .map(drop),
             None => Ok(()),
         };
         if record.result.end != End::Interrupted {
@@ -141,7 +125,8 @@ impl Results<'_> {
             );
         }
         let printed = self.flags.print_result(&record.result);
-        saved.and(printed)
+        saved?;
+        printed
     }
 
     fn print_summary(&self) -> Result<()> {

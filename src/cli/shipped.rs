@@ -1,14 +1,15 @@
 //! `list`, `show` and `new`: the strategies that are built in.
 
-use super::output;
-use crate::diagnostic::{closest, quoted_list};
-use crate::lab::words;
-use crate::shipped::{SHIPPED, summary, text_of};
-use crate::{files, text::printable};
-use anyhow::{Result, anyhow};
-use std::path::PathBuf;
+use super::{output, words};
+use anyhow::{Result, bail};
+use augur::source::Sources;
+use augur::source::shipped::{SHIPPED, summary};
+use augur::{files, text::printable};
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
 
 const STARTER: &str = include_str!("starter.strat");
+const LEARNED_STARTER: &str = include_str!("starter-learned.strat");
 
 #[derive(clap::Args)]
 pub struct ListArgs {
@@ -44,21 +45,7 @@ pub fn list(args: &ListArgs) -> Result<()> {
 }
 
 pub fn show(args: &ShowArgs) -> Result<()> {
-    let names = || SHIPPED.iter().map(|&(name, _)| name);
-    let text = text_of(&args.name).ok_or_else(|| match closest(&args.name, names()) {
-        Some(meant) => anyhow!(
-            "no strategy is called `{}`; did you mean `{meant}`?",
-            args.name
-        ),
-        None => {
-            anyhow!(
-                "no strategy is called `{}`; there are {}",
-                args.name,
-                quoted_list(names())
-            )
-        }
-    })?;
-    say!("{}", text.trim_end())
+    say!("{}", Sources::shipped(&args.name)?.root_text().trim_end())
 }
 
 pub fn new(args: &NewArgs) -> Result<()> {
@@ -72,12 +59,30 @@ pub fn new(args: &NewArgs) -> Result<()> {
         args.name.with_added_extension("strat")
     };
     if args.learned {
-        return super::train::write_starter(&path);
+        return write_learned_starter(&path);
     }
     files::create_new(&path, STARTER.as_bytes())?;
     let name = printable(&path.display().to_string());
     say!(
         "Wrote {name}. Watch it play with `augur run {}`.",
+        words::quote(&name)
+    )
+}
+
+/// For `new --learned`: a strategy whose weights are named after it.
+fn write_learned_starter(path: &Path) -> Result<()> {
+    let weights = path.with_extension("weights");
+    let name = weights.file_name().and_then(OsStr::to_str);
+    let Some(name) = name.filter(|name| !name.contains(['"', '“', '”', '„', '\n', '\r']))
+    else {
+        bail!(
+            "the weights are named after the strategy, so its name must be plain text without quotes"
+        );
+    };
+    files::create_new(path, LEARNED_STARTER.replace("WEIGHTS", name).as_bytes())?;
+    let name = printable(&path.display().to_string());
+    say!(
+        "Wrote {name}. Teach it to play with `augur train {}`.",
         words::quote(&name)
     )
 }

@@ -1,18 +1,12 @@
-//! `augur solve`, and the solving that other commands do before they play.
+//! `augur solve`.
 
-use super::flags::{SetFlags, chance};
-use super::input::Source;
-use super::output::{self, Reported};
-use crate::interrupt;
-use crate::strategy::{Formation, Table};
-use crate::tables::{Cache, Checking, Listed, Progress, SolveOptions, Tables, size_text};
-use crate::text::{counted, printable, thousands};
-use anyhow::{Result, ensure};
+use super::flags::{SetFlags, chance, threads_or_all};
+use super::{input, interrupt, output, progress};
+use anyhow::Result;
+use augur::tables::{Cache, CachedTable, SolvedTable};
+use augur::text::{counted, printable, size_text, thousands};
 use clap::{ArgGroup, value_parser};
-use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use serde_json::json;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 #[command(group(ArgGroup::new("job").required(true).args(["file", "list", "clear"])))]
@@ -50,7 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
         cache.list()?
     };
     if args.json {
-        return files.iter().try_for_each(print_listed_json);
+        return files.iter().try_for_each(output::json);
     }
     let count = counted(files.len(), "table");
     let size = size_text(files.iter().map(|file| file.bytes).sum());
@@ -66,172 +60,45 @@ pub fn run(args: &Args) -> Result<()> {
     say!("{count} ({size}) in {folder}")
 }
 
-/// A strategy's tables, for a command that plays. It solves those that are missing, and says so.
-pub fn tables_for(wanted: &[Table], four_chance: f64) -> Result<Tables> {
-    let options = SolveOptions {
-        cancel: interrupt::token(),
-        ..SolveOptions::default()
-    };
-    let mut display = Display::default();
-    let tables = Tables::open(wanted, four_chance, &options, &mut |progress| {
-        display.show(progress)
-    });
-    ensure!(tables.is_ok() || !interrupt::requested(), Reported);
-    tables
-}
-
 fn solve(file: &Path, cache: &Cache, args: &Args) -> Result<()> {
-    let source = Source::open(file)?;
-    let strategy = source.strategy(&args.parameters.set)?;
-    if strategy.tables.is_empty() {
-        note!(
-            "{} has no TABLE, so there is nothing to solve",
-            printable(&source.name)
-        );
-        return Ok(());
-    }
+    let strategy = input::strategy(file, &args.parameters.set)?;
     interrupt::listen()?;
-    let four_chance = args
-        .four_chance
-        .unwrap_or(strategy.search.rules.four_chance);
-    let options = SolveOptions {
-        threads: args.threads.map_or(0, usize::from),
-        cancel: interrupt::token(),
-        ..SolveOptions::default()
-    };
-    let mut display = Display::default();
-    let mut rows = vec![row!["table", "boards", "size", "time"]];
-    for table in &strategy.tables {
-        let start = Instant::now();
-        let observer = &mut |progress: Progress| display.show(progress);
-        let fetched = cache.fetch(table, four_chance, Checking::Everything, &options, observer);
-        ensure!(!interrupt::requested(), Reported);
-        let fetched = fetched?;
-        let seconds = start.elapsed().as_secs_f64();
-        let boards = table.formation.boards() as u64;
-        let bytes = fetched.solved.size();
+    let mut host = progress::host(threads_or_all(args.threads), "tables", false);
+    let tables = cache.solve(&strategy, args.four_chance, &mut host, |table| {
         if args.json {
-            output::json(&json!({
-                "table": table.label,
-                "boards": boards,
-                "bytes": bytes,
-                "seconds": seconds,
-                "cached": fetched.was_cached,
-            }))?;
+            output::json(table).map_err(augur::Error::external)?;
         }
-        let time = if fetched.was_cached {
-            "cached".into()
-        } else {
-            format!("{seconds:.1} s")
-        };
-        rows.push(row![
-            table.label,
-            thousands(boards as f64),
-            size_text(bytes),
-            time
-        ]);
-    }
-    if args.json {
         Ok(())
-    } else {
-        output::table(&rows)
+    })?;
+    if tables.is_empty() {
+        let name = printable(strategy.sources().name());
+        note!("{name} has no TABLE, so there is nothing to solve");
+    } else if !args.json {
+        let mut rows = vec![row!["table", "boards", "size", "time"]];
+        rows.extend(tables.iter().map(solved_row));
+        output::table(&rows)?;
     }
+    Ok(())
 }
 
-fn listed_row(file: &Listed) -> Vec<String> {
+fn solved_row(solved: &SolvedTable) -> Vec<String> {
+    let time = if solved.cached {
+        "cached".into()
+    } else {
+        format!("{:.1} s", solved.seconds)
+    };
+    let boards = thousands(solved.boards as f64);
+    row![solved.table, boards, size_text(solved.bytes), time]
+}
+
+fn listed_row(file: &CachedTable) -> Vec<String> {
     let name = file.path.file_name().unwrap_or_default().display();
     let size = size_text(file.bytes);
-    match &file.header {
-        Some(header) if file.is_finished => {
-            let boards = thousands(Formation(header.meaning.cells).boards() as f64);
-            row![header.label, boards, header.meaning.four_chance, size, name]
+    match (&file.table, file.boards, file.four_chance) {
+        _ if !file.finished => row!["(unfinished)", "", "", size, name],
+        (Some(label), Some(boards), Some(four_chance)) => {
+            row![label, thousands(boards as f64), four_chance, size, name]
         }
-        _ if file.is_finished => row!["(unreadable)", "", "", size, name],
-        _ => row!["(unfinished)", "", "", size, name],
-    }
-}
-
-fn print_listed_json(file: &Listed) -> Result<()> {
-    let header = file.header.as_ref();
-    output::json(&json!({
-        "table": header.map(|header| &header.label),
-        "boards": header.map(|header| Formation(header.meaning.cells).boards() as u64),
-        "four_chance": header.map(|header| header.meaning.four_chance),
-        "bytes": file.bytes,
-        "finished": file.is_finished,
-        "path": file.path.display().to_string(),
-    }))
-}
-
-/// Reports on stderr: with a bar on a terminal, and elsewhere with a line now and then.
-#[derive(Default)]
-struct Display {
-    bar: Option<ProgressBar>,
-    /// How far into the table's solving the last line was printed.
-    last_line: Duration,
-}
-
-impl Display {
-    const STEPS: f64 = 10_000.0;
-    const LINE_EVERY: Duration = Duration::from_secs(10);
-
-    fn show(&mut self, progress: Progress) {
-        match progress {
-            Progress::Unusable { label, why } => {
-                note!(
-                    "the cached table `{label}` cannot be used: {}",
-                    printable(&why)
-                );
-            }
-            Progress::Waiting { label } => {
-                note!("waiting for another process, which is solving the table `{label}`");
-            }
-            Progress::Started {
-                label,
-                boards,
-                needs,
-            } => {
-                note!(
-                    "solving the table `{label}`, once: {} boards, up to {} of memory and {} of disk",
-                    thousands(boards as f64),
-                    size_text(needs.memory),
-                    size_text(needs.disk)
-                );
-                self.start();
-            }
-            Progress::Advanced { share } => self.advance(share),
-            Progress::Finished { label, bytes } => {
-                let seconds = self
-                    .bar
-                    .take()
-                    .map_or(0.0, |bar| bar.elapsed().as_secs_f64());
-                note!("solved `{label}` in {seconds:.1} s: {}", size_text(bytes));
-            }
-        }
-    }
-
-    fn start(&mut self) {
-        let style = ProgressStyle::with_template("{bar:32} {percent}%, about {eta} left");
-        let bar = ProgressBar::new(Self::STEPS as u64)
-            .with_style(style.expect("the template is valid"))
-            .with_finish(ProgressFinish::AndClear);
-        if !output::can_redraw(&std::io::stderr()) {
-            bar.set_draw_target(ProgressDrawTarget::hidden());
-        }
-        self.bar = Some(bar);
-        self.last_line = Duration::ZERO;
-    }
-
-    fn advance(&mut self, share: f64) {
-        let Some(bar) = &self.bar else { return };
-        bar.set_position((share * Self::STEPS) as u64);
-        if bar.is_hidden() && bar.elapsed() > self.last_line + Self::LINE_EVERY {
-            self.last_line = bar.elapsed();
-            note!(
-                "{:.0}%, about {} left",
-                100.0 * share,
-                HumanDuration(bar.eta())
-            );
-        }
+        _ => row!["(unreadable)", "", "", size, name],
     }
 }

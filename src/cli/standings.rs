@@ -1,14 +1,11 @@
-//! Shows the progress and the statistics of the lab's commands.
+//! Shows the statistics of the lab's commands.
 
 use super::flags::ForceFlag;
-use super::output::{self, Progress};
-use crate::files::{Kind, OutputFile, Outputs};
-use crate::lab::results::Run;
-use crate::lab::summary::{Summary, Tally, comparisons, table_labels, telling_tiles};
-use crate::lab::{Observer, report};
-use crate::text::{counted, printable, thousands};
+use super::output;
 use anyhow::{Result, ensure};
-use serde_json::json;
+use augur::files::{Kind, OutputFile, Outputs};
+use augur::lab::{Comparison, Standings, Summary, table_labels, telling_tiles};
+use augur::text::{counted, printable, thousands};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -29,46 +26,7 @@ pub struct ReportFlags {
 
 impl ReportFlags {
     pub fn claim_report(&self, outputs: &mut Outputs) -> Result<Option<OutputFile>> {
-        outputs.claim_if(self.report.as_deref(), Kind::Report)
-    }
-}
-
-/// Shows a run's progress on stderr, until it is dropped.
-pub struct Reporter {
-    quiet: bool,
-    progress: Option<Progress>,
-}
-
-impl Reporter {
-    pub fn new(quiet: bool) -> Self {
-        Self {
-            quiet,
-            progress: None,
-        }
-    }
-}
-
-impl Observer for Reporter {
-    fn started(&mut self, games: u64) {
-        self.progress = Some(Progress::new(games, self.quiet));
-    }
-
-    fn game_ended(&mut self) {
-        if let Some(progress) = &mut self.progress {
-            progress.advance();
-        }
-    }
-
-    fn note(&mut self, line: &str) {
-        match &mut self.progress {
-            Some(progress) => progress.note(line),
-            None if self.quiet => {}
-            None => note!("{line}"),
-        }
-    }
-
-    fn warn(&mut self, line: &str) {
-        note!("warning: {line}");
+        Ok(outputs.claim_if(self.report.as_deref(), Kind::Report)?)
     }
 }
 
@@ -83,29 +41,27 @@ pub fn headline(summary: &Summary) -> String {
     )
 }
 
-/// Prints the results, and writes the report if one is wanted. Each run has its tally.
-pub fn publish(
-    runs: &[Run],
-    tallies: &[Tally],
-    json: bool,
-    report: Option<OutputFile>,
-) -> Result<()> {
-    let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
-    ensure!(!summaries.is_empty(), "no game was finished");
-    let printed = if !json {
-        print(tallies, &summaries)
-    } else if runs[0].slots > 1 {
-        output::json(&json!({"results": summaries, "differences": comparisons(tallies)}))
+/// Prints the results, and writes the report if one is wanted.
+pub fn publish(standings: &Standings, json: bool, report: Option<OutputFile>) -> Result<()> {
+    let has_games = standings.tallies.iter().any(|tally| !tally.is_empty());
+    ensure!(has_games, "no game was finished");
+    let printed = if json {
+        output::json(standings)
     } else {
-        output::json(&summaries[0])
+        print(&standings.summaries(), &standings.comparisons())
     };
-    if let Some(mut target) = report {
-        target.write(report::games_page(runs, tallies)?.as_bytes())?;
-    }
+    write_report(report, || standings.page())?;
     printed
 }
 
-pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
+pub fn write_report(report: Option<OutputFile>, page: impl FnOnce() -> String) -> Result<()> {
+    if let Some(mut target) = report {
+        target.write(page().as_bytes())?;
+    }
+    Ok(())
+}
+
+pub fn print(summaries: &[Summary], comparisons: &[Comparison]) -> Result<()> {
     let line = |label: &str, cell: &dyn Fn(&Summary) -> String| {
         [label.to_string()]
             .into_iter()
@@ -146,7 +102,7 @@ pub fn print(tallies: &[Tally], summaries: &[Summary]) -> Result<()> {
         }));
     }
     output::table(&rows)?;
-    for comparison in comparisons(tallies) {
+    for comparison in comparisons {
         say!("\n{}.", printable(&comparison.sentence()))?;
     }
     Ok(())

@@ -1,21 +1,16 @@
 //! `tune`: better numbers for a strategy.
 
-use super::entrant::inputs_of;
 use super::flags::{GameFlags, SearchFlags, chance};
-use super::input::Source;
-use super::output;
-use super::standings::{self, ReportFlags, Reporter};
-use crate::interrupt;
-use crate::lab::settings::Settings;
-use crate::lab::statistics::Verdict;
-use crate::lab::summary::{Summary, Tally};
-use crate::lab::tune::{self, Config, Destination, Executor, Files, Outcome, Runner};
-use crate::lab::{report, words};
-use crate::text::{compact, printable};
+use super::runner::Runner;
+use super::standings::{self, ReportFlags};
+use super::{interrupt, output, progress, words};
 use anyhow::{Context, Result, ensure};
+use augur::lab::Verdict;
+use augur::source::Sources;
+use augur::text::{compact, printable};
+use augur::tune::{Destination, Launcher, Options, Tuned, tune};
 use clap::value_parser;
-use serde_json::{Map, Value, json};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -68,86 +63,55 @@ pub struct Args {
     output: ReportFlags,
 }
 
-impl Args {
-    fn what_is_tuned(&self) -> &'static str {
-        if self.auto { "multiplier" } else { "parameter" }
-    }
-}
-
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(args.step > 0.0, "--step must be above 0");
-    let source = Source::open(&args.file)?;
-    let fixed = &args.search.parameters.set;
-    let strategy = source.strategy(fixed)?;
-    // The candidates' texts hold the values of --set.
-    let game = args.game.settings(&args.search)?.game;
-    let settings = Settings::new(args.search.options(), game, &[]);
-
-    let mut outputs = args.output.force.outputs(inputs_of(&source, &strategy));
-    let destination = destination(args, &source, outputs.is_forced())?;
-    let files = Files::claim(
-        &mut outputs,
-        &destination,
-        &source.sources,
-        source.flavour,
-        args.resume,
-    )?;
-    let report = args.output.claim_report(&mut outputs)?;
-
-    interrupt::listen()?;
-    let cancel = interrupt::token();
-    let executor = match &args.runner {
-        Some(launcher) => Executor::Remote(runner(args, launcher, &settings)?),
-        None => {
-            // Solved now, so that the candidates find them in the cache.
-            args.search.tables_of(&strategy)?;
-            let (search, threads) = (args.search.options(), args.search.threads());
-            Executor::local(search, game, super::simd()?, threads, &cancel)
-        }
-    };
-    let config = Config {
-        sources: &source.sources,
-        fixed,
+    let player = args.search.player(&args.file)?;
+    let runner = args
+        .runner
+        .as_ref()
+        .map(|launcher| runner(args, launcher))
+        .transpose()?;
+    let options = Options {
         auto: args.auto,
         games: args.games,
         generations: args.generations as usize,
         population: args.population.map(usize::from),
         step: args.step,
-        test_games: args.test_games.unwrap_or(4 * args.games),
+        test_games: args.test_games,
         seed: args.seed,
-        settings,
-        executor,
-        cancel,
-        files,
+        game: args.game.settings(&args.search)?,
+        resume: args.resume,
+        launcher: runner.as_ref().map(|runner| runner as &dyn Launcher),
     };
-    let outcome = tune::run(config, &mut Reporter::new(args.output.quiet))?;
-    let Some(outcome) = outcome else {
-        note!(
-            "stopped; the same command with --resume goes on from {}",
-            printable(&destination.checkpoint_path().to_string_lossy())
-        );
+    let mut outputs = args.output.force.outputs(player.strategy().inputs());
+    let destination = destination(args, player.strategy().sources(), outputs.is_forced())?;
+    let report = args.output.claim_report(&mut outputs)?;
+
+    interrupt::listen()?;
+    let mut host = args.search.host(args.output.quiet);
+    let tuned = tune(&player, &options, &destination, &mut outputs, &mut host)?;
+    drop(host);
+    let Some(tuned) = tuned else {
+        progress::stopped_at(&destination.checkpoint_path());
         return Ok(());
     };
-
-    let printed = print_outcome(args, &outcome, destination.path());
-    let mut reported = Ok(());
-    if let Some(mut target) = report {
-        let page = report::tuning_page(&source.name, args.what_is_tuned(), &outcome)?;
-        reported = target.write(page.as_bytes());
-    }
-    outcome.written.and(reported).and(printed)
+    let printed = print(&tuned, args.output.json);
+    let reported = standings::write_report(report, || tuned.page());
+    tuned.written?;
+    reported.and(printed)
 }
 
-fn destination(args: &Args, source: &Source, force: bool) -> Result<Destination> {
+fn destination(args: &Args, sources: &Sources, force: bool) -> Result<Destination> {
     if let Some(out) = &args.out {
         return Ok(Destination::Other(out.clone()));
     }
     if args.in_place {
-        let path = source.path.clone();
-        let path = path.context("--in-place needs a file, not stdin or a shipped strategy")?;
-        return Ok(Destination::InPlace(path));
+        ensure!(
+            sources.is_file(),
+            "--in-place needs a file, not stdin or a shipped strategy"
+        );
+        return Ok(Destination::InPlace(args.file.clone()));
     }
-    let path = if source.name == "-" {
+    let path = if sources.name() == "-" {
         "tuned.strat".into()
     } else {
         args.file.with_extension("tuned.strat")
@@ -160,51 +124,32 @@ fn destination(args: &Args, source: &Source, force: bool) -> Result<Destination>
     Ok(Destination::Other(path))
 }
 
-fn runner(args: &Args, launcher: &str, settings: &Settings) -> Result<Runner> {
+fn runner(args: &Args, launcher: &str) -> Result<Runner> {
     let mut command = words::split(launcher).context("cannot read --runner")?;
     command.push(match &args.remote_augur {
         Some(path) => path.clone(),
         None => std::env::current_exe()?.display().to_string(),
     });
-    let mut flags = settings.flags();
-    // By default, a batch uses all the cores that it is given.
-    if let Some(threads) = args.search.threads {
-        flags.push(format!("--threads={threads}"));
-    }
     Ok(Runner {
         command,
-        flags,
+        threads: args.search.threads,
         jobs: args.jobs.map(usize::from),
     })
 }
 
-fn print_outcome(args: &Args, outcome: &Outcome, out: &Path) -> Result<()> {
-    let tallies = &outcome.tallies;
-    let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
-    let comparison = tallies[0]
-        .compare(&tallies[1])
-        .context("the test played no games")?;
+fn print(tuned: &Tuned, json: bool) -> Result<()> {
+    let comparisons = tuned.test.comparisons();
+    let comparison = comparisons.first().context("the test played no games")?;
     if comparison.difference.verdict != Verdict::Better {
         note!(
             "warning: no gain was shown on unseen seeds; keep the original, or tune with more --games and --generations"
         );
     }
-    let out = outcome.written.is_ok().then(|| out.display().to_string());
-    if args.output.json {
-        let changes = outcome.changes.iter();
-        let params: Map<String, Value> = changes
-            .map(|change| (change.name.clone(), change.after.into()))
-            .collect();
-        return output::json(&json!({
-            "params": params,
-            "before": summaries[0],
-            "after": summaries[1],
-            "difference": comparison,
-            "out": out,
-        }));
+    if json {
+        return output::json(tuned);
     }
-    let mut rows = vec![row![args.what_is_tuned(), "before", "after"]];
-    for change in &outcome.changes {
+    let mut rows = vec![row![tuned.noun, "before", "after"]];
+    for change in &tuned.changes {
         rows.push(row![
             change.name,
             compact(change.before, 17),
@@ -213,9 +158,9 @@ fn print_outcome(args: &Args, outcome: &Outcome, out: &Path) -> Result<()> {
     }
     output::table(&rows)?;
     say!("\nOn seeds that were never tuned on:")?;
-    standings::print(tallies, &summaries)?;
-    if let Some(out) = out {
-        say!("Wrote {}.", printable(&out))?;
+    standings::print(&tuned.test.summaries(), &comparisons)?;
+    if let Ok(out) = &tuned.written {
+        say!("Wrote {}.", printable(&out.to_string_lossy()))?;
     }
     Ok(())
 }

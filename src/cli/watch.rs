@@ -1,12 +1,12 @@
 //! Shows games as they are played or replayed: in the app if someone can use it, and else plainly.
 
 use super::display::{Display, DisplayFlags};
+use super::interrupt;
 use super::output;
-use crate::game::Step;
-use crate::interrupt;
-use crate::play::{Chooser, Frame, GameSettings, Record, play_game};
 use crate::tui::{Look, Pace, Screen, Snapshot, Viewer};
 use anyhow::Result;
+use augur::game::Step;
+use augur::play::{Chooser, Frame, GameSettings, Record, play_game};
 
 /// Call `interrupt::listen` first, so that a signal gives the terminal back.
 pub fn open_screen(shows_ranks: bool) -> Result<Screen> {
@@ -47,17 +47,17 @@ impl<'a> Watcher<'a> {
     ) -> Result<Record> {
         let mut display = Display::new(self.flags);
         if !self.flags.uses_app() {
-            return play_game(player, seed, settings, |frame| {
+            return Ok(play_game(player, seed, settings, |frame| {
                 display.show(frame);
                 true
-            });
+            })?);
         }
         let mut screen = open_screen(self.flags.shows_ranks())?;
         let mut viewer = Viewer::live(format!("{name}, seed {seed}"), self.pace);
         let mut last = Frame::default();
         let mut shown = Ok(());
         let record = play_game(player, seed, settings, |frame| {
-            last = *frame;
+            last = frame.clone();
             viewer.add(frame);
             shown = screen.follow(&mut viewer);
             shown.is_ok() && !viewer.has_quit()

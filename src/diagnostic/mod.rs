@@ -1,11 +1,19 @@
 //! Errors, warnings and notes as plain data, and their rendering.
+//!
+//! The parser and the checker report a [`Finding`], whose places are byte offsets. With its files,
+//! lines and columns it becomes a [`Diagnostic`], which is what users get.
 
+#[allow(missing_docs, reason = "`docs/checking.md` explains each code")]
 mod code;
+mod located;
 mod render;
 mod suggest;
 
 pub use code::Code;
-pub use render::{Excerpt, render, render_in};
+pub use located::{Diagnostic, Location, Replacement};
+pub use render::Excerpt;
+#[cfg(test)]
+pub use render::render;
 pub use suggest::{closest, quoted_list};
 
 /// A range of bytes in a strategy's text.
@@ -37,15 +45,21 @@ impl Span {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+/// How serious a [`Diagnostic`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Severity {
+    /// The strategy cannot be loaded.
     Error,
+    /// The strategy plays, but likely not as its author meant.
     Warning,
+    /// Something that is worth knowing.
     Note,
 }
 
 impl Severity {
+    /// `error`, `warning` or `note`.
     pub fn name(self) -> &'static str {
         ["error", "warning", "note"][self as usize]
     }
@@ -72,7 +86,7 @@ pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Diagnostic {
+pub struct Finding {
     pub code: Code,
     pub span: Span,
     pub message: String,
@@ -83,7 +97,7 @@ pub struct Diagnostic {
     pub fix: Vec<Edit>,
 }
 
-impl Diagnostic {
+impl Finding {
     pub fn new(
         code: Code,
         span: Span,

@@ -1,6 +1,6 @@
 //! Draws diagnostics as rustc would.
 
-use super::{Diagnostic, Severity, Span};
+use super::{Finding, Severity, Span};
 use crate::text::printable;
 use annotate_snippets::{AnnotationKind, Group, Level, Patch, Renderer, Snippet};
 use std::ops::Range;
@@ -9,39 +9,32 @@ use std::ops::Range;
 const LONGEST_PATCHED_LINE: usize = 200;
 
 /// A file to quote from.
-#[derive(Clone, Copy)]
-pub struct Excerpt<'a> {
-    pub path: &'a str,
-    pub text: &'a str,
+pub struct Excerpt {
+    pub path: String,
+    pub text: String,
     /// The offset that spans give to its first byte.
     pub start: usize,
 }
 
-impl<'a> Excerpt<'a> {
-    fn snippet<T: Clone>(self) -> Snippet<'a, T> {
+impl Excerpt {
+    fn snippet<T: Clone>(&self) -> Snippet<'_, T> {
         // A snippet needs a line to point at.
-        let text = if self.text.is_empty() { " " } else { self.text };
-        Snippet::source(text).path(printable(self.path))
+        let text = if self.text.is_empty() {
+            " "
+        } else {
+            &self.text
+        };
+        Snippet::source(text).path(printable(&self.path))
     }
 
-    fn range(self, span: Span) -> Range<usize> {
+    fn range(&self, span: Span) -> Range<usize> {
         span.start - self.start..(span.end - self.start).min(self.text.len())
     }
 }
 
-/// Draws a diagnostic of a file that imports nothing.
-pub fn render(diagnostic: &Diagnostic, path: &str, text: &str, colour: bool) -> String {
-    let start = 0;
-    render_in(diagnostic, &|_| Excerpt { path, text, start }, &[], colour)
-}
-
-/// Draws a diagnostic whose spans may lie in several files, with `notes` under it.
-pub fn render_in<'a>(
-    diagnostic: &'a Diagnostic,
-    file_of: &dyn Fn(Span) -> Excerpt<'a>,
-    notes: &[String],
-    colour: bool,
-) -> String {
+/// Draws a finding whose spans lie in `files`, with `notes` under it.
+pub fn render(diagnostic: &Finding, files: &[Excerpt], notes: &[String], colour: bool) -> String {
+    let file_of = &|span: Span| &files[files.partition_point(|file| file.start <= span.start) - 1];
     let mut problem = problem(diagnostic, file_of);
     for note in notes {
         problem = problem.element(Level::NOTE.message(printable(note)));
@@ -61,7 +54,7 @@ pub fn render_in<'a>(
     renderer.render(&report)
 }
 
-fn problem<'a>(diagnostic: &'a Diagnostic, file_of: &dyn Fn(Span) -> Excerpt<'a>) -> Group<'a> {
+fn problem<'a>(diagnostic: &'a Finding, file_of: &dyn Fn(Span) -> &'a Excerpt) -> Group<'a> {
     let level = match diagnostic.code.severity() {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -86,8 +79,8 @@ fn problem<'a>(diagnostic: &'a Diagnostic, file_of: &dyn Fn(Span) -> Excerpt<'a>
 
 /// The fix, file by file; or nothing, if it cannot be shown.
 fn patches<'a>(
-    diagnostic: &'a Diagnostic,
-    file_of: &dyn Fn(Span) -> Excerpt<'a>,
+    diagnostic: &'a Finding,
+    file_of: &dyn Fn(Span) -> &'a Excerpt,
 ) -> Vec<Snippet<'a, Patch<'a>>> {
     let mut snippets = Vec::new();
     let by_file = diagnostic

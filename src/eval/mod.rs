@@ -21,7 +21,7 @@ pub use scorer::{Fault, Scorer};
 
 use crate::game::{Board, bitboard, bitboard::Bits, positions};
 use crate::simd::Simd;
-use crate::strategy::Strategy;
+use crate::strategy::StrategyModel;
 use encoding::Encoding;
 use program::Program;
 use std::sync::OnceLock;
@@ -35,7 +35,7 @@ const ROUNDING: f64 = 1e-14;
 /// A compiled strategy. Any number of threads can share it.
 pub struct Evaluator {
     simd: Simd,
-    strategy: Strategy,
+    strategy: StrategyModel,
     packed: Program<Bits>,
     wide: OnceLock<Program<Board>>,
     best_image: bool,
@@ -44,7 +44,7 @@ pub struct Evaluator {
 }
 
 impl Evaluator {
-    pub fn new(strategy: &Strategy, simd: Simd) -> Self {
+    pub fn new(strategy: &StrategyModel, simd: Simd) -> Self {
         let packed = Program::new(strategy);
         packed.prepare(positions::for_lint);
         let best_image = strategy.score.best_image;

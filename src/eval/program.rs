@@ -9,7 +9,7 @@ use super::plan::{Place, PlacedTerm};
 use super::switches::{Conditions, Switches};
 use super::tables::TableStore;
 use crate::game::{Board, bitboard::Bits};
-use crate::strategy::{BoardFormula, Component, Strategy, formula::Formula};
+use crate::strategy::{BoardFormula, Component, StrategyModel, formula::Formula};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// Each of these conditions doubles the number of main sums, which take up to 4 MB each. A
@@ -28,7 +28,7 @@ struct Parts {
 }
 
 impl Parts {
-    fn new(strategy: &Strategy) -> Self {
+    fn new(strategy: &StrategyModel) -> Self {
         let components = strategy.components.len();
         let Some(formula) = &strategy.score.formula else {
             return Self {
@@ -83,7 +83,7 @@ pub struct Program<B: Encoding> {
 }
 
 impl<B: Encoding> Program<B> {
-    pub fn new(strategy: &Strategy) -> Self {
+    pub fn new(strategy: &StrategyModel) -> Self {
         let conditions = Conditions::new(&strategy.components);
         let parts = Parts::new(strategy);
         let mut folded: Vec<usize> = (parts.scaled.iter())
@@ -185,7 +185,7 @@ impl<B: Encoding> Program<B> {
 }
 
 /// What becomes of each term of the `board` components and of SCORE, while every `when` holds.
-pub fn placed_terms(strategy: &Strategy) -> Vec<PlacedTerm> {
+pub fn placed_terms(strategy: &StrategyModel) -> Vec<PlacedTerm> {
     let parts = Parts::new(strategy);
     let mut placed = Vec::new();
     let mut main = Compiler::<Bits>::default();

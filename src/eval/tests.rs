@@ -1,13 +1,13 @@
 //! Compiled scores, and the values that a search makes of them, against the language's definition.
 
 use super::*;
-use crate::cancel::Cancel;
 use crate::game::{Dice, Direction, Spawn};
 use crate::play::{Engine, SearchOptions};
-use crate::rules::{DEFAULT_LOSS, Pruning};
-use crate::shipped;
+use crate::search::{DEFAULT_LOSS, Pruning};
+use crate::source::shipped;
 use crate::strategy::Word;
 use crate::testing::{board, random_board, random_strategy, strategy};
+use crate::work::Cancel;
 
 /// The first board is the position. They are scored as bitboards if all fit.
 fn compiled_scores(evaluator: &Evaluator, boards: &[Board]) -> Vec<f64> {
@@ -38,7 +38,12 @@ fn board_with_large_tiles(dice: &mut Dice) -> Board {
 }
 
 /// Compares them on the boards, whose first is the position.
-fn assert_scores_match(strategy: &Strategy, evaluator: &Evaluator, boards: &[Board], text: &str) {
+fn assert_scores_match(
+    strategy: &StrategyModel,
+    evaluator: &Evaluator,
+    boards: &[Board],
+    text: &str,
+) {
     for (&board, score) in boards.iter().zip(compiled_scores(evaluator, boards)) {
         let expected = strategy.breakdown_in(boards[0], board);
         // Terms as large as `points` may cancel, and leave their rounding behind.
@@ -156,7 +161,7 @@ fn each_term_goes_to_its_cheapest_place() {
 }
 
 /// Expectimax to depth 3, straight from the definitions: a move, a new tile, and the best reply.
-fn plain_value(strategy: &Strategy, position: Board, after: Board) -> f64 {
+fn plain_value(strategy: &StrategyModel, position: Board, after: Board) -> f64 {
     let cells: Vec<usize> = after.empty_cells().collect();
     let mut value = 0.0;
     for &cell in &cells {
@@ -221,7 +226,7 @@ fn searched_values_equal_plain_ones_on_the_best_image() {
 }
 
 /// The image that the strategy plays on, unless several tie.
-fn clear_turn(strategy: &Strategy, position: Board) -> Option<usize> {
+fn clear_turn(strategy: &StrategyModel, position: Board) -> Option<usize> {
     if !strategy.search.orient {
         return Some(0);
     }

@@ -1,9 +1,12 @@
 //! What each component adds to a board's score, and to the choice of moves.
 
+use crate::error::{Result, bail};
 use crate::game::Board;
 use crate::lint::influence::Sample;
+use crate::load::Strategy;
 use crate::source::Sources;
-use crate::strategy::{Breakdown, Component, Strategy};
+use crate::strategy::{Breakdown, Component};
+use crate::text::compact;
 use serde::Serialize;
 
 /// Which component a figure is about.
@@ -11,6 +14,7 @@ use serde::Serialize;
 pub struct ComponentName {
     /// Its label, or else its kind.
     pub name: String,
+    /// Of its header, from 1.
     pub line: usize,
     /// The file's name, if it is an imported one.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -39,6 +43,7 @@ impl ComponentName {
 /// Measured one move ahead. Each share is of all the sample's positions.
 #[derive(Clone, Debug, Serialize)]
 pub struct ComponentInfluence {
+    /// Which one.
     #[serde(flatten)]
     pub component: ComponentName,
     /// The share where it differs between moves.
@@ -67,31 +72,73 @@ pub(super) fn influences(sources: &Sources, sample: &Sample) -> Vec<ComponentInf
     components.enumerate().map(describe).collect()
 }
 
+/// One component's part in a [`BoardScore`].
 #[derive(Clone, Debug, Serialize)]
 pub struct ComponentScore {
+    /// Which one.
     #[serde(flatten)]
     pub component: ComponentName,
+    /// 0 while it is off.
     pub score: f64,
     /// Whether its `when` holds, if it has one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub on: Option<bool>,
 }
 
-/// Names the parts of a board's score. `position` is the board on which each `when` was judged.
-pub fn component_scores(
-    sources: &Sources,
-    strategy: &Strategy,
-    position: Board,
-    breakdown: &Breakdown,
-) -> Vec<ComponentScore> {
-    let describe = |(component, &score): (&Component, &f64)| ComponentScore {
-        component: ComponentName::new(sources, component),
-        score,
-        on: component.when.is_some().then(|| component.is_on(position)),
-    };
-    let components = strategy.components.iter();
-    components
-        .zip(&breakdown.components)
-        .map(describe)
-        .collect()
+/// A board's score, and where it comes from.
+#[derive(Clone, Debug, Serialize)]
+pub struct BoardScore {
+    /// The one that was scored.
+    pub board: Board,
+    /// The whole score.
+    pub total: f64,
+    /// In the order of the strategy.
+    pub components: Vec<ComponentScore>,
+    /// Whether a SCORE formula gives the total. If not, it is the components' sum.
+    #[serde(skip)]
+    pub has_formula: bool,
+}
+
+/// Scores a board component by component, with no search.
+///
+/// # Errors
+/// [`NoFiniteScore`](crate::ErrorKind::NoFiniteScore), with each component's score in its message.
+pub fn score(strategy: &Strategy, board: Board) -> Result<BoardScore> {
+    let score = BoardScore::new(strategy, board, board, &strategy.model().breakdown(board));
+    if !score.total.is_finite() {
+        let parts = score.components.iter();
+        let parts: Vec<String> = parts
+            .map(|part| format!("{} = {}", part.component.name, compact(part.score, 9)))
+            .collect();
+        bail!(
+            NoFiniteScore,
+            "{board} has no finite score, with {}",
+            parts.join(", ")
+        );
+    }
+    Ok(score)
+}
+
+impl BoardScore {
+    /// Names the parts of a breakdown. `position` is the board on which each `when` was judged.
+    pub(super) fn new(
+        strategy: &Strategy,
+        board: Board,
+        position: Board,
+        breakdown: &Breakdown,
+    ) -> Self {
+        let describe = |(component, &score): (&Component, &f64)| ComponentScore {
+            component: ComponentName::new(strategy.sources(), component),
+            score,
+            on: component.when.is_some().then(|| component.is_on(position)),
+        };
+        let model = strategy.model();
+        let components = model.components.iter().zip(&breakdown.components);
+        Self {
+            board,
+            total: breakdown.total,
+            components: components.map(describe).collect(),
+            has_formula: model.score.formula.is_some(),
+        }
+    }
 }

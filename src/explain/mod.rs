@@ -1,23 +1,33 @@
-//! What `augur explain` and `augur eval` say of a strategy, as data that serialises to their JSON.
-//! Nothing here searches, or solves a table.
+//! Why a strategy plays as it does. Each call gives data that serialises to its command's JSON.
+//!
+//! | Command | Call |
+//! |---|---|
+//! | `augur explain` | [`explain`] |
+//! | `augur eval` | [`score`] |
+//! | `augur hint` | [`hint`] |
 
 mod components;
+mod hint;
 mod tables;
 mod terms;
+mod why;
 
-pub use components::{ComponentInfluence, ComponentScore, component_scores};
+pub use components::{BoardScore, ComponentInfluence, ComponentName, ComponentScore, score};
+pub use hint::{Hint, HintOptions, hint};
 pub use tables::{CellLimit, TableSummary};
-pub use terms::TermCost;
+pub use terms::{TermCost, TermPlace};
+pub use why::Why;
 
 use crate::lint::influence::{Sample, cell_preferences};
-use crate::source::Sources;
-use crate::strategy::Strategy;
+use crate::load::Strategy;
 use serde::Serialize;
 
+/// What [`explain`] finds.
 #[derive(Clone, Debug, Serialize)]
 pub struct Explanation {
     /// How many positions from real games the components were measured in.
     pub positions: usize,
+    /// In the order of the strategy.
     pub components: Vec<ComponentInfluence>,
     /// By row and column, how the cell ranks as a place for a lone 1024. The best is 1.
     pub heat_map: [[usize; 4]; 4],
@@ -29,18 +39,18 @@ pub struct Explanation {
     pub tables: Vec<TableSummary>,
 }
 
-impl Explanation {
-    /// `strategy` is what checking `sources` gave.
-    pub fn new(sources: &Sources, strategy: &Strategy) -> Self {
-        let sample = Sample::new(strategy);
-        let preferences = cell_preferences(strategy);
-        Self {
-            positions: sample.len(),
-            components: components::influences(sources, &sample),
-            heat_map: rows_of(|cell| preferences[cell]),
-            terms: terms::costs(strategy),
-            tables: strategy.tables.iter().map(TableSummary::new).collect(),
-        }
+/// Which components decide the moves, where big tiles are wanted, and what each part costs. It neither
+/// searches nor solves a table.
+pub fn explain(strategy: &Strategy) -> Explanation {
+    let model = strategy.model();
+    let sample = Sample::new(model);
+    let preferences = cell_preferences(model);
+    Explanation {
+        positions: sample.len(),
+        components: components::influences(strategy.sources(), &sample),
+        heat_map: rows_of(|cell| preferences[cell]),
+        terms: terms::costs(model),
+        tables: model.tables.iter().map(TableSummary::new).collect(),
     }
 }
 

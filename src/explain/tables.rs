@@ -5,6 +5,7 @@ use crate::strategy::Table;
 use crate::tables::Needs;
 use serde::Serialize;
 
+/// The shape and the size of an endgame table.
 #[derive(Clone, Debug, Serialize)]
 pub struct TableSummary {
     /// Its name.
@@ -20,16 +21,19 @@ pub struct TableSummary {
     pub memory: u64,
     /// The most bytes that its file takes.
     pub disk: u64,
+    /// The table moves only if its best chance is above this.
     pub trust: f64,
     /// How many boards of each tile sum are stored, if not all.
     pub keep: Option<usize>,
 }
 
+/// What a table's cell may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum CellLimit {
+    /// A large tile that must not move.
     Wall,
-    /// The highest that is allowed there.
+    /// A tile of at most this rank.
     #[serde(untagged)]
     Rank(u8),
 }

@@ -1,10 +1,11 @@
 //! Where the evaluator puts each term of a board formula, and what that costs.
 
 use crate::eval::{Place, PlacedTerm, placed_terms};
-use crate::strategy::Strategy;
+use crate::strategy::StrategyModel;
 use crate::text::counted;
 use serde::Serialize;
 
+/// What became of one term of a formula that reads the whole board.
 #[derive(Clone, Debug, Serialize)]
 pub struct TermCost {
     /// A component's name, or `SCORE`.
@@ -12,7 +13,9 @@ pub struct TermCost {
     /// Its place among the strategy's components. `None` for SCORE.
     #[serde(skip)]
     pub component_number: Option<usize>,
+    /// As a formula.
     pub term: String,
+    /// Where the evaluator has it.
     pub place: TermPlace,
     /// In words, for each board.
     pub cost: String,
@@ -21,16 +24,19 @@ pub struct TermCost {
     pub shares_table: bool,
 }
 
+/// Where the evaluator has a term.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum TermPlace {
     /// The tables of rows and columns, which every board is looked up in anyway.
     Line,
+    /// A lookup table of its own.
     Table,
+    /// Nowhere: it is computed for each board.
     Computed,
 }
 
-pub(super) fn costs(strategy: &Strategy) -> Vec<TermCost> {
+pub(super) fn costs(strategy: &StrategyModel) -> Vec<TermCost> {
     let terms = placed_terms(strategy);
     let cost = |term: &PlacedTerm| {
         let place = match term.place {

@@ -1,21 +1,34 @@
 //! Telling augur's files apart by what they declare.
 
-use crate::{play::verse, syntax, text, versioned};
+use super::versioned;
+use crate::{syntax, text};
+use regex_lite::Regex;
 use std::fmt;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::LazyLock;
 
+/// The kinds of file that augur reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
+    /// A strategy's text.
     Strategy,
+    /// Games, move by move.
     Record,
+    /// A game that 2048verse saved.
     Replay,
+    /// The games' results, from which a bench can go on.
     Results,
+    /// Unfinished tuning or training.
     Checkpoint,
+    /// A trained network.
     Weights,
+    /// A solved endgame table.
     Table,
+    /// An HTML page.
     Report,
+    /// A row for each game.
     Csv,
 }
 
@@ -32,6 +45,16 @@ const SIGNATURES: [(&str, Kind); 3] = [
     ("augur-checkpoint-of-training\n", Kind::Checkpoint),
     ("strategy,seed,score,max_tile,", Kind::Csv),
 ];
+/// The header of any replay that we know of, whether or not we can read it.
+pub static REPLAY_HEADER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern = concat!(
+        r"^\s*(?:(?<size>\d+x\d+)-[^_]*_",
+        r"|(?<other_site>REPLAY_v\d)",
+        r"|(?<fibonacci>replay_fib_)",
+        r"|(?<old>\dx\dreplay_|replay\dx\d_|replay_(?:2x4|3x3|3x4)?))",
+    );
+    Regex::new(pattern).expect("the pattern is valid")
+});
 const REPORT_MARKS: [&str; 2] = [
     "<meta name=\"generator\" content=\"augur",
     "<p class=\"settings\">augur",
@@ -48,7 +71,7 @@ const BLOCKS: [&str; 7] = [
 
 impl Kind {
     /// `None` if the file is missing, empty, a device, or none of augur's.
-    pub fn of_file(path: &Path) -> io::Result<Option<Self>> {
+    pub(crate) fn of_file(path: &Path) -> io::Result<Option<Self>> {
         if !path.is_file() {
             return Ok(None);
         }
@@ -82,7 +105,7 @@ impl Kind {
         };
         signed
             .map(|&(_, kind)| kind)
-            .or_else(|| verse::is_replay(text).then_some(Self::Replay))
+            .or_else(|| REPLAY_HEADER.is_match(text).then_some(Self::Replay))
             .or_else(|| Self::declared_by(text))
             .or_else(later_games)
             .or_else(|| is_strategy(text).then_some(Self::Strategy))

@@ -1,7 +1,7 @@
 //! A file that grows as games end.
 
 use super::{OutputFile, cannot_write};
-use anyhow::{Context, Result};
+use crate::error::{Context, Result};
 use std::fs::File;
 use std::io::Write;
 

@@ -1,14 +1,15 @@
 //! A file that a command will write, and what was in it when the command began.
 
 use super::{cannot_write, draft, store};
+use crate::error::{Context, Result, bail, ensure};
 use crate::text;
-use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufRead, BufReader, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
+/// A file that was claimed from [`Outputs`](super::Outputs), and may be written.
 pub struct OutputFile {
     path: PathBuf,
     /// A device, a pipe, or the file that stdout goes to: it is added to, never replaced.
@@ -45,27 +46,28 @@ impl OutputFile {
         look().with_context(|| cannot_write(path))
     }
 
+    /// As it was claimed.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    pub fn is_stream(&self) -> bool {
+    pub(crate) fn is_stream(&self) -> bool {
         self.is_stream
     }
 
     /// Whether `--force` was given.
-    pub fn is_forced(&self) -> bool {
+    pub(crate) fn is_forced(&self) -> bool {
         self.is_forced
     }
 
     /// Whether the file was of the kind that will be written, so that it may hold earlier work.
-    pub fn holds_own_kind(&self) -> bool {
+    pub(crate) fn holds_own_kind(&self) -> bool {
         self.holds_own_kind
     }
 
     /// Opens or makes the file, to read it, shorten it and add to its end. No other augur can do
     /// the same until it is closed. `None` if another has it.
-    pub fn open_alone(&self) -> Result<Option<File>> {
+    pub(crate) fn open_alone(&self) -> Result<Option<File>> {
         let opened = if self.is_stream {
             OpenOptions::new().append(true).open(&self.path).map(Some)
         } else {
@@ -83,7 +85,10 @@ impl OutputFile {
     }
 
     /// As `write`, for content that need not fit in memory.
-    pub fn write_with(&mut self, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<()> {
+    pub(crate) fn write_with(
+        &mut self,
+        fill: impl FnOnce(&mut File) -> io::Result<()>,
+    ) -> Result<()> {
         let path = &self.path;
         if self.is_stream {
             let stream = OpenOptions::new().append(true).open(path);
@@ -93,7 +98,12 @@ impl OutputFile {
         if self.was_edited()? {
             let beside = store::free_name_beside(path);
             store::write(&beside, fill).with_context(|| cannot_write(&beside))?;
-            bail!("{}; the result is in {}", edited(path), beside.display());
+            bail!(
+                WouldOverwrite,
+                "{}; the result is in {}",
+                edited(path),
+                beside.display()
+            );
         }
         let written = store::write(path, fill).and_then(|()| content_hash(path));
         self.seen = written.with_context(|| cannot_write(path))?;
@@ -130,9 +140,9 @@ impl OutputFile {
 pub fn rewrite(path: &Path, old: &str, new: &str) -> Result<()> {
     let mut output = OutputFile::new(path, false)?;
     let bytes = fs::read(path).with_context(|| cannot_write(path))?;
-    let (text, flavour) = text::decode(&bytes);
-    ensure!(text == old, edited(path));
-    output.write(&flavour.encode(new))
+    let (text, text_format) = text::decode(&bytes);
+    ensure!(text == old, WouldOverwrite, "{}", edited(path));
+    output.write(&text_format.encode(new))
 }
 
 /// Writes a file that must not exist yet.

@@ -1,11 +1,12 @@
 //! Deciding, before any work, whether a command may write a file.
 
 use super::{Kind, OutputFile, cannot_write, store};
-use anyhow::{Context, Result, bail, ensure};
+use crate::error::{Context, Result, bail, ensure};
 use same_file::Handle;
 use std::path::{Path, PathBuf};
 
-/// What one command reads and writes.
+/// What one command reads and writes. The default reads nothing, and is not forced.
+#[derive(Debug, Default)]
 pub struct Outputs {
     force: bool,
     inputs: Vec<PathBuf>,
@@ -25,6 +26,12 @@ impl Outputs {
         }
     }
 
+    /// For a call that knows best what it reads.
+    pub(crate) fn add_inputs(&mut self, inputs: impl IntoIterator<Item = PathBuf>) {
+        self.inputs.extend(inputs);
+    }
+
+    /// Whether an output may replace anything.
     pub fn is_forced(&self) -> bool {
         self.force
     }
@@ -36,6 +43,7 @@ impl Outputs {
         if !self.force {
             ensure!(
                 !self.is_input(path),
+                WouldOverwrite,
                 "{} is an input of this command, and would be overwritten; {WAY_OUT}",
                 path.display()
             );
@@ -43,6 +51,7 @@ impl Outputs {
                 && (found != kind || found == Kind::Strategy)
             {
                 bail!(
+                    WouldOverwrite,
                     "{} is {found}, and would be overwritten; {WAY_OUT}",
                     path.display()
                 );
@@ -63,6 +72,7 @@ impl Outputs {
     pub fn claim_own(&mut self, path: &Path) -> Result<OutputFile> {
         ensure!(
             !self.claimed.iter().any(|other| is_same_file(other, path)),
+            WouldOverwrite,
             "{} is named for two outputs, and one would be overwritten",
             path.display()
         );
@@ -74,7 +84,7 @@ impl Outputs {
     }
 
     /// By any name: a link counts.
-    pub fn is_input(&self, path: &Path) -> bool {
+    pub(crate) fn is_input(&self, path: &Path) -> bool {
         path.is_file()
             && self.inputs.iter().any(|input| {
                 if input == "-" {
@@ -88,7 +98,7 @@ impl Outputs {
 
 pub const WAY_OUT: &str = "choose another name, or add --force";
 
-/// By any name, and whether or not it is there yet.
+/// Whether two paths lead to one file, by any name, and whether or not it is there yet.
 pub fn is_same_file(first: &Path, second: &Path) -> bool {
     // Only regular files are opened, because opening a pipe would wait for its other end.
     if first.is_file() && second.is_file() {

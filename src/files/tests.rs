@@ -17,7 +17,7 @@ fn outputs(force: bool) -> Outputs {
     Outputs::new([""; 0], force)
 }
 
-fn refusal(claim: anyhow::Result<OutputFile>) -> String {
+fn refusal(claim: crate::error::Result<OutputFile>) -> String {
     format!("{:#}", claim.err().expect("it is refused"))
 }
 
@@ -172,29 +172,4 @@ fn a_claim_removes_the_drafts_that_a_kill_left_and_spares_a_live_one() {
     assert!(abandoned.exists());
     outputs(false).claim(&path, Kind::Report).unwrap();
     assert!(!abandoned.exists() && live.path().exists());
-}
-
-#[test]
-fn lines_are_the_same_in_any_encoding_and_an_endless_one_is_refused() {
-    let texts = |bytes: Vec<u8>| -> Vec<String> {
-        let lines = lines(&bytes[..]).unwrap();
-        lines.map(|line| line.unwrap().text().into()).collect()
-    };
-    for text in ["{é}\r\n\n{}", "\u{feff}{é}\n\n\u{feff}{}\n"] {
-        for bytes in [
-            text.into(),
-            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-        ] {
-            assert_eq!(texts(bytes), ["{é}", "", "{}"]);
-        }
-    }
-    let endless = lines(std::io::repeat(b'a')).unwrap().next().unwrap();
-    assert!(
-        endless
-            .err()
-            .unwrap()
-            .to_string()
-            .contains("limit of 64 MB")
-    );
 }

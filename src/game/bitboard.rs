@@ -162,6 +162,7 @@ fn pack_small_ranks(board: Board) -> Bits {
 }
 
 #[inline]
+/// The board that these bits hold.
 pub fn unpack(bits: Bits) -> Board {
     let half = |cells: u32| {
         let cells = u64::from(cells);

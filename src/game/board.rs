@@ -1,15 +1,31 @@
 use super::{Direction, FirstMoves, Spawn, Symmetry};
+use crate::error::{Error, Result, error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
-use std::{fmt, hint::select_unpredictable, str::FromStr};
+use std::{array, fmt, hint::select_unpredictable};
 
 /// The rank of 131072, the largest tile that 16 cells can build.
 pub const MAX_RANK: u8 = 17;
 
-/// An exact board: ranks in reading order, 0 for an empty cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// A 4×4 board, with tiles up to 131072. The default is empty.
+///
+/// It prints as 16 ranks in reading order. A tile's *rank* is the power of two that it is: `1` for
+/// a 2, `b` for 2048, `h` for 131072, and `0` for an empty cell. The alternate form, `{:#}`, is a
+/// grid of face values. It parses from both, and from every other form that `augur hint` reads.
+///
+/// ```
+/// use augur::{Board, Direction};
+///
+/// let board: Board = "2 2 0 0 / 0 0 0 0 / 0 0 0 0 / 0 0 0 4".parse()?;
+/// let (after, points) = board.slide(Direction::Left).unwrap();
+/// assert_eq!(after.to_string(), "2000000000002000");
+/// assert_eq!(points, 4);
+/// # Ok::<(), augur::Error>(())
+/// ```
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 #[repr(align(8))] // So that it is copied as two words, however it is wrapped.
-pub struct Board(pub [u8; 16]);
+pub struct Board(pub(crate) [u8; 16]);
 
+/// The number on a tile of this rank; 0 for an empty cell.
 pub fn face_value(rank: u8) -> u32 {
     // Rank 0 would give 1.
     (1 << rank) & !1
@@ -44,7 +60,51 @@ pub fn slide_line(line: [u8; 4]) -> ([u8; 4], u32) {
 }
 
 impl Board {
-    /// The board after a move and the points scored, or `None` if nothing moves.
+    /// A board from rows of face values, top row first, with 0 for an empty cell.
+    ///
+    /// # Errors
+    /// [`InvalidBoard`](crate::ErrorKind::InvalidBoard) if a number is not a tile.
+    pub fn from_tiles(rows: [[u32; 4]; 4]) -> Result<Self> {
+        let mut board = Self::default();
+        for (cell, &tile) in rows.as_flattened().iter().enumerate() {
+            let what = "a tile (a power of two from 2 to 131072)";
+            board.0[cell] = rank_of(tile.into()).ok_or_else(|| bad_cell(cell, tile, what))?;
+        }
+        Ok(board)
+    }
+
+    /// A board from ranks in reading order, with 0 for an empty cell.
+    ///
+    /// # Errors
+    /// [`InvalidBoard`](crate::ErrorKind::InvalidBoard) if one is above 17.
+    pub fn from_ranks(ranks: [u8; 16]) -> Result<Self> {
+        match ranks.iter().position(|&rank| rank > MAX_RANK) {
+            Some(cell) => Err(bad_cell(cell, ranks[cell].into(), "a rank (0 to 17)")),
+            None => Ok(Self(ranks)),
+        }
+    }
+
+    /// Reads the 16 ranks that a board prints as, in either letter case, and nothing else.
+    pub(crate) fn from_digits(text: &str) -> Option<Self> {
+        let mut ranks = <[u8; 16]>::try_from(text.as_bytes()).ok()?;
+        for rank in &mut ranks {
+            *rank = char::from(*rank).to_digit(u32::from(MAX_RANK) + 1)? as u8;
+        }
+        Some(Self(ranks))
+    }
+
+    /// The rows of face values, top row first, with 0 for an empty cell.
+    pub fn tiles(self) -> [[u32; 4]; 4] {
+        array::from_fn(|row| array::from_fn(|column| face_value(self.0[4 * row + column])))
+    }
+
+    /// The ranks in reading order, with 0 for an empty cell.
+    pub fn ranks(self) -> [u8; 16] {
+        self.0
+    }
+
+    /// The board after a move, before its new tile, and the points that the move scores. It is
+    /// `None` if the move is illegal, which means that no tile would move.
     pub fn slide(self, direction: Direction) -> Option<(Self, u32)> {
         // Each direction gets code of its own, in which the cells are constants.
         match direction {
@@ -70,6 +130,11 @@ impl Board {
         (after != self).then_some((after, points))
     }
 
+    /// The legal moves, in the order of [`Direction::ALL`].
+    pub fn legal_moves(self) -> impl Iterator<Item = Direction> {
+        self.moves().map(|(direction, _)| direction)
+    }
+
     /// Each legal move with the board that it leaves.
     pub fn moves(self) -> impl Iterator<Item = (Direction, Self)> {
         Direction::ALL
@@ -77,6 +142,7 @@ impl Board {
             .filter_map(move |way| Some((way, self.slide(way)?.0)))
     }
 
+    /// Whether no move is legal.
     #[inline]
     pub fn is_lost(self) -> bool {
         // Ranks are below 128, so only taking 1 from an empty cell can set a byte's top bit.
@@ -97,31 +163,41 @@ impl Board {
         FirstMoves::of(self).count() > 0
     }
 
+    /// The board with a tile put in a cell.
+    ///
+    /// # Panics
+    /// If the cell is above 15, or the rank above 17.
+    #[inline]
     pub fn with(mut self, spawn: Spawn) -> Self {
+        assert!(spawn.rank <= MAX_RANK, "no tile has this rank");
         self.0[spawn.cell] = spawn.rank;
         self
     }
 
+    /// Their numbers in reading order, from 0.
     pub fn empty_cells(self) -> impl Iterator<Item = usize> {
         (0..16).filter(move |&cell| self.0[cell] == 0)
     }
 
+    /// The rank of the largest tile.
     #[inline]
     pub fn max_rank(self) -> u8 {
         self.0.into_iter().fold(0, u8::max)
     }
 
+    /// The face value of the largest tile.
     pub fn max_tile(self) -> u32 {
         face_value(self.max_rank())
     }
 
+    /// The sum of all face values.
     #[inline]
     pub fn tile_sum(self) -> u32 {
         self.0.into_iter().map(face_value).sum()
     }
 
     /// How many different tile values there are.
-    pub fn distinct(self) -> u32 {
+    pub(crate) fn distinct(self) -> u32 {
         let mut seen = 0_u32;
         for rank in self.0 {
             seen |= 1 << rank;
@@ -134,7 +210,7 @@ impl Board {
         Symmetry::ALL.map(|symmetry| symmetry.board(self))
     }
 
-    /// Rows of face values, which `paste::parse_board` reads back.
+    /// Rows of face values, as `{:#}` prints them.
     pub fn grid(self) -> String {
         let cell = |&rank: &u8| match rank {
             0 => format!("{:>7}", "."),
@@ -148,32 +224,31 @@ impl Board {
     }
 }
 
-/// 0 to 9, then letters.
+fn bad_cell(cell: usize, number: u32, what: &str) -> Error {
+    let (row, column) = (cell / 4, cell % 4);
+    error!(
+        InvalidBoard,
+        "cell [{row},{column}]: {number} is not {what}"
+    )
+}
+
+/// A rank as a board prints it: 0 to 9, then letters.
 pub fn rank_digit(rank: u8) -> char {
     char::from_digit(rank.into(), 36).unwrap_or('?')
 }
 
 impl fmt::Display for Board {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        if f.alternate() {
+            return f.write_str(&self.grid());
+        }
         f.pad(&String::from_iter(self.0.map(rank_digit)))
     }
 }
 
-#[derive(Debug, PartialEq, thiserror::Error)]
-#[error("a board is 16 ranks, each 0 to 9 or a to h")]
-pub struct ParseBoardError;
-
-/// Reads what `Display` writes, in either letter case, and nothing else. `paste` reads other forms.
-impl FromStr for Board {
-    type Err = ParseBoardError;
-
-    fn from_str(text: &str) -> Result<Self, ParseBoardError> {
-        let mut ranks = <[u8; 16]>::try_from(text.as_bytes()).or(Err(ParseBoardError))?;
-        for rank in &mut ranks {
-            let digit = char::from(*rank).to_digit(u32::from(MAX_RANK) + 1);
-            *rank = digit.ok_or(ParseBoardError)? as u8;
-        }
-        Ok(Self(ranks))
+impl fmt::Debug for Board {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "Board({self})")
     }
 }
 
@@ -185,9 +260,8 @@ impl Serialize for Board {
 
 impl<'de> Deserialize<'de> for Board {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        String::deserialize(deserializer)?
-            .parse()
-            .map_err(de::Error::custom)
+        Self::from_digits(&String::deserialize(deserializer)?)
+            .ok_or_else(|| de::Error::custom("a board is 16 ranks, each 0 to 9 or a to h"))
     }
 }
 
@@ -196,10 +270,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_board_parses_from_its_own_form_and_no_other() {
+    fn a_stored_board_has_its_own_form_and_no_other() {
         let board = Board([17, 16, 11, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 0, 15]);
-        assert_eq!("hgb0123456789a0f".parse(), Ok(board));
-        assert_eq!("HGB0123456789A0F".parse(), Ok(board));
+        assert_eq!(Board::from_digits("hgb0123456789a0f"), Some(board));
+        assert_eq!(Board::from_digits("HGB0123456789A0F"), Some(board));
         for text in [
             "",
             "hgb0123456789a0",
@@ -208,7 +282,7 @@ mod tests {
             "hgb.123456789a.f",
             "éb0123456789a0f",
         ] {
-            assert_eq!(text.parse::<Board>(), Err(ParseBoardError), "{text}");
+            assert_eq!(Board::from_digits(text), None, "{text}");
         }
     }
 }

@@ -2,7 +2,8 @@ use std::fmt;
 
 /// A move: the way that all tiles slide.
 // The order is the language's: 0 up, 1 right, 2 down, 3 left.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Direction {
     /// Towards the top row.
     Up,
@@ -34,14 +35,15 @@ impl Direction {
             .find(|direction| direction.name().eq_ignore_ascii_case(name))
     }
 
-    pub(crate) fn from_letter(letter: char) -> Option<Self> {
+    /// The direction whose name starts with this letter.
+    pub fn from_letter(letter: char) -> Option<Self> {
         Self::ALL
             .into_iter()
             .find(|direction| direction.letter() == letter.to_ascii_lowercase())
     }
 
-    /// The cells of one line, starting at the wall that its tiles slide to.
-    pub(crate) fn line_cells(self, line: usize) -> [usize; 4] {
+    /// The cells of one line, 0 to 3, starting at the wall that its tiles slide to.
+    pub fn line_cells(self, line: usize) -> [usize; 4] {
         [0, 1, 2, 3].map(|step| match self {
             Self::Up => 4 * step + line,
             Self::Right => 4 * line + 3 - step,

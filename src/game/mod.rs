@@ -1,24 +1,29 @@
-//! The game itself: boards, moves and spawns.
+//! The rules of 2048, besides [`Board`] and [`Direction`]: new tiles, steps, endings and exact risks.
 
-pub mod bitboard;
+pub(crate) mod bitboard;
 mod board;
 mod direction;
 mod first_moves;
 mod outcome;
-pub mod positions;
+pub(crate) mod positions;
 mod risk;
 mod spawn;
 mod squeeze;
 mod symmetry;
 #[cfg(test)]
 mod tests;
-pub mod wide;
+pub(crate) mod wide;
 
-pub use board::{Board, MAX_RANK, face_value, rank_digit, rank_of, slide_line};
+pub use board::{Board, MAX_RANK, face_value, rank_digit, rank_of};
 pub use direction::Direction;
-pub use first_moves::FirstMoves;
 pub use outcome::{End, GameResult, Limits, Position, Step};
-pub use risk::{MAX_RISK_TILES, lifetimes, risks};
-pub use spawn::{Dice, FOUR_CHANCE, Spawn};
-pub use squeeze::squeeze;
-pub use symmetry::Symmetry;
+pub use risk::{MAX_RISK_TILES, risks};
+pub use spawn::{FOUR_CHANCE, Spawn};
+
+pub(crate) use board::slide_line;
+pub(crate) use first_moves::FirstMoves;
+pub(crate) use outcome::illegal_move;
+pub(crate) use risk::lifetimes;
+pub(crate) use spawn::Dice;
+pub(crate) use squeeze::squeeze;
+pub(crate) use symmetry::Symmetry;

@@ -1,26 +1,37 @@
 //! What a game consists of and how it ends, wherever it is played.
 
 use super::{Board, Direction, Spawn};
+use crate::error::{Error, Result, bail, error};
 use serde::{Deserialize, Serialize};
 
-/// A game in progress.
+/// Where a game stands.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Position {
+    /// The board, with its new tile.
     pub board: Board,
+    /// The sum of all tiles that merges have made.
     pub score: u64,
+    /// How many have been made.
     pub moves: u64,
 }
 
+/// What leads from one [`Position`] to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Step {
+    /// A move, and the new tile after it.
     Move(Direction, Spawn),
     /// A web page showed this board and score in place of what our rules give.
     Jump(Board, u64),
 }
 
+#[cold]
+pub fn illegal_move(direction: Direction, board: Board) -> Error {
+    error!(IllegalMove, "{direction} is not a legal move on {board}")
+}
+
 impl Position {
     /// The position after a step, or why the step breaks the rules.
-    pub fn after(self, step: Step) -> Result<Self, String> {
+    pub fn after(self, step: Step) -> Result<Self> {
         match step {
             Step::Jump(board, score) => Ok(Self {
                 board,
@@ -29,13 +40,14 @@ impl Position {
             }),
             Step::Move(direction, spawn) => {
                 let Some((slid, points)) = self.board.slide(direction) else {
-                    return Err(format!("{direction} is not a legal move on {}", self.board));
+                    return Err(illegal_move(direction, self.board));
                 };
                 if slid.0[spawn.cell] != 0 {
                     let (row, column) = (spawn.cell / 4, spawn.cell % 4);
-                    return Err(format!(
+                    bail!(
+                        IllegalMove,
                         "the new tile's cell [{row},{column}] is taken on {slid}"
-                    ));
+                    );
                 }
                 let score = self.score.saturating_add(points.into());
                 Ok(Self {
@@ -48,27 +60,34 @@ impl Position {
     }
 }
 
+/// Why a game ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum End {
+    /// No move was legal.
     Lost,
+    /// It reached [`Limits::max_moves`].
     MaxMoves,
+    /// It reached [`Limits::until_tile`].
     UntilTile,
     /// A web page declared the game won, and offered no way to go on.
     Won,
+    /// It was cancelled or left, or an error cut it short.
     Interrupted,
 }
 
 /// Reasons to stop a game before it is lost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Limits {
+    /// Stop after this many moves.
     pub max_moves: Option<u64>,
+    /// Stop once the board has this tile.
     pub until_tile: Option<u32>,
 }
 
 impl Limits {
     #[inline]
-    pub fn end_of(self, position: Position) -> Option<End> {
+    pub(crate) fn end_of(self, position: Position) -> Option<End> {
         let has_tile = |tile| position.board.max_tile() >= tile;
         if self.until_tile.is_some_and(has_tile) {
             Some(End::UntilTile)
@@ -82,16 +101,24 @@ impl Limits {
     }
 }
 
-/// A finished game, as `--json` prints it. A game on a web page has no seed.
+/// A finished game, as `--json` prints it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct GameResult {
+    /// A game on a web page has none.
     pub seed: Option<u64>,
+    /// At the end.
     pub score: u64,
+    /// The face value of the largest tile.
     pub max_tile: u32,
+    /// How many were made.
     pub moves: u64,
+    /// The last one.
     pub board: Board,
+    /// Why it ended.
     pub end: End,
+    /// How long it took.
     pub seconds: f64,
+    /// The longest that a decision took.
     pub slowest_move_ms: f64,
 }
 

@@ -5,7 +5,7 @@ use super::Board;
 fn read(text: &str) -> Vec<Board> {
     text.lines()
         .filter(|line| !line.starts_with('#'))
-        .map(|line| line.parse().expect("the built-in positions are valid"))
+        .map(|line| Board::from_digits(line).expect("the built-in positions are valid"))
         .collect()
 }
 

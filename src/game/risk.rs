@@ -2,6 +2,7 @@
 
 use super::bitboard::{self, Bits, ROWS};
 use super::{Board, Spawn, wide};
+use crate::error::{Result, ensure, error};
 use std::collections::HashMap;
 use std::hash::Hash;
 
@@ -14,14 +15,22 @@ const MAX_LIFETIME_BOARDS: usize = 4000;
 
 /// For each legal move, the least chance, whatever is played after it, of having no legal move
 /// after any of the next `tiles` new tiles.
-pub fn risks(board: Board, tiles: u32, four_chance: f64) -> Result<[Option<f64>; 4], String> {
+pub fn risks(board: Board, tiles: u32, four_chance: f64) -> Result<[Option<f64>; 4]> {
+    ensure!(
+        (1..=MAX_RISK_TILES).contains(&tiles),
+        InvalidSetting,
+        "a risk looks 1 to {MAX_RISK_TILES} new tiles ahead, not {tiles}"
+    );
     let risks = if bitboard::is_exact_for(board, tiles + 1) {
         Search::new(four_chance, MAX_BOARDS).risks(bitboard::pack(board).replies(), tiles)
     } else {
         Search::new(four_chance, MAX_BOARDS).risks(board.replies(), tiles)
     };
     risks.ok_or_else(|| {
-        format!("the risk within {tiles} new tiles takes too long on this board; ask for fewer")
+        error!(
+            InvalidSetting,
+            "the risk within {tiles} new tiles takes too long on this board; ask for fewer"
+        )
     })
 }
 

@@ -9,7 +9,9 @@ pub const FOUR_CHANCE: f64 = 0.1;
 /// A new tile.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Spawn {
+    /// In reading order, from 0 to 15.
     pub cell: usize,
+    /// 1 for a 2, and 2 for a 4.
     pub rank: u8,
 }
 

@@ -1,6 +1,5 @@
 //! The 8 rotations and mirrors of the board.
 
-use super::bitboard::{self, Bits};
 use super::{Board, Direction};
 use std::array;
 
@@ -74,20 +73,6 @@ impl Symmetry {
         Board(array::from_fn(|cell| board.0[back.cell(cell)]))
     }
 
-    #[inline]
-    pub fn bits(self, mut bits: Bits) -> Bits {
-        if self.transposes {
-            bits = bitboard::transpose(bits);
-        }
-        if self.mirrors {
-            bits = bitboard::mirror(bits);
-        }
-        if self.flips {
-            bits = bitboard::flip(bits);
-        }
-        bits
-    }
-
     /// The move on the image that does what `direction` does on the board.
     pub fn direction(self, direction: Direction) -> Direction {
         use Direction::{Down, Left, Right, Up};
@@ -145,7 +130,6 @@ mod tests {
             for symmetry in Symmetry::ALL {
                 let image = symmetry.board(board);
                 assert_eq!(symmetry.inverse().board(image), board);
-                assert_eq!(symmetry.bits(bitboard::pack(board)), bitboard::pack(image));
                 let on_image = Direction::ALL.map(|direction| image.slide(direction));
                 let expected = Direction::ALL.map(|direction| {
                     let (after, points) = board.slide(direction)?;

@@ -2,19 +2,19 @@
 
 use super::workspace::Imports;
 use super::{Result, Workspace};
-use crate::diagnostic::{Code, Diagnostic, Severity, Span};
-use crate::lint::diagnose_sources;
+use crate::diagnostic::{Code, Finding, Severity, Span};
+use crate::lint::diagnose;
 use crate::source::Sources;
-use crate::strategy::{Strategy, check_sources};
+use crate::strategy::{StrategyModel, check_sources};
 
 /// What a check found in a document. [`Workspace::diagnostics`] reads it.
 pub struct Analysis {
     pub(super) document: String,
     pub(super) sources: Sources,
     /// Present if there is no error.
-    pub(super) strategy: Option<Strategy>,
-    pub(super) errors: Vec<Diagnostic>,
-    pub(super) warnings: Vec<Diagnostic>,
+    pub(super) strategy: Option<StrategyModel>,
+    pub(super) errors: Vec<Finding>,
+    pub(super) warnings: Vec<Finding>,
     /// The document's own, even if it was checked through an importer.
     imports: Imports,
 }
@@ -23,7 +23,7 @@ pub struct Analysis {
 pub struct Warnings {
     /// What they point into.
     text: String,
-    found: Vec<Diagnostic>,
+    found: Vec<Finding>,
 }
 
 impl Analysis {
@@ -62,7 +62,7 @@ impl Workspace {
     /// Finds a document's warnings, by scoring a few hundred positions. It is slower than a check.
     pub fn lint(&self, name: &str) -> Result<Warnings> {
         let sources = self.whole(self.own_sources(self.document(name)?));
-        let mut found = diagnose_sources(&sources, &[]);
+        let mut found = diagnose(&sources, &[]);
         found.retain(|found| found.code.severity() != Severity::Error);
         let text = sources.text().into();
         Ok(Warnings { text, found })
@@ -89,7 +89,7 @@ impl Workspace {
 }
 
 /// Moves warnings to their places in an edited text, and drops any that the edit touches.
-fn carry(warnings: Warnings, new: &str) -> Vec<Diagnostic> {
+fn carry(warnings: Warnings, new: &str) -> Vec<Finding> {
     let old = warnings.text.as_str();
     if old == new {
         return warnings.found;
@@ -116,7 +116,7 @@ fn carry(warnings: Warnings, new: &str) -> Vec<Diagnostic> {
             None
         }
     };
-    let carry = |mut warning: Diagnostic| {
+    let carry = |mut warning: Finding| {
         warning.span = moved(warning.span)?;
         if let Some((span, _)) = &mut warning.related {
             *span = moved(*span)?;

@@ -6,8 +6,8 @@ use super::meaning::{Meaning, Names, Scope, Symbol, SymbolKind, block_spec, keys
 use super::view::View;
 use super::{Position, Result, TextEdit, Workspace};
 use crate::diagnostic::Span;
-use crate::shipped::{SHIPPED, summary};
-use crate::source;
+use crate::files::strategies_in;
+use crate::source::shipped::{SHIPPED, summary};
 use crate::strategy::catalog::{self, BLOCKS, BlockKind, CELL, COMPONENTS, KeyKind};
 use crate::syntax::{Block, File, quoted};
 use CompletionKind as Kind;
@@ -167,7 +167,7 @@ impl List<'_> {
         let subfolder = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
         let folder = folder.join(subfolder);
         let files = self.view.sources.read_from();
-        for name in source::strategies_in(files, &folder) {
+        for name in strategies_in(files, &folder) {
             if origin.path() != Some(&files.resolve(&folder.join(&name))) {
                 self.add(&quoted(&format!("{subfolder}{name}")), Kind::File, "a file");
             }

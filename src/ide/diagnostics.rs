@@ -1,12 +1,12 @@
 //! Errors and warnings at their places, with their fixes.
 
 use super::view::View;
-use super::{Analysis, Changes, Location, Result, Severity, Workspace};
-use crate::diagnostic::{self, Code, Span};
+use super::{Analysis, Changes, Location, Result, Workspace};
+use crate::diagnostic::{self, Code, Severity, Span};
 
 /// An error, a warning or a note, at one place where it is to be shown.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Diagnostic {
+pub struct Marker {
     /// In the document, or in another file of its strategy. Never in a shipped one.
     pub location: Location,
     /// How serious it is.
@@ -25,7 +25,7 @@ pub struct Diagnostic {
     pub fix: Option<Fix>,
 }
 
-/// Edits that mend a [`Diagnostic`].
+/// Edits that mend a [`Marker`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     /// For a menu.
@@ -37,7 +37,7 @@ pub struct Fix {
 impl Workspace {
     /// What an analysis found. Each is in its own file. One in an imported file is at the IMPORT line
     /// too, if it stops the document from loading or lies in a shipped file.
-    pub fn diagnostics(&self, analysis: &Analysis) -> Result<Vec<Diagnostic>> {
+    pub fn diagnostics(&self, analysis: &Analysis) -> Result<Vec<Marker>> {
         let view = View::new(self, self.document(&analysis.document)?, &analysis.sources);
         let mut shown = Vec::new();
         for found in analysis.errors.iter().chain(&analysis.warnings) {
@@ -56,7 +56,7 @@ impl Workspace {
     }
 }
 
-fn shown_at(view: &View, found: &diagnostic::Diagnostic, span: Span) -> Diagnostic {
+fn shown_at(view: &View, found: &diagnostic::Finding, span: Span) -> Marker {
     let mut message = found.message.clone();
     let mut related: Vec<(Span, &str)> = found.related.into_iter().collect();
     if span != found.span {
@@ -68,7 +68,7 @@ fn shown_at(view: &View, found: &diagnostic::Diagnostic, span: Span) -> Diagnost
     let changes = view
         .changes(&found.fix)
         .filter(|changes| !changes.is_empty());
-    Diagnostic {
+    Marker {
         location: view.location(span),
         severity: found.code.severity(),
         code: found.code.name(),
@@ -84,7 +84,7 @@ fn shown_at(view: &View, found: &diagnostic::Diagnostic, span: Span) -> Diagnost
 }
 
 /// Says what a small fix does. A larger one is named by its help.
-fn title(view: &View, found: &diagnostic::Diagnostic) -> String {
+fn title(view: &View, found: &diagnostic::Finding) -> String {
     let is_short = |text: &str| text.len() <= 40 && !text.contains('\n');
     if let [edit] = &found.fix[..] {
         let (old, new) = (view.text(edit.span).trim(), edit.text.trim());

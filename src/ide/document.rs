@@ -1,7 +1,8 @@
 //! Open documents, which take the place of their files.
 
 use super::{Range, positions};
-use crate::source::{Files, FolderEntry, Origin};
+use crate::files::{Files, FolderEntry};
+use crate::source::Origin;
 use crate::text::with_plain_newlines;
 use line_index::LineIndex;
 use std::collections::BTreeMap;

@@ -4,11 +4,11 @@ use super::meaning::{Meaning, Names, Symbol, SymbolKind, word_at};
 use super::view::View;
 use super::{Analysis, Position, Range, Result, Workspace};
 use crate::diagnostic::{Span, quoted_list};
-use crate::shipped;
-use crate::strategy::Strategy;
+use crate::source::shipped;
+use crate::strategy::StrategyModel;
 use crate::strategy::catalog::{self, BOARD_WORDS, KeySpec};
-use crate::tables::{Needs, size_text};
-use crate::text::{compact, thousands};
+use crate::tables::Needs;
+use crate::text::{compact, size_text, thousands};
 
 pub const IMPORT_HELP: &str = "brings in all of a shipped strategy or of another file; \
     what this file says replaces what has the same name there";
@@ -163,7 +163,7 @@ fn describe(word: &str, meaning: Meaning) -> Vec<Paragraph> {
     vec![Paragraph::Text(text)]
 }
 
-fn describe_own(view: &View, symbol: Symbol, strategy: Option<&Strategy>) -> Vec<Paragraph> {
+fn describe_own(view: &View, symbol: Symbol, strategy: Option<&StrategyModel>) -> Vec<Paragraph> {
     let mut paragraphs = vec![code(with_comments(view, symbol.declaration))];
     let facts = match symbol.kind {
         SymbolKind::Parameter => strategy.and_then(|strategy| parameter_facts(strategy, symbol)),
@@ -182,7 +182,7 @@ fn describe_own(view: &View, symbol: Symbol, strategy: Option<&Strategy>) -> Vec
     paragraphs
 }
 
-fn parameter_facts(strategy: &Strategy, symbol: Symbol) -> Option<String> {
+fn parameter_facts(strategy: &StrategyModel, symbol: Symbol) -> Option<String> {
     let mut parameters = strategy.parameters.iter();
     let parameter = parameters.find(|parameter| symbol.declaration.contains(parameter.span))?;
     let value = compact(parameter.value, 10);
@@ -197,7 +197,7 @@ fn parameter_facts(strategy: &Strategy, symbol: Symbol) -> Option<String> {
     ))
 }
 
-fn table_facts(strategy: &Strategy, symbol: Symbol) -> Option<String> {
+fn table_facts(strategy: &StrategyModel, symbol: Symbol) -> Option<String> {
     let mut tables = strategy.tables.iter();
     let table = tables.find(|table| table.header == symbol.declaration)?;
     let needs = Needs::of(table);

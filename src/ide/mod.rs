@@ -2,7 +2,7 @@
 //! of its own, and knows the language only through the parser, the checker and the catalog.
 //!
 //! A [`Workspace`] holds the open documents, each under a name of the editor's choice, and reads all
-//! other files through [`Files`](crate::source::Files).
+//! other files through [`Files`](crate::files::Files).
 //!
 //! | To | Use |
 //! |---|---|
@@ -32,10 +32,9 @@ mod tests;
 mod view;
 mod workspace;
 
-pub use crate::diagnostic::Severity;
 pub use analysis::{Analysis, Warnings};
 pub use completion::{Completion, CompletionKind};
-pub use diagnostics::{Diagnostic, Fix};
+pub use diagnostics::{Fix, Marker};
 pub use highlight::{Highlight, HighlightKind};
 pub use hover::Hover;
 pub use outline::{OutlineItem, OutlineKind};

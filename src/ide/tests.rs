@@ -1,7 +1,7 @@
 //! The queries with no disk and no server. `tests/cli/lsp` tries each of them in detail.
 
 use super::*;
-use crate::source::MemoryFiles;
+use crate::files::MemoryFiles;
 use std::path::Path;
 use std::sync::Arc;
 

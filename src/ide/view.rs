@@ -3,7 +3,7 @@
 use super::document::Document;
 use super::{Changes, FileId, Location, Position, Range, TextEdit, Workspace, positions};
 use crate::diagnostic::{Edit, Span};
-use crate::shipped;
+use crate::source::shipped;
 use crate::source::{Origin, SourceFile, Sources};
 use crate::syntax::{self, Token};
 use line_index::WideEncoding;

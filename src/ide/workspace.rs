@@ -3,7 +3,8 @@
 use super::document::{Document, Overlay};
 use super::view::View;
 use super::{Error, Range, Result};
-use crate::source::{Files, Origin, Sources, normalised};
+use crate::files::{Files, normalised};
+use crate::source::{Origin, Sources};
 use crate::syntax::{self, MAX_FILE_BYTES};
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::path::{Path, PathBuf};

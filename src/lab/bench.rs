@@ -1,138 +1,88 @@
-//! Plays one or more contestants on the same seeds: the work of `bench` and `compare`.
+//! Plays one or more entrants on the same seeds: the work of `bench` and `compare`.
 
-use super::Observer;
-use super::contestant::{Brain, Contestant};
 use super::export::CsvFile;
-use super::games::{GameId, GamePool};
-use super::records::RecordFile;
-use super::results::{Gathered, ResultsFile, Run, is_same_game};
+use super::pool::{GameId, GamePool};
+use super::results::{Gathered, MAX_STRATEGIES, ResultsFile, Run, is_same_game};
 use super::summary::{FinishedGame, Tally};
-use crate::cancel::Cancel;
+use super::{Entrant, Games, RecordFile, Standings};
+use crate::error::{Error, Result, check_range, ensure};
 use crate::files::OutputFile;
 use crate::game::{End, GameResult};
 use crate::play::Record;
 use crate::text::counted;
-use anyhow::{Error, Result, ensure};
+use crate::work::{Host, Observer};
 use std::collections::{BTreeMap, BTreeSet};
 
-pub struct Config<'a> {
-    /// They all have the same game settings.
-    pub contestants: &'a [Contestant],
-    pub seeds: Seeds,
-    pub threads: usize,
-    pub cancel: Cancel,
-    pub files: Files,
-}
-
-/// Where each game goes as it ends.
+/// Where each game of a [`bench()`] goes as it ends. By default, nowhere.
 #[derive(Default)]
-pub struct Files {
-    /// The games that it has already are counted, and not played again.
+pub struct BenchFiles {
+    /// A line for each game. The games that it has already are counted, and not played again.
     pub results: Option<OutputFile>,
-    /// The user vouches that each bot is the one that played the games in `results`.
-    pub resumes_bots: bool,
+    /// The caller vouches that each external player is the one that played the games in `results`.
+    pub resumes_externals: bool,
+    /// The games, move by move.
     pub records: Option<OutputFile>,
+    /// A row for each game.
     pub csv: Option<OutputFile>,
 }
 
+/// What a [`bench()`] came to.
 pub struct Outcome {
-    /// By slot, as are the tallies.
-    pub runs: Vec<Run>,
-    pub tallies: Vec<Tally>,
-    /// Each game's number in the file of records, from 1.
-    pub record_numbers: BTreeMap<GameId, usize>,
+    /// Of the games that were finished.
+    pub standings: Standings,
     /// What stopped the games early. Those that were finished are counted and saved all the same.
     pub error: Option<Error>,
+    record_numbers: BTreeMap<GameId, usize>,
 }
 
-/// One of the equal parts into which a run is split: every `count`th game, from the `number`th.
-#[derive(Clone, Copy)]
-pub struct Shard {
-    /// From 1.
-    pub number: u64,
-    pub count: u64,
-}
-
-impl Shard {
-    pub const WHOLE: Self = Self {
-        number: 1,
-        count: 1,
-    };
-}
-
-#[derive(Clone, Copy)]
-pub struct Seeds {
-    first: u64,
-    games: u64,
-    shard: Shard,
-}
-
-impl Seeds {
-    /// A shard's part of `games` seeds, from `first` on.
-    pub fn new(first: u64, games: u64, shard: Shard) -> Result<Self> {
-        ensure!(
-            shard.number <= games,
-            "shard {}/{} has no games: there are only {games}",
-            shard.number,
-            shard.count
-        );
-        Ok(Self {
-            first,
-            games,
-            shard,
-        })
-    }
-
-    fn count(self) -> u64 {
-        (self.games - self.shard.number + 1).div_ceil(self.shard.count)
-    }
-
-    fn contains(self, seed: u64) -> bool {
-        let game = seed.wrapping_sub(self.first);
-        game < self.games && game % self.shard.count == self.shard.number - 1
-    }
-
-    /// The contestants take turns, so that a machine whose speed drifts treats them alike.
-    fn ids(self, slots: usize) -> impl Iterator<Item = GameId> {
-        (0..self.count()).flat_map(move |index| {
-            let game = index * self.shard.count + self.shard.number - 1;
-            let seed = self.first.wrapping_add(game);
-            (0..slots).map(move |slot| GameId { slot, seed })
-        })
+impl Outcome {
+    /// A game's number in the file of records, from 1. `entrant` is a place in the list, from 0.
+    pub fn record_number(&self, entrant: usize, seed: u64) -> Option<usize> {
+        self.record_numbers
+            .get(&GameId {
+                slot: entrant,
+                seed,
+            })
+            .copied()
     }
 }
 
-/// Fails only before the first game; a later error is in the outcome.
-pub fn run(config: Config, observer: &mut dyn Observer) -> Result<Outcome> {
-    let Config {
-        contestants,
-        seeds,
-        threads,
-        cancel,
-        files,
-    } = config;
-    let mut collector = Collector::new(contestants, seeds);
-    let done = collector.open(files, contestants, seeds, observer)?;
-    let total = seeds.count().saturating_mul(contestants.len() as u64);
+/// Plays each entrant on the same seeds, a game to each of the host's threads. With several entrants,
+/// each later one is compared with the first. After a cancel, it gives the games that were finished.
+///
+/// # Errors
+/// Only those before the first game: of the settings, the files, and preparing the strategies. A
+/// later one is in the outcome.
+pub fn bench(
+    entrants: &[Entrant],
+    games: Games,
+    files: BenchFiles,
+    host: &mut Host,
+) -> Result<Outcome> {
+    games.check()?;
+    ensure!(!entrants.is_empty(), InvalidSetting, "no one is to play");
+    if files.results.is_some() {
+        check_range("the number of entrants", entrants.len(), 1..=MAX_STRATEGIES)?;
+    }
+    let entrants = entrants.iter().map(|entrant| entrant.hosted(host));
+    let entrants = entrants.collect::<Result<Vec<Entrant>>>()?;
+    let mut pool = GamePool::new(games.settings, host);
+    let observer = &mut *host.observer;
+    let mut collector = Collector::new(&entrants, games);
+    let done = collector.open(files, &entrants, games, observer)?;
+    let total = games.in_shard().saturating_mul(entrants.len() as u64);
     observer.started(total - done.len() as u64);
 
-    let ids = seeds.ids(contestants.len());
-    let to_play = ids.filter(|id| !done.contains(id));
-    let brains: Vec<&Brain> = contestants
-        .iter()
-        .map(|contestant| &contestant.brain)
-        .collect();
-    let mut pool = GamePool::new(contestants[0].identity.settings.game, threads, &cancel);
-    let played = pool.play(&brains, to_play, |id, record| {
+    let to_play = games.ids(entrants.len()).filter(|id| !done.contains(id));
+    let played = pool.play(&entrants, to_play, |id, record| {
         if record.result.end == End::Interrupted {
             return Ok(());
         }
-        observer.game_ended();
+        observer.advanced(1);
         collector.enter(id, &record)
     });
     Ok(Outcome {
-        runs: collector.runs,
-        tallies: collector.tallies,
+        standings: Standings::of_runs(collector.runs, collector.tallies),
         record_numbers: collector.record_numbers,
         error: played.err(),
     })
@@ -149,17 +99,23 @@ struct Collector {
 }
 
 impl Collector {
-    fn new(contestants: &[Contestant], seeds: Seeds) -> Self {
-        let run = |(slot, contestant): (usize, &Contestant)| Run {
-            identity: contestant.identity.clone(),
-            first_seed: seeds.first,
-            games: seeds.games,
-            slot,
-            slots: contestants.len(),
-            repeats: Some(contestant.repeats),
-            tables: contestant.tables.clone(),
+    fn new(entrants: &[Entrant], games: Games) -> Self {
+        let run = |(slot, entrant): (usize, &Entrant)| {
+            let tables = entrant
+                .player()
+                .into_iter()
+                .flat_map(|player| &player.strategy.model().tables);
+            Run {
+                identity: entrant.identity(games.settings),
+                first_seed: games.first_seed,
+                games: games.count,
+                slot,
+                slots: entrants.len(),
+                repeats: Some(entrant.repeats()),
+                tables: tables.map(|table| table.label.clone()).collect(),
+            }
         };
-        let runs: Vec<Run> = contestants.iter().enumerate().map(run).collect();
+        let runs: Vec<Run> = entrants.iter().enumerate().map(run).collect();
         Self {
             tallies: runs.iter().map(Run::new_tally).collect(),
             runs,
@@ -173,25 +129,25 @@ impl Collector {
     /// Counts what the files hold already, and gives the games that need not be played.
     fn open(
         &mut self,
-        files: Files,
-        contestants: &[Contestant],
-        seeds: Seeds,
+        files: BenchFiles,
+        entrants: &[Entrant],
+        games: Games,
         observer: &mut dyn Observer,
     ) -> Result<BTreeSet<GameId>> {
         let mut earlier = Gathered::default();
         if let Some(output) = files.results {
             let mut results = ResultsFile::resume(output, &self.runs, &mut earlier)?;
-            let is_bot = |one: &&Contestant| matches!(one.brain, Brain::Program(_));
-            if let Some(bot) = contestants.iter().find(is_bot)
-                && !files.resumes_bots
+            if let Some(external) = entrants.iter().find(|one| one.player().is_none())
+                && !files.resumes_externals
                 && !earlier.games().is_empty()
             {
                 ensure!(
                     results.output().is_forced(),
+                    WouldOverwrite,
                     "{} holds games of `{}`, and augur cannot know whether that program has changed; \
                      add --resume to count them, or --force to start anew",
                     results.output().path().display(),
-                    bot.identity.strategy
+                    external.name
                 );
                 results.clear()?;
                 earlier = Gathered::default();
@@ -207,7 +163,7 @@ impl Collector {
         self.csv = files.csv.map(CsvFile::new);
         let mut done = BTreeSet::new();
         for (&id, game) in earlier.games() {
-            if seeds.contains(id.seed) {
+            if games.contains(id.seed) {
                 self.count(id, game)?;
                 done.insert(id);
             }
@@ -295,7 +251,7 @@ impl Collector {
     fn save_record(&mut self, id: GameId, record: &Record) -> Result<()> {
         if let Some(records) = &mut self.records {
             let run = &self.runs[id.slot];
-            let number = records.append(record, &run.identity, run.must_repeat())?;
+            let number = records.append_by(record, &run.identity, run.must_repeat())?;
             self.record_numbers.insert(id, number);
         }
         Ok(())

@@ -1,8 +1,9 @@
 //! Games as CSV, for spreadsheets.
 
+use crate::error::Result;
 use crate::files::{Log, OutputFile};
 use crate::game::GameResult;
-use anyhow::Result;
+use std::io;
 
 const HEADINGS: [&str; 9] = [
     "strategy",
@@ -51,9 +52,10 @@ impl CsvFile {
             .has_headers(false)
             .from_writer(Vec::new());
         if self.log.is_empty() {
-            writer.write_record(HEADINGS)?;
+            writer.write_record(HEADINGS).map_err(io::Error::from)?;
         }
-        writer.serialize(row)?;
-        self.log.append(&writer.into_inner()?)
+        writer.serialize(row).map_err(io::Error::from)?;
+        writer.flush()?;
+        self.log.append(writer.get_ref())
     }
 }

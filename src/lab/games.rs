@@ -1,157 +1,107 @@
-//! Many games at once, one to a thread.
+//! Which games are played, and playing them in order.
 
-use super::bot::Bot;
-use super::contestant::Brain;
-use super::parallel::in_parallel;
-use crate::cancel::Cancel;
-use crate::play::{Frame, GameSettings, Player, Record, play_game};
-use anyhow::Result;
-use std::collections::btree_map::{BTreeMap, Entry};
+use super::entrant::Entrant;
+use super::pool::{GameId, GamePool};
+use crate::error::{Result, check_range, ensure};
+use crate::play::{GameSettings, Record};
+use crate::work::Host;
+use std::collections::BTreeMap;
 
-/// A game to play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct GameId {
-    /// The place of its player among those that are compared, from 0.
-    pub slot: usize,
-    pub seed: u64,
+/// Which games to play.
+#[derive(Clone, Copy, Debug)]
+pub struct Games {
+    /// How many, over all shards.
+    pub count: u64,
+    /// Each later game adds 1.
+    pub first_seed: u64,
+    /// The part of them that is played here.
+    pub shard: Shard,
+    /// How each starts, spawns and stops.
+    pub settings: GameSettings,
 }
 
-/// Plays games on several threads. Dropping it ends the bots that it started.
-pub struct GamePool {
-    workers: Vec<Worker>,
-    settings: GameSettings,
-    cancel: Cancel,
+/// One of the equal parts into which a run is split: every `count`th game, from the `number`th.
+#[derive(Clone, Copy, Debug)]
+pub struct Shard {
+    /// From 1.
+    pub number: u64,
+    /// How many parts there are.
+    pub count: u64,
 }
 
-/// What one thread keeps from game to game, because setting it up is a large part of a short one.
-#[derive(Default)]
-struct Worker {
-    player: Option<Player>,
-    /// The slot whose strategy the player has.
-    slot: Option<usize>,
-    bots: BTreeMap<usize, Bot>,
-}
-
-impl GamePool {
-    pub fn new(settings: GameSettings, threads: usize, cancel: &Cancel) -> Self {
+impl Games {
+    /// This many standard games, from seed 1.
+    pub fn new(count: u64) -> Self {
         Self {
-            workers: (0..threads).map(|_| Worker::default()).collect(),
-            settings,
-            cancel: cancel.clone(),
+            count,
+            first_seed: 1,
+            shard: Shard {
+                number: 1,
+                count: 1,
+            },
+            settings: GameSettings::default(),
         }
     }
 
-    /// Plays the ids, with `brains` by slot. A game that a cancel or another game's error
-    /// cuts short is handed over as interrupted.
-    pub fn play(
-        &mut self,
-        brains: &[&Brain],
-        ids: impl Iterator<Item = GameId> + Send,
-        mut finished: impl FnMut(GameId, Record) -> Result<()> + Send,
-    ) -> Result<()> {
-        // The slots of an earlier call meant other players.
-        for worker in &mut self.workers {
-            worker.slot = None;
-            worker.bots.clear();
-        }
-        let play = |worker: &mut Worker, id: GameId, failed: &Cancel| {
-            let goes_on = |_: &Frame| !failed.is_cancelled();
-            let brain = brains[id.slot];
-            let record = worker.play(brain, id, self.settings, &self.cancel, goes_on)?;
-            Ok((id, record))
-        };
-        let hand_over = |(id, record)| finished(id, record);
-        in_parallel(&mut self.workers, ids, &self.cancel, play, hand_over)
+    pub(super) fn check(self) -> Result<()> {
+        let Shard { number, count } = self.shard;
+        check_range("the shard", number, 1..=count)?;
+        ensure!(
+            number <= self.count,
+            InvalidSetting,
+            "shard {number}/{count} has no games: there are only {}",
+            self.count
+        );
+        check_range("four_chance", self.settings.four_chance, 0.0..=1.0)
+    }
+
+    pub(super) fn in_shard(self) -> u64 {
+        (self.count - self.shard.number + 1).div_ceil(self.shard.count)
+    }
+
+    pub(super) fn contains(self, seed: u64) -> bool {
+        let game = seed.wrapping_sub(self.first_seed);
+        game < self.count && game % self.shard.count == self.shard.number - 1
+    }
+
+    /// The entrants take turns, so that a machine whose speed drifts treats them alike.
+    pub(super) fn ids(self, slots: usize) -> impl Iterator<Item = GameId> {
+        (0..self.in_shard()).flat_map(move |index| {
+            let game = index * self.shard.count + self.shard.number - 1;
+            let seed = self.first_seed.wrapping_add(game);
+            (0..slots).map(move |slot| GameId { slot, seed })
+        })
     }
 }
 
-impl Worker {
-    fn play(
-        &mut self,
-        brain: &Brain,
-        GameId { slot, seed }: GameId,
-        settings: GameSettings,
-        cancel: &Cancel,
-        goes_on: impl FnMut(&Frame) -> bool,
-    ) -> Result<Record> {
-        match brain {
-            Brain::Strategy(engine) => {
-                let player = match &mut self.player {
-                    Some(player) => player,
-                    none => none.insert(engine.player(1, cancel.clone())?),
-                };
-                if self.slot != Some(slot) {
-                    player.switch_to(engine);
-                    self.slot = Some(slot);
-                }
-                play_game(player, seed, settings, goes_on)
-            }
-            Brain::Program(program) => {
-                let bot = match self.bots.entry(slot) {
-                    Entry::Occupied(running) => running.into_mut(),
-                    Entry::Vacant(none) => none.insert(Bot::start(program, cancel.clone())?),
-                };
-                play_game(bot, seed, settings, goes_on)
-            }
+/// Plays games on the host's threads, and gives `each` their records in the order of their seeds. A
+/// game that a cancel or another game's error cuts short is given too, as interrupted.
+///
+/// # Errors
+/// The first of the player's or of `each`.
+pub fn play_games(
+    entrant: &Entrant,
+    games: Games,
+    host: &mut Host,
+    mut each: impl FnMut(Record) -> Result<()> + Send,
+) -> Result<()> {
+    games.check()?;
+    let entrants = [entrant.hosted(host)?];
+    let mut waiting = BTreeMap::new();
+    let mut next = 0;
+    let mut pool = GamePool::new(games.settings, host);
+    let mut outcome = pool.play(&entrants, games.ids(1), |id, record| {
+        let place = id.seed.wrapping_sub(games.first_seed) / games.shard.count;
+        waiting.insert(place, record);
+        while let Some(record) = waiting.remove(&next) {
+            next += 1;
+            each(record)?;
         }
+        Ok(())
+    });
+    // Even after an error, the caller may be able to save these.
+    for record in waiting.into_values() {
+        outcome = outcome.and(each(record));
     }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::play::{Engine, SearchOptions};
-    use crate::{simd::Simd, testing::strategy};
-
-    fn brain(text: &str) -> Brain {
-        let options = SearchOptions {
-            depth: Some(3),
-            ..SearchOptions::default()
-        };
-        Brain::Strategy(Engine::new(strategy(text), options, Simd::Scalar))
-    }
-
-    #[test]
-    fn a_player_that_changes_strategy_plays_as_a_new_one_does() {
-        let first =
-            brain("SEARCH { pruning: probability(0.1) } COMPONENT lines { formula: count }");
-        let second = brain("SEARCH { four_chance: 0.9 } COMPONENT lines { formula: a * b }");
-        let mut settings = GameSettings::default();
-        settings.limits.max_moves = Some(60);
-        let mut pool = GamePool::new(settings, 1, &Cancel::new());
-        let mut games = 0;
-        for brains in [[&first, &second], [&second, &first]] {
-            let ids = [(0, 1), (1, 1), (0, 2)].map(|(slot, seed)| GameId { slot, seed });
-            let check = |GameId { slot, seed }, record: Record| {
-                let mut fresh = brains[slot].chooser(1, Cancel::new())?;
-                let expected = play_game(&mut *fresh, seed, settings, |_| true)?;
-                assert_eq!(record.steps, expected.steps);
-                games += 1;
-                Ok(())
-            };
-            pool.play(&brains, ids.into_iter(), check).unwrap();
-        }
-        assert_eq!(games, 6);
-    }
-
-    #[test]
-    fn a_cancel_stops_only_its_own_arena() {
-        let brain = brain("SEARCH { max_depth: 3 } COMPONENT empty_cells { formula: count }");
-        let games_played = |cancel_after: usize| {
-            let cancel = Cancel::new();
-            let mut games = 0;
-            let ids = (0..4).map(|seed| GameId { slot: 0, seed });
-            let mut pool = GamePool::new(GameSettings::default(), 1, &cancel);
-            let count = |_, _| {
-                games += 1;
-                if games == cancel_after {
-                    cancel.cancel();
-                }
-                Ok(())
-            };
-            pool.play(&[&brain], ids, count).unwrap();
-            games
-        };
-        assert_eq!([games_played(1), games_played(9)], [1, 4]);
-    }
+    outcome
 }

@@ -1,35 +1,41 @@
-//! Measurements: many games, their statistics, and tuning.
+//! Many games, and what they say: the work of `augur run`, `bench`, `compare`, `merge` and `sweep`.
 //!
-//! [`bench`], [`sweep`] and [`tune`] each take a configuration, with a cancel token in it, and
-//! tell an [`Observer`] how they are getting on. None of them prints.
+//! ```
+//! use augur::lab::{BenchFiles, Entrant, Games, Verdict, bench};
+//! use augur::{Host, Player, Strategy};
+//!
+//! let snake = Player::builder(&Strategy::shipped("snake")?);
+//! let entrants = [snake.clone().depth(1), snake.depth(3)].map(Entrant::from);
+//! let outcome = bench(&entrants, Games::new(20), BenchFiles::default(), &mut Host::default())?;
+//! assert_eq!(outcome.standings.comparisons()[0].difference.verdict, Verdict::Better);
+//! # Ok::<(), augur::Error>(())
+//! ```
 
-pub mod bench;
-pub mod bot;
-pub mod contestant;
-pub mod export;
-pub mod games;
-pub mod parallel;
-pub mod records;
-pub mod report;
-pub mod results;
-pub mod settings;
-pub mod stage;
-pub mod statistics;
-pub mod summary;
-pub mod sweep;
-pub mod tune;
-pub mod words;
+mod bench;
+mod entrant;
+mod export;
+mod games;
+mod merge;
+pub(crate) mod pool;
+mod records;
+#[cfg(feature = "reports")]
+pub(crate) mod report;
+mod results;
+mod settings;
+mod stage;
+mod standings;
+mod summary;
+mod sweep;
 
-/// Is told how a long run is going, by whichever thread finishes a game.
-pub trait Observer: Send {
-    /// This many games are about to be played.
-    fn started(&mut self, games: u64);
-
-    fn game_ended(&mut self);
-
-    /// A line of progress.
-    fn note(&mut self, line: &str);
-
-    /// Something that the user should hear of even when progress is hidden.
-    fn warn(&mut self, line: &str);
-}
+pub use crate::statistics::{Difference, Verdict};
+pub use bench::{BenchFiles, Outcome, bench};
+pub use entrant::{Entrant, Identity};
+pub use games::{Games, Shard, play_games};
+pub use merge::{Merged, merge};
+pub use records::RecordFile;
+pub use results::MAX_STRATEGIES;
+pub use settings::Settings;
+pub use stage::Stage;
+pub use standings::Standings;
+pub use summary::{Comparison, Endings, Summary, Tally, table_labels, telling_tiles};
+pub use sweep::{BudgetSweep, ParameterSweep, Reach, sweep_boards, sweep_budgets, sweep_parameter};

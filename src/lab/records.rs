@@ -1,16 +1,18 @@
 //! Writing the files of `--record`: one game a line, each with who played it.
 
-use super::contestant::Identity;
+use super::entrant::Identity;
 use super::settings::Settings;
-use crate::files::{self, Line, Log, OutputFile, WAY_OUT, cannot_read};
+use crate::error::{Context, Result, ensure};
+use crate::files::{Log, OutputFile, WAY_OUT, cannot_read};
 use crate::game::GameResult;
 use crate::play::Record;
-use anyhow::{Context, Result, ensure};
+use crate::text::{Line, Lines};
 use serde::{Deserialize, Serialize};
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+/// A file of records that grows as games end.
 pub struct RecordFile {
     log: Log,
     games: usize,
@@ -44,7 +46,7 @@ impl Stored {
             return false;
         };
         let is_untimed_strategy =
-            settings.is_timed() == Some(false) && !strategy.starts_with("cmd:");
+            settings.search.is_timed() == Some(false) && !strategy.starts_with("cmd:");
         self.result.seed.is_some() && self.repeats.unwrap_or(is_untimed_strategy)
     }
 }
@@ -60,6 +62,7 @@ impl RecordFile {
                 ensure!(
                     line.is_blank()
                         || Stored::of(&line).is_some_and(|game| game.can_be_played_again()),
+                    WouldOverwrite,
                     "{} holds a game that cannot be played again (line {}), and would be overwritten; {WAY_OUT}",
                     path.display(),
                     line.number
@@ -74,7 +77,7 @@ impl RecordFile {
 
     /// Goes on with the file of a run that is resumed. Each game in it is offered to `belongs`, with
     /// the number that it would have. It stays if it is of that run, or cannot be played again.
-    pub fn resume(
+    pub(super) fn resume(
         mut output: OutputFile,
         mut belongs: impl FnMut(usize, &GameResult) -> bool,
     ) -> Result<Self> {
@@ -108,14 +111,20 @@ impl RecordFile {
         })
     }
 
-    /// Gives the game's number in the file, from 1. `repeats` is whether the player always plays a
-    /// seed the same way.
-    pub fn append(&mut self, record: &Record, identity: &Identity, repeats: bool) -> Result<usize> {
+    /// Adds a game with who played it, and gives its number in the file, from 1. `repeats` is as
+    /// [`Entrant::repeats`](super::Entrant::repeats) says.
+    pub fn append_by(
+        &mut self,
+        record: &Record,
+        identity: &Identity,
+        repeats: bool,
+    ) -> Result<usize> {
         let repeats = repeats && record.result.seed.is_some();
         self.append_line(record.to_line_with(&PlayedBy { identity, repeats }))
     }
 
-    pub fn append_persons(&mut self, record: &Record) -> Result<usize> {
+    /// Adds a game that no strategy played, such as a person's, and gives its number in the file.
+    pub fn append(&mut self, record: &Record) -> Result<usize> {
         self.append_line(record.to_line())
     }
 
@@ -126,8 +135,8 @@ impl RecordFile {
     }
 }
 
-fn lines_of(path: &Path) -> io::Result<impl Iterator<Item = io::Result<Line>>> {
-    files::lines(File::open(path)?)
+fn lines_of(path: &Path) -> io::Result<Lines<'static>> {
+    Lines::new(File::open(path)?)
 }
 
 /// `numbers` are in order.

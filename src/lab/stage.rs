@@ -20,7 +20,7 @@ enum Next {
 }
 
 impl Stage {
-    pub fn of(board: Board) -> Self {
+    pub(super) fn of(board: Board) -> Self {
         let mut ranks = board.0;
         ranks.sort_unstable();
         let [.., second, largest_rank] = ranks;

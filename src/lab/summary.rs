@@ -1,9 +1,9 @@
 //! What a set of games says about a strategy.
 
 use super::stage::Stage;
-use super::statistics::{self, Difference, Verdict};
 use crate::game::{End, GameResult};
 use crate::play::Record;
+use crate::statistics::{self, Difference, Verdict};
 use crate::text::thousands;
 use serde::{Deserialize, Serialize};
 use std::collections::{BTreeMap, BTreeSet};
@@ -28,7 +28,7 @@ impl FinishedGame {
 }
 
 /// The part of a game that statistics need. It is small, since every game's is kept.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 struct Figures {
     score: u64,
     moves: u64,
@@ -39,8 +39,9 @@ struct Figures {
 }
 
 /// One strategy's games by seed, so that the order in which they ended cannot change a figure.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Tally {
+    /// Whose games they are.
     pub name: String,
     /// The tile at which the games stop. Its share is shown even if no game got there.
     pub until_tile: Option<u32>,
@@ -50,23 +51,36 @@ pub struct Tally {
 }
 
 /// How many games ended at one stage.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Endings {
+    /// With no legal move.
     pub lost: usize,
+    /// By a limit.
     pub cut_short: usize,
 }
 
-#[derive(Serialize)]
+/// One entrant's statistics, as `augur bench --json` has them.
+#[derive(Clone, Debug, Serialize)]
 pub struct Summary {
+    /// Its name.
     pub strategy: String,
+    /// How many were finished.
     pub games: usize,
+    /// Of the scores.
     pub mean: f64,
+    /// The mean's 95% interval. One game gives none.
     pub ci95: Option<[f64; 2]>,
+    /// Of the scores.
     pub median: f64,
+    /// The highest score.
     pub best: u64,
+    /// The lowest score.
     pub worst: u64,
+    /// The game that had it.
     pub worst_seed: u64,
+    /// By tile, the share of the games that reached it.
     pub reached: BTreeMap<u32, f64>,
+    /// The 95% interval of each such share.
     pub reached_ci95: BTreeMap<u32, [f64; 2]>,
     /// For one game on its thread.
     pub moves_per_second: f64,
@@ -79,15 +93,20 @@ pub struct Summary {
     until_tile: Option<u32>,
 }
 
-#[derive(Serialize)]
+/// Two entrants on the same seeds.
+#[derive(Clone, Debug, Serialize)]
 pub struct Comparison {
+    /// The name of the first.
     pub a: String,
+    /// The name of the second.
     pub b: String,
+    /// The second's score minus the first's.
     #[serde(flatten)]
     pub difference: Difference,
 }
 
 impl Tally {
+    /// A tally with no games.
     pub fn new(name: &str) -> Self {
         Self {
             name: name.into(),
@@ -95,12 +114,12 @@ impl Tally {
         }
     }
 
-    pub fn with_tables(mut self, labels: &[String]) -> Self {
+    pub(crate) fn with_tables(mut self, labels: &[String]) -> Self {
         self.tables = labels.iter().map(|label| (label.clone(), 0)).collect();
         self
     }
 
-    /// Gives whether the seed is new; if not, the first result stands.
+    /// Counts a finished game, and gives whether its seed is new; if not, the first result stands.
     pub fn add(&mut self, seed: u64, result: &GameResult) -> bool {
         if self.has(seed) {
             return false;
@@ -118,7 +137,7 @@ impl Tally {
     }
 
     /// As `add`, and counts the tables' moves too.
-    pub fn add_game(&mut self, seed: u64, game: &FinishedGame) {
+    pub(crate) fn add_game(&mut self, seed: u64, game: &FinishedGame) {
         if self.add(seed, &game.result) {
             for ((_, total), &moves) in self.tables.iter_mut().zip(&game.table_moves) {
                 *total = total.saturating_add(moves);
@@ -126,14 +145,21 @@ impl Tally {
         }
     }
 
-    pub fn has(&self, seed: u64) -> bool {
+    pub(crate) fn has(&self, seed: u64) -> bool {
         self.games.contains_key(&seed)
     }
 
+    /// How many games it has.
     pub fn len(&self) -> usize {
         self.games.len()
     }
 
+    /// Whether it has none.
+    pub fn is_empty(&self) -> bool {
+        self.games.is_empty()
+    }
+
+    /// How many games ended at each stage.
     pub fn endings(&self) -> BTreeMap<Stage, Endings> {
         let mut stages = BTreeMap::<Stage, Endings>::new();
         for game in self.games.values() {
@@ -147,6 +173,7 @@ impl Tally {
         stages
     }
 
+    /// In the order of their seeds.
     pub fn scores(&self) -> Vec<f64> {
         self.games.values().map(|game| game.score as f64).collect()
     }
@@ -211,15 +238,6 @@ impl Tally {
     }
 }
 
-/// Each later strategy against the first.
-pub fn comparisons(tallies: &[Tally]) -> Vec<Comparison> {
-    tallies
-        .iter()
-        .skip(1)
-        .filter_map(|other| tallies[0].compare(other))
-        .collect()
-}
-
 /// The tiles worth showing: from the largest that every game reached, to the largest that any did,
 /// and the one at which the games stop.
 pub fn telling_tiles(summaries: &[Summary]) -> Vec<u32> {
@@ -262,6 +280,7 @@ impl Summary {
         })
     }
 
+    /// Of the games that reached this tile.
     pub fn share(&self, tile: u32) -> f64 {
         self.reached
             .range(tile..)
@@ -289,6 +308,7 @@ impl Summary {
 }
 
 impl Comparison {
+    /// The verdict in words, with no full stop.
     pub fn sentence(&self) -> String {
         let Difference {
             mean,

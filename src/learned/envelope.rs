@@ -3,7 +3,8 @@
 //! It is the format's name and a newline; then, little-endian, the version (4 bytes), and the length
 //! and XXH3-64 checksum of the rest (8 bytes each). The rest is a line of JSON, then the body.
 
-use anyhow::{Context, Result, bail, ensure};
+use crate::error::{Result, bail, ensure, error};
+use bytemuck::pod_read_unaligned;
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
 use std::io::Read;
@@ -48,7 +49,7 @@ impl Format {
     pub fn open<Head: DeserializeOwned>(&self, path: &Path) -> Result<Contents<Head>> {
         // Asked before opening, because opening a pipe would wait for its other end.
         let metadata = fs::metadata(path)?;
-        ensure!(metadata.is_file(), "it is not a regular file");
+        ensure!(metadata.is_file(), InvalidFile, "it is not a regular file");
         self.read(File::open(path)?, metadata.len())
     }
 
@@ -58,9 +59,10 @@ impl Format {
         mut file: impl Read,
         size: u64,
     ) -> Result<Contents<Head>> {
-        ensure!(size > 0, "it is empty");
+        ensure!(size > 0, InvalidFile, "it is empty");
         ensure!(
             size <= self.max_bytes,
+            InvalidFile,
             "it is too large: it has {size} bytes, and the limit is {} MB",
             self.max_bytes / 1_000_000
         );
@@ -68,21 +70,25 @@ impl Format {
         let whole = length.saturating_add((self.name.len() + 1 + NUMBERS) as u64);
         ensure!(
             size >= whole,
+            InvalidFile,
             "it is cut off: it has {size} of its {whole} bytes"
         );
         ensure!(
             size == whole,
+            InvalidFile,
             "it is damaged: it has {size} bytes, and should have {whole}"
         );
         let mut rest = vec![0; length as usize];
         file.read_exact(&mut rest)?;
         ensure!(
             xxh3_64(&rest) == checksum,
+            InvalidFile,
             "it is damaged: its checksum is wrong"
         );
         let line = rest.iter().position(|&byte| byte == b'\n');
-        let line = line.context("it is damaged: it has no head")?;
-        let head = serde_json::from_slice(&rest[..line]).context("it is damaged: bad head")?;
+        let line = line.ok_or_else(|| error!(InvalidFile, "it is damaged: it has no head"))?;
+        let head = serde_json::from_slice(&rest[..line])
+            .map_err(|why| error!(InvalidFile, "it is damaged: bad head: {why}"))?;
         rest.drain(..=line);
         Ok(Contents {
             head,
@@ -98,24 +104,26 @@ impl Format {
         let mut frame = Vec::new();
         file.take(frame_bytes as u64).read_to_end(&mut frame)?;
         if !name.bytes().zip(&frame).all(|(own, &found)| own == found) {
-            bail!("it is not in the {} format", self.name);
+            bail!(InvalidFile, "it is not in the {} format", self.name);
         }
-        ensure!(frame.len() == frame_bytes, "it is cut off");
+        ensure!(frame.len() == frame_bytes, InvalidFile, "it is cut off");
 
         let numbers = &frame[name.len()..];
-        let version = u32::from_le_bytes(numbers[..4].try_into()?);
+        let version = u32::from_le(pod_read_unaligned(&numbers[..4]));
         let (oldest, newest) = (*self.versions.start(), *self.versions.end());
         ensure!(
             version >= oldest,
+            InvalidFile,
             "it has version {version} of the {} format, which no release wrote",
             self.name
         );
         ensure!(
             version <= newest,
+            InvalidFile,
             "it has version {version} of the {} format, and this augur reads up to version {newest}",
             self.name
         );
-        let length = u64::from_le_bytes(numbers[4..12].try_into()?);
-        Ok((length, u64::from_le_bytes(numbers[12..].try_into()?)))
+        let length = u64::from_le(pod_read_unaligned(&numbers[4..12]));
+        Ok((length, u64::from_le(pod_read_unaligned(&numbers[12..]))))
     }
 }

@@ -6,6 +6,7 @@
 //! fewer additions (`folded`), and once for each board (`recent`). `weights` stores a network in a
 //! file. `docs/learning.md` tells the same to users.
 
+pub mod built_in;
 pub mod envelope;
 pub mod folded;
 pub mod image;

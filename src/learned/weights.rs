@@ -5,7 +5,7 @@ use super::folded::FoldedNetwork;
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network, Row};
 use super::rice::{LEAST_VECTOR_BITS, Reader, Writer};
 use super::shape::Shape;
-use anyhow::{Context, Error, Result, ensure};
+use crate::error::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::io::Read;
 use std::path::Path;
@@ -140,18 +140,25 @@ impl Weights {
 pub fn network_of(contents: &Contents<Head>) -> Result<Network> {
     const BAD_ROWS: &str = "it is damaged: its rows do not agree with its head";
     let (shape, rows) = (contents.head.shape.clone(), contents.head.rows);
-    let checked = shape.check().map_err(Error::msg);
-    checked.context("its network is past augur's limits")?;
+    if let Err(limit) = shape.check() {
+        bail!(InvalidFile, "its network is past augur's limits: {limit}");
+    }
     let most_rows = MAX_VECTORS / shape.planes();
     ensure!(
         rows <= most_rows,
+        InvalidFile,
         "it is too large: it has {rows} rows, and the limit at its width is {most_rows}"
     );
     let least_bytes = rows * shape.planes() * LEAST_VECTOR_BITS / 8;
-    ensure!(contents.body.len() >= least_bytes, BAD_ROWS);
+    ensure!(
+        contents.body.len() >= least_bytes,
+        InvalidFile,
+        "{BAD_ROWS}"
+    );
 
     let network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
-    read_rows(&contents.body, &network, rows as u32).context(BAD_ROWS)?;
+    let read = read_rows(&contents.body, &network, rows as u32);
+    ensure!(read.is_some(), InvalidFile, "{BAD_ROWS}");
     Ok(network)
 }
 

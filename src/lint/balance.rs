@@ -2,9 +2,9 @@
 
 use super::fixes::{HEALTHY_SHARE, least_factor, power_of_ten_above, rough_percent};
 use super::influence::{Role, Sample, Scored};
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::median::median;
+use crate::diagnostic::{Code, Finding, Span};
 use crate::source::Sources;
+use crate::statistics::median;
 use crate::strategy::{Component, Kind, components::MonotonicPath};
 use crate::syntax::File;
 use crate::text::compact;
@@ -30,7 +30,7 @@ struct Subject<'a> {
     is_called_tie_breaker: bool,
 }
 
-pub fn warnings(sources: &Sources, file: &File, sample: &Sample) -> Vec<Diagnostic> {
+pub fn warnings(sources: &Sources, file: &File, sample: &Sample) -> Vec<Finding> {
     let everywhere = spreads(sample);
     let mut warnings = Vec::new();
     for (number, own) in sample.strategy.components.iter().enumerate() {
@@ -77,7 +77,7 @@ fn is_called_tie_breaker(sources: &Sources, file: &File, component: &Component) 
 }
 
 impl Subject<'_> {
-    fn first_warning(&self) -> Option<Diagnostic> {
+    fn first_warning(&self) -> Option<Finding> {
         if self.sample.spread(self.number) == 0.0 {
             return self.constant();
         }
@@ -97,7 +97,7 @@ impl Subject<'_> {
         ))
     }
 
-    fn constant(&self) -> Option<Diagnostic> {
+    fn constant(&self) -> Option<Finding> {
         // SCORE may weigh the others by something that no move changes, such as the tile sum.
         let mut scores = self
             .sample
@@ -118,7 +118,7 @@ impl Subject<'_> {
             message += " where it is on";
         }
         let help = "make it depend on something that a move changes, or remove it";
-        Some(Diagnostic::new(
+        Some(Finding::new(
             Code::ConstantComponent,
             self.own.header,
             message,
@@ -126,7 +126,7 @@ impl Subject<'_> {
         ))
     }
 
-    fn weak(&self) -> Option<Diagnostic> {
+    fn weak(&self) -> Option<Finding> {
         let own = self.own;
         let spread = self.spreads[self.number];
         let (strongest, strongest_spread) = self.strongest()?;
@@ -179,7 +179,7 @@ impl Subject<'_> {
         );
         if self.is_called_tie_breaker || (is_tie_breaker && lost <= 0.5) {
             let help = format!("that is right for a tie-breaker; {help}");
-            return Some(Diagnostic::new(Code::TieBreaker, own.header, message, help));
+            return Some(Finding::new(Code::TieBreaker, own.header, message, help));
         }
         let written = own.multiplier.written();
         if written.is_some() && written == strongest.multiplier.written() {
@@ -191,9 +191,9 @@ impl Subject<'_> {
         } else {
             Code::WeakComponent
         };
-        Some(Diagnostic {
+        Some(Finding {
             fix: own.multiplier.edits(factor),
-            ..Diagnostic::new(code, own.header, message, help)
+            ..Finding::new(code, own.header, message, help)
         })
     }
 
@@ -226,7 +226,7 @@ impl Subject<'_> {
         )
     }
 
-    fn fading_path(&self) -> Option<Diagnostic> {
+    fn fading_path(&self) -> Option<Finding> {
         let path = self.own.terms_as::<MonotonicPath>()?;
         let (strongest, strongest_spread) = self.strongest()?;
         let spread = |index| {
@@ -257,9 +257,9 @@ impl Subject<'_> {
             "make it fall off more slowly, or multiply it by {} so that its first half counts",
             compact(factor, 1)
         );
-        Some(Diagnostic {
+        Some(Finding {
             fix: self.own.multiplier.edits(factor),
-            ..Diagnostic::new(Code::FadingPath, self.own.header, message, help)
+            ..Finding::new(Code::FadingPath, self.own.header, message, help)
         })
     }
 }

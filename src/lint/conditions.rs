@@ -1,8 +1,8 @@
 //! Warnings about tests of the board that cannot come out both ways.
 
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use crate::game::{Board, Dice, MAX_RANK, positions, rank_of};
-use crate::strategy::{BoardFormula, Strategy, Word, varied_boards};
+use crate::strategy::{BoardFormula, StrategyModel, Word, varied_boards};
 use crate::syntax::{Expr, ExprKind, File, Operator};
 
 /// The search for a board on which a condition holds gives up after this many operations…
@@ -11,7 +11,7 @@ const MOST_OPERATIONS: usize = 2_000_000;
 const MOST_STARTS: usize = 40;
 const STEPS: usize = 1500;
 
-pub fn warnings(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
+pub fn warnings(file: &File, strategy: &StrategyModel) -> Vec<Finding> {
     let mut warnings = ranks_as_values(file);
     let mut conditions = Vec::new();
     for component in &strategy.components {
@@ -31,7 +31,7 @@ pub fn warnings(file: &File, strategy: &Strategy) -> Vec<Diagnostic> {
         let span = when.formula().span;
         let message = format!("this `when` never holds, so {effect}");
         let help = "no board was found on which it does; correct it, or remove the block";
-        let mut warning = Diagnostic::new(Code::NeverHolds, span, message, help);
+        let mut warning = Finding::new(Code::NeverHolds, span, message, help);
         // A face value in place of a rank is the likely cause, and has a fix.
         for cause in warnings.extract_if(.., |other| span.contains(other.span)) {
             warning.help = cause.help;
@@ -88,7 +88,7 @@ fn changed(mut board: Board, dice: &mut Dice) -> Board {
 }
 
 /// `cell(0, 0) == 2048`, where 11 is meant.
-fn ranks_as_values(file: &File) -> Vec<Diagnostic> {
+fn ranks_as_values(file: &File) -> Vec<Finding> {
     let is_named = |name: &str| file.entries().any(|entry| entry.key.text == name);
     let has_cell = !is_named("cell");
     let has_max_rank = !is_named("max_rank");
@@ -128,12 +128,12 @@ fn compared(expr: &Expr) -> Option<&[Expr; 2]> {
     }
 }
 
-fn face_value_for_rank(number: f64, span: Span) -> Option<Diagnostic> {
+fn face_value_for_rank(number: f64, span: Span) -> Option<Finding> {
     if number <= MAX_RANK.into() || number.fract() != 0.0 {
         return None;
     }
     let rank = rank_of(number as u64)?;
     let message = format!("a rank is compared with {number}, but ranks end at {MAX_RANK}");
     let help = format!("a rank is log2 of the face value, so the tile {number} has rank {rank}");
-    Some(Diagnostic::new(Code::ValueForRank, span, message, help).fix(span, rank.to_string()))
+    Some(Finding::new(Code::ValueForRank, span, message, help).fix(span, rank.to_string()))
 }

@@ -1,6 +1,6 @@
 //! What several warnings need to word their advice and their edits.
 
-use crate::diagnostic::{Diagnostic, Span};
+use crate::diagnostic::{Finding, Span};
 use crate::source::Sources;
 use crate::syntax::{Block, File};
 use crate::text::compact;
@@ -36,12 +36,7 @@ pub fn block_named<'file>(file: &'file File, keyword: &str) -> Option<&'file Blo
 }
 
 /// Makes `diagnostic`'s fix add a block to the author's own file, after all that is there.
-pub fn add_block(
-    diagnostic: Diagnostic,
-    sources: &Sources,
-    header: &str,
-    entry: &str,
-) -> Diagnostic {
+pub fn add_block(diagnostic: Finding, sources: &Sources, header: &str, entry: &str) -> Finding {
     let root = &sources.root().tree;
     let blocks = root.blocks.iter().map(|block| block.span.end);
     let imports = root.imports.iter().map(|import| import.span.end);
@@ -50,12 +45,7 @@ pub fn add_block(
 }
 
 /// Makes `diagnostic`'s fix give a key of SEARCH this value, in the author's own file.
-pub fn set_search_key(
-    diagnostic: Diagnostic,
-    sources: &Sources,
-    key: &str,
-    value: &str,
-) -> Diagnostic {
+pub fn set_search_key(diagnostic: Finding, sources: &Sources, key: &str, value: &str) -> Finding {
     let Some(block) = block_named(&sources.root().tree, "SEARCH") else {
         return add_block(diagnostic, sources, "SEARCH", &format!("{key}: {value}"));
     };

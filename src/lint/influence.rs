@@ -1,8 +1,8 @@
 //! Measures what each component contributes to the choice of a move, on a fixed sample of positions.
 
 use crate::game::{Board, positions};
-use crate::median::median;
-use crate::strategy::Strategy;
+use crate::statistics::median;
+use crate::strategy::StrategyModel;
 use std::rc::Rc;
 
 /// A board after a move, with each component's score.
@@ -35,7 +35,7 @@ pub enum Role {
 
 #[derive(Clone)]
 pub struct Sample<'a> {
-    pub strategy: &'a Strategy,
+    pub strategy: &'a StrategyModel,
     roles: Vec<Role>,
     choices: Vec<Rc<Choice>>,
 }
@@ -53,7 +53,7 @@ pub struct Influence {
     pub decides: f64,
 }
 
-fn roles(strategy: &Strategy) -> Vec<Role> {
+fn roles(strategy: &StrategyModel) -> Vec<Role> {
     let components = strategy.components.len();
     let Some(formula) = &strategy.score.formula else {
         return vec![Role::Scaled(1.0); components];
@@ -74,7 +74,7 @@ fn roles(strategy: &Strategy) -> Vec<Role> {
 }
 
 /// Scores each board, with the components that are on in the position beside it.
-fn score_all(strategy: &Strategy, boards: &[Board], positions: &[Board]) -> Vec<Scored> {
+fn score_all(strategy: &StrategyModel, boards: &[Board], positions: &[Board]) -> Vec<Scored> {
     let mut columns = Vec::new();
     for component in &strategy.components {
         let mut column = component.terms.scores(boards);
@@ -105,7 +105,7 @@ fn ranked(scored: &mut impl Iterator<Item = Scored>, images: usize) -> Vec<Score
 
 /// The games were played towards any corner, so each position is turned the way that the
 /// strategy likes.
-fn turned_positions(strategy: &Strategy) -> Vec<Board> {
+fn turned_positions(strategy: &StrategyModel) -> Vec<Board> {
     let played = positions::for_lint();
     if strategy.score.best_image {
         return played;
@@ -119,7 +119,7 @@ fn turned_positions(strategy: &Strategy) -> Vec<Board> {
 }
 
 impl<'a> Sample<'a> {
-    pub fn new(strategy: &'a Strategy) -> Self {
+    pub fn new(strategy: &'a StrategyModel) -> Self {
         let images = if strategy.score.best_image { 8 } else { 1 };
         let mut positions = turned_positions(strategy);
         positions.retain(|position| position.moves().count() > 1);
@@ -257,7 +257,7 @@ impl Choice {
 }
 
 /// For each cell, its place from 1 among the scores of a lone 1024 there. Equal scores share a place.
-pub fn cell_preferences(strategy: &Strategy) -> [usize; 16] {
+pub fn cell_preferences(strategy: &StrategyModel) -> [usize; 16] {
     let scores: [f64; 16] = std::array::from_fn(|cell| {
         let mut board = Board::default();
         board.0[cell] = 10;

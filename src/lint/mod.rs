@@ -4,27 +4,19 @@ mod balance;
 mod conditions;
 mod fixes;
 pub mod influence;
-mod report;
 mod silence;
 mod survival;
 #[cfg(test)]
 mod tests;
 mod written;
 
-pub use report::{CheckOptions, CheckReport};
-
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::Finding;
 use crate::source::Sources;
 use crate::strategy::{Checked, check_sources};
 use influence::Sample;
 
-/// As `diagnose_sources`, for a text whose imports are found from the current folder.
-pub fn diagnose(text: &str, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
-    diagnose_sources(&Sources::from_text(text), overrides)
-}
-
 /// Every error, warning and note for a strategy, in the order of their places.
-pub fn diagnose_sources(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Diagnostic> {
+pub fn diagnose(sources: &Sources, overrides: &[(String, f64)]) -> Vec<Finding> {
     let Checked {
         file,
         strategy,

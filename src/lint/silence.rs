@@ -1,7 +1,7 @@
 //! `// allow(code)` in or just above a block silences that warning there. At an IMPORT line, it
 //! silences it in the imported file.
 
-use crate::diagnostic::{Code, Diagnostic, Severity, Span, closest, quoted_list};
+use crate::diagnostic::{Code, Finding, Severity, Span, closest, quoted_list};
 use crate::source::Sources;
 use crate::syntax::File;
 
@@ -13,7 +13,7 @@ const WHOLE_FILE: [Code; 3] = [
 ];
 
 /// Drops the warnings that comments silence, and adds one for each code that does not exist.
-pub fn apply(sources: &Sources, file: &File, mut warnings: Vec<Diagnostic>) -> Vec<Diagnostic> {
+pub fn apply(sources: &Sources, file: &File, mut warnings: Vec<Finding>) -> Vec<Finding> {
     let silenceable = || {
         Code::ALL
             .iter()
@@ -47,7 +47,7 @@ pub fn apply(sources: &Sources, file: &File, mut warnings: Vec<Diagnostic>) -> V
                 continue;
             }
             let unknown = |help| {
-                Diagnostic::new(
+                Finding::new(
                     Code::UnknownCode,
                     span,
                     format!("no warning has the code `{name}`"),

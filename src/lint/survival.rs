@@ -3,14 +3,14 @@
 use super::fixes::{HEALTHY_SHARE, add_block, block_named, least_factor, rough_percent};
 use super::fixes::{power_of_ten_above, set_search_key};
 use super::influence::{Sample, Scored};
-use crate::diagnostic::{Code, Diagnostic};
-use crate::rules::DEFAULT_LOSS;
+use crate::diagnostic::{Code, Finding};
+use crate::search::DEFAULT_LOSS;
 use crate::source::Sources;
-use crate::strategy::{Strategy, Word};
+use crate::strategy::{StrategyModel, Word};
 use crate::syntax::File;
 use crate::text::compact;
 
-pub fn no_empty_cells(sources: &Sources, sample: &Sample) -> Option<Diagnostic> {
+pub fn no_empty_cells(sources: &Sources, sample: &Sample) -> Option<Finding> {
     let components = &sample.strategy.components;
     let count = components.len() + Word::Count.variable();
     let score = sample.strategy.score.formula.as_ref();
@@ -35,7 +35,7 @@ pub fn no_empty_cells(sources: &Sources, sample: &Sample) -> Option<Diagnostic> 
         rough_percent(decides(factor))
     );
     let message = "nothing rewards empty cells, so the player may box itself in";
-    let diagnostic = Diagnostic::new(Code::NoEmptyCells, components[0].header, message, help);
+    let diagnostic = Finding::new(Code::NoEmptyCells, components[0].header, message, help);
     let entry = format!("formula: count * {}", compact(factor, 1));
     Some(add_block(
         diagnostic,
@@ -45,15 +45,15 @@ pub fn no_empty_cells(sources: &Sources, sample: &Sample) -> Option<Diagnostic> 
     ))
 }
 
-pub fn other_games(strategy: &Strategy) -> impl Iterator<Item = Diagnostic> {
+pub fn other_games(strategy: &StrategyModel) -> impl Iterator<Item = Finding> {
     let help = "their chances will be off; set `four_chance` in SEARCH, or train for this game";
     let others = strategy.trained_for_other_games(strategy.search.rules.four_chance);
     others.map(move |(component, message)| {
-        Diagnostic::new(Code::OtherGame, component.header, message, help)
+        Finding::new(Code::OtherGame, component.header, message, help)
     })
 }
 
-pub fn losing_looks_better(sources: &Sources, file: &File, sample: &Sample) -> Option<Diagnostic> {
+pub fn losing_looks_better(sources: &Sources, file: &File, sample: &Sample) -> Option<Finding> {
     let loss = sample.strategy.search.rules.loss.unwrap_or(DEFAULT_LOSS);
     let is_doomed = |moves: &Vec<&Scored>| moves.iter().all(|scored| scored.total < loss);
     let doomed = sample.moves().filter(is_doomed).count();
@@ -73,6 +73,6 @@ pub fn losing_looks_better(sources: &Sources, file: &File, sample: &Sample) -> O
     let totals = sample.moves().flatten().map(|scored| scored.total);
     let lowest = totals.fold(-1.0, f64::min);
     let below = compact(-power_of_ten_above(100.0 * lowest.abs()), 1);
-    let diagnostic = Diagnostic::new(Code::LosingLooksBetter, span, message, help);
+    let diagnostic = Finding::new(Code::LosingLooksBetter, span, message, help);
     Some(set_search_key(diagnostic, sources, "loss", &below))
 }

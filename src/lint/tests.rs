@@ -2,11 +2,24 @@
 
 mod cases;
 
-use super::diagnose;
-use crate::diagnostic::{Code, Severity, apply_edits, render};
-use crate::shipped::SHIPPED;
+use crate::diagnostic::{self, Code, Excerpt, Finding, Severity, apply_edits};
+use crate::source::Sources;
+use crate::source::shipped::SHIPPED;
 use crate::syntax::format;
 use cases::{SEARCH, SPACE, block, cases, extra, formula, when};
+
+fn diagnose(text: &str, overrides: &[(String, f64)]) -> Vec<Finding> {
+    super::diagnose(&Sources::from_text(text), overrides)
+}
+
+fn render(finding: &Finding, path: &str, text: &str, colour: bool) -> String {
+    let file = Excerpt {
+        path: path.into(),
+        text: text.into(),
+        start: 0,
+    };
+    diagnostic::render(finding, &[file], &[], colour)
+}
 
 fn codes(text: &str) -> Vec<Code> {
     diagnose(text, &[])

@@ -1,12 +1,12 @@
 //! Warnings that can be read off the text.
 
 use super::fixes::{block_named, set_search_key};
-use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::diagnostic::{Code, Finding, Span, closest};
 use crate::game::Direction;
-use crate::rules::Pruning;
+use crate::search::Pruning;
 use crate::source::Sources;
 use crate::strategy::formula::Function;
-use crate::strategy::{Kind, Strategy, catalog::all_variables};
+use crate::strategy::{Kind, StrategyModel, catalog::all_variables};
 use crate::syntax::{Entry, File};
 use std::collections::HashSet;
 
@@ -18,7 +18,7 @@ fn entries<'file>(file: &'file File, keyword: &str) -> impl Iterator<Item = &'fi
 }
 
 /// `value // 2`, where the comment holds nothing but the rest of a formula.
-pub fn comments_like_division(text: &str, file: &File) -> Vec<Diagnostic> {
+pub fn comments_like_division(text: &str, file: &File) -> Vec<Finding> {
     let formulas = entries(file, "COMPONENT")
         .chain(entries(file, "DEFINE"))
         .chain(entries(file, "SCORE"));
@@ -52,7 +52,7 @@ pub fn comments_like_division(text: &str, file: &File) -> Vec<Diagnostic> {
     };
     let warn = |comment: &Span| {
         let slashes = Span::new(comment.start, comment.start + 2);
-        Diagnostic::new(
+        Finding::new(
             Code::CommentNotDivision,
             slashes,
             "`//` starts a comment, so the rest of the line is ignored",
@@ -63,7 +63,7 @@ pub fn comments_like_division(text: &str, file: &File) -> Vec<Diagnostic> {
     file.comments.iter().filter(divides).map(warn).collect()
 }
 
-pub fn unused_parameters(sources: &Sources, file: &File) -> Vec<Diagnostic> {
+pub fn unused_parameters(sources: &Sources, file: &File) -> Vec<Finding> {
     let values = file.entries().filter_map(|entry| entry.value.as_ref());
     let exprs = values.flat_map(|value| value.range.iter().flatten().chain([&value.expr]));
     let used: HashSet<&str> = exprs
@@ -81,8 +81,7 @@ pub fn unused_parameters(sources: &Sources, file: &File) -> Vec<Diagnostic> {
             continue;
         }
         let message = format!("the parameter `{}` is never used", key.text);
-        let warning =
-            |help: String| Diagnostic::new(Code::UnusedParameter, key.span, message, help);
+        let warning = |help: String| Finding::new(Code::UnusedParameter, key.span, message, help);
         let others = imported.iter().copied().filter(|name| used.contains(name));
         warnings.push(match closest(&key.text, others) {
             Some(meant) => warning(format!("did you mean to replace the imported `{meant}`?"))
@@ -93,7 +92,7 @@ pub fn unused_parameters(sources: &Sources, file: &File) -> Vec<Diagnostic> {
     warnings
 }
 
-pub fn unused_components(strategy: &Strategy) -> Vec<Diagnostic> {
+pub fn unused_components(strategy: &StrategyModel) -> Vec<Finding> {
     let Some(score) = &strategy.score.formula else {
         return Vec::new();
     };
@@ -103,14 +102,14 @@ pub fn unused_components(strategy: &Strategy) -> Vec<Diagnostic> {
             let name = component.name();
             let message = format!("SCORE leaves out `{name}`, so it counts for nothing");
             let help = "use it in SCORE, or take its label off";
-            let warning = Diagnostic::new(Code::UnusedComponent, component.header, message, help);
+            let warning = Finding::new(Code::UnusedComponent, component.header, message, help);
             warnings.push(warning.fix(Span::at(score.span.end), format!(" + {name}")));
         }
     }
     warnings
 }
 
-pub fn pruned_lines(sources: &Sources, file: &File, strategy: &Strategy) -> Option<Diagnostic> {
+pub fn pruned_lines(sources: &Sources, file: &File, strategy: &StrategyModel) -> Option<Finding> {
     let pruning = strategy.search.rules.pruning;
     if !pruning.top_3_cells {
         return None;
@@ -134,12 +133,12 @@ pub fn pruned_lines(sources: &Sources, file: &File, strategy: &Strategy) -> Opti
     if rest.contains(',') {
         rest = format!("[{rest}]");
     }
-    let diagnostic = Diagnostic::new(Code::PrunedLines, span, message, help)
+    let diagnostic = Finding::new(Code::PrunedLines, span, message, help)
         .related(lines.header, "lines are scored here");
     Some(set_search_key(diagnostic, sources, "pruning", &rest))
 }
 
-pub fn avoids_everything(file: &File, strategy: &Strategy) -> Option<Diagnostic> {
+pub fn avoids_everything(file: &File, strategy: &StrategyModel) -> Option<Finding> {
     if strategy.avoid.len() < Direction::ALL.len() {
         return None;
     }
@@ -147,7 +146,5 @@ pub fn avoids_everything(file: &File, strategy: &Strategy) -> Option<Diagnostic>
     let message = "avoiding every move is the same as avoiding none";
     let help = "list only the moves of last resort; `fallback_order` ranks moves of equal value";
     let last = strategy.fallback_order[3];
-    Some(
-        Diagnostic::new(Code::AvoidsEverything, span, message, help).fix(span, format!("[{last}]")),
-    )
+    Some(Finding::new(Code::AvoidsEverything, span, message, help).fix(span, format!("[{last}]")))
 }

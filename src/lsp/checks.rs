@@ -3,11 +3,10 @@
 //! A thread gets its next document only when it is idle, so a burst of edits costs one check.
 //! Documents are known by their URIs.
 
-use super::Event;
-use crate::ide::{self, Analysis, Warnings, Workspace};
+use augur::ide::{self, Analysis, Warnings, Workspace};
 use std::collections::{HashMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::mpsc::{self, Sender, SyncSender};
+use std::sync::mpsc::{self, Sender};
 use std::{io, thread};
 
 /// As much as a main thread has, which is where `augur check` walks the same trees.
@@ -34,7 +33,7 @@ impl Worker {
     fn spawn<T: 'static>(
         work: fn(&Workspace, &str) -> Result<T, ide::Error>,
         wrap: fn(Option<T>) -> Outcome,
-        events: SyncSender<Event>,
+        report: impl Fn(Finished) + Send + 'static,
     ) -> io::Result<Self> {
         let (jobs, inbox) = mpsc::channel::<(Workspace, String)>();
         thread::Builder::new()
@@ -43,7 +42,7 @@ impl Worker {
                 for (workspace, uri) in inbox {
                     let result = catch_unwind(AssertUnwindSafe(|| work(&workspace, &uri)));
                     let outcome = wrap(result.ok().and_then(Result::ok));
-                    _ = events.send(Event::Finished(Finished { uri, outcome }));
+                    report(Finished { uri, outcome });
                 }
             })?;
         Ok(Self {
@@ -85,11 +84,12 @@ pub struct Checks {
 }
 
 impl Checks {
-    pub fn new(events: &SyncSender<Event>) -> io::Result<Self> {
+    /// `report` is called on the thread that did the work.
+    pub fn new(report: impl Fn(Finished) + Clone + Send + 'static) -> io::Result<Self> {
         let checked = |analysis: Option<Analysis>| Outcome::Checked(analysis.map(Box::new));
         Ok(Self {
-            checker: Worker::spawn(Workspace::check, checked, events.clone())?,
-            linter: Worker::spawn(Workspace::lint, Outcome::Linted, events.clone())?,
+            checker: Worker::spawn(Workspace::check, checked, report.clone())?,
+            linter: Worker::spawn(Workspace::lint, Outcome::Linted, report)?,
             to_lint: Vec::new(),
             analyses: HashMap::new(),
         })

@@ -2,7 +2,8 @@
 
 use super::capabilities::{APPLY_FIX, Client};
 use super::uris::Uris;
-use crate::ide::{self, CompletionKind, OutlineKind, Severity, Workspace};
+use augur::Severity;
+use augur::ide::{self, CompletionKind, OutlineKind, Workspace};
 use gen_lsp_types as lsp;
 use serde_json::{Value, json};
 
@@ -58,7 +59,7 @@ impl Converter<'_> {
         })
     }
 
-    pub fn diagnostic(&self, found: &ide::Diagnostic) -> lsp::Diagnostic {
+    pub fn diagnostic(&self, found: &ide::Marker) -> lsp::Diagnostic {
         let related = found.related.iter().filter_map(|(location, label)| {
             Some(lsp::DiagnosticRelatedInformation {
                 location: self.location(location)?,
@@ -71,7 +72,7 @@ impl Converter<'_> {
             severity: Some(match found.severity {
                 Severity::Error => lsp::DiagnosticSeverity::Error,
                 Severity::Warning => lsp::DiagnosticSeverity::Warning,
-                Severity::Note => lsp::DiagnosticSeverity::Information,
+                _ => lsp::DiagnosticSeverity::Information,
             }),
             code: Some(lsp::Code::String(found.code.into())),
             source: Some("augur".into()),
@@ -83,7 +84,7 @@ impl Converter<'_> {
     }
 
     /// A code action, or else a command. `None` if the client can use neither.
-    pub fn action(&self, found: &ide::Diagnostic, fix: &ide::Fix) -> Option<Value> {
+    pub fn action(&self, found: &ide::Marker, fix: &ide::Fix) -> Option<Value> {
         let edit = self.changes(&fix.changes)?;
         if !self.client.code_action_literals {
             let command = json!({"title": fix.title, "command": APPLY_FIX, "arguments": [edit]});

@@ -2,7 +2,7 @@
 
 use super::checks::Checks;
 use super::convert::Converter;
-use crate::ide::{self, Workspace};
+use augur::ide::{self, Workspace};
 use gen_lsp_types as lsp;
 use gen_lsp_types::{PublishDiagnosticsParams, Uri};
 use std::collections::HashMap;
@@ -28,9 +28,8 @@ impl Publisher {
     pub fn take_in(&mut self, to: &Converter, checks: &Checks, uri: &str) {
         let analysis = checks.current(uri);
         let found = analysis.and_then(|analysis| to.workspace.diagnostics(analysis).ok());
-        let convert = |found: &ide::Diagnostic| {
-            Some((to.location(&found.location)?.uri, to.diagnostic(found)))
-        };
+        let convert =
+            |found: &ide::Marker| Some((to.location(&found.location)?.uri, to.diagnostic(found)));
         let converted = found.iter().flatten().filter_map(convert).collect();
         self.by_document.insert(uri.into(), converted);
     }

@@ -1,4 +1,4 @@
-//! The language server: the Language Server Protocol on top of [`crate::ide`], which has all that
+//! The language server: the Language Server Protocol on top of [`augur::ide`], which has all that
 //! is known of the language.
 //!
 //! One thread reads messages, one answers them, and two more run the checker and the lint, so
@@ -8,6 +8,7 @@ mod capabilities;
 mod checks;
 mod convert;
 mod diagnostics;
+mod refusal;
 mod requests;
 mod semantic_tokens;
 mod server;
@@ -15,38 +16,22 @@ mod transport;
 mod uris;
 mod watch;
 
-use crate::ide;
-use lsp_server::{ErrorCode, ResponseError};
-use server::Server;
+pub use server::Ending;
+
+use server::{Event, Server};
 use std::io::{self, BufReader, Read, Write};
 use std::sync::mpsc;
 use std::time::Duration;
-use transport::Incoming;
 
 /// How often the server looks for changes to the files that it has read.
 const POLL_INTERVAL: Duration = Duration::from_millis(500);
 /// A client that is further ahead than this waits, so that memory stays flat.
 const QUEUE_LENGTH: usize = 16;
 
-/// What the answering thread waits for.
-enum Event {
-    Received(Incoming),
-    Finished(checks::Finished),
-    Poll,
-    InputEnded,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ending {
-    Orderly,
-    /// The protocol wants exit code 1 for this.
-    ExitWithoutShutdown,
-}
-
 /// Serves one client, until it says `exit` or closes `input`.
 pub fn serve(input: impl Read + Send + 'static, output: &mut dyn Write) -> io::Result<Ending> {
     let (sender, events) = mpsc::sync_channel(QUEUE_LENGTH);
-    let mut server = Server::new(output, &sender)?;
+    let mut server = Server::new(output, sender.clone())?;
     let timer = sender.clone();
     std::thread::spawn(move || {
         while timer.send(Event::Poll).is_ok() {
@@ -66,26 +51,4 @@ pub fn serve(input: impl Read + Send + 'static, output: &mut dyn Write) -> io::R
         }
     }
     Ok(Ending::Orderly)
-}
-
-/// The result of a request.
-type Answer<T> = Result<T, ResponseError>;
-
-fn refusal(code: ErrorCode, message: impl Into<String>) -> ResponseError {
-    ResponseError {
-        code: code as i32,
-        message: message.into(),
-        data: None,
-    }
-}
-
-impl From<ide::Error> for ResponseError {
-    fn from(error: ide::Error) -> Self {
-        let code = match error {
-            ide::Error::NotOpen(_) => ErrorCode::InvalidParams,
-            // The request is well formed, but cannot be done. Editors show the message.
-            ide::Error::TooLarge | ide::Error::Refused(_) => ErrorCode::RequestFailed,
-        };
-        refusal(code, error.to_string())
-    }
 }

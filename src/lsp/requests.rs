@@ -2,8 +2,9 @@
 
 use super::checks::Checks;
 use super::convert::{self, Converter};
-use super::{Answer, refusal, semantic_tokens};
-use crate::ide::{FileId, Position};
+use super::refusal::{Answer, refusal};
+use super::semantic_tokens;
+use augur::ide::{FileId, Position};
 use gen_lsp_types as lsp;
 use gen_lsp_types::LspRequestMethod as Method;
 use lsp_server::ErrorCode;

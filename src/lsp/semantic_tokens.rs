@@ -1,7 +1,7 @@
 //! Highlights, as the protocol packs them.
 
 use super::capabilities::Client;
-use crate::ide::{Highlight, HighlightKind, Position};
+use augur::ide::{Highlight, HighlightKind, Position};
 use gen_lsp_types::{SemanticToken, SemanticTokens, SemanticTokensLegend};
 
 const TYPES: [&str; 13] = [

@@ -1,15 +1,15 @@
 //! The life of a session: starting, keeping up with the editor's documents, and stopping.
 
 use super::capabilities::{APPLY_FIX, Client};
-use super::checks::Checks;
+use super::checks::{Checks, Finished};
 use super::convert::{self, Converter};
 use super::diagnostics::Publisher;
+use super::refusal::{Answer, refusal};
 use super::requests::{self, parse};
 use super::transport::{self, Incoming};
 use super::uris::{self, Uris};
 use super::watch::WatchedDisk;
-use super::{Answer, Ending, Event, refusal};
-use crate::ide::{self, Workspace};
+use augur::ide::{self, Workspace};
 use gen_lsp_types as lsp;
 use gen_lsp_types::TextDocumentContentChangeEvent as Change;
 use gen_lsp_types::{LspNotificationMethod as Notice, LspRequestMethod as Method};
@@ -21,6 +21,21 @@ use std::io::{self, Write};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
+
+/// What the answering thread waits for.
+pub enum Event {
+    Received(Incoming),
+    Finished(Finished),
+    Poll,
+    InputEnded,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Ending {
+    Orderly,
+    /// The protocol wants exit code 1 for this.
+    ExitWithoutShutdown,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Phase {
@@ -50,7 +65,7 @@ pub struct Server<'a> {
 }
 
 impl<'a> Server<'a> {
-    pub fn new(output: &'a mut dyn Write, events: &SyncSender<Event>) -> io::Result<Self> {
+    pub fn new(output: &'a mut dyn Write, events: SyncSender<Event>) -> io::Result<Self> {
         let disk = Arc::new(WatchedDisk::default());
         Ok(Self {
             output,
@@ -60,7 +75,7 @@ impl<'a> Server<'a> {
             workspace: Workspace::new(disk.clone()),
             disk,
             versions: HashMap::new(),
-            checks: Checks::new(events)?,
+            checks: Checks::new(move |finished| _ = events.send(Event::Finished(finished)))?,
             publisher: Publisher::default(),
             waiting: Vec::new(),
             asked: 0,
@@ -207,7 +222,8 @@ impl<'a> Server<'a> {
         Ok(())
     }
 
-    fn respond(&mut self, id: RequestId, response_result: Answer<Value>) -> io::Result<()> {
+    fn respond(&mut self, id: RequestId, answer: Answer<Value>) -> io::Result<()> {
+        let response_result = answer.map_err(Into::into);
         self.send(Response {
             id,
             response_result,

@@ -1,7 +1,7 @@
 //! Messages on a byte stream. `lsp_server`'s own reader stops at the first malformed message and
 //! allocates any length that a header names; this one answers with an error and goes on.
 
-use super::refusal;
+use super::refusal::refusal;
 use lsp_server::{ErrorCode, Message, ResponseError};
 use serde_json::{Value, json};
 use std::io::{self, BufRead, Read, Write};
@@ -22,7 +22,7 @@ pub enum Incoming {
 pub fn read(input: &mut impl BufRead) -> io::Result<Option<Incoming>> {
     let malformed = |code, message: &str| Incoming::Malformed {
         id: Value::Null,
-        error: refusal(code, message),
+        error: refusal(code, message).into(),
     };
     let mut length = None;
     let mut has_header = false;
@@ -81,7 +81,7 @@ fn message_of(json: Value) -> Incoming {
         } else {
             Value::Null
         },
-        error: refusal(ErrorCode::InvalidRequest, message),
+        error: refusal(ErrorCode::InvalidRequest, message).into(),
     }
 }
 

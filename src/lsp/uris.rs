@@ -1,7 +1,7 @@
 //! Names files as the client does. It may know a folder by a link, and would take the real path of
 //! a file in there for another file.
 
-use crate::ide::{FileId, Workspace};
+use augur::ide::{FileId, Workspace};
 use gen_lsp_types::Uri;
 use std::cell::OnceCell;
 use std::fs;

@@ -1,7 +1,7 @@
 //! Notices changes to the files that the server has read. Some editors watch no files, and the
 //! others none outside their workspace.
 
-use crate::source::{Disk, Files, FolderEntry};
+use augur::files::{Disk, Files, FolderEntry};
 use std::collections::HashMap;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};

@@ -1,6 +1,6 @@
 //! Boards in JSON values. Where tiles state their place, that decides. Other lists are by rows.
 
-use super::{Numbers, cells, grid, parse_board, transposed};
+use super::{Numbers, cells, grid, read_board, transposed};
 use crate::game::Board;
 use serde_json::{Map, Value};
 
@@ -27,19 +27,19 @@ const VALUE_KEYS: [&str; 6] = ["value", "val", "v", "number", "num", "tile"];
 type Place = [u64; 2];
 
 /// Reads a list of 16, a grid, a list of tiles that state their places, or an object that holds one.
-pub fn board_from_json(json: &Value, numbers: Numbers) -> Result<Board, String> {
+pub fn read_json(json: &Value, numbers: Numbers) -> Result<Board, String> {
     match json {
         Value::Array(items) => match &items[..] {
-            [only] if place_of(only).is_none() => board_from_json(only, numbers),
+            [only] if place_of(only).is_none() => read_json(only, numbers),
             [
                 Value::String(a),
                 Value::String(b),
                 Value::String(c),
                 Value::String(d),
-            ] => parse_board(&format!("{a}\n{b}\n{c}\n{d}"), numbers),
+            ] => read_board(&format!("{a}\n{b}\n{c}\n{d}"), numbers),
             items => from_list(items, numbers),
         },
-        Value::String(text) => parse_board(text, numbers),
+        Value::String(text) => read_board(text, numbers),
         Value::Object(fields) => from_object(fields, numbers),
         _ => Err(no_board()),
     }
@@ -76,7 +76,7 @@ fn from_object(fields: &Map<String, Value>, numbers: Numbers) -> Result<Board, S
         ));
     }
     let read = |(key, held): (&String, &Value)| {
-        let board = board_from_json(held, numbers)?;
+        let board = read_json(held, numbers)?;
         let is_placed = cells_of(held).iter().any(|cell| place_of(cell).is_some());
         if is_placed {
             Ok(board)

@@ -1,7 +1,8 @@
 //! Lists of boards, one a line.
 
 use super::header::Header;
-use super::{MAX_BOARD_BYTES, Numbers, lines, parse_board};
+use super::{MAX_BOARD_BYTES, Numbers, invalid, lines, read_board};
+use crate::error::Result;
 use crate::game::Board;
 
 /// Reads a list a line at a time, so that each board can be answered as it arrives.
@@ -12,6 +13,7 @@ pub struct BoardList {
 }
 
 impl BoardList {
+    /// A list of which no line is read yet.
     pub fn new(numbers: Numbers) -> Self {
         Self {
             numbers,
@@ -22,17 +24,17 @@ impl BoardList {
 
     /// `None` for a blank line, a comment or the header. Other words get an error, since whoever
     /// sent them may be waiting for an answer.
-    pub fn read(&mut self, line: &str) -> Option<Result<Board, String>> {
+    pub fn read(&mut self, line: &str) -> Option<Result<Board>> {
         let board = match &self.header {
             Some(header) if line.len() <= MAX_BOARD_BYTES => header
                 .board_text(line)
-                .and_then(|text| parse_board(&text, self.numbers)),
-            _ => parse_board(line, self.numbers),
+                .and_then(|text| read_board(&text, self.numbers)),
+            _ => read_board(line, self.numbers),
         };
         let has_tiles = board.as_ref().is_ok_and(|board| board.max_rank() > 0);
         if line.len() > MAX_BOARD_BYTES || has_tiles && self.header.is_none() {
             self.has_begun |= has_tiles;
-            return Some(board);
+            return Some(board.map_err(invalid));
         }
         let plain = lines::without_comments(line);
         if plain
@@ -52,7 +54,7 @@ impl BoardList {
             }
         }
         self.has_begun |= board.is_ok();
-        Some(board)
+        Some(board.map_err(invalid))
     }
 }
 
@@ -60,7 +62,7 @@ impl BoardList {
 pub fn parse_board_list(
     text: &str,
     numbers: Numbers,
-) -> impl Iterator<Item = (usize, Result<Board, String>)> {
+) -> impl Iterator<Item = (usize, Result<Board>)> {
     let mut list = BoardList::new(numbers);
     (1..)
         .zip(text.lines())

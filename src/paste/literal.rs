@@ -1,6 +1,7 @@
 //! Finds JSON, or a value as Python or JavaScript prints it, in pasted text.
 
-use super::{Numbers, board_from_json, pattern};
+use super::json::read_json;
+use super::{Numbers, pattern};
 use crate::game::Board;
 use regex_lite::{Captures, Regex};
 use serde_json::Value;
@@ -27,7 +28,7 @@ pub fn read(text: &str, numbers: Numbers) -> Option<Result<Board, String>> {
     if text.starts_with(['[', '{', '"'])
         && let Ok(json) = serde_json::from_str(text)
     {
-        return Some(board_from_json(&json, numbers));
+        return Some(read_json(&json, numbers));
     }
     let as_object = |tile: &Captures| format!("{{{}}}", tile[1].replace('=', ":"));
     let text = PYTHON_TILE.replace_all(text, as_object);
@@ -43,7 +44,7 @@ pub fn read(text: &str, numbers: Numbers) -> Option<Result<Board, String>> {
         parse(value.ok_or("bad JSON board: it is cut off")?)
     };
     let json = within(&['[', '{'], &[']', '}']).or_else(|why| within(&['{'], &['}']).or(Err(why)));
-    let board = json.and_then(|json| board_from_json(&json, numbers));
+    let board = json.and_then(|json| read_json(&json, numbers));
     // An object beside plain rows is a caption. But rows that are cut out of a broken saved game
     // could be its columns.
     let is_saved_game = text.starts_with('{') || text.contains("value");

@@ -2,8 +2,17 @@ use super::*;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 
+/// With each error as its message.
+fn parse_board_list(
+    text: &str,
+    numbers: Numbers,
+) -> impl Iterator<Item = (usize, Result<Board, String>)> {
+    let boards = super::parse_board_list(text, numbers);
+    boards.map(|(line, board)| (line, board.map_err(|error| error.to_string())))
+}
+
 fn read(text: &str) -> Result<String, String> {
-    parse_board(text, Numbers::FaceValues).map(|board| board.to_string())
+    read_board(text, Numbers::FaceValues).map(|board| board.to_string())
 }
 
 #[track_caller]
@@ -53,7 +62,7 @@ fn boards_are_read_in_every_form() {
         ],
     );
     all_read_as("0001000000002000", &["\t\t\t2\n\t\t\t\n\t\t\t\n4\t\t\t"]);
-    let ranks = parse_board("11 2 0 0 1 0 0 0 0 0 0 0 0 0 0 3", Numbers::Ranks);
+    let ranks = read_board("11 2 0 0 1 0 0 0 0 0 0 0 0 0 0 3", Numbers::Ranks);
     assert_eq!(ranks.unwrap().to_string(), "b200100000000003");
 }
 
@@ -378,7 +387,7 @@ fn a_bitboard_needs_its_order() {
         let error = read(text).unwrap_err();
         assert!(error.contains("--first-cell-high") && error.contains("--first-cell-low"));
         let with = |first| {
-            parse_board(text, Numbers::Bitboard(first))
+            read_board(text, Numbers::Bitboard(first))
                 .unwrap()
                 .to_string()
         };
@@ -526,7 +535,7 @@ fn a_drawn_board_is_read_as_itself_or_refused() {
         let board = random.board();
         let numbers = random.pick(&[Numbers::FaceValues, Numbers::Ranks]);
         let text = random.draw(board, numbers);
-        match parse_board(&text, numbers) {
+        match read_board(&text, numbers) {
             Ok(read) => assert_eq!(read.to_string(), board.to_string(), "\n{text}"),
             Err(_) => refused += 1,
         }

@@ -1,21 +1,50 @@
-//! The one loop that plays a game, wherever the game is and whoever picks the moves.
+//! The built-in game, whose new tiles come from a seed.
 
-use super::stopwatch::Stopwatch;
-use super::{BuiltIn, Chooser, DecidedBy, Decision, GameSettings, Record, Seeding};
-use crate::game::{Direction, End, GameResult, Limits, Position, Step};
-use anyhow::{Error, Result};
-use std::time::{Duration, Instant};
+use crate::error::Result;
+use crate::game::bitboard::{self, Bits, ROWS};
+use crate::game::{
+    Board, Dice, Direction, FOUR_CHANCE, Limits, Position, Spawn, Step, illegal_move,
+};
+use serde::{Deserialize, Serialize};
 
-/// Room for this many moves is made at once. Most games at depth 1 need no more.
-const SHORT_GAME: usize = 512;
+/// How the built-in game starts, spawns and stops.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct GameSettings {
+    /// Where it starts, if not with two new tiles.
+    pub board: Option<Board>,
+    /// The chance that a new tile is a 4. A player assumes its strategy's, unless its options say so too.
+    pub four_chance: f64,
+    /// When it stops before it is lost.
+    #[serde(flatten)]
+    pub limits: Limits,
+}
 
-/// A game in progress: the built-in one, or one on a web page.
-pub trait Game {
+impl Default for GameSettings {
+    fn default() -> Self {
+        Self {
+            board: None,
+            four_chance: FOUR_CHANCE,
+            limits: Limits::default(),
+        }
+    }
+}
+
+/// What fixes a game's new tiles.
+#[derive(Clone, Copy, Debug)]
+pub struct Seeding {
+    /// As `--seed`.
+    pub seed: u64,
+    /// The chance that a new tile is a 4.
+    pub four_chance: f64,
+}
+
+/// Where a game is played: the built-in [`Game`], or the caller's own, such as one on a web page.
+pub trait Environment {
     /// Where the game stands. Each step that the game reports has been applied to it.
     fn position(&self) -> Position;
 
     /// Makes a legal move, and says what came of it: `None` if nothing did.
-    fn play(&mut self, direction: Direction) -> Result<Option<Step>>;
+    fn act(&mut self, direction: Direction) -> Result<Option<Step>>;
 
     /// Whether the game has declared itself lost, though our rules may see a legal move.
     fn is_over(&self) -> bool {
@@ -33,139 +62,125 @@ pub trait Game {
     }
 }
 
-/// What there is to show of a game after a move.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Frame {
-    pub position: Position,
-    /// What led to this position. It has no move at the start, and no values for a forced move.
-    pub decision: Decision,
-    /// Of the last search.
-    pub depth: u32,
-    /// Of the whole game so far.
-    pub nodes: u64,
-    /// The chooser's time in the whole game so far.
-    pub thinking: Duration,
+/// A game in progress. After each move a new tile appears in an empty cell: by default a 4 one time
+/// in ten, and otherwise a 2.
+///
+/// The seed fixes the new tiles, as `--seed` does for the `augur` command. A clone gets the same
+/// tiles after the same moves, so keeping one is a way to undo.
+#[derive(Clone, Debug)]
+pub struct Game {
+    position: Position,
+    dice: Dice,
+    seeding: Seeding,
 }
 
-/// A game as far as it got. One that an error cut short is recorded as interrupted.
-#[must_use]
-pub struct Played {
-    pub record: Record,
-    pub error: Option<Error>,
-}
-
-impl Played {
-    /// For a caller that has no use for a game that failed.
-    pub fn into_result(self) -> Result<Record> {
-        match self.error {
-            Some(error) => Err(error),
-            None => Ok(self.record),
-        }
+impl Game {
+    /// A game that starts with two new tiles.
+    pub fn new(seed: u64) -> Self {
+        Self::with_settings(seed, GameSettings::default())
     }
-}
 
-/// Plays a game to its end. `watch` sees the start and every move, and gives whether to go on.
-pub fn play(
-    game: &mut (impl Game + ?Sized),
-    chooser: &mut (impl Chooser + ?Sized),
-    limits: Limits,
-    watch: impl FnMut(&Frame) -> bool,
-) -> Played {
-    let started = Instant::now();
-    let start = game.position();
-    let seeding = game.seeding();
-    let seed = seeding.map(|seeding| seeding.seed);
-    chooser.start_game(seed);
-
-    let mut log = Log::default();
-    log.steps.reserve(SHORT_GAME);
-    let (end, error) = match play_moves(game, chooser, limits, watch, &mut log) {
-        Ok(end) => (end, None),
-        Err(error) => (End::Interrupted, Some(error)),
-    };
-
-    let result = GameResult {
-        seconds: started.elapsed().as_micros() as f64 / 1e6,
-        slowest_move_ms: log.stopwatch.slowest.as_micros() as f64 / 1e3,
-        ..GameResult::untimed(seed, game.position(), end)
-    };
-    let record = Record {
-        start,
-        steps: log.steps,
-        four_chance: seeding.map(|seeding| seeding.four_chance),
-        result,
-        table_moves: log.table_moves,
-    };
-    Played { record, error }
-}
-
-/// Plays the built-in game with this seed.
-pub fn play_game(
-    chooser: &mut (impl Chooser + ?Sized),
-    seed: u64,
-    settings: GameSettings,
-    watch: impl FnMut(&Frame) -> bool,
-) -> Result<Record> {
-    let mut game = BuiltIn::new(seed, settings);
-    play(&mut game, chooser, settings.limits, watch).into_result()
-}
-
-/// What is kept of a game's moves.
-#[derive(Default)]
-struct Log {
-    steps: Vec<Step>,
-    table_moves: Vec<u64>,
-    stopwatch: Stopwatch,
-}
-
-impl Log {
-    #[inline(always)]
-    fn add(&mut self, step: Step, decided_by: DecidedBy) {
-        self.steps.push(step);
-        if let (Step::Move(..), DecidedBy::Table(table)) = (step, decided_by) {
-            if self.table_moves.len() <= table {
-                self.table_moves.resize(table + 1, 0);
-            }
-            self.table_moves[table] += 1;
-        }
-    }
-}
-
-fn play_moves(
-    game: &mut (impl Game + ?Sized),
-    chooser: &mut (impl Chooser + ?Sized),
-    limits: Limits,
-    mut watch: impl FnMut(&Frame) -> bool,
-    log: &mut Log,
-) -> Result<End> {
-    let is_instant = chooser.is_instant();
-    let mut frame = Frame::default();
-    loop {
-        frame.position = game.position();
-        let goes_on = watch(&frame);
-        let declared = game.is_over().then_some(End::Lost);
-        if let Some(end) = limits.end_of(frame.position).or(declared) {
-            log.steps.extend(game.finish()?);
-            return Ok(end);
-        }
-        if !goes_on {
-            return Ok(End::Interrupted);
-        }
-
-        let board = frame.position.board;
-        frame.decision = log.stopwatch.time(is_instant, || chooser.choose(board))?;
-        frame.thinking = log.stopwatch.total;
-        frame.nodes += frame.decision.analysis.nodes;
-        if frame.decision.analysis.depth > 0 {
-            frame.depth = frame.decision.analysis.depth;
-        }
-
-        let direction = match frame.decision.best {
-            Some(direction) if !chooser.is_cancelled() => direction,
-            _ => return Ok(End::Interrupted),
+    /// A game that starts from this board, with a score of 0.
+    pub fn from_board(board: Board, seed: u64) -> Self {
+        let settings = GameSettings {
+            board: Some(board),
+            ..GameSettings::default()
         };
-        if let Some(step) = game.play(direction)? {
-            log.add(step, frame.decision.decided_by);
+        Self::with_settings(seed, settings)
+    }
+
+    /// A game with another start or chance of a 4. The limits are for whoever plays it to keep.
+    pub fn with_settings(seed: u64, settings: GameSettings) -> Self {
+        let four_chance = settings.four_chance;
+        let mut dice = Dice::new(seed, four_chance);
+        // The opening is always drawn, so that a record need not say whether it was used.
+        let opening = dice.opening();
+        Self {
+            position: Position {
+                board: settings.board.unwrap_or(opening),
+                ..Position::default()
+            },
+            dice,
+            seeding: Seeding { seed, four_chance },
         }
+    }
+
+    /// The board as it stands.
+    pub fn board(&self) -> Board {
+        self.position.board
+    }
+
+    /// The sum of all tiles that merges have made.
+    pub fn score(&self) -> u64 {
+        self.position.score
+    }
+
+    /// How many moves have been made.
+    pub fn moves(&self) -> u64 {
+        self.position.moves
+    }
+
+    /// Makes a move, and adds a new tile.
+    ///
+    /// # Errors
+    /// [`IllegalMove`](crate::ErrorKind::IllegalMove) if no tile would move. The game then stays as
+    /// it was.
+    pub fn play(&mut self, direction: Direction) -> Result<()> {
+        self.act(direction).map(drop)
+    }
+
+    /// As [`play`](Self::play), and says where the new tile fell. An illegal move gives `None`.
+    #[inline(always)]
+    pub fn step(&mut self, direction: Direction) -> Option<Step> {
+        let spawn = match bitboard::pack_exactly(self.position.board) {
+            Some(bits) => self.move_bitboard(bits, direction)?,
+            None => self.move_large_tiles(direction)?,
+        };
+        Some(Step::Move(direction, spawn))
+    }
+
+    #[inline(always)]
+    fn move_bitboard(&mut self, bits: Bits, direction: Direction) -> Option<Spawn> {
+        let (after, points) = ROWS.slide(bits, direction);
+        if after == bits {
+            return None;
+        }
+        let spawn = self.dice.spawn_after_move(after);
+        let spawned = after | Bits::from(spawn.rank) << (4 * spawn.cell);
+        self.advance(bitboard::unpack(spawned), points);
+        Some(spawn)
+    }
+
+    #[cold]
+    fn move_large_tiles(&mut self, direction: Direction) -> Option<Spawn> {
+        let (after, points) = self.position.board.slide(direction)?;
+        let spawn = self.dice.spawn(after)?;
+        self.advance(after.with(spawn), points);
+        Some(spawn)
+    }
+
+    #[inline]
+    fn advance(&mut self, board: Board, points: u32) {
+        self.position.board = board;
+        self.position.score += u64::from(points);
+        self.position.moves += 1;
+    }
+}
+
+impl Environment for Game {
+    fn position(&self) -> Position {
+        self.position
+    }
+
+    #[inline(always)]
+    fn act(&mut self, direction: Direction) -> Result<Option<Step>> {
+        match self.step(direction) {
+            Some(step) => Ok(Some(step)),
+            None => Err(illegal_move(direction, self.position.board)),
+        }
+    }
+
+    fn seeding(&self) -> Option<Seeding> {
+        Some(self.seeding)
     }
 }

@@ -1,23 +1,50 @@
 //! Decides one position after another, by a strategy.
 
+use super::builder::{PlayerBuilder, Prepared};
 use super::floor::{is_on_floor, lifetimes_on_floor};
-use super::{Chooser, DecidedBy, Decision, Engine};
-use crate::cancel::Cancel;
-use crate::eval::Fault;
+use super::preference::Preference;
+use super::{Chooser, Decision, Game, play};
+use crate::error::{Result, ensure};
+use crate::eval::{Evaluator, Fault};
 use crate::game::bitboard::{self, Bits};
-use crate::game::{Board, Direction, FirstMoves, Symmetry, wide};
-use crate::rules::{DEFAULT_LOSS, MAX_DEPTH};
-use crate::search::{Analysis, Budget, Evaluators, IterationLimits, ONE_TURN, Outlook, Searcher};
-use anyhow::Result;
+use crate::game::{Board, Direction, End, FirstMoves, Limits, Symmetry, wide};
+use crate::load::{Strategy, no_finite_score};
+use crate::search::{
+    Analysis, Budget, DEFAULT_LOSS, Evaluators, MAX_DEPTH, ONE_TURN, Outlook, Searcher,
+};
+use crate::strategy::SearchSettings;
+use crate::tables::OpenTables;
+use crate::work::Cancel;
 use std::fmt;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
 
 /// A position on which each `when` is likely to fall as it does once a game has built 65536.
 const LATE_POSITION: Board = Board([16, 9, 8, 7, 3, 4, 5, 6, 2, 1, 0, 0, 1, 0, 0, 0]);
 
+/// Chooses moves by a [`Strategy`]. It keeps a search's threads and memory, so use one player for
+/// many moves, and one for each game that runs at the same time.
+///
+/// ```
+/// use augur::{Direction, Player, Strategy};
+///
+/// let strategy = Strategy::shipped("snake")?;
+/// let mut player = Player::builder(&strategy).depth(5).build()?;
+/// let decision = player.choose("1212212112120000".parse()?)?;
+/// assert_eq!(decision.best(), Some(Direction::Down));
+/// assert_eq!(decision.value(Direction::Up), None);
+/// # Ok::<(), augur::Error>(())
+/// ```
 pub struct Player {
-    engine: Engine,
+    pub(crate) strategy: Strategy,
+    /// The strategy's, with the builder's changes.
+    pub(crate) search: SearchSettings,
+    preference: Preference,
+    evaluator: Arc<Evaluator>,
+    tables: OpenTables,
+    /// See [`small_depth`].
+    small_depth: Option<u32>,
     searcher: Searcher,
+    memory_mb: usize,
     cancel: Cancel,
     /// Of the game being played, for `ties: random`; 0 outside a seeded game.
     seed: u64,
@@ -32,67 +59,91 @@ enum Wanted {
 }
 
 impl Player {
-    pub(super) fn new(engine: Engine, threads: usize, cancel: Cancel) -> Result<Self> {
-        let memory = engine.memory_mb.saturating_mul(1 << 20);
+    pub(super) fn assemble(
+        builder: &PlayerBuilder,
+        prepared: Prepared,
+        earlier: Option<Self>,
+    ) -> Result<Self> {
+        let model = builder.strategy.model();
+        let search = builder.options.applied_to(&model.search);
+        let memory_mb = builder.options.memory_mb;
+        let searcher = match earlier {
+            Some(mut earlier) if earlier.memory_mb == memory_mb => {
+                earlier.searcher.set_rules(search.rules);
+                earlier.searcher
+            }
+            _ => {
+                let memory = memory_mb.saturating_mul(1 << 20);
+                Searcher::new(search.rules, prepared.simd, builder.threads, memory)?
+            }
+        };
         let player = Self {
-            searcher: Searcher::new(engine.search.rules, engine.simd, threads, memory)?,
-            engine,
-            cancel,
+            strategy: builder.strategy.clone(),
+            small_depth: small_depth(&search),
+            search,
+            preference: Preference::of(model),
+            evaluator: prepared.evaluator,
+            tables: prepared.tables,
+            searcher,
+            memory_mb,
+            cancel: builder.cancel.clone(),
             seed: 0,
         };
-        player.prepare_for_deadlines();
+        // A move with a deadline has no time to build the tables for wide boards.
+        if player.search.max_time.is_some() {
+            player.warm_up(LATE_POSITION);
+        }
         Ok(player)
     }
 
-    /// Plays by another strategy from now on, with the same threads and memory.
-    pub fn switch_to(&mut self, engine: &Engine) {
-        self.searcher.set_rules(engine.search.rules);
-        self.engine = engine.clone();
-        self.prepare_for_deadlines();
-    }
-
-    /// Builds now what a search of this board may need, so that timing it measures the search alone.
-    pub fn prepare(&self, board: Board) {
-        if !bitboard::is_exact_for(board, MAX_DEPTH.div_ceil(2)) {
-            LazyLock::force(&wide::SLID_LINES);
-            self.engine.evaluator.prepare_wide(board);
-        }
-    }
-
-    /// A move with a deadline has no time to build the tables for wide boards.
-    fn prepare_for_deadlines(&self) {
-        if self.engine.search.max_time.is_some() {
-            self.prepare(LATE_POSITION);
-        }
-    }
-
-    /// The label of a table that [`DecidedBy::Table`] names.
-    pub fn table_label(&self, table: usize) -> &str {
-        self.engine.tables.label(table)
-    }
-
-    /// The value of every move, and the one to play.
-    pub fn analyse(&mut self, board: Board) -> Result<Decision> {
+    /// The best move on a board, and the value of all four, as `augur hint` gives them. A search
+    /// that is cancelled answers with the last depth that it finished, which is at least 1.
+    ///
+    /// # Errors
+    /// [`NoFiniteScore`](crate::ErrorKind::NoFiniteScore), or [`Table`](crate::ErrorKind::Table) if a
+    /// table's file is damaged.
+    pub fn choose(&mut self, board: Board) -> Result<Decision> {
         self.decide(board, Wanted::Values)
     }
 
-    /// The move to play. A forced move comes with no values.
-    #[inline]
-    pub fn choose(&mut self, board: Board) -> Result<Decision> {
-        self.decide(board, Wanted::Move)
+    /// Plays a game until it is lost. From a new game, the moves are those of `augur run` with the
+    /// same seed and search. To watch it, to stop sooner or to keep its record, use [`play`].
+    ///
+    /// # Errors
+    /// [`Cancelled`](crate::ErrorKind::Cancelled), or those of [`choose`](Self::choose). The game
+    /// keeps the moves that were made, and another player can go on with it.
+    pub fn play(&mut self, game: &mut Game) -> Result<()> {
+        let played = play(game, self, Limits::default(), |_| true);
+        // What `choose` says of a board must not depend on the games that were played before.
+        self.start_game(None);
+        let end = played.into_result()?.result.end;
+        ensure!(end != End::Interrupted, Cancelled, "the game was cancelled");
+        Ok(())
     }
 
-    /// The move that `orient: best` would play in place of `decision`, if it differs because the
-    /// strategy wants the largest tile somewhere else. Only then does it cost a second search.
+    /// Builds now what a search of this board may need, so that timing it measures the search alone.
+    pub fn warm_up(&self, board: Board) {
+        if !bitboard::is_exact_for(board, MAX_DEPTH.div_ceil(2)) {
+            LazyLock::force(&wide::SLID_LINES);
+            self.evaluator.prepare_wide(board);
+        }
+    }
+
+    /// The move that [`orient`](PlayerBuilder::orient) would play in place of `decision`, if it differs
+    /// because the strategy wants the largest tile somewhere else. Only then does it cost a second
+    /// search.
+    ///
+    /// # Errors
+    /// As for [`choose`](Self::choose).
     pub fn move_if_oriented(
         &mut self,
         board: Board,
         decision: &Decision,
     ) -> Result<Option<Direction>> {
-        if self.engine.search.orient || decision.decided_by != DecidedBy::Search {
+        if self.search.orient || decision.table.is_some() {
             return Ok(None);
         }
-        let symmetry = self.engine.best_symmetry(board);
+        let symmetry = self.best_symmetry(board);
         let largest = board.max_rank();
         let image = symmetry.board(board);
         let stays = |cell: usize| board.0[cell] == largest && image.0[cell] == largest;
@@ -106,10 +157,16 @@ impl Player {
         Ok(oriented.best)
     }
 
+    /// The rotation or mirror under which the board scores highest. Of equal ones it is the first,
+    /// so a board that already lies best is not turned.
+    pub(crate) fn best_symmetry(&self, board: Board) -> Symmetry {
+        Symmetry::ALL[self.evaluator.best_image(board)]
+    }
+
     #[inline(always)]
     fn decide(&mut self, board: Board, wanted: Wanted) -> Result<Decision> {
-        if self.engine.search.orient {
-            self.decide_image(board, self.engine.best_symmetry(board), wanted)
+        if self.search.orient {
+            self.decide_image(board, self.best_symmetry(board), wanted)
         } else {
             self.decide_as_it_lies(board, wanted)
         }
@@ -134,7 +191,7 @@ impl Player {
         if wanted == Wanted::Move && moves.count() <= 1 {
             return Ok(Decision::of(moves.legal().next()));
         }
-        if !self.engine.tables.is_empty()
+        if !self.tables.is_empty()
             && let Some(decision) = self.ask_tables(board)?
         {
             return Ok(decision);
@@ -142,20 +199,20 @@ impl Player {
         let fault = Fault::new();
         let mut analysis = self.search(&moves, &fault);
         if let Some(board) = fault.into_inner() {
-            return Err(NoFiniteScore(board).into());
+            return Err(no_finite_score(board));
         }
         Ok(Decision {
             best: self.pick(board, &mut analysis),
             analysis,
-            decided_by: DecidedBy::Search,
+            table: None,
         })
     }
 
     /// The move with the best value. If that is the `loss` floor, it is the one that lives longest.
     #[inline(always)]
     fn pick(&self, board: Board, analysis: &mut Analysis) -> Option<Direction> {
-        let preference = &self.engine.preference;
-        let rules = &self.engine.search.rules;
+        let preference = &self.preference;
+        let rules = &self.search.rules;
         let best = preference.pick(&analysis.values, board, self.seed)?;
         // With no floor, moves that all lose within the search are still equal.
         let loss = rules.loss.unwrap_or(DEFAULT_LOSS);
@@ -169,11 +226,11 @@ impl Player {
 
     /// `None` leaves the move to the search.
     fn ask_tables(&self, board: Board) -> Result<Option<Decision>> {
-        let Some(answer) = self.engine.tables.probe(board)? else {
+        let Some(answer) = self.tables.probe(board)? else {
             return Ok(None);
         };
         let chances = answer.chances;
-        let best = self.engine.preference.pick(&chances, board, self.seed);
+        let best = self.preference.pick(&chances, board, self.seed);
         // If `avoid` leaves only hopeless moves, the table cannot tell them apart.
         if best.is_none_or(|best| chances[best as usize] == Some(0.0)) {
             return Ok(None);
@@ -184,7 +241,7 @@ impl Player {
                 values: chances,
                 ..Analysis::default()
             },
-            decided_by: DecidedBy::Table(answer.table),
+            table: Some((answer.table, self.tables.label(answer.table))),
         }))
     }
 
@@ -192,10 +249,10 @@ impl Player {
     fn search(&mut self, moves: &FirstMoves, fault: &Fault) -> Analysis {
         // Each `when` is judged here, once, so all boards of this search are scored alike.
         let board = moves.position;
-        let evaluator = &self.engine.evaluator;
+        let evaluator = &self.evaluator;
         let scorer = evaluator.scorer(board, fault);
         let evaluate = |boards: &[Bits], scores: &mut [f64]| scorer.score(boards, scores);
-        match self.engine.small_depth {
+        match self.small_depth {
             Some(1) if moves.fit_bitboards(1) => return Analysis::of_scores(moves, evaluate),
             Some(depth) if moves.fit_bitboards(depth) => {
                 return self.searcher.analyse_small(moves, &evaluate, depth);
@@ -210,15 +267,8 @@ impl Player {
                 scorer.score(boards, scores);
             },
         };
-        let settings = &self.engine.search;
-        let limits = |outlook: Outlook| {
-            let limits = settings.limits(board, outlook.margin, outlook.change);
-            IterationLimits {
-                depth: limits.depth,
-                nodes: limits.nodes,
-                drop: limits.drop,
-            }
-        };
+        let settings = &self.search;
+        let limits = |outlook: Outlook| settings.limits(board, outlook.margin, outlook.change);
         let budget = Budget {
             time: settings.max_time,
             limits: &limits,
@@ -234,9 +284,10 @@ impl Chooser for Player {
         self.seed = seed.unwrap_or(0);
     }
 
+    /// A forced move comes with no values.
     #[inline]
-    fn choose(&mut self, board: Board) -> Result<Decision> {
-        Player::choose(self, board)
+    fn next_move(&mut self, board: Board) -> Result<Decision> {
+        self.decide(board, Wanted::Move)
     }
 
     fn is_cancelled(&self) -> bool {
@@ -245,22 +296,21 @@ impl Chooser for Player {
 
     fn is_instant(&self) -> bool {
         // A table may have to be read from disk.
-        self.engine.small_depth.is_some() && self.engine.tables.is_empty()
+        self.small_depth.is_some() && self.tables.is_empty()
     }
 }
 
-/// A search met this board, and so cannot be trusted.
-#[derive(Debug)]
-pub struct NoFiniteScore(pub Board);
-
-impl fmt::Display for NoFiniteScore {
+impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(
-            f,
-            "the SCORE formula or a `board` formula gives no finite number on the board {}; `augur eval` shows its components there",
-            self.0
-        )
+        f.debug_tuple("Player").field(&self.strategy).finish()
     }
 }
 
-impl std::error::Error for NoFiniteScore {}
+/// The depth of every search, if it is small and neither the position nor a budget has a say in it.
+fn small_depth(search: &SearchSettings) -> Option<u32> {
+    search.max_depth.constant()?;
+    let depth = search.limits(Board::default(), 0.0, 0.0).depth;
+    let is_fixed = search.max_time.is_none() && search.max_nodes.is_none();
+    let is_small = depth <= 1 || (depth <= ONE_TURN && is_fixed);
+    is_small.then_some(depth.max(1))
+}

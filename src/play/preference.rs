@@ -1,7 +1,7 @@
 //! Which move is played, once each has a value: a strategy's MOVES block.
 
 use crate::game::{Board, Dice, Direction, FOUR_CHANCE};
-use crate::strategy::{Strategy, Ties};
+use crate::strategy::{StrategyModel, Ties};
 use std::hint::select_unpredictable;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -14,7 +14,7 @@ pub struct Preference {
 }
 
 impl Preference {
-    pub fn of(strategy: &Strategy) -> Self {
+    pub fn of(strategy: &StrategyModel) -> Self {
         Self {
             order: strategy.fallback_order,
             is_avoided: Direction::ALL.map(|direction| strategy.avoid.contains(&direction)),

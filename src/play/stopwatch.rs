@@ -1,6 +1,7 @@
 //! The time that a game's decisions take.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
+use web_time::Instant;
 
 /// Of a run of instant decisions, one in this many is timed, and stands for the others.
 const SAMPLE: u32 = 64;

@@ -1,7 +1,7 @@
 use super::*;
-use crate::cancel::Cancel;
+use crate::error::{ErrorKind, Result, ensure};
 use crate::game::{Board, Dice, Direction, End, Limits, Step, Symmetry};
-use crate::simd::Simd;
+use crate::load::Strategy;
 use crate::testing::{board, random_board, strategy};
 
 /// No two images of a board are likely to score the same by these weights.
@@ -13,8 +13,7 @@ const INDIFFERENT: &str = "COMPONENT empty_cells { formula: 0 * count }";
 
 fn player(search: &str, rest: &str) -> Player {
     let text = format!("SEARCH {{\nmax_time: none\n{search}\n}}\n{rest}");
-    let engine = Engine::new(strategy(&text), SearchOptions::default(), Simd::Scalar);
-    engine.player(1, Cancel::new()).unwrap()
+    Player::new(&Strategy::from_text(&text).unwrap()).unwrap()
 }
 
 fn game_from(start: Option<Board>, max_moves: u64) -> GameSettings {
@@ -32,18 +31,17 @@ fn game_from(start: Option<Board>, max_moves: u64) -> GameSettings {
 fn two_131072s_do_not_merge() {
     for depth in ["max_depth: 1", "max_depth: 3", "max_depth: 5"] {
         let mut player = player(depth, TOP_LEFT);
-        let lost = player.analyse(board("hh12345612345612")).unwrap();
+        let lost = player.choose(board("hh12345612345612")).unwrap();
         assert_eq!((lost.best, lost.analysis.values), (None, [None; 4]));
-        let open = player.analyse(board("hh12000000000000")).unwrap();
+        let open = player.choose(board("hh12000000000000")).unwrap();
         assert_eq!(open.analysis.values.iter().flatten().count(), 1);
         assert_eq!(open.best, Some(Direction::Down));
     }
 }
 
 fn shipped_player(name: &str, options: SearchOptions) -> Player {
-    let strategy = strategy(crate::shipped::text_of(name).unwrap());
-    let engine = Engine::new(strategy, options, Simd::Scalar);
-    engine.player(1, Cancel::new()).unwrap()
+    let strategy = Strategy::shipped(name).unwrap();
+    Player::builder(&strategy).options(options).build().unwrap()
 }
 
 #[test]
@@ -51,7 +49,7 @@ fn a_65536_is_not_taken_for_a_32768() {
     for name in ["champion", "learner"] {
         let mut player = shipped_player(name, SearchOptions::default());
         // Left is certain death, unless 65536 merges with 32768.
-        let decision = player.analyse(board("gfe9dba876512533")).unwrap();
+        let decision = player.choose(board("gfe9dba876512533")).unwrap();
         assert_eq!(decision.best, Some(Direction::Right), "{name}");
     }
 }
@@ -60,7 +58,7 @@ fn a_65536_is_not_taken_for_a_32768() {
 fn components_see_the_65536_that_a_move_builds() {
     let position = board("ffed9abc87653400");
     let mut greedy = shipped_player("greedy", SearchOptions::default());
-    let values = greedy.analyse(position).unwrap().analysis.values;
+    let values = greedy.choose(position).unwrap().analysis.values;
     let gain =
         values[Direction::Left as usize].unwrap() - values[Direction::Down as usize].unwrap();
     assert_eq!(gain, 65536.0);
@@ -69,7 +67,7 @@ fn components_see_the_65536_that_a_move_builds() {
         "max_depth: 3",
         "COMPONENT board { formula: max_rank >= 16 }",
     );
-    let values = player.analyse(position).unwrap().analysis.values;
+    let values = player.choose(position).unwrap().analysis.values;
     assert!((values[Direction::Left as usize].unwrap() - 1.0).abs() < 1e-12);
 }
 
@@ -87,7 +85,7 @@ fn of_moves_on_the_loss_floor_the_one_that_lives_longest_is_played() {
         let risks = crate::game::risks(board(text), 6, 0.1).unwrap();
         assert!(risks.iter().flatten().any(|&risk| risk > 0.5), "{text}");
         for player in [&mut champion, &mut floored] {
-            let best = player.analyse(board(text)).unwrap().best.unwrap();
+            let best = player.choose(board(text)).unwrap().best.unwrap();
             assert!(
                 risks[best as usize] < Some(0.1),
                 "{text}: {best}, {risks:?}"
@@ -100,7 +98,7 @@ fn of_moves_on_the_loss_floor_the_one_that_lives_longest_is_played() {
 fn of_moves_that_all_lose_the_one_that_lives_longest_is_played() {
     // Up loses with the next tile, and down a move later.
     let position = board("35d6e8hf9ab23132");
-    let decision = player("max_depth: 5", INDIFFERENT).analyse(position);
+    let decision = player("max_depth: 5", INDIFFERENT).choose(position);
     assert_eq!(decision.unwrap().best, Some(Direction::Down));
 }
 
@@ -108,10 +106,10 @@ fn of_moves_that_all_lose_the_one_that_lives_longest_is_played() {
 fn a_board_with_no_finite_score_fails_alone() {
     let text = "COMPONENT board { formula: 1 / (tile_sum - 1030) + count }";
     let mut player = player("max_depth: 1", text);
-    let before = player.analyse(board("1100000000000000")).unwrap();
-    let error = player.analyse(board("a120000000000000")).unwrap_err();
-    assert!(error.is::<NoFiniteScore>());
-    assert_eq!(player.analyse(board("1100000000000000")).unwrap(), before);
+    let before = player.choose(board("1100000000000000")).unwrap();
+    let error = player.choose(board("a120000000000000")).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::NoFiniteScore);
+    assert_eq!(player.choose(board("1100000000000000")).unwrap(), before);
 }
 
 #[test]
@@ -143,8 +141,8 @@ fn when_is_judged_on_the_position_and_not_on_imagined_boards() {
         ("3310000000000000", &mut off),
         ("4110000000000000", &mut on),
     ] {
-        let expected = twin.analyse(board(position)).unwrap().analysis.values;
-        let found = switched.analyse(board(position)).unwrap().analysis.values;
+        let expected = twin.choose(board(position)).unwrap().analysis.values;
+        let found = switched.choose(board(position)).unwrap().analysis.values;
         for (found, expected) in found.iter().flatten().zip(expected.iter().flatten()) {
             assert!((found - expected).abs() < 1e-6, "{position}");
         }
@@ -158,16 +156,16 @@ fn an_avoided_move_is_valued_but_played_only_when_no_other_is_legal() {
     let mut avoiding = player("max_depth: 1", &avoiding);
 
     let open = board("0000054000000000");
-    let decision = avoiding.analyse(open).unwrap();
-    assert_eq!(decision.analysis, free.analyse(open).unwrap().analysis);
+    let decision = avoiding.choose(open).unwrap();
+    assert_eq!(decision.analysis, free.choose(open).unwrap().analysis);
     let value = |direction: Direction| decision.analysis.values[direction as usize];
     assert!(value(Direction::Up) > value(Direction::Right));
     assert!(value(Direction::Right) > value(Direction::Down));
     assert_eq!(decision.best, Some(Direction::Right));
 
     let cornered = board("0000000000000005");
-    let best = free.choose(cornered).unwrap().best;
-    assert_eq!(avoiding.choose(cornered).unwrap().best, best);
+    let best = free.next_move(cornered).unwrap().best;
+    assert_eq!(avoiding.next_move(cornered).unwrap().best, best);
 }
 
 #[test]
@@ -177,7 +175,7 @@ fn random_ties_are_even_follow_the_seed_and_leave_its_tiles_alone() {
     let mut counts = [0; 4];
     for seed in 0..900 {
         player.start_game(Some(seed));
-        let best = player.choose(board("0000010000000000")).unwrap().best;
+        let best = player.next_move(board("0000010000000000")).unwrap().best;
         counts[best.unwrap() as usize] += 1;
     }
     let [up, right, down, left] = counts;
@@ -210,9 +208,9 @@ fn with_orient_the_8_images_get_corresponding_answers() {
             continue;
         }
         tried += 1;
-        let expected = unturned.analyse(images[0]).unwrap();
+        let expected = unturned.choose(images[0]).unwrap();
         for turn in Symmetry::ALL {
-            let found = oriented.analyse(turn.board(images[0])).unwrap();
+            let found = oriented.choose(turn.board(images[0])).unwrap();
             assert_eq!(found.best, expected.best.map(|best| turn.direction(best)));
             let values = turn.turn_back(found.analysis.values);
             assert_eq!(values, expected.analysis.values);
@@ -225,7 +223,7 @@ fn with_orient_the_8_images_get_corresponding_answers() {
 fn a_board_in_another_corner_gets_a_second_opinion() {
     let mut player = player("max_depth: 1", TOP_LEFT);
     let mut second_opinion = |text| {
-        let decision = player.analyse(board(text)).unwrap();
+        let decision = player.choose(board(text)).unwrap();
         player.move_if_oriented(board(text), &decision).unwrap()
     };
     assert_eq!(second_opinion("9811000000000000"), None);
@@ -238,31 +236,27 @@ struct Scripted {
 }
 
 impl Chooser for Scripted {
-    fn choose(&mut self, board: Board) -> anyhow::Result<Decision> {
-        anyhow::ensure!(self.moves_left > 0, "out of moves");
+    fn next_move(&mut self, board: Board) -> Result<Decision> {
+        ensure!(self.moves_left > 0, External, "out of moves");
         self.moves_left -= 1;
         let mut decision = Decision::of(board.moves().next().map(|(direction, _)| direction));
         if self.moves_left.is_multiple_of(2) {
-            decision.decided_by = DecidedBy::Table(1);
+            decision.table = Some((1, "second".into()));
         }
         Ok(decision)
-    }
-
-    fn is_cancelled(&self) -> bool {
-        false
     }
 }
 
 #[test]
 fn a_game_that_fails_keeps_its_moves_and_who_made_them() {
-    let mut game = BuiltIn::new(1, GameSettings::default());
+    let mut game = Game::new(1);
     let mut shown = Vec::new();
     let watch = |frame: &Frame| {
         shown.extend(frame.decision.best);
         true
     };
     let mut chooser = Scripted { moves_left: 7 };
-    let game::Played { record, error } = play(&mut game, &mut chooser, Limits::default(), watch);
+    let Played { record, error } = play(&mut game, &mut chooser, Limits::default(), watch);
     assert_eq!(error.unwrap().to_string(), "out of moves");
     assert_eq!(record.result.end, End::Interrupted);
     assert_eq!(record.table_moves, [0, 4]);

@@ -1,44 +1,39 @@
 //! Reads the replays that 2048verse saves, in both its formats. `docs/formats.md` describes them.
 
 use super::Record;
-use crate::game::{Direction, End, GameResult, Position, Spawn, Step};
-use anyhow::{Context, Error, Result, bail, ensure};
-use regex_lite::Regex;
-use std::sync::LazyLock;
+use crate::error::{Context, Error, ErrorKind, Result, bail, ensure, error};
+use crate::files::REPLAY_HEADER;
+use crate::game::{Direction, Position, Spawn, Step};
 
 /// The first entries place the opening tiles, and make no move.
 const OPENING_TILES: usize = 2;
 /// The old format's digits from 95 up. Those below are ASCII's, from the space to `~`.
 const OLD_HIGH_DIGITS: &str = "ÇüéâäàåçêëèïîìÄÅÉæÆôöòûùÿÖÜø£Ø×ƒá";
 
-/// The header of any replay that we know of, whether or not we can read it.
-static HEADER: LazyLock<Regex> = LazyLock::new(|| {
-    let pattern = concat!(
-        r"^\s*(?:(?<size>\d+x\d+)-[^_]*_",
-        r"|(?<other_site>REPLAY_v\d)",
-        r"|(?<fibonacci>replay_fib_)",
-        r"|(?<old>\dx\dreplay_|replay\dx\d_|replay_(?:2x4|3x3|3x4)?))",
-    );
-    Regex::new(pattern).expect("the pattern is valid")
-});
-
 type Entry = (Direction, Spawn);
 
 pub fn is_replay(text: &str) -> bool {
-    HEADER.is_match(text)
+    REPLAY_HEADER.is_match(text)
 }
 
 /// Reads a replay and checks it move by move.
 pub fn read(text: &str) -> Result<Record> {
-    let header = HEADER.captures(text);
-    let header = header.context("it has no header such as `4x4-1_` or `replay_`")?;
+    let header = REPLAY_HEADER.captures(text);
+    let header = header.ok_or_else(|| {
+        error!(
+            InvalidFile,
+            "it has no header such as `4x4-1_` or `replay_`"
+        )
+    })?;
     let body = &text[header[0].len()..];
     ensure!(
         header.name("other_site").is_none(),
+        InvalidFile,
         "this is a replay from 2048next, and augur reads only 2048verse's replays and its own records"
     );
     ensure!(
         header.name("fibonacci").is_none(),
+        InvalidFile,
         "this is a replay of the Fibonacci variant, and augur plays only the standard game"
     );
     let size = match header.name("size") {
@@ -47,6 +42,7 @@ pub fn read(text: &str) -> Result<Record> {
     };
     ensure!(
         size.is_empty() || size == "4x4",
+        InvalidFile,
         "this is a 2048verse replay, but only 4×4 games are supported, and the header says {size}"
     );
     if header.name("old").is_some() {
@@ -73,12 +69,13 @@ fn read_old(body: &str) -> Result<Record> {
 fn play(mut entries: impl Iterator<Item = Result<Entry>>) -> Result<Record> {
     let mut start = Position::default();
     for number in 1..=OPENING_TILES {
-        let entry = entries.next().context("the replay is cut off before it");
-        let (_, spawn) = entry
-            .flatten()
-            .with_context(|| format!("opening tile {number}"))?;
+        let entry = entries
+            .next()
+            .unwrap_or_else(|| bail!(InvalidFile, "the replay is cut off before it"));
+        let (_, spawn) = entry.with_context(|| format!("opening tile {number}"))?;
         ensure!(
             start.board.0[spawn.cell] == 0,
+            InvalidFile,
             "opening tile {number}: its cell is taken"
         );
         start.board = start.board.with(spawn);
@@ -90,21 +87,13 @@ fn play(mut entries: impl Iterator<Item = Result<Entry>>) -> Result<Record> {
         let place = || format!("move {number}");
         let (direction, spawn) = entry.with_context(place)?;
         let step = Step::Move(direction, spawn);
-        last = last.after(step).map_err(Error::msg).with_context(place)?;
+        last = last
+            .after(step)
+            .with_kind(ErrorKind::InvalidFile)
+            .with_context(place)?;
         steps.push(step);
     }
-    let end = if last.board.is_lost() {
-        End::Lost
-    } else {
-        End::Interrupted
-    };
-    Ok(Record {
-        start,
-        steps,
-        four_chance: None,
-        result: GameResult::untimed(None, last, end),
-        table_moves: Vec::new(),
-    })
+    Record::new(start, steps, None)
 }
 
 /// An entry is a number of three digits in base 128. Its bits above the tenth are a time.
@@ -112,6 +101,7 @@ fn read_entry(digits: &[char]) -> Result<Entry> {
     use Direction::{Down, Left, Right, Up};
     ensure!(
         digits.len() == 3,
+        InvalidFile,
         "the replay is cut off, after {} of this entry's 3 characters",
         digits.len()
     );
@@ -122,9 +112,10 @@ fn read_entry(digits: &[char]) -> Result<Entry> {
     let tile = bits >> 2 & 3;
     let column = bits >> 4 & 7;
     let row = bits >> 7 & 7;
-    ensure!(tile < 2, "the new tile is neither a 2 nor a 4");
+    ensure!(tile < 2, InvalidFile, "the new tile is neither a 2 nor a 4");
     ensure!(
         row < 4 && column < 4,
+        InvalidFile,
         "the new tile's cell [{row},{column}] is outside the board"
     );
     let spawn = Spawn {
@@ -143,7 +134,7 @@ fn digit_value(digit: char) -> Result<usize> {
         'À'..='ÿ' => 62 + from('À'),
         '¤' => 126,
         '¾' => 127,
-        _ => bail!(not_a_digit(digit)),
+        _ => return Err(not_a_digit(digit)),
     })
 }
 
@@ -154,7 +145,7 @@ fn read_old_entry(digit: char) -> Result<Entry> {
     // Copying from a web page can turn a space into a no-break space.
     let digit = if digit == '\u{a0}' { ' ' } else { digit };
     let bits = digits.position(|known| known == digit);
-    let bits = bits.with_context(|| not_a_digit(digit))?;
+    let bits = bits.ok_or_else(|| not_a_digit(digit))?;
     let row = bits & 3;
     let column = bits >> 2 & 3;
     let spawn = Spawn {
@@ -164,9 +155,9 @@ fn read_old_entry(digit: char) -> Result<Entry> {
     Ok(([Up, Right, Down, Left][bits >> 5], spawn))
 }
 
-fn not_a_digit(digit: char) -> String {
+fn not_a_digit(digit: char) -> Error {
     let digit = digit.escape_debug();
-    format!("`{digit}` is not one of a replay's characters")
+    error!(InvalidFile, "`{digit}` is not one of a replay's characters")
 }
 
 #[cfg(test)]

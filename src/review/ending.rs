@@ -7,14 +7,20 @@ use std::fmt;
 /// A board that is still alive this many moves after a mistake has mostly got over it.
 const LAST_MOVES: usize = 100;
 
+/// Why a game was lost. It prints as a sentence or two.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum CauseOfLoss {
     /// The last position has a legal move.
     Unfinished,
     /// The costliest of the last moves, which is a mistake or a blunder.
     BadPlay(Judged),
-    /// None of the last moves is. The new tile after this one raised the risk most: to `risk`.
-    BadLuck { before: Judged, risk: f64 },
+    /// None of the last moves is.
+    BadLuck {
+        /// The new tile after this move raised the risk most.
+        before: Judged,
+        /// What it raised it to.
+        risk: f64,
+    },
 }
 
 impl CauseOfLoss {
@@ -45,6 +51,7 @@ impl CauseOfLoss {
         unluckiest
     }
 
+    /// As JSON has it.
     pub fn name(&self) -> &'static str {
         match self {
             Self::Unfinished => "unfinished",

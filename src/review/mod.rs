@@ -1,30 +1,52 @@
-//! Judges the moves of a finished game. `docs/review.md` defines the costs and the grades.
+//! Judges the moves of a game, as `augur review` does. `docs/review.md` defines the costs and the grades.
+//!
+//! ```
+//! use augur::play::{GameSettings, SearchOptions, play_game};
+//! use augur::review::Judge;
+//! use augur::{Host, Player, Strategy};
+//!
+//! let mut player = Player::new(&Strategy::shipped("random")?)?;
+//! let record = play_game(&mut player, 1, GameSettings::default(), |_| true)?;
+//! let mut judge = Judge::standard(SearchOptions::default(), &[])?;
+//! let review = judge.review(&record, &mut Host::default())?;
+//! println!("accuracy {}. {}", review.accuracy(), review.ending());
+//! # Ok::<(), augur::Error>(())
+//! ```
 
 mod ending;
 mod judge;
-pub mod report;
+mod report;
 #[cfg(test)]
-pub mod tests;
+mod tests;
 
 pub use ending::CauseOfLoss;
-pub use judge::{DEFAULT_DEPTH, DEFAULT_JUDGE, Judge, RISK_TILES};
+pub use judge::{Judge, RISK_TILES};
+pub use report::page;
 
 use crate::game::{Direction, Position};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
 
+/// How good a move was, by its [cost](Opinion::costs).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grade {
     /// There was no other move.
     Forced,
+    /// It cost nothing.
     Best,
+    /// Less than 0.2%.
     Good,
+    /// Less than 1.5%.
     Inaccuracy,
+    /// Less than 5%.
     Mistake,
+    /// 5% or more.
     Blunder,
 }
 
 impl Grade {
+    /// In order.
     pub const ALL: [Self; 6] = [
         Self::Forced,
         Self::Best,
@@ -44,6 +66,7 @@ impl Grade {
         }
     }
 
+    /// As JSON has it.
     pub fn name(self) -> &'static str {
         ["forced", "best", "good", "inaccuracy", "mistake", "blunder"][self as usize]
     }
@@ -52,6 +75,7 @@ impl Grade {
 /// What the judge makes of one position that has a legal move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opinion {
+    /// The safest of the moves with the highest value.
     pub best: Direction,
     /// By `Direction`; `None` for an illegal move.
     pub values: [Option<f64>; 4],
@@ -62,10 +86,12 @@ pub struct Opinion {
 }
 
 impl Opinion {
+    /// Of one move; 1 if it is illegal.
     pub fn cost(&self, played: Direction) -> f64 {
         self.costs[played as usize].unwrap_or(1.0)
     }
 
+    /// Of one move.
     pub fn grade(&self, played: Direction) -> Grade {
         if self.costs.iter().flatten().count() == 1 {
             return Grade::Forced;
@@ -90,7 +116,9 @@ impl Opinion {
 pub struct Judged {
     /// Before the move.
     pub position: Position,
+    /// The move.
     pub played: Direction,
+    /// Of the position before it.
     pub opinion: Opinion,
 }
 
@@ -100,10 +128,12 @@ impl Judged {
         self.position.moves + 1
     }
 
+    /// Of the move that was played.
     pub fn cost(&self) -> f64 {
         self.opinion.cost(self.played)
     }
 
+    /// Of the move that was played.
     pub fn grade(&self) -> Grade {
         self.opinion.grade(self.played)
     }
@@ -114,11 +144,15 @@ impl Judged {
     }
 }
 
+/// A game's moves, judged. It serialises as `augur review --json` has it, but for the game's number.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Review {
+    /// In order.
     pub moves: Vec<Judged>,
     /// Where the game stopped.
     pub last: Position,
+    /// The [name](Judge::name) of who judged.
+    pub judge: String,
 }
 
 impl Review {
@@ -140,11 +174,41 @@ impl Review {
         mistakes
     }
 
+    /// How many moves got this grade.
     pub fn count(&self, grade: Grade) -> usize {
         self.moves.iter().filter(|one| one.grade() == grade).count()
     }
 
+    /// Whether the game was lost to bad play or to bad luck.
     pub fn ending(&self) -> CauseOfLoss {
         CauseOfLoss::of(self)
+    }
+}
+
+impl Serialize for Review {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mistake = |one: &Judged| {
+            json!({
+                "move": one.number(),
+                "board": one.position.board,
+                "played": one.played,
+                "best": one.opinion.best,
+                "grade": one.grade(),
+                "cost": one.cost(),
+            })
+        };
+        let grades = Grade::ALL.map(|grade| (grade.name(), self.count(grade)));
+        let ending = self.ending();
+        let fields = json!({
+            "moves": self.moves.len(),
+            "score": self.last.score,
+            "judge": self.judge,
+            "accuracy": self.accuracy(),
+            "grades": grades.into_iter().collect::<Value>(),
+            "ending": ending.name(),
+            "turning_point": ending.turning_point(),
+            "mistakes": self.mistakes().into_iter().map(mistake).collect::<Value>(),
+        });
+        fields.serialize(serializer)
     }
 }

@@ -1,40 +1,16 @@
 use super::*;
-use crate::cancel::Cancel;
-use crate::game::{Board, Limits, Spawn, Step, Symmetry};
-use crate::play::{
-    Chooser, Decision, Engine, GameSettings, Player, Record, SearchOptions, play_game,
-};
-use crate::simd::Simd;
-use crate::testing::board;
-
-pub fn champion(depth: u32, orient: bool) -> Engine {
-    static ENGINE: std::sync::LazyLock<Engine> = std::sync::LazyLock::new(|| {
-        Engine::new(
-            strategy(),
-            SearchOptions::default(),
-            Simd::from_environment().unwrap(),
-        )
-    });
-    ENGINE.clone().with(SearchOptions {
-        depth: Some(depth),
-        orient,
-        ..SearchOptions::default()
-    })
-}
-
-fn strategy() -> crate::strategy::Strategy {
-    let text = include_str!("../../strategies/champion.strat");
-    crate::strategy::check(text, &[]).strategy.unwrap()
-}
-
-pub fn judge() -> Judge {
-    Judge::new(champion(5, true), strategy().search.rules.loss)
-}
+use crate::error::Result;
+use crate::game::{Board, FOUR_CHANCE, Limits, Spawn, Step, Symmetry};
+use crate::play::{Chooser, Decision, GameSettings, Player, Record, play_game};
+use crate::testing::{board, champion};
+use crate::work::Host;
 
 fn review(record: &Record, threads: usize) -> Review {
-    judge()
-        .review(record, threads, &Cancel::new(), &|| ())
-        .unwrap()
+    let mut host = Host {
+        threads,
+        ..Host::default()
+    };
+    Judge::new(champion(5)).review(record, &mut host).unwrap()
 }
 
 /// Plays well, but for the worst move of all at the first chance after move `at`.
@@ -46,9 +22,9 @@ struct Saboteur {
 }
 
 impl Chooser for Saboteur {
-    fn choose(&mut self, board: Board) -> anyhow::Result<Decision> {
+    fn next_move(&mut self, board: Board) -> Result<Decision> {
         self.moves += 1;
-        let decision = self.player.analyse(board)?;
+        let decision = self.player.choose(board)?;
         if self.planted.is_none() && self.moves >= self.at {
             // A blunder that anyone would call one: the largest tile leaves its corner.
             let leaves = |&(_, after): &(Direction, Board)| {
@@ -61,15 +37,11 @@ impl Chooser for Saboteur {
         }
         Ok(decision)
     }
-
-    fn is_cancelled(&self) -> bool {
-        false
-    }
 }
 
 fn sabotaged_game(seed: u64) -> (Record, Option<u64>) {
     let mut saboteur = Saboteur {
-        player: champion(3, false).player(1, Cancel::new()).unwrap(),
+        player: champion(3).build().unwrap(),
         at: 20 + seed,
         moves: 0,
         planted: None,
@@ -120,14 +92,14 @@ fn neither_the_corner_nor_the_threads_change_a_review() {
 
 #[test]
 fn a_loss_is_bad_play_only_if_a_better_move_was_there() {
-    let judge = judge();
-    let mut player = judge.player(Cancel::new()).unwrap();
+    let mut judge = Judge::new(champion(5));
+    let mut player = judge.player(FOUR_CHANCE, &mut Host::default()).unwrap();
     // Up is a sure loss. After right, a 4 goes on and a 2 is the end.
     let position = Position {
         board: board("2340675885979868"),
         ..Position::default()
     };
-    let opinion = judge.opinion(&mut player, position.board).unwrap();
+    let opinion = Opinion::of(&mut player, position.board).unwrap();
     let ending = |played, cell| {
         let step = Step::Move(played, Spawn { cell, rank: 1 });
         let moves = vec![Judged {
@@ -136,7 +108,8 @@ fn a_loss_is_bad_play_only_if_a_better_move_was_there() {
             opinion,
         }];
         let last = position.after(step).unwrap();
-        Review { moves, last }.ending().name()
+        let judge = judge.name();
+        Review { moves, last, judge }.ending().name()
     };
     assert_eq!(opinion.best, Direction::Right);
     assert_eq!(ending(Direction::Up, 15), "bad_play");

@@ -1,6 +1,6 @@
 //! How likely a spawn is, and how likely a board is to be reached.
 
-use crate::rules::Rules;
+use crate::search::Rules;
 
 /// A board's chance of being reached, as a whole number that is quick to store and compare.
 ///

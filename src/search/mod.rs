@@ -7,9 +7,11 @@ mod layered;
 #[cfg(test)]
 mod plain;
 mod root;
+mod rules;
 mod small;
 
 pub use root::{Analysis, Budget, IterationLimits, Outlook, Searcher};
+pub use rules::{DEFAULT_LOSS, MAX_DEPTH, Pruning, Rules};
 pub use small::ONE_TURN;
 
 use crate::game::{Board, FirstMoves, bitboard::Bits};

@@ -4,7 +4,7 @@ use super::Evaluators;
 use crate::game::bitboard::{self, Bits};
 use crate::game::wide::SplitBoard;
 use crate::game::{Board, Direction, Spawn};
-use crate::rules::{DEFAULT_LOSS, Pruning, Rules};
+use crate::search::{DEFAULT_LOSS, Pruning, Rules};
 use std::collections::HashMap;
 
 /// Any fixed function of the board will do; this one has no pattern for a fault to hide in.

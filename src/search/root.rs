@@ -3,11 +3,11 @@
 use super::layered::Layered;
 use super::small::{ONE_TURN, Small};
 use super::{Evaluate, Evaluators, Iteration, Scoring, Work};
-use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::game::{FirstMoves, bitboard::Bits, wide::SplitBoard};
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::simd::Simd;
-use anyhow::Result;
+use crate::work::Cancel;
 use std::hint::select_unpredictable;
 use std::time::Duration;
 use web_time::Instant;
@@ -16,7 +16,7 @@ use web_time::Instant;
 const FIRST_NODES: u64 = 4;
 
 /// How far to deepen.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct IterationLimits {
     pub depth: u32,
     /// Stop after the first step that passes this.

@@ -48,6 +48,8 @@ pub use replies::{MAX_CELLS, MAX_REPLIES, MAX_SPAWNS, PerReply};
 #[cfg(target_arch = "x86_64")]
 pub use {avx2::Avx2, avx512::Avx512};
 
+use crate::error::{Result, error};
+
 /// An instruction set that this processor has.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Simd {
@@ -112,7 +114,7 @@ impl Simd {
     }
 
     /// The one that `AUGUR_SIMD` names, or else the fastest.
-    pub fn from_environment() -> Result<Self, String> {
+    pub fn from_environment() -> Result<Self> {
         let available = Self::available();
         let wanted = std::env::var_os("AUGUR_SIMD").unwrap_or_default();
         let chosen = available
@@ -120,7 +122,8 @@ impl Simd {
             .rfind(|set| wanted.is_empty() || wanted.eq_ignore_ascii_case(set.name()));
         chosen.copied().ok_or_else(|| {
             let names: Vec<&str> = available.iter().map(|set| set.name()).collect();
-            format!(
+            error!(
+                InvalidSetting,
                 "AUGUR_SIMD is `{}`, but this processor offers only: {}",
                 wanted.display(),
                 names.join(", ")

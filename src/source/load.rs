@@ -1,16 +1,18 @@
 //! Follows IMPORT lines, depth first. Each file is parsed once, however many lines name it.
 
-use super::{Files, Origin, SharedFiles, SourceFile, Sources};
 use super::{MAX_IMPORT_DEPTH, MAX_IMPORTS, MAX_TOTAL_BYTES, SEPARATOR};
-use super::{find_shipped, shipped_names, strategies_in};
-use crate::diagnostic::{Code, Diagnostic, Span, closest, quoted_list};
+use super::{Origin, SharedFiles, SourceFile, Sources};
+use super::{find_shipped, shipped_names};
+use crate::diagnostic::{Code, Finding, Span, closest, quoted_list};
+use crate::files::{Files, strategies_in};
 use crate::syntax::{self, Import, MAX_FILE_BYTES, quoted};
+use crate::text::TextFormat;
 use line_index::LineIndex;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-type Loaded<T> = Result<T, Box<Diagnostic>>;
+type Loaded<T> = Result<T, Box<Finding>>;
 
 /// Gives an imported file's resolved path and its text.
 type Reader<'a> = &'a dyn Fn(&Path) -> io::Result<(PathBuf, String)>;
@@ -30,6 +32,7 @@ pub fn load(
             diagnostics: Vec::new(),
             has_failed_import: false,
             read_from: SharedFiles(files),
+            text_format: TextFormat::default(),
         },
         reader,
         chain: Vec::new(),
@@ -153,7 +156,7 @@ impl Loader<'_> {
             let limit = MAX_FILE_BYTES / 1024;
             let message = format!("`{name}` is larger than the limit of {limit} KB");
             let help = "check that it is a strategy file";
-            return Err(Diagnostic::new(Code::Limit, import.target.span, message, help).into());
+            return Err(Finding::new(Code::Limit, import.target.span, message, help).into());
         }
         if self.sources.text.len() + text.len() > MAX_TOTAL_BYTES {
             let limit = MAX_TOTAL_BYTES / 1024;
@@ -163,22 +166,22 @@ impl Loader<'_> {
         Ok(self.add(name, origin, text, Some(import.span)))
     }
 
-    fn cycle(&self, import: &Import, ring: &[usize]) -> Diagnostic {
+    fn cycle(&self, import: &Import, ring: &[usize]) -> Finding {
         let name = |&file: &usize| self.sources.files[file].name.as_str();
         let names: Vec<&str> = ring.iter().map(name).collect();
         let first = names[0];
         let message = format!("`{first}` imports itself: {} → {first}", names.join(" → "));
         let help = "remove this import, or move what the files share into a file of its own";
-        Diagnostic::new(Code::ImportCycle, import.span, message, help).fix(import.span, "")
+        Finding::new(Code::ImportCycle, import.span, message, help).fix(import.span, "")
     }
 }
 
 fn past_limit(import: &Import, message: String) -> Loaded<usize> {
     let help = "join some of the files, and import only what is used";
-    Err(Diagnostic::new(Code::Limit, import.span, message, help).into())
+    Err(Finding::new(Code::Limit, import.span, message, help).into())
 }
 
-fn not_shipped(files: &dyn Files, import: &Import, folder: &Path) -> Diagnostic {
+fn not_shipped(files: &dyn Files, import: &Import, folder: &Path) -> Finding {
     let target = &import.target.text;
     let file = similar_file(files, folder, target);
     let is_exact = file
@@ -194,13 +197,13 @@ fn not_shipped(files: &dyn Files, import: &Import, folder: &Path) -> Diagnostic 
     missing(import, message, meant, help)
 }
 
-fn not_read(files: &dyn Files, import: &Import, folder: &Path, error: &io::Error) -> Diagnostic {
+fn not_read(files: &dyn Files, import: &Import, folder: &Path, error: &io::Error) -> Finding {
     let target = &import.target.text;
     let path = files.resolve(&folder.join(target));
     if error.kind() != io::ErrorKind::NotFound {
         let message = format!("cannot import `{target}`: {error}");
         let help = "name a strategy file that you may read";
-        return Diagnostic::new(Code::BadImport, import.target.span, message, help);
+        return Finding::new(Code::BadImport, import.target.span, message, help);
     }
     let stem = target.strip_suffix(".strat").unwrap_or(target);
     let meant = match similar_file(files, folder, target) {
@@ -213,9 +216,9 @@ fn not_read(files: &dyn Files, import: &Import, folder: &Path, error: &io::Error
 }
 
 /// The error for a target that is not there, with the target that was `meant` as its fix.
-fn missing(import: &Import, message: String, meant: Option<String>, help: String) -> Diagnostic {
+fn missing(import: &Import, message: String, meant: Option<String>, help: String) -> Finding {
     let span = import.target.span;
-    let mut diagnostic = Diagnostic::new(Code::BadImport, span, message, help);
+    let mut diagnostic = Finding::new(Code::BadImport, span, message, help);
     if let Some(meant) = meant {
         diagnostic.help = format!("did you mean `IMPORT {meant}`?");
         diagnostic = diagnostic.fix(span, meant);

@@ -1,42 +1,40 @@
 //! A strategy's text: its own file, which is called the root, and the files that it imports.
-//!
-//! The files lie one after another in one string, so a [`Span`] alone says which file it is in.
-//! [`Sources::parse`] merges them into one tree, and the checker never learns of imports.
 
-mod disk;
-mod files;
+// The files lie one after another in one string, so a `Span` alone says which file it is in.
+// `Sources::parse` merges them into one tree, and the checker never learns of imports.
+
 mod flat;
 mod load;
 mod merge;
+mod open;
 mod parts;
+pub mod shipped;
 #[cfg(test)]
 mod tests;
 
-pub use disk::{Disk, find, resolve, unreadable};
-pub use files::{Files, FolderEntry, MemoryFiles, normalised, read_at_most, strategies_in};
-
-use crate::diagnostic::{self, Code, Diagnostic, Excerpt, Span};
-use crate::shipped;
-use crate::syntax::File;
-use crate::text::decode;
+use crate::diagnostic::{Code, Diagnostic, Excerpt, Finding, Location, Span};
+use crate::error::{Error, Result};
+use crate::files::Files;
+use crate::syntax::{self, File};
+use crate::text::TextFormat;
 use line_index::{LineIndex, TextSize, WideEncoding, WideLineCol};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, io};
 
 /// IMPORT lines, over all files.
-pub const MAX_IMPORTS: usize = 256;
+pub(crate) const MAX_IMPORTS: usize = 256;
 /// Imports inside imports.
-pub const MAX_IMPORT_DEPTH: usize = 32;
+pub(crate) const MAX_IMPORT_DEPTH: usize = 32;
 /// All files together.
-pub const MAX_TOTAL_BYTES: usize = 1024 * 1024;
+pub(crate) const MAX_TOTAL_BYTES: usize = 1024 * 1024;
 
 /// Stands after each file that another follows. No strategy may hold a NUL, so text that moves
 /// from one file to the next changes the whole, and with it the hash.
 const SEPARATOR: &str = "\n\0\n";
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Origin {
+pub(crate) enum Origin {
     /// Holds its [resolved](Files::resolve) path.
     File(PathBuf),
     Shipped(&'static str),
@@ -45,7 +43,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    pub fn path(&self) -> Option<&Path> {
+    pub(crate) fn path(&self) -> Option<&Path> {
         match self {
             Self::File(path) => Some(path),
             _ => None,
@@ -53,7 +51,7 @@ impl Origin {
     }
 
     /// Where the paths that are written in it start. A shipped strategy has no folder.
-    pub fn folder(&self) -> Option<&Path> {
+    pub(crate) fn folder(&self) -> Option<&Path> {
         match self {
             Self::File(path) => path.parent(),
             Self::Shipped(_) => None,
@@ -63,7 +61,7 @@ impl Origin {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct SourceFile {
+pub(crate) struct SourceFile {
     /// What messages call it.
     pub name: String,
     pub origin: Origin,
@@ -80,7 +78,7 @@ pub struct SourceFile {
 
 impl SourceFile {
     /// Of an offset in [`Sources::text`]. Both count from 0, and the column counts `unit`s.
-    pub fn line_and_column(&self, offset: usize, unit: WideEncoding) -> WideLineCol {
+    pub(crate) fn line_and_column(&self, offset: usize, unit: WideEncoding) -> WideLineCol {
         let offset = offset.min(self.span.end) - self.span.start;
         let in_bytes = self.lines.line_col(TextSize::new(offset as u32));
         let wide = self.lines.to_wide(unit, in_bytes);
@@ -90,13 +88,14 @@ impl SourceFile {
 
 /// Lines and columns count from 1, and columns count characters.
 #[derive(Clone, Copy)]
-pub struct Place<'a> {
+pub(crate) struct Place<'a> {
     pub file: &'a SourceFile,
     pub line: usize,
     pub column: usize,
 }
 
-/// Loading never fails: a mistake in any of the files waits for [`Self::parse`] to report it.
+/// A strategy's text with all that it imports, read but not yet checked. A mistake in any of the
+/// files waits for [`Strategy::new`](crate::Strategy::new) or a [check](crate::check) to report it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Sources {
     text: String,
@@ -104,9 +103,10 @@ pub struct Sources {
     files: Vec<SourceFile>,
     /// Each path that an IMPORT spelt out, with the number of the file that was there.
     found: Vec<(PathBuf, usize)>,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Finding>,
     has_failed_import: bool,
     read_from: SharedFiles,
+    text_format: TextFormat,
 }
 
 /// Two [`Sources`] are equal by what was read, wherever that came from.
@@ -127,32 +127,9 @@ impl fmt::Debug for SharedFiles {
 
 impl Sources {
     /// Reads the imports of `text` from `files`. The checker reads weights from there too.
-    pub fn new(name: &str, origin: Origin, text: &str, files: Arc<dyn Files>) -> Self {
+    pub(crate) fn new(name: &str, origin: Origin, text: &str, files: Arc<dyn Files>) -> Self {
         let reader = |path: &Path| Ok((files.resolve(path), files.read_strategy(path)?));
         load::load(name, origin, text, Arc::clone(&files), &reader)
-    }
-
-    /// A strategy that is one of `files`.
-    pub fn read(path: &Path, files: Arc<dyn Files>) -> io::Result<Self> {
-        let text = files.read_strategy(path)?;
-        let origin = Origin::File(files.resolve(path));
-        Ok(Self::new(&path.to_string_lossy(), origin, &text, files))
-    }
-
-    pub fn from_text(text: &str) -> Self {
-        Self::new("strategy", Origin::Text, text, Arc::new(Disk))
-    }
-
-    /// A file, or else the shipped strategy of that name.
-    pub fn open(file: &Path) -> Result<Self, Box<Diagnostic>> {
-        let (origin, bytes) = find(file)?;
-        let name = file.display().to_string();
-        Ok(Self::new(&name, origin, &decode(&bytes).0, Arc::new(Disk)))
-    }
-
-    pub fn shipped(name: &str) -> Option<Self> {
-        let (origin, text) = find_shipped(name)?;
-        Some(Self::new(name, origin, text, Arc::new(Disk)))
     }
 
     /// The same strategy after an edit of its root. The imports are not read again.
@@ -165,65 +142,99 @@ impl Sources {
         };
         let root = self.root();
         let files = Arc::clone(&self.read_from.0);
-        load::load(&root.name, root.origin.clone(), text, files, &reader)
+        Self {
+            text_format: self.text_format,
+            ..load::load(&root.name, root.origin.clone(), text, files, &reader)
+        }
     }
 
     /// Where the files that it names are.
-    pub fn read_from(&self) -> &dyn Files {
+    pub(crate) fn read_from(&self) -> &dyn Files {
         &*self.read_from.0
     }
 
     /// The path of each file that was imported, as it was spelt and as it was resolved.
-    pub fn spellings(&self) -> impl Iterator<Item = (&Path, &Path)> {
+    pub(crate) fn spellings(&self) -> impl Iterator<Item = (&Path, &Path)> {
         let found = self.found.iter();
         found.filter_map(|(spelt, file)| Some((&**spelt, self.files[*file].origin.path()?)))
     }
 
     /// All the files. With no imports, it is just the root's text. A strategy's hash is of this.
-    pub fn text(&self) -> &str {
+    pub(crate) fn text(&self) -> &str {
         &self.text
     }
 
-    pub fn root(&self) -> &SourceFile {
+    pub(crate) fn root(&self) -> &SourceFile {
         &self.files[0]
     }
 
+    /// What messages call it: the path or the name that it was opened by.
+    pub fn name(&self) -> &str {
+        &self.root().name
+    }
+
+    /// Whether the root is a file, and not shipped or given as text.
+    pub fn is_file(&self) -> bool {
+        self.root().origin.path().is_some()
+    }
+
+    /// The files that it was read from, for [`Outputs`](crate::files::Outputs). `-` is stdin.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let stdin = (self.name() == "-").then_some(Path::new("-"));
+        self.paths().chain(stdin).map(PathBuf::from).collect()
+    }
+
+    /// The root's text in the standard layout, as `augur fmt` writes it.
+    ///
+    /// # Errors
+    /// [`InvalidStrategy`](crate::ErrorKind::InvalidStrategy) if it has mistakes of syntax.
+    pub fn formatted(&self) -> Result<String> {
+        let formatted = syntax::format(self.root_text());
+        formatted.map_err(|mistakes| Error::invalid_strategy(self.locate(&mistakes)))
+    }
+
+    /// How the root was saved, so that an edited copy can be saved the same way.
+    pub fn text_format(&self) -> TextFormat {
+        self.text_format
+    }
+
+    /// The root's text, with `\n` for every line ending.
     pub fn root_text(&self) -> &str {
         self.root().span.of(&self.text)
     }
 
-    pub fn files(&self) -> &[SourceFile] {
+    pub(crate) fn files(&self) -> &[SourceFile] {
         &self.files
     }
 
-    pub fn has_imports(&self) -> bool {
+    pub(crate) fn has_imports(&self) -> bool {
         !self.root().tree.imports.is_empty()
     }
 
-    pub fn is_in_root(&self, span: Span) -> bool {
+    pub(crate) fn is_in_root(&self, span: Span) -> bool {
         self.root().span.contains(span)
     }
 
     /// The files that are on disk, the root first.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         self.files.iter().filter_map(|file| file.origin.path())
     }
 
     /// The place in [`Self::files`] of the one that holds `offset`.
-    pub fn number_at(&self, offset: usize) -> usize {
+    pub(crate) fn number_at(&self, offset: usize) -> usize {
         self.files.partition_point(|file| file.span.start <= offset) - 1
     }
 
-    pub fn file_at(&self, offset: usize) -> &SourceFile {
+    pub(crate) fn file_at(&self, offset: usize) -> &SourceFile {
         &self.files[self.number_at(offset)]
     }
 
     /// Where a path that is written at `span` starts. A shipped strategy has no folder.
-    pub fn folder_of(&self, span: Span) -> Option<&Path> {
+    pub(crate) fn folder_of(&self, span: Span) -> Option<&Path> {
         self.file_at(span.start).origin.folder()
     }
 
-    pub fn place(&self, offset: usize) -> Place<'_> {
+    pub(crate) fn place(&self, offset: usize) -> Place<'_> {
         let file = self.file_at(offset);
         let from_zero = file.line_and_column(offset, WideEncoding::Utf32);
         Place {
@@ -234,13 +245,13 @@ impl Sources {
     }
 
     /// The IMPORT lines that lead to `span`, from the nearest to the root's.
-    pub fn chain(&self, span: Span) -> impl Iterator<Item = Span> {
+    pub(crate) fn chain(&self, span: Span) -> impl Iterator<Item = Span> {
         let importer = |span: &Span| self.file_at(span.start).imported_by;
         std::iter::successors(importer(&span), importer)
     }
 
     /// One tree for the whole strategy, with the mistakes of syntax and of imports.
-    pub fn parse(&self) -> (File, Vec<Diagnostic>) {
+    pub(crate) fn parse(&self) -> (File, Vec<Finding>) {
         let tree = if self.has_failed_import {
             // Any name might be in the missing file, so there is nothing to check.
             File {
@@ -254,7 +265,7 @@ impl Sources {
     }
 
     /// One tree of the files that could be loaded.
-    pub fn merged(&self) -> File {
+    pub(crate) fn merged(&self) -> File {
         if self.has_imports() {
             merge::merge(&self.files)
         } else {
@@ -264,7 +275,7 @@ impl Sources {
 
     /// The block or IMPORT line that a comment is about: the one that it is in, or ends the line
     /// of, or else the next one.
-    pub fn scope_of(&self, comment: Span) -> Option<Span> {
+    pub(crate) fn scope_of(&self, comment: Span) -> Option<Span> {
         let tree = &self.file_at(comment.start).tree;
         let blocks = neighbours(&tree.blocks, |block| block.span, comment);
         let imports = neighbours(&tree.imports, |import| import.span, comment);
@@ -279,13 +290,13 @@ impl Sources {
     }
 
     /// Whether `span` is in `scope`, or in a file that an IMPORT there brought in.
-    pub fn covers(&self, scope: Span, span: Span) -> bool {
+    pub(crate) fn covers(&self, scope: Span, span: Span) -> bool {
         scope.contains(span) || self.chain(span).any(|import| scope.contains(import))
     }
 
     /// Drops what the root's author cannot act on: that an imported file has parameters to spare,
     /// and fixes to a shipped file that was imported.
-    pub fn keep_actionable(&self, diagnostics: &mut Vec<Diagnostic>) {
+    pub(crate) fn keep_actionable(&self, diagnostics: &mut Vec<Finding>) {
         diagnostics
             .retain(|found| found.code != Code::UnusedParameter || self.is_in_root(found.span));
         let is_fixed = |span: Span| !self.is_in_root(span) && self.folder_of(span).is_none();
@@ -296,22 +307,28 @@ impl Sources {
         }
     }
 
-    /// Draws a diagnostic in its own file, with the imports that lead there.
-    pub fn render(&self, diagnostic: &Diagnostic, colour: bool) -> String {
-        let excerpt = |span: Span| {
-            let file = self.file_at(span.start);
-            Excerpt {
-                path: &file.name,
-                text: file.span.of(&self.text),
-                start: file.span.start,
+    /// Gives findings their files, lines and columns.
+    pub(crate) fn locate(&self, findings: &[Finding]) -> Vec<Diagnostic> {
+        let excerpt = |file: &SourceFile| Excerpt {
+            path: file.name.clone(),
+            text: file.span.of(&self.text).into(),
+            start: file.span.start,
+        };
+        let files: Arc<[Excerpt]> = self.files.iter().map(excerpt).collect();
+        let location = |span: Span| {
+            let (start, end) = (self.place(span.start), self.place(span.end));
+            Location {
+                path: start.file.name.clone(),
+                line: start.line,
+                column: start.column,
+                end_line: end.line,
+                end_column: end.column,
             }
         };
-        let note = |import: Span| {
-            let Place { file, line, column } = self.place(import.start);
-            format!("imported at {}:{line}:{column}", file.name)
+        let locate = |found: &Finding| {
+            Diagnostic::new(found, self.chain(found.span), location, files.clone())
         };
-        let notes: Vec<String> = self.chain(diagnostic.span).map(note).collect();
-        diagnostic::render_in(diagnostic, &excerpt, &notes, colour)
+        findings.iter().map(locate).collect()
     }
 }
 

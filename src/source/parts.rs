@@ -7,7 +7,7 @@ use std::collections::HashSet;
 
 impl Sources {
     /// Whether this strategy imports the root of `part`, and has a block or a name that it lacks.
-    pub fn completes(&self, part: &Self) -> bool {
+    pub(crate) fn completes(&self, part: &Self) -> bool {
         let origin = &part.root().origin;
         let is_imported = self.files[1..].iter().any(|file| file.origin == *origin);
         if !is_imported || !self.has_required_blocks() {

@@ -1,6 +1,6 @@
 //! Scores an exact board straight from the language's definition. Search uses tables instead.
 
-use super::{Component, Strategy, words::with_word_values};
+use super::{Component, StrategyModel, words::with_word_values};
 use crate::game::Board;
 
 /// A board's score and where it comes from.
@@ -11,7 +11,7 @@ pub struct Breakdown {
     pub components: Vec<f64>,
 }
 
-impl Strategy {
+impl StrategyModel {
     /// The score of a board that is itself the position, as `eval` shows it.
     pub fn breakdown(&self, board: Board) -> Breakdown {
         self.breakdown_in(board, board)

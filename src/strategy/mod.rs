@@ -15,11 +15,11 @@ mod tests;
 mod words;
 
 pub use check::{Checked, MAX_COMPONENTS, MAX_DIAGNOSTICS, Purpose};
-pub use check::{check, check_as, check_sources, parse_pruning};
+pub use check::{check, check_as, check_sources};
 pub use components::{Kind, Lines, StoredFile, Terms};
 pub use formation::{Formation, WALL};
 pub use interpret::Breakdown;
-pub use model::{Component, Parameter, Score, SearchSettings, Strategy, Ties};
+pub use model::{Component, Parameter, Score, SearchSettings, StrategyModel, Ties};
 pub use multiplier::Multiplier;
 pub use table::{Goal, Table};
 pub use words::{BoardFormula, Word, points_of, varied_boards, with_word_names};

@@ -3,11 +3,11 @@
 use super::{BoardFormula, Kind, Multiplier, StoredFile, Table, Terms, formula::Formula};
 use crate::diagnostic::Span;
 use crate::game::{Board, Direction};
-use crate::rules::{MAX_DEPTH, Rules};
+use crate::search::{IterationLimits, MAX_DEPTH, Rules};
 use std::{any::Any, ops::RangeInclusive, sync::Arc, time::Duration};
 
 #[derive(Clone, Debug)]
-pub struct Strategy {
+pub struct StrategyModel {
     pub search: SearchSettings,
     pub components: Vec<Component>,
     pub score: Score,
@@ -20,7 +20,7 @@ pub struct Strategy {
     pub tables: Vec<Table>,
 }
 
-impl Strategy {
+impl StrategyModel {
     /// Each learned component whose weights are for another chance of a 4, with a warning.
     pub fn trained_for_other_games(
         &self,
@@ -63,14 +63,6 @@ pub struct SearchSettings {
     pub ends_on_a_move: bool,
 }
 
-/// What SEARCH's formulas give at one step of deepening.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Limits {
-    pub depth: u32,
-    pub nodes: Option<u64>,
-    pub drop: Option<f64>,
-}
-
 impl SearchSettings {
     pub(super) const MARGIN: usize = 0;
     pub(super) const OUTLOOK: usize = 1;
@@ -81,13 +73,14 @@ impl SearchSettings {
         formulas.any(|formula| formula.uses(Self::MARGIN) || formula.uses(Self::OUTLOOK))
     }
 
-    pub fn limits(&self, position: Board, margin: f64, outlook: f64) -> Limits {
+    /// What the formulas give at one step of deepening.
+    pub fn limits(&self, position: Board, margin: f64, outlook: f64) -> IterationLimits {
         let value = |formula: &Formula| formula.on_board(&[margin, outlook], position);
         let mut depth = (value(&self.max_depth) as u32).min(MAX_DEPTH);
         if self.ends_on_a_move && depth.is_multiple_of(2) {
             depth = depth.saturating_sub(1);
         }
-        Limits {
+        IterationLimits {
             depth,
             nodes: self.max_nodes.as_ref().map(|nodes| value(nodes) as u64),
             drop: self.max_drop.as_ref().map(value),

@@ -196,7 +196,7 @@ fn format_gives_the_standard_layout() {
 #[test]
 fn a_lost_game_is_worth_nothing_to_a_network_unless_the_file_says_otherwise() {
     let loss = |text: &str| strategy(text).search.rules.loss;
-    let without_loss = crate::shipped::text_of("learner").unwrap();
+    let without_loss = crate::source::shipped::text_of("learner").unwrap();
     let without_loss = without_loss.replace("loss:", "// loss:");
     assert_eq!(loss(&without_loss), Some(0.0));
     assert_eq!(loss("IMPORT learner SEARCH { loss: -2 }"), Some(-2.0));

@@ -2,12 +2,12 @@
 
 use super::meaning::first_difference;
 use super::{File, MAX_FILE_BYTES, Token, TokenKind, is_blank, parse, quoted, tokens};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use std::collections::HashSet;
 
 /// The text in the standard layout, or the errors that prevent it. The result is read back, and
 /// is given only if it means what `text` does.
-pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
+pub fn format(text: &str) -> Result<String, Vec<Finding>> {
     let (file, diagnostics) = parse(text);
     if !diagnostics.is_empty() {
         return Err(diagnostics);
@@ -20,12 +20,12 @@ pub fn format(text: &str) -> Result<String, Vec<Diagnostic>> {
 }
 
 /// Why `formatted` cannot take the place of `file`, if it cannot.
-pub(super) fn objection(file: &File, formatted: &str) -> Option<Diagnostic> {
+pub(super) fn objection(file: &File, formatted: &str) -> Option<Finding> {
     if formatted.len() > MAX_FILE_BYTES {
         let limit = MAX_FILE_BYTES / 1024;
         let message = format!("formatting would take the file past the limit of {limit} KB");
         let help = "it is left as it is; move a part to another file, and IMPORT that";
-        return Some(Diagnostic::new(Code::Limit, Span::at(0), message, help));
+        return Some(Finding::new(Code::Limit, Span::at(0), message, help));
     }
     let (after, mistakes) = parse(formatted);
     let span = match first_difference(file, &after) {
@@ -35,7 +35,7 @@ pub(super) fn objection(file: &File, formatted: &str) -> Option<Diagnostic> {
     };
     let message = "formatting would change what this means";
     let help = "the file is left as it is; write this part more plainly, and format it again";
-    Some(Diagnostic::new(Code::UnexpectedText, span, message, help))
+    Some(Finding::new(Code::UnexpectedText, span, message, help))
 }
 
 fn lay_out(text: &str, file: &File) -> String {

@@ -1,7 +1,7 @@
 //! Works out what the author meant where the text stops making sense.
 
 use super::is_blank;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 
 /// Operators of other languages, with ours and the advice.
 const FOREIGN: [(&str, Option<&str>, &str); 8] = [
@@ -45,12 +45,12 @@ impl<'text> Stop<'text> {
         }
     }
 
-    fn foreign_operator(&self) -> Option<Diagnostic> {
+    fn foreign_operator(&self) -> Option<Finding> {
         let (theirs, ours, help) = FOREIGN
             .iter()
             .find(|(theirs, ..)| self.after.starts_with(theirs))?;
         let span = Span::new(self.token.start, self.token.start + theirs.len());
-        let diagnostic = Diagnostic::new(
+        let diagnostic = Finding::new(
             Code::ForeignSyntax,
             span,
             format!("formulas have no `{theirs}`"),
@@ -63,7 +63,7 @@ impl<'text> Stop<'text> {
     }
 
     /// `Math.log2(x)`.
-    fn qualified_name(&self) -> Option<Diagnostic> {
+    fn qualified_name(&self) -> Option<Finding> {
         let module = &self.before[self.before.trim_end_matches(is_word).len()..];
         let member = self.after.strip_prefix('.')?;
         if !module.starts_with(char::is_alphabetic) || !member.starts_with(char::is_alphabetic) {
@@ -71,14 +71,11 @@ impl<'text> Stop<'text> {
         }
         let span = Span::new(self.before_end - module.len(), self.token.end);
         let message = format!("formulas have no `{module}.`");
-        Some(
-            Diagnostic::new(Code::ForeignSyntax, span, message, "write the name alone")
-                .fix(span, ""),
-        )
+        Some(Finding::new(Code::ForeignSyntax, span, message, "write the name alone").fix(span, ""))
     }
 
     /// `1,000` or `0,5`.
-    fn comma_in_number(&self, text: &str) -> Option<Diagnostic> {
+    fn comma_in_number(&self, text: &str) -> Option<Finding> {
         let is_digit = |c: char| c.is_ascii_digit();
         let at = if self.before.ends_with(',') {
             self.before_end - 1
@@ -101,7 +98,7 @@ impl<'text> Stop<'text> {
         };
         let fixed = span.of(text).replace(',', separator);
         Some(
-            Diagnostic::new(
+            Finding::new(
                 Code::BadNumber,
                 span,
                 "a number cannot contain a comma",
@@ -111,11 +108,11 @@ impl<'text> Stop<'text> {
         )
     }
 
-    fn missing_operator(&self, text: &str) -> Option<Diagnostic> {
+    fn missing_operator(&self, text: &str) -> Option<Finding> {
         let token = self.token.of(text);
         let gap = Span::new(self.before_end, self.token.start);
         if token == "[" && self.before.ends_with(']') {
-            let diagnostic = Diagnostic::new(
+            let diagnostic = Finding::new(
                 Code::MissingOperator,
                 self.token,
                 "expected `,` before `[`",
@@ -129,7 +126,7 @@ impl<'text> Stop<'text> {
             return None;
         }
         if token.eq_ignore_ascii_case("in") {
-            return Some(Diagnostic::new(
+            return Some(Finding::new(
                 Code::UnexpectedText,
                 self.token,
                 "this range is incomplete",
@@ -139,7 +136,7 @@ impl<'text> Stop<'text> {
         let message = format!("expected an operator before `{token}`");
         let in_list = self.before.rfind('[') > self.before.rfind([']', '(']);
         Some(if in_list {
-            Diagnostic::new(
+            Finding::new(
                 Code::MissingOperator,
                 self.token,
                 format!("expected `,` before `{token}`"),
@@ -147,14 +144,14 @@ impl<'text> Stop<'text> {
             )
             .fix(Span::at(gap.start), ",")
         } else if gap.of(text).contains('\n') {
-            Diagnostic::new(
+            Finding::new(
                 Code::MissingOperator,
                 self.token,
                 message,
                 "a value goes on until the next `key:`; add an operator, or a colon if this is a key",
             )
         } else {
-            Diagnostic::new(
+            Finding::new(
                 Code::MissingOperator,
                 self.token,
                 message,
@@ -166,7 +163,7 @@ impl<'text> Stop<'text> {
 }
 
 /// Text at `offset` that cannot continue the value.
-pub fn unexpected(text: &str, value: Span, offset: usize) -> Diagnostic {
+pub fn unexpected(text: &str, value: Span, offset: usize) -> Finding {
     let stop = Stop::new(text, value, offset);
     (stop.foreign_operator())
         .or_else(|| stop.qualified_name())
@@ -179,12 +176,12 @@ pub fn unexpected(text: &str, value: Span, offset: usize) -> Diagnostic {
                 _ if stop.before.ends_with(',') => "a comma ends a value; put a list in square brackets",
                 _ => "a formula is made of numbers, names, functions, `+ - * / % ^`, comparisons and parentheses",
             };
-            Diagnostic::new(Code::UnexpectedText, stop.token, format!("unexpected `{}`", token.escape_debug()), help)
+            Finding::new(Code::UnexpectedText, stop.token, format!("unexpected `{}`", token.escape_debug()), help)
         })
 }
 
 /// No number, name or bracket at `offset`, where one must be.
-pub fn missing_operand(text: &str, value: Span, offset: usize) -> Diagnostic {
+pub fn missing_operand(text: &str, value: Span, offset: usize) -> Finding {
     let stop = Stop::new(text, value, offset);
     let help = "write a number, a name or a formula here";
     match stop.before.chars().last() {
@@ -192,24 +189,24 @@ pub fn missing_operand(text: &str, value: Span, offset: usize) -> Diagnostic {
             let span = Span::new(stop.before_end - 1, stop.before_end);
             let message = "`%` needs a value after it";
             let help = "`x % y` is a remainder; write 10% as `0.1`";
-            Diagnostic::new(Code::MissingValue, span, message, help)
+            Finding::new(Code::MissingValue, span, message, help)
         }
         Some(last) if stop.after.is_empty() => {
             let span = Span::new(stop.before_end - last.len_utf8(), stop.before_end);
-            Diagnostic::new(Code::MissingValue, span, "the value ends too early", help)
+            Finding::new(Code::MissingValue, span, "the value ends too early", help)
         }
         _ => stop.foreign_operator().unwrap_or_else(|| {
             let message = format!(
                 "expected a value, found `{}`",
                 stop.token.of(text).escape_debug()
             );
-            Diagnostic::new(Code::MissingValue, stop.token, message, help)
+            Finding::new(Code::MissingValue, stop.token, message, help)
         }),
     }
 }
 
 /// A call, group or list that lacks its closing bracket.
-pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Diagnostic {
+pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Finding {
     let stop = Stop::new(text, value, bracketed.end);
     if !stop.after.trim_matches([',', ';', '"']).is_empty() {
         return unexpected(text, value, bracketed.end);
@@ -221,7 +218,7 @@ pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Diagnostic {
         ("[", "]")
     };
     let message = format!("this `{open}` is never closed");
-    Diagnostic::new(
+    Finding::new(
         Code::Unclosed,
         Span::new(opening, opening + 1),
         message,
@@ -230,15 +227,15 @@ pub fn unclosed(text: &str, value: Span, bracketed: Span) -> Diagnostic {
 }
 
 /// Text that is neither a block nor an import. `import` is the last IMPORT before it.
-pub fn stray(text: &str, span: Span, import: Option<Span>) -> Diagnostic {
+pub fn stray(text: &str, span: Span, import: Option<Span>) -> Finding {
     let line = span.of(text);
     if line.starts_with('}') {
         let help = "remove it, or look for a `}` too many above";
-        return Diagnostic::new(Code::StrayText, span, "this `}` closes nothing", help);
+        return Finding::new(Code::StrayText, span, "this `}` closes nothing", help);
     }
     if import.is_some_and(|import| !text[import.end..span.start].contains('\n')) {
         let help = "give each file an IMPORT of its own, and put a path with spaces in quotes";
-        return Diagnostic::new(Code::BadImport, span, "IMPORT takes one name or path", help);
+        return Finding::new(Code::BadImport, span, "IMPORT takes one name or path", help);
     }
     let message = "this text is outside every block";
     if let [word, _target] = line.split_whitespace().collect::<Vec<_>>()[..]
@@ -246,11 +243,11 @@ pub fn stray(text: &str, span: Span, import: Option<Span>) -> Diagnostic {
     {
         let word = Span::new(span.start, span.start + word.len());
         let help = "to bring in another file, write `IMPORT`";
-        return Diagnostic::new(Code::BadImport, span, message, help).fix(word, "IMPORT");
+        return Finding::new(Code::BadImport, span, message, help).fix(word, "IMPORT");
     }
     let help =
         "put `key: value` lines inside a block such as `SEARCH { … }`; start a comment with `//`";
-    Diagnostic::new(Code::StrayText, span, message, help)
+    Finding::new(Code::StrayText, span, message, help)
 }
 
 /// A slip for IMPORT, or another language's word for it.

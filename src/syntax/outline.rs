@@ -2,15 +2,15 @@
 
 use super::{Block, Entry, Expr, ExprKind, File, Import, Name, Value};
 use super::{Grammar, MAX_FILE_BYTES, Pair, Rule, is_blank, mistakes, span_of, value};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use pest::Parser;
 
-pub fn parse(text: &str) -> (File, Vec<Diagnostic>) {
+pub fn parse(text: &str) -> (File, Vec<Finding>) {
     parse_from(text, 0)
 }
 
 /// Parses the file that starts at `start` and runs to the end of `text`. Spans are into `text`.
-pub fn parse_from(text: &str, start: usize) -> (File, Vec<Diagnostic>) {
+pub fn parse_from(text: &str, start: usize) -> (File, Vec<Finding>) {
     let mut outline = Outline {
         text,
         start,
@@ -34,14 +34,14 @@ struct Outline<'text> {
     /// The text with spaces in place of comments, so that offsets stay the same.
     blanked: String,
     file: File,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Finding>,
 }
 
 impl<'text> Outline<'text> {
-    fn pairs(&self) -> Result<Pair<'text>, Box<Diagnostic>> {
+    fn pairs(&self) -> Result<Pair<'text>, Box<Finding>> {
         let text = &self.text[self.start..];
         let refuse = |code, message: &str, help| {
-            Box::new(Diagnostic::new(code, Span::at(self.start), message, help))
+            Box::new(Finding::new(code, Span::at(self.start), message, help))
         };
         if text.len() > MAX_FILE_BYTES {
             let limit = MAX_FILE_BYTES / 1024;
@@ -83,7 +83,7 @@ impl<'text> Outline<'text> {
 
     fn error(&mut self, code: Code, span: Span, message: &str, help: &str) {
         self.diagnostics
-            .push(Diagnostic::new(code, span, message, help));
+            .push(Finding::new(code, span, message, help));
     }
 
     fn read_file(&mut self, root: Pair) {
@@ -218,7 +218,7 @@ impl<'text> Outline<'text> {
             has_junk,
         };
         let header = block.header();
-        let unclosed = |message, help| Diagnostic::new(Code::Unclosed, header, message, help);
+        let unclosed = |message, help| Finding::new(Code::Unclosed, header, message, help);
         if !opened {
             let diagnostic = unclosed("this block has no `{`", "open it with `{`");
             self.diagnostics
@@ -237,13 +237,12 @@ impl<'text> Outline<'text> {
 
     fn refuse_inner_import(&mut self, import: Span, block: Span) {
         let message = "IMPORT cannot be inside a block";
-        let diagnostic =
-            Diagnostic::new(Code::StrayText, import, message, "move it above the block")
-                .fix(
-                    Span::at(block.start),
-                    format!("{}\n\n", import.of(self.text)),
-                )
-                .fix(import, "");
+        let diagnostic = Finding::new(Code::StrayText, import, message, "move it above the block")
+            .fix(
+                Span::at(block.start),
+                format!("{}\n\n", import.of(self.text)),
+            )
+            .fix(import, "");
         self.diagnostics.push(diagnostic);
     }
 
@@ -276,12 +275,12 @@ impl<'text> Outline<'text> {
                 let kept = self.text[before_sign..sign.start].trim_end_matches(is_blank);
                 let replaced = Span::new(before_sign + kept.len(), sign.end);
                 let message = "expected `:`, found `=`";
-                let diagnostic = Diagnostic::new(Code::MissingColon, sign, message, help);
+                let diagnostic = Finding::new(Code::MissingColon, sign, message, help);
                 self.diagnostics.push(diagnostic.fix(replaced, ":"));
             }
             None => {
                 let message = format!("expected `:` after `{}`", key.text);
-                let diagnostic = Diagnostic::new(Code::MissingColon, key.span, message, help);
+                let diagnostic = Finding::new(Code::MissingColon, key.span, message, help);
                 self.diagnostics
                     .push(diagnostic.fix(Span::at(before_sign), ":"));
             }

@@ -4,12 +4,12 @@ use super::{
     Expr, ExprKind, Grammar, MAX_NESTING, MAX_OPERATORS, Name, Operator, Pair, Rule, Value,
 };
 use super::{is_blank, mistakes, span_of};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use pest::Parser;
 use pest::pratt_parser::{Assoc, Op, PrattParser};
 use std::sync::LazyLock;
 
-type Parsed<T> = Result<T, Box<Diagnostic>>;
+type Parsed<T> = Result<T, Box<Finding>>;
 
 static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
     let left = |rule| Op::infix(rule, Assoc::Left);
@@ -33,7 +33,7 @@ static PRECEDENCE: LazyLock<PrattParser<Rule>> = LazyLock::new(|| {
 pub fn parse(text: &str, span: Span, key: &Name) -> Parsed<Value> {
     let missing = || {
         let message = format!("`{}` has no value", key.text);
-        Box::new(Diagnostic::new(
+        Box::new(Finding::new(
             Code::MissingValue,
             key.span,
             message,
@@ -71,7 +71,7 @@ pub fn parse(text: &str, span: Span, key: &Name) -> Parsed<Value> {
 fn check_limits(value: &str, key: &Name) -> Parsed<()> {
     let refuse = |what: String| {
         let help = "split it into several components, or name its parts in a DEFINE block";
-        Err(Diagnostic::new(
+        Err(Finding::new(
             Code::Limit,
             key.span,
             format!("`{}` {what}", key.text),
@@ -204,7 +204,7 @@ fn number(digits: &str, span: Span) -> Parsed<f64> {
         .ok()
         .filter(|number: &f64| number.is_finite())
         .ok_or_else(|| {
-            Diagnostic::new(
+            Finding::new(
                 Code::BadNumber,
                 span,
                 "this number is too large",

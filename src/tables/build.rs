@@ -4,10 +4,10 @@ use super::file::{DIRECTORY_ENTRY_BYTES, Header, Meaning, Paging, Writer};
 use super::layout::{Layout, Place};
 use super::page::{self, BITMAP_BYTES, Chance, PAGE_SLOTS};
 use super::solver::{self, BYTES_PER_KEPT_BOARD, Index};
+use crate::error::Result;
 use crate::game::Board;
 use crate::simd::Simd;
 use crate::strategy::{Goal, Table};
-use anyhow::Result;
 use rayon::prelude::*;
 use std::io::Write;
 
@@ -70,10 +70,10 @@ impl solver::Goal for Goal {
 pub fn build(
     table: &Table,
     four_chance: f64,
+    simd: Simd,
     output: impl Write,
     mut progress: impl FnMut(f64) -> Result<()>,
 ) -> Result<()> {
-    let simd = Simd::from_environment().map_err(anyhow::Error::msg)?;
     let layout = Layout::new(table.formation);
     let paging = Paging::new(&layout);
     let header = Header {

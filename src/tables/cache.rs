@@ -9,10 +9,15 @@
 use super::build::{Needs, build};
 use super::file::{Header, Meaning, Solved};
 use super::layout::Layout;
-use super::{Progress, SolveOptions, size_text};
-use crate::strategy::Table;
-use anyhow::{Context, Result, ensure};
+use super::{Preparing, SolveOptions};
+use crate::error::{Context, ErrorKind, Result, ensure, error};
+use crate::simd::Simd;
+use crate::strategy::{Formation, Table};
+use crate::text::size_text;
+#[cfg(not(target_family = "wasm"))]
+use fs4::available_space;
 use same_file::Handle;
+use serde::{Serialize, Serializer};
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
@@ -27,7 +32,9 @@ const ELSEWHERE: &str = "set AUGUR_CACHE to another folder";
 const TOUCH_INTERVAL: Duration = Duration::from_secs(5);
 const STALE: Duration = Duration::from_secs(120);
 
+/// The folder that keeps solved tables. Any number of processes can share it.
 pub struct Cache {
+    /// It is made when the first table is solved.
     pub folder: PathBuf,
     /// Tests replace it, to stand in for a file system without locks.
     pub(super) try_lock: fn(&File) -> Result<(), TryLockError>,
@@ -45,13 +52,26 @@ pub struct Fetched {
     pub was_cached: bool,
 }
 
-/// A file in the cache.
-pub struct Listed {
-    pub path: PathBuf,
+/// A file in the cache. It serialises as `augur solve --list --json` has it.
+#[derive(Clone, Debug, Serialize)]
+pub struct CachedTable {
+    /// The label under which it was first solved. This and the next two are `None` if it is unreadable.
+    pub table: Option<String>,
+    /// The ways to fill its free cells.
+    pub boards: Option<u64>,
+    /// The chance of a 4 that it was solved for.
+    pub four_chance: Option<f64>,
+    /// The file's size.
     pub bytes: u64,
-    pub is_finished: bool,
-    /// `None` if it cannot be read.
-    pub header: Option<Header>,
+    /// False while it is being solved, or if that was cut short.
+    pub finished: bool,
+    /// Where it is.
+    #[serde(serialize_with = "as_text")]
+    pub path: PathBuf,
+}
+
+fn as_text<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_str(&path.display())
 }
 
 impl Cache {
@@ -61,7 +81,12 @@ impl Cache {
         let folder = match given.map(PathBuf::from).or(named.map(PathBuf::from)) {
             Some(folder) => folder,
             None => dirs::cache_dir()
-                .context("this system has no cache folder; set AUGUR_CACHE to one")?
+                .ok_or_else(|| {
+                    error!(
+                        Table,
+                        "this system has no cache folder; set AUGUR_CACHE to one"
+                    )
+                })?
                 .join("augur"),
         };
         Ok(Self {
@@ -71,13 +96,13 @@ impl Cache {
     }
 
     /// Opens a table, and first solves it if it is missing or damaged.
-    pub fn fetch(
+    pub(super) fn fetch(
         &self,
         table: &Table,
         four_chance: f64,
         checking: Checking,
         options: &SolveOptions,
-        observer: &mut dyn FnMut(Progress),
+        observer: &mut dyn FnMut(Preparing),
     ) -> Result<Fetched> {
         let meaning = Meaning::new(table, four_chance);
         let path = self.folder.join(meaning.key()).with_extension("table");
@@ -89,20 +114,22 @@ impl Cache {
         };
         match open(checking) {
             Ok(solved) => return Ok(cached(solved)),
-            Err(why) if path.is_file() => observer(Progress::Unusable {
+            Err(why) if path.is_file() => observer(Preparing::Unusable {
                 label: &table.label,
-                why: format!("{why:#}"),
+                why: why.to_string(),
             }),
             Err(_) => {}
         }
 
-        let (part, part_path) = self.open_draft(&path, &table.label, options, observer)?;
+        let simd = Simd::from_environment()?;
+        let draft = self.open_draft(&path, &table.label, options, observer);
+        let (part, part_path) = draft.with_kind(ErrorKind::Table)?;
         // Another process may have solved it meanwhile.
         if let Ok(solved) = open(Checking::Everything) {
             _ = fs::remove_file(&part_path);
             return Ok(cached(solved));
         }
-        let written = self.write(&part, table, four_chance, options, observer);
+        let written = self.write(&part, table, four_chance, simd, options, observer);
         let renamed = written.and_then(|()| Ok(fs::rename(&part_path, &path)?));
         if renamed.is_err() {
             _ = fs::remove_file(&part_path);
@@ -110,6 +137,7 @@ impl Cache {
         drop(part);
         let solved = renamed
             .and_then(|()| open(Checking::AsNeeded))
+            .with_kind(ErrorKind::Table)
             .with_context(|| {
                 format!(
                     "cannot solve the table `{}` into {}",
@@ -129,7 +157,7 @@ impl Cache {
         table_path: &Path,
         label: &str,
         options: &SolveOptions,
-        observer: &mut dyn FnMut(Progress),
+        observer: &mut dyn FnMut(Preparing),
     ) -> Result<(File, PathBuf)> {
         let path = table_path.with_extension("part");
         let cannot_write = || {
@@ -160,11 +188,12 @@ impl Cache {
                 }
             }
             if !has_waited {
-                observer(Progress::Waiting { label });
+                observer(Preparing::Waiting { label });
                 has_waited = true;
             }
             ensure!(
                 !options.cancel.is_cancelled(),
+                Cancelled,
                 "the wait for the table `{label}` was cancelled"
             );
             thread::sleep(Duration::from_millis(50));
@@ -185,48 +214,59 @@ impl Cache {
         part: &File,
         table: &Table,
         four_chance: f64,
+        simd: Simd,
         options: &SolveOptions,
-        observer: &mut dyn FnMut(Progress),
+        observer: &mut dyn FnMut(Preparing),
     ) -> Result<()> {
         part.set_len(0)?;
         let needs = Needs::of(table);
         ensure!(
             needs.memory <= MAX_MEMORY,
+            Table,
             "it needs {} of memory, and the limit is {}; add a wall, or lower the cells' limits",
             size_text(needs.memory),
             size_text(MAX_MEMORY)
         );
-        let free = fs4::available_space(&self.folder)?;
+        let free = available_space(&self.folder)?;
         ensure!(
             needs.disk <= free,
+            Table,
             "it needs up to {} of disk space, and {} is free; make room, give it a `keep`, or {ELSEWHERE}",
             size_text(needs.disk),
             size_text(free)
         );
         let label = &table.label;
         let boards = table.formation.boards() as u64;
-        observer(Progress::Started {
+        observer(Preparing::Solving {
             label,
             boards,
-            needs,
+            memory: needs.memory,
+            disk: needs.disk,
         });
 
         // The pool solves, while this thread tells the observer.
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(options.threads)
-            .build()?;
+            .build()
+            .map_err(|why| error!(Table, "cannot start its threads: {why}"))?;
         let (sender, shares) = mpsc::channel();
         let mut outcome = Ok(());
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {
-                outcome = build(table, four_chance, part, move |share| {
-                    ensure!(!options.cancel.is_cancelled(), "it was cancelled");
-                    Ok(sender.send(share)?)
+                outcome = build(table, four_chance, simd, part, move |share| {
+                    ensure!(
+                        !options.cancel.is_cancelled(),
+                        Cancelled,
+                        "it was cancelled"
+                    );
+                    // The receiver outlives the scope.
+                    _ = sender.send(share);
+                    Ok(())
                 });
             });
             loop {
                 match shares.recv_timeout(TOUCH_INTERVAL) {
-                    Ok(share) => observer(Progress::Advanced { share }),
+                    Ok(share) => observer(Preparing::Advanced { share }),
                     Err(RecvTimeoutError::Timeout) => {}
                     Err(RecvTimeoutError::Disconnected) => break,
                 }
@@ -234,7 +274,7 @@ impl Cache {
             }
         });
         outcome?;
-        observer(Progress::Finished {
+        observer(Preparing::Solved {
             label,
             bytes: part.metadata()?.len(),
         });
@@ -263,15 +303,20 @@ impl Cache {
         Ok(paths)
     }
 
-    pub fn list(&self) -> Result<Vec<Listed>> {
+    /// Its tables, in the order of their paths.
+    pub fn list(&self) -> Result<Vec<CachedTable>> {
         let listed = |path: PathBuf| {
             let header = File::open(&path)
                 .ok()
                 .and_then(|file| Header::read(&file).ok());
-            Some(Listed {
+            let header = header.map(|(header, _)| header);
+            let meaning = header.as_ref().map(|header| &header.meaning);
+            Some(CachedTable {
+                boards: meaning.map(|meaning| Formation(meaning.cells).boards() as u64),
+                four_chance: meaning.map(|meaning| meaning.four_chance),
+                table: header.map(|header| header.label),
                 bytes: path.metadata().ok()?.len(),
-                is_finished: !is_draft(&path),
-                header: header.map(|(header, _)| header),
+                finished: !is_draft(&path),
                 path,
             })
         };
@@ -279,10 +324,10 @@ impl Cache {
     }
 
     /// Deletes every table but those that are being solved, and gives those that it deleted.
-    pub fn clear(&self) -> Result<Vec<Listed>> {
+    pub fn clear(&self) -> Result<Vec<CachedTable>> {
         let mut deleted = Vec::new();
         for file in self.list()? {
-            let removed = if file.is_finished {
+            let removed = if file.finished {
                 fs::remove_file(&file.path).map(|()| true)
             } else {
                 self.remove_if_abandoned(&file.path)
@@ -329,6 +374,11 @@ impl Cache {
         }
         Ok(is_abandoned)
     }
+}
+
+#[cfg(target_family = "wasm")]
+fn available_space(_: &Path) -> io::Result<u64> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 fn has_name(file: &File, path: &Path) -> bool {

@@ -4,9 +4,9 @@
 
 use super::layout::{Layout, Place};
 use super::page::{self, Chance, PAGE_SLOTS};
+use crate::error::{Result, ensure, error};
+use crate::files::versioned;
 use crate::strategy::Table;
-use crate::versioned;
-use anyhow::{Context, Result, ensure};
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -152,19 +152,21 @@ impl Solved {
     /// Fails unless the file is whole and has this meaning. It does not read the pages.
     pub fn open(file: &File, path: &Path, meaning: &Meaning, layout: Layout) -> Result<Self> {
         let (header, header_length) = Header::read(file)?;
-        ensure!(header.meaning == *meaning, "it holds another table");
+        ensure!(header.meaning == *meaning, Table, "it holds another table");
         // SAFETY: the map is sound while no one changes the file. augur never does: it writes a
         // table under another name and renames it, and a file that is deleted stays mapped.
         #[allow(unsafe_code)]
         let bytes = unsafe { Mmap::map(file) }?;
         let paging = Paging::new(&layout);
-        let (body, checksum) = bytes.split_last_chunk().context("it is cut off")?;
+        let (body, checksum) = bytes
+            .split_last_chunk()
+            .ok_or_else(|| error!(Table, "it is cut off"))?;
         let directory_start = body
             .len()
             .saturating_sub(paging.count() * DIRECTORY_ENTRY_BYTES);
-        ensure!(directory_start >= header_length, "it is cut off");
+        ensure!(directory_start >= header_length, Table, "it is cut off");
         let is_sealed = seal(&body[..header_length], &body[directory_start..]) == *checksum;
-        ensure!(is_sealed, "it is cut off or damaged");
+        ensure!(is_sealed, Table, "it is cut off or damaged");
         Ok(Self {
             path: path.into(),
             layout,
@@ -198,9 +200,13 @@ impl Solved {
         let page = self
             .bytes
             .get(offset as usize..offset.saturating_add(length) as usize);
-        let page = page.context("a page lies outside it")?;
+        let page = page.ok_or_else(|| error!(Table, "a page lies outside it"))?;
         if !self.is_checked[number].load(Relaxed) {
-            ensure!(xxh3_64(page) == checksum, "a checksum does not match");
+            ensure!(
+                xxh3_64(page) == checksum,
+                Table,
+                "a checksum does not match"
+            );
             self.is_checked[number].store(true, Relaxed);
         }
         Ok(page)

@@ -1,7 +1,9 @@
-//! Endgame tables: solves TABLE blocks exactly, caches them, and looks positions up.
+//! Endgame tables: solves a strategy's TABLE blocks exactly, and keeps them in a [`Cache`].
 //!
-//! `layout` gives each board a place, `solver` finds the chances, `page` and `file` store them,
-//! `build` joins those, `cache` owns the folder, and `probe` reads. `docs/tables.md` has the rules.
+//! A [`Player`](crate::Player) solves what it lacks by itself. [`Cache::solve`] does so ahead of play.
+
+// `layout` gives each board a place, `solver` finds the chances, `page` and `file` store them,
+// `build` joins those, `cache` owns the folder, and `probe` reads. `docs/tables.md` has the rules.
 
 mod build;
 mod cache;
@@ -9,24 +11,26 @@ mod file;
 mod layout;
 mod page;
 mod probe;
+mod solve;
 mod solver;
 #[cfg(test)]
 mod tests;
 mod vector;
 
-pub use build::Needs;
-pub use cache::{Cache, Checking, Listed};
+pub(crate) use build::Needs;
+pub use cache::{Cache, CachedTable};
+pub use solve::SolvedTable;
 
-use crate::cancel::Cancel;
+use crate::error::Result;
 use crate::game::Board;
 use crate::strategy::Table;
-use crate::text::compact;
-use anyhow::Result;
+use crate::work::{Cancel, Preparing};
+use cache::Checking;
 use probe::{Chances, OpenTable, best_of};
 use std::{path::PathBuf, sync::Arc};
 
 #[derive(Clone, Debug, Default)]
-pub struct SolveOptions {
+pub(crate) struct SolveOptions {
     /// `None` is `AUGUR_CACHE`, or else the platform's cache folder.
     pub cache: Option<PathBuf>,
     /// 0 is one for each core.
@@ -34,36 +38,9 @@ pub struct SolveOptions {
     pub cancel: Cancel,
 }
 
-/// What happens to a table that is not ready. A cached one causes none of these.
-#[derive(Clone, Debug)]
-pub enum Progress<'a> {
-    /// Its file cannot be used, so it will be solved again.
-    Unusable {
-        label: &'a str,
-        why: String,
-    },
-    /// Another process is solving it.
-    Waiting {
-        label: &'a str,
-    },
-    Started {
-        label: &'a str,
-        boards: u64,
-        needs: Needs,
-    },
-    /// The share of the work that is done, from 0 to 1.
-    Advanced {
-        share: f64,
-    },
-    Finished {
-        label: &'a str,
-        bytes: u64,
-    },
-}
-
 /// A table's verdict on a position.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Answer {
+pub(crate) struct Answer {
     /// Its place among the strategy's tables.
     pub table: usize,
     pub chances: Chances,
@@ -71,15 +48,15 @@ pub struct Answer {
 
 /// A strategy's tables, ready to be asked by any number of threads. Clones share them.
 #[derive(Clone, Default)]
-pub struct Tables(Arc<[OpenTable]>);
+pub(crate) struct OpenTables(Arc<[OpenTable]>);
 
-impl Tables {
+impl OpenTables {
     /// Maps the tables that are cached, and solves the others.
     pub fn open(
         tables: &[Table],
         four_chance: f64,
         options: &SolveOptions,
-        observer: &mut dyn FnMut(Progress),
+        observer: &mut dyn FnMut(Preparing),
     ) -> Result<Self> {
         let mut open = Vec::new();
         for table in tables {
@@ -87,6 +64,7 @@ impl Tables {
             let fetched = cache.fetch(table, four_chance, Checking::AsNeeded, options, observer)?;
             open.push(OpenTable {
                 table: table.clone(),
+                label: table.label.as_str().into(),
                 solved: fetched.solved,
             });
         }
@@ -110,26 +88,11 @@ impl Tables {
         Ok(None)
     }
 
-    pub fn label(&self, table: usize) -> &str {
-        &self.0[table].table.label
-    }
-
-    pub fn len(&self) -> usize {
-        self.0.len()
+    pub fn label(&self, table: usize) -> Arc<str> {
+        self.0[table].label.clone()
     }
 
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
-}
-
-/// "310 kB", "1.2 GB".
-pub fn size_text(bytes: u64) -> String {
-    let bytes = bytes as f64;
-    let (scale, unit) = match bytes {
-        ..1e6 => (1e3, "kB"),
-        ..1e9 => (1e6, "MB"),
-        _ => (1e9, "GB"),
-    };
-    format!("{} {unit}", compact(bytes / scale, 3))
 }

@@ -1,9 +1,10 @@
 //! Looks a position up in one solved table.
 
 use super::file::Solved;
+use crate::error::{Result, error};
 use crate::game::{Board, Direction, Symmetry};
 use crate::strategy::Table;
-use anyhow::{Result, anyhow};
+use std::sync::Arc;
 
 /// By `Direction`, each move's chance, or `None` if it is illegal.
 pub type Chances = [Option<f64>; 4];
@@ -14,6 +15,8 @@ pub fn best_of(chances: Chances) -> f64 {
 
 pub struct OpenTable {
     pub table: Table,
+    /// For each decision that it makes.
+    pub label: Arc<str>,
     pub solved: Solved,
 }
 
@@ -79,11 +82,7 @@ impl OpenTable {
         let layout = &self.solved.layout;
         let found = self.solved.find(layout.place(layout.turn(afterstate)));
         let found = found.map_err(|why| {
-            anyhow!(
-                "the file of the table `{}` is damaged: {why}; `augur solve` on this strategy replaces {}",
-                self.table.label,
-                self.solved.path.display()
-            )
+            error!(Table, "the file of the table `{}` is damaged: {why}; `augur solve` on this strategy replaces {}", self.table.label, self.solved.path.display())
         })?;
         Ok(match (found, self.table.keep) {
             (Some(chance), _) => Some(chance.value()),

@@ -15,13 +15,18 @@ struct Totals {
     observed: f64,
 }
 
-/// The moves whose predictions lay in one range, with the mean prediction and the mean outcome.
+/// The moves whose predicted chances of survival lay in one range.
 #[derive(Debug)]
 pub struct Band {
+    /// Its lower end.
     pub from: f64,
+    /// Its upper end.
     pub to: f64,
+    /// How many there were.
     pub moves: u64,
+    /// The mean prediction.
     pub predicted: f64,
+    /// The mean outcome.
     pub observed: f64,
 }
 

@@ -10,13 +10,13 @@ use super::model::Model;
 use super::run::{History, Run};
 use super::stages::can_start_from;
 use super::trainer::{Config, Trainer};
+use crate::error::{Context, Result, bail, ensure, error};
 use crate::game::bitboard::{Bits, unpack};
 use crate::learned::envelope::{Contents, Format};
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Row};
 use crate::learned::shape::Shape;
 use crate::learned::vector::{HALF, LANES};
 use crate::simd::Simd;
-use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use std::{array, cmp::Reverse, path::Path};
 
@@ -95,22 +95,24 @@ impl Checkpoint {
         let Contents { head, body, .. } = self.0;
         let begun = &head.config;
         if let Some(difference) = begun.shape.difference(&config.shape) {
-            bail!("its network has {difference}");
+            bail!(InvalidFile, "its network has {difference}");
         }
         ensure!(
             begun.seed == config.seed,
+            InvalidFile,
             "it was begun with --seed {}, not {}",
             begun.seed,
             config.seed
         );
         ensure!(
             begun.four_chance == config.four_chance,
+            InvalidFile,
             "it was begun with a four_chance of {}, not {}",
             begun.four_chance,
             config.four_chance
         );
         let has_games = !head.games.is_empty() && head.games.iter().all(Games::can_resume);
-        ensure!(has_games, DAMAGED);
+        ensure!(has_games, InvalidFile, "{DAMAGED}");
 
         let mut trainer = Trainer::new(config, threads, simd)?;
         trainer.moves = head.moves;
@@ -119,7 +121,9 @@ impl Checkpoint {
         }
         trainer.earlier_moves = head.earlier_moves;
         let start_bytes = head.starts.saturating_mul(size_of::<Bits>());
-        let (starts, rows) = body.split_at_checked(start_bytes).context(DAMAGED)?;
+        let (starts, rows) = body
+            .split_at_checked(start_bytes)
+            .ok_or_else(|| error!(InvalidFile, "{DAMAGED}"))?;
         let starts = starts
             .as_chunks()
             .0
@@ -128,7 +132,7 @@ impl Checkpoint {
             .map(Bits::from_le_bytes);
         trainer.starts = starts.collect();
         let is_good = |&start: &Bits| can_start_from(unpack(start));
-        ensure!(trainer.starts.iter().all(is_good), DAMAGED);
+        ensure!(trainer.starts.iter().all(is_good), InvalidFile, "{DAMAGED}");
         read_rows(rows, &mut trainer)?;
         Ok(Run {
             trainer,
@@ -143,7 +147,8 @@ fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
     let count = body.len() / row_bytes;
     ensure!(
         body.len() == count * row_bytes && count >= CELL_ROWS as usize,
-        DAMAGED
+        InvalidFile,
+        "{DAMAGED}"
     );
     // Where keys have no places of their own, this puts the most used rows side by side, and
     // training touches fewer pages. Floats that are not negative have the order of their bits.
@@ -152,7 +157,7 @@ fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
     rows[CELL_ROWS as usize..].sort_by_cached_key(|stored| Reverse(errors_bits(stored)));
 
     for (place, stored) in (0..).zip(rows) {
-        let key = u32::from_le_bytes(stored[..4].try_into()?);
+        let key = u32::from_le_bytes(array::from_fn(|byte| stored[byte]));
         let squared_errors = f32::from_bits(errors_bits(stored));
         if place < CELL_ROWS {
             for worker in &mut trainer.workers {
@@ -162,9 +167,13 @@ fn read_rows(body: &[u8], trainer: &mut Trainer) -> Result<()> {
             }
             continue;
         }
-        ensure!((key as usize) < model.network.directory().len(), DAMAGED);
+        ensure!(
+            (key as usize) < model.network.directory().len(),
+            InvalidFile,
+            "{DAMAGED}"
+        );
         let row = model.row_for(key);
-        ensure!(row != NO_ROW, DAMAGED);
+        ensure!(row != NO_ROW, InvalidFile, "{DAMAGED}");
         set_row(model, row, &stored[8..]);
         for worker in &mut trainer.workers {
             worker.squared_errors[row as usize] = squared_errors;

@@ -3,11 +3,11 @@
 use super::checkpoint::{self, Checkpoint};
 use super::run::{Goal, History, Run};
 use super::trainer::{Config, Trainer};
+use crate::error::{Context, Result, bail, ensure};
 use crate::files::{Kind, OutputFile, Outputs};
 use crate::learned::envelope::Contents;
 use crate::learned::weights::{FORMAT, Head, checksum_of, network_of};
 use crate::simd::Simd;
-use anyhow::{Context, Result, bail, ensure};
 use std::path::Path;
 
 pub struct Files {
@@ -22,11 +22,13 @@ impl Files {
         // `--force` is the usual way to train anew, so here it must not reach as far as elsewhere.
         ensure!(
             !outputs.is_input(weights),
+            InvalidSetting,
             "`weights` names {}, which is part of the strategy",
             weights.display()
         );
         ensure!(
             weights.is_file() || !weights.exists(),
+            InvalidSetting,
             "`weights` names {}, which is not a regular file",
             weights.display()
         );
@@ -48,18 +50,23 @@ impl Files {
         if !self.is_forced {
             ensure!(
                 !checkpoint.exists(),
+                WouldOverwrite,
                 "{} holds earlier training; add --resume to go on with it, or --force to start anew",
                 checkpoint.display()
             );
             ensure!(
                 !weights.exists(),
+                WouldOverwrite,
                 "{} exists already; add --force to replace it",
                 weights.display()
             );
         }
         if let Some(trained) = trained {
             if let Some(difference) = trained.head.shape.difference(&trainer.config().shape) {
-                bail!("the weights to begin with do not match: their network has {difference}");
+                bail!(
+                    InvalidSetting,
+                    "the weights to begin with do not match: their network has {difference}"
+                );
             }
             trainer.begin_with(&network_of(trained)?, trained.head.training);
         }
@@ -73,6 +80,7 @@ impl Files {
         let path = self.checkpoint();
         ensure!(
             path.exists(),
+            InvalidSetting,
             "there is nothing to resume: the checkpoint {} does not exist",
             path.display()
         );
@@ -97,6 +105,7 @@ impl Files {
         let is_own = found.is_some() && [history.replaceable, history.pending].contains(&found);
         ensure!(
             is_own || self.is_forced || !weights.exists(),
+            WouldOverwrite,
             "{} does not hold this run's weights; add --force to replace it",
             weights.display()
         );

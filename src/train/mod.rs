@@ -1,17 +1,20 @@
-//! Teaches a `learned` network by self-play. `docs/learning.md` states the method.
-//!
-//! A `run` asks the `trainer` for one short epoch after another, as the `schedule` says. In an epoch,
-//! each thread's `worker` plays rounds of moves in its `games` (`self_play`, `replies`), and updates
-//! the shared `model`.
+//! Teaches a strategy's `learned` component by self-play, as `augur train` does. `docs/learning.md`
+//! states the method.
+
+// `job` opens the files and starts a `run`, which asks the `trainer` for one short epoch after another,
+// as the `schedule` says. In an epoch, each thread's `worker` plays rounds of moves in its `games`
+// (`self_play`, `replies`), and updates the shared `model`.
 
 mod calibration;
 mod checkpoint;
 mod evaluation;
 mod files;
 mod games;
+mod job;
 mod model;
 mod random;
 mod replies;
+#[cfg(feature = "reports")]
 mod report;
 mod run;
 mod schedule;
@@ -24,8 +27,6 @@ mod trainer;
 mod vary;
 mod worker;
 
-pub use files::Files;
-pub use report::training_page;
-pub use run::{Goal, Point, Run};
-pub use starts::{Starts, open_weights};
-pub use trainer::{Config, Trainer};
+pub use calibration::Band;
+pub use job::{Event, Options, Trained, train};
+pub use run::Point;

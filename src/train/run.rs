@@ -1,12 +1,12 @@
 //! A run of training from start to end, with its tests and checkpoints.
 
 use super::trainer::Trainer;
-use crate::cancel::Cancel;
-use crate::lab::statistics::estimate;
+use crate::error::Result;
+use crate::statistics::estimate;
 use crate::text::thousands;
-use anyhow::Result;
+use crate::work::Cancel;
 use serde::{Deserialize, Serialize};
-use std::time::Instant;
+use web_time::Instant;
 
 /// The games of a test during training.
 pub const TEST_GAMES: usize = 64;
@@ -35,12 +35,16 @@ impl Goal {
     };
 }
 
-/// A point of the learning curve.
+/// A point of the learning curve: a test with no search, during training.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Point {
+    /// Of training so far.
     pub moves: u64,
+    /// Of training so far.
     pub seconds: f64,
+    /// The mean score.
     pub mean: f64,
+    /// Its 95% interval.
     pub ci95: Option<[f64; 2]>,
 }
 

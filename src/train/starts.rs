@@ -1,17 +1,17 @@
 //! Reads what a user gives a run to start from: positions, and weights.
 
 use super::stages::can_start_from;
-use crate::files::{self, cannot_read};
+use crate::error::{Context, Result, ensure};
+use crate::files::cannot_read;
+use crate::files::versioned;
 use crate::game::bitboard::{Bits, pack};
 use crate::game::{Board, End};
+use crate::learned::built_in;
 use crate::learned::envelope::Contents;
 use crate::learned::weights::{FORMAT, Head};
 use crate::paste::{BoardList, Numbers};
 use crate::play::Record;
-use crate::shipped::{WEIGHTS_FILES, WEIGHTS_NAMES};
-use crate::text::{counted, thousands};
-use crate::versioned;
-use anyhow::{Context, Error, Result, ensure};
+use crate::text::{Lines, counted, thousands};
 use std::fmt;
 use std::fs::File;
 use std::path::{Path, PathBuf};
@@ -39,6 +39,7 @@ impl Starts {
             starts.read_file(path, numbers)?;
             ensure!(
                 starts.positions.len() > before,
+                InvalidSetting,
                 "{} has no position to start from: one that has a move, and tiles that add up to less than 65536",
                 path.display()
             );
@@ -47,7 +48,7 @@ impl Starts {
     }
 
     fn read_file(&mut self, path: &Path, numbers: Numbers) -> Result<()> {
-        let lines = File::open(path).and_then(files::lines);
+        let lines = File::open(path).and_then(Lines::new);
         let mut list = BoardList::new(numbers);
         for line in lines.with_context(|| cannot_read(path))? {
             let line = line.with_context(|| cannot_read(path))?;
@@ -61,12 +62,13 @@ impl Starts {
         if line.starts_with('{') && versioned::declared(line).is_some() {
             self.add_game(&Record::from_line(line)?);
         } else if let Some(board) = list.read(line) {
-            let board = board.map_err(Error::msg)?;
-            ensure!(board.max_rank() > 0, "the board has no tiles");
+            let board = board?;
+            ensure!(board.max_rank() > 0, InvalidBoard, "the board has no tiles");
             self.add(board);
         }
         ensure!(
             self.positions.len() <= MAX_POSITIONS,
+            InvalidSetting,
             "there are more than {} positions to start from",
             thousands(MAX_POSITIONS as f64)
         );
@@ -112,9 +114,9 @@ impl fmt::Display for Starts {
 
 /// A weights file, or built-in weights by their name if there is no such file.
 pub fn open_weights(path: &Path) -> Result<Contents<Head>> {
-    let built_in = WEIGHTS_NAMES.iter().position(|name| path == *name);
-    let contents = match built_in.filter(|_| !path.is_file()) {
-        Some(number) => FORMAT.read(WEIGHTS_FILES[number], WEIGHTS_FILES[number].len() as u64),
+    let mut built_in = built_in::NAMES.into_iter().zip(built_in::FILES);
+    let contents = match built_in.find(|&(name, _)| path == name && !path.is_file()) {
+        Some((_, &file)) => FORMAT.read(file, file.len() as u64),
         None => FORMAT.open(path),
     };
     contents.with_context(|| format!("cannot read the weights file {}", path.display()))

@@ -5,13 +5,13 @@ use super::model::Model;
 use super::random::Random;
 use super::schedule::Phase;
 use super::worker::{ROUND_MOVES, Round, Settings, Worker};
+use crate::error::{Result, error};
 use crate::game::bitboard::Bits;
 use crate::learned::network::{Network, Row};
 use crate::learned::shape::Shape;
 use crate::learned::vector;
 use crate::learned::weights::{self, StoredRow, Training};
 use crate::simd::Simd;
-use anyhow::Result;
 use rayon::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use serde::{Deserialize, Serialize};
@@ -55,6 +55,7 @@ impl Trainer {
         model.randomise_cells(&mut random);
         let workers = (0..threads).map(|thread| Worker::new(&model, thread, &mut random));
         let workers = workers.collect::<Result<_, _>>()?;
+        let pool = ThreadPoolBuilder::new().num_threads(threads).build();
         Ok(Self {
             config,
             model,
@@ -63,7 +64,7 @@ impl Trainer {
             earlier_moves: None,
             starts: Vec::new(),
             simd,
-            pool: ThreadPoolBuilder::new().num_threads(threads).build()?,
+            pool: pool.map_err(|why| error!(System, "cannot start the threads: {why}"))?,
             is_cut: false,
         })
     }

@@ -1,9 +1,9 @@
 //! What there is to draw.
 
-use crate::game::{Direction, Position};
-use crate::play::{DecidedBy, Decision};
-use crate::review::{Grade, Judged, Opinion};
-use crate::text::percent;
+use augur::Decision;
+use augur::game::{Direction, Position};
+use augur::review::{Grade, Judged, Opinion};
+use augur::text::percent;
 
 /// One position of a game, and what is known of the move from it.
 #[derive(Clone, Copy, Debug)]
@@ -32,15 +32,15 @@ impl Snapshot {
     }
 
     pub(super) fn decided(position: Position, decision: &Decision) -> Self {
-        let values = decision.analysis.values;
-        let figures = match decision.decided_by {
+        let values = decision.values();
+        let figures = match decision.table() {
             _ if values == [None; 4] => Figures::None,
-            DecidedBy::Search => Figures::Values(values),
-            DecidedBy::Table(_) => Figures::Chances(values),
+            None => Figures::Values(values),
+            Some(_) => Figures::Chances(values),
         };
         Self {
             position,
-            played: decision.best,
+            played: decision.best(),
             figures,
         }
     }

@@ -3,8 +3,8 @@
 use super::scene::Scene;
 use super::viewer::Need;
 use super::{Leaving, Look, Session, Viewer, view};
-use crate::cancel::Cancel;
 use anyhow::{Context, Result, ensure};
+use augur::Cancel;
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use ratatui::DefaultTerminal;
 use std::io::{self, IsTerminal};

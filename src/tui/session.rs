@@ -1,19 +1,19 @@
 //! A game that a person plays, with a judge looking on.
 
 use super::scene::{Figures, Scene, Snapshot};
-use crate::cancel::Cancel;
-use crate::game::{Direction, End, GameResult, Step};
-use crate::play::{BuiltIn, Game, Player, Record};
-use crate::review::{Grade, Judge, Judged, Opinion, Review};
 use anyhow::Result;
+use augur::game::Step;
+use augur::play::{Environment, Record};
+use augur::review::{Grade, Judged, Opinion, Review};
+use augur::{Direction, Game, Player};
 use crossterm::event::KeyCode;
 use std::time::Instant;
 
-pub struct Session<'a> {
+pub struct Session {
     title: String,
-    judge: &'a Judge,
+    judge: String,
     player: Player,
-    game: BuiltIn,
+    game: Game,
     /// The judge's, of the position now, once a hint has been asked for.
     hint: Option<Opinion>,
     moves: Vec<PlayedMove>,
@@ -24,7 +24,7 @@ pub struct Session<'a> {
 
 struct PlayedMove {
     /// With its dice, so that undoing a move does not change the tiles to come.
-    before: BuiltIn,
+    before: Game,
     step: Step,
     judged: Judged,
 }
@@ -36,18 +36,19 @@ pub enum Leaving {
     ToReview,
 }
 
-impl<'a> Session<'a> {
-    pub fn new(title: String, game: BuiltIn, judge: &'a Judge, cancel: Cancel) -> Result<Self> {
-        Ok(Self {
+impl Session {
+    /// `player` is that of the judge with this name.
+    pub fn new(title: String, game: Game, judge: String, player: Player) -> Self {
+        Self {
             title,
             judge,
-            player: judge.player(cancel)?,
+            player,
             game,
             hint: None,
             moves: Vec::new(),
             snapshots: Vec::new(),
             started: Instant::now(),
-        })
+        }
     }
 
     pub(super) fn press(&mut self, key: KeyCode) -> Result<Option<Leaving>> {
@@ -66,15 +67,13 @@ impl<'a> Session<'a> {
     }
 
     fn is_lost(&self) -> bool {
-        self.game.position().board.is_lost()
+        self.game.board().is_lost()
     }
 
     fn opinion(&mut self) -> Result<Opinion> {
         match self.hint {
             Some(opinion) => Ok(opinion),
-            None => self
-                .judge
-                .opinion(&mut self.player, self.game.position().board),
+            None => Ok(Opinion::of(&mut self.player, self.game.board())?),
         }
     }
 
@@ -147,31 +146,19 @@ impl<'a> Session<'a> {
         Review {
             moves: self.moves.iter().map(|played| played.judged).collect(),
             last: self.game.position(),
+            judge: self.judge.clone(),
         }
     }
 
     /// The game without the moves that were undone.
-    pub fn record(&self) -> Record {
+    pub fn record(&self) -> Result<Record> {
         let first = self
             .moves
             .first()
             .map_or(&self.game, |played| &played.before);
-        let seeding = self.game.seeding();
-        let seed = seeding.map(|seeding| seeding.seed);
-        let end = if self.is_lost() {
-            End::Lost
-        } else {
-            End::Interrupted
-        };
-        Record {
-            start: first.position(),
-            steps: self.moves.iter().map(|played| played.step).collect(),
-            four_chance: seeding.map(|seeding| seeding.four_chance),
-            result: GameResult {
-                seconds: self.started.elapsed().as_secs_f64(),
-                ..GameResult::untimed(seed, self.game.position(), end)
-            },
-            table_moves: Vec::new(),
-        }
+        let steps = self.moves.iter().map(|played| played.step).collect();
+        let mut record = Record::new(first.position(), steps, self.game.seeding())?;
+        record.result.seconds = self.started.elapsed().as_secs_f64();
+        Ok(record)
     }
 }

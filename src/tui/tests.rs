@@ -1,10 +1,9 @@
 use super::scene::Scene;
 use super::viewer::Need;
 use super::*;
-use crate::cancel::Cancel;
-use crate::play::{BuiltIn, GameSettings, Record, play_game};
-use crate::review::tests::{champion, judge};
-use crate::testing::board;
+use crate::testing::{board, champion};
+use augur::Game;
+use augur::play::{Frame, GameSettings, Record, play_game};
 use crossterm::event::KeyCode::{self, Char, Down, End, Enter, Left, Right, Up};
 use ratatui::{Terminal, backend::TestBackend, style::Color};
 use std::time::Duration;
@@ -28,9 +27,10 @@ fn start() -> GameSettings {
     }
 }
 
-fn played<'a>(judge: &'a crate::review::Judge, keys: &[KeyCode]) -> Session<'a> {
-    let game = BuiltIn::new(1, start());
-    let mut session = Session::new("play".into(), game, judge, Cancel::new()).unwrap();
+fn played(keys: &[KeyCode]) -> Session {
+    let game = Game::with_settings(1, start());
+    let player = champion(5).orient().build().unwrap();
+    let mut session = Session::new("play".into(), game, "champion".into(), player);
     for &key in keys {
         assert_eq!(session.press(key).unwrap(), None);
     }
@@ -39,33 +39,27 @@ fn played<'a>(judge: &'a crate::review::Judge, keys: &[KeyCode]) -> Session<'a> 
 
 #[test]
 fn a_person_is_told_of_a_blunder_and_can_undo_it_and_ask_for_a_hint() {
-    let judge = judge();
-    let blundered = played(&judge, &[Down]);
+    let blundered = played(&[Down]);
     insta::assert_snapshot!("blunder", drawn(&blundered.scene(), 80, 24, true));
-    let hinted = played(&judge, &[Down, Char('u'), Char('h')]);
+    let hinted = played(&[Down, Char('u'), Char('h')]);
     insta::assert_snapshot!("hint", drawn(&hinted.scene(), 80, 24, true));
 }
 
 #[test]
 fn a_game_with_undone_moves_is_recorded_as_the_game_without_them() {
-    let judge = judge();
-    let mut winding = played(
-        &judge,
-        &[Right, Down, Char('u'), Char('u'), Char('u'), Right, Left],
-    );
-    let straight = played(&judge, &[Right, Left]);
-    let record = Record::from_line(&winding.record().to_line()).unwrap();
+    let mut winding = played(&[Right, Down, Char('u'), Char('u'), Char('u'), Right, Left]);
+    let straight = played(&[Right, Left]);
+    let record = Record::from_line(&winding.record().unwrap().to_line()).unwrap();
     assert_eq!(
         (record.steps.len(), &record.steps),
-        (2, &straight.record().steps)
+        (2, &straight.record().unwrap().steps)
     );
     assert_eq!(winding.press(Enter).unwrap(), Some(Leaving::ToReview));
 }
 
 #[test]
 fn a_review_jumps_between_mistakes_and_fits_any_screen() {
-    let judge = judge();
-    let review = played(&judge, &[Right, Left, Up, Down, Up, Left, Right]).review();
+    let review = played(&[Right, Left, Up, Down, Up, Left, Right]).review();
     let mut viewer = Viewer::of_review("name\x1b[2J".into(), &review);
     insta::assert_snapshot!("review", drawn(&viewer.scene().unwrap(), 80, 24, true));
     insta::assert_snapshot!("tiny", drawn(&viewer.scene().unwrap(), 30, 8, true));
@@ -95,9 +89,9 @@ fn a_review_jumps_between_mistakes_and_fits_any_screen() {
 #[test]
 fn a_live_game_waits_while_paused_and_goes_one_move_for_a_step() {
     let mut frames = Vec::new();
-    let mut player = champion(1, false).player(1, Cancel::new()).unwrap();
-    let watch = |frame: &crate::play::Frame| {
-        frames.push(*frame);
+    let mut player = champion(1).build().unwrap();
+    let watch = |frame: &Frame| {
+        frames.push(frame.clone());
         frames.len() < 4
     };
     play_game(&mut player, 1, start(), watch).unwrap();

@@ -1,9 +1,9 @@
 //! Draws a scene, on a screen of any size.
 
 use super::scene::{Figures, Scene, Snapshot};
-use crate::game::{Board, Direction, face_value, rank_digit};
-use crate::review::{Grade, RISK_TILES};
-use crate::text::{compact, percent, printable, thousands};
+use augur::game::{Board, Direction, face_value, rank_digit};
+use augur::review::{Grade, RISK_TILES};
+use augur::text::{compact, percent, printable, thousands};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::Layout;
@@ -77,7 +77,7 @@ fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
     };
     let (width, height) = if is_tall { (8, 3) } else { (6, 1) };
     let mut lines = Vec::new();
-    for (index, row) in board.0.chunks(4).enumerate() {
+    for (index, row) in board.ranks().chunks(4).enumerate() {
         if is_tall && index > 0 {
             lines.push(Line::default());
         }

@@ -2,8 +2,8 @@
 
 use super::Pace;
 use super::scene::{Scene, Snapshot};
-use crate::play::Frame;
-use crate::review::Review;
+use augur::play::Frame;
+use augur::review::Review;
 use crossterm::event::KeyCode;
 use std::time::Duration;
 

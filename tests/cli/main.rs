@@ -12,6 +12,7 @@ mod imports;
 mod lab;
 mod layering;
 mod learning;
+mod library;
 mod lsp;
 mod playing;
 mod reference;

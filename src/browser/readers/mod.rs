@@ -4,9 +4,9 @@
 
 use super::frames::Frame;
 use super::tab::{Answer, Tab};
-use crate::game::Board;
-use crate::paste::{Numbers, board_from_json};
 use anyhow::{Context, Result, anyhow};
+use augur::game::Board;
+use augur::paste::{Numbers, board_from_json};
 use serde_json::{Value, json};
 use std::rc::Rc;
 

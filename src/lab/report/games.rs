@@ -1,40 +1,45 @@
 //! The parts of a page that show sets of games.
 
-use super::charts;
-use super::html::{figure, table, text};
-use crate::lab::contestant::Identity;
-use crate::lab::stage::Stage;
-use crate::lab::summary::{Endings, Summary, Tally, comparisons, table_labels, telling_tiles};
+use crate::lab::{
+    Endings, Identity, Stage, Standings, Summary, Tally, table_labels, telling_tiles,
+};
+use crate::page::parts::{figure, table};
+use crate::page::{charts, text};
 use crate::text::thousands;
-use anyhow::Result;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The figures, verdicts and charts of strategies that played the same seeds.
-pub fn standings(tallies: &[Tally]) -> Result<String> {
-    let played = tallies.iter().filter(|tally| tally.len() > 0);
+pub fn standings(standings: &Standings) -> String {
+    let played = standings.tallies.iter().filter(|tally| !tally.is_empty());
     let tallies: Vec<Tally> = played.cloned().collect();
-    let summaries: Vec<Summary> = tallies.iter().filter_map(Tally::summary).collect();
+    let summaries: Vec<Summary> = standings.summaries();
     let names = summaries.iter().enumerate();
     let names: Vec<String> = names
         .map(|(series, summary)| swatch(series) + &text(&summary.strategy))
         .collect();
 
     let mut body = summary_table("strategy", &names, &summaries);
-    for comparison in comparisons(&tallies) {
+    for comparison in standings.comparisons() {
         body += &format!(
             "<p class=\"verdict\">{}.</p>\n",
             text(&comparison.sentence())
         );
     }
     let scores: Vec<Vec<f64>> = tallies.iter().map(Tally::scores).collect();
-    body += &figure("Score distribution", &charts::histogram(&scores)?);
+    body += &figure("Score distribution", &charts::histogram(&scores));
+    let tiles = telling_tiles(&summaries);
+    let shares = |summary: &Summary| {
+        let share = |&tile: &u32| (summary.share(tile), summary.share_interval(tile));
+        tiles.iter().map(share).collect()
+    };
+    let shares: Vec<_> = summaries.iter().map(shares).collect();
     body += &figure(
         "Games that reach each tile, with 95% intervals",
-        &charts::tile_rates(&summaries, &telling_tiles(&summaries))?,
+        &charts::tile_rates(&shares, &tiles),
     );
     body += &stages(&names, &tallies);
     body += &tables_moves(&names, &summaries);
-    Ok(body)
+    body
 }
 
 fn swatch(series: usize) -> String {

@@ -1,12 +1,13 @@
 //! Reading a results file, and adding to one.
 
 use super::{Gathered, Line, MAX_STRATEGIES, Run};
-use crate::files::{self, OutputFile, cannot_read, cannot_write};
+use crate::error::{Context, Result, ensure, error};
+use crate::files::versioned;
+use crate::files::{OutputFile, cannot_read, cannot_write};
 use crate::game::End;
 use crate::lab::summary::FinishedGame;
 use crate::play::check_result;
-use crate::versioned;
-use anyhow::{Context, Result, ensure};
+use crate::text::{self, Lines};
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
@@ -22,7 +23,7 @@ pub struct Extent {
     /// Its last game is whole, but has no line break.
     is_unterminated: bool,
     /// Its last line, if that is only the start of a game.
-    pub cut_off: Option<files::Line>,
+    pub cut_off: Option<text::Line>,
 }
 
 impl Extent {
@@ -31,6 +32,7 @@ impl Extent {
         let cut_off = self.cut_off.as_ref().map_or(0, |line| line.bytes.len());
         ensure!(
             file.metadata()?.len() == self.bytes + cut_off as u64,
+            InvalidFile,
             "it was saved as UTF-16; save it as UTF-8 to add games to it"
         );
         if self.is_unterminated {
@@ -49,7 +51,7 @@ pub fn read(
     mut visit: impl FnMut(Run, u64, FinishedGame) -> Result<()>,
 ) -> Result<Extent> {
     let mut extent = Extent::default();
-    for line in files::lines(file).with_context(|| cannot_read(path))? {
+    for line in Lines::new(file).with_context(|| cannot_read(path))? {
         let line = line.with_context(|| cannot_read(path))?;
         if !line.has_line_break() && is_start_of_a_game(&line.text()) {
             extent.cut_off = Some(line);
@@ -81,17 +83,23 @@ fn read_line(
     let seed = result
         .seed
         .filter(|seed| seed.wrapping_sub(run.first_seed) < run.games)
-        .context("its seed is not one of its run's")?;
+        .ok_or_else(|| error!(InvalidFile, "its seed is not one of its run's"))?;
     ensure!(
         run.slot < run.slots && run.slots <= MAX_STRATEGIES,
+        InvalidFile,
         "its slot is not one of its run's"
     );
     run.identity.settings.check()?;
     check_result(result)?;
-    ensure!(result.end != End::Interrupted, "its game was not finished");
+    ensure!(
+        result.end != End::Interrupted,
+        InvalidFile,
+        "its game was not finished"
+    );
     let moves = game.table_moves.iter().map(|&moves| u128::from(moves));
     ensure!(
         moves.sum::<u128>() <= result.moves.into(),
+        InvalidFile,
         "its tables made more moves than the game has"
     );
     visit(run, seed, game)
@@ -109,11 +117,8 @@ impl ResultsFile {
     /// Opens or makes the file, and adds to `earlier` the games of these runs that it has already.
     pub fn resume(output: OutputFile, runs: &[Run], earlier: &mut Gathered) -> Result<Self> {
         let path = output.path();
-        let mut file = output.open_alone()?.with_context(|| {
-            format!(
-                "another augur is writing {}; give each its own file, and join them with `augur merge`",
-                path.display()
-            )
+        let mut file = output.open_alone()?.ok_or_else(|| {
+            error!(WouldOverwrite, "another augur is writing {}; give each its own file, and join them with `augur merge`", path.display())
         })?;
         let mut repaired_line = None;
         if output.is_stream() {

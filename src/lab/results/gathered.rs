@@ -2,11 +2,11 @@
 
 use super::Run;
 use super::file::read;
+use crate::error::{Context, Result, bail};
 use crate::files::cannot_read;
 use crate::game::GameResult;
-use crate::lab::games::GameId;
+use crate::lab::pool::GameId;
 use crate::lab::summary::{FinishedGame, Tally};
-use anyhow::{Context, Result, bail};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
@@ -83,6 +83,7 @@ impl Gathered {
             let run = &self.runs[&id.slot];
             if run.must_repeat() {
                 bail!(
+                    InvalidFile,
                     "seed {} of {} gave two different games, with scores of {low} and {high}, though it has no time limit; \
                      a file was changed, or comes from another platform or version of augur",
                     id.seed,

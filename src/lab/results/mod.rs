@@ -6,11 +6,12 @@ mod gathered;
 pub use file::ResultsFile;
 pub use gathered::{Gathered, is_same_game};
 
-use super::contestant::Identity;
+use super::entrant::Identity;
 use super::summary::{FinishedGame, Tally};
-use anyhow::{Result, ensure};
+use crate::error::{Result, ensure};
 use serde::{Deserialize, Serialize};
 
+/// The most entrants that a results file can compare.
 pub const MAX_STRATEGIES: usize = 256;
 
 /// One strategy's part in a `bench` or a `compare`.
@@ -45,12 +46,14 @@ impl Run {
     pub fn check_matches(&self, other: &Self) -> Result<()> {
         ensure!(
             self.slots == other.slots,
+            InvalidFile,
             "it compares {} strategies, not {}",
             other.slots,
             self.slots
         );
         ensure!(
             self.first_seed == other.first_seed,
+            InvalidFile,
             "it starts at seed {}, not {}",
             other.first_seed,
             self.first_seed
@@ -65,12 +68,14 @@ impl Run {
         };
         ensure!(
             is_alike,
+            InvalidFile,
             "it was played with {}, not {}",
             theirs.settings.describe(),
             own.settings.describe()
         );
         ensure!(
             self.slot != other.slot || own.hash == theirs.hash,
+            InvalidFile,
             "it is of another strategy: {} ({}), not {} ({})",
             theirs.strategy,
             theirs.hash,
@@ -82,7 +87,7 @@ impl Run {
 
     /// Whether two games with one seed can differ only through a fault.
     pub fn must_repeat(&self) -> bool {
-        match self.identity.settings.is_timed() {
+        match self.identity.settings.search.is_timed() {
             Some(true) => false,
             Some(false) => self.repeats.unwrap_or(true),
             None => self.repeats.unwrap_or(false),

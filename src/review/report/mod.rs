@@ -1,7 +1,7 @@
 //! A review as one page that needs no other file. `page.js` draws it from the games' data.
 
 use super::{Grade, Judged, RISK_TILES, Review};
-use crate::lab::report::html;
+use crate::page as html;
 use crate::text::{counted, percent, thousands};
 use serde_json::{Value, json};
 
@@ -9,8 +9,10 @@ const BODY: &str = include_str!("body.html");
 const STYLE: &str = include_str!("style.css");
 const SCRIPT: &str = include_str!("page.js");
 
-/// Each game comes with its number in the file.
-pub fn page(file: &str, judge: &str, games: &[(u64, Review)]) -> String {
+/// An HTML page with a chart of each game, and a board to step through. Each game comes with its
+/// number in the `file`.
+pub fn page(file: &str, games: &[(u64, Review)]) -> String {
+    let judge = games.first().map_or("no one", |(_, review)| &review.judge);
     let games: Vec<String> = games
         .iter()
         .map(|(number, review)| game(*number, review))

@@ -1,6 +1,6 @@
 //! What every part of the layered search may need to know.
 
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::search::chance::Spawns;
 use crate::search::{Iteration, Scoring};
 use crate::simd::Simd;

@@ -6,7 +6,7 @@ use super::outbox::Ahead;
 use super::pass::{Job, Pass, Root};
 use crate::game::bitboard::{Bits, count_empty, rank_at};
 use crate::game::wide::SplitBoard;
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::search::plain::UNPRUNED;
 use crate::search::{Iteration, Scoring};
 use crate::simd::Simd;

@@ -47,10 +47,10 @@ mod workspace;
 
 use super::chance::Spawns;
 use super::{Iteration, Work};
+use crate::error::{Result, error};
 use crate::game::{bitboard::ROWS, wide::SplitBoard};
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::simd::Simd;
-use anyhow::{Context as _, Result};
 use arena::Arena;
 use context::{Context, Stop};
 use memory::Shares;
@@ -75,10 +75,10 @@ impl Layered {
         // The first move's clock must not pay for the row tables.
         std::sync::LazyLock::force(&ROWS);
         let memory = Shares::of(memory_cap);
-        let arena =
-            Arena::new(FIRST_SLOTS).context("the system has too little memory for a search")?;
+        let arena = Arena::new(FIRST_SLOTS)
+            .ok_or_else(|| error!(System, "the system has too little memory for a search"))?;
         let workspace = Workspace::new(arena, threads.min(memory.max_threads))
-            .context("cannot start the search's threads")?;
+            .map_err(|why| error!(System, "cannot start the search's threads: {why}"))?;
         Ok(Self {
             rules,
             simd,

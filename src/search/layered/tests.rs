@@ -1,8 +1,8 @@
 use super::Layered;
 use crate::game::{Board, Dice, wide::SplitBoard};
-use crate::rules::{Pruning, Rules};
 use crate::search::plain::{Plain, UNPRUNED, evaluate, evaluate_wide, score};
 use crate::search::{Iteration, Scoring};
+use crate::search::{Pruning, Rules};
 use crate::simd::Simd;
 use crate::testing::{board, random_board};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};

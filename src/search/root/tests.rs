@@ -1,7 +1,7 @@
 use super::*;
 use crate::game::{Board, Dice};
-use crate::rules::{MAX_DEPTH, Pruning};
 use crate::search::plain::{EVALUATORS, Plain, UNPRUNED, evaluate};
+use crate::search::{MAX_DEPTH, Pruning};
 use crate::testing::{board, random_board};
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 

@@ -3,7 +3,7 @@
 
 use super::replies::{List, NewTiles, Value};
 use crate::game::bitboard::Bits;
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::simd::{Kernel, Lanes, MAX_CELLS, Mask, WIDTH, WayMasks};
 
 /// Multiplying a `Mask` by these copies it to those directions' places in `WayMasks`.

@@ -5,7 +5,7 @@
 use super::gaps::{Gaps, MAX_GAPS, places};
 use super::replies::{List, NewTiles, Value};
 use crate::game::bitboard::Bits;
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::simd::{Kernel, Lanes, Mask, WIDTH, WayMasks};
 use std::hint::select_unpredictable;
 

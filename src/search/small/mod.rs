@@ -14,7 +14,7 @@ mod wide;
 
 use super::{Evaluate, Work};
 use crate::game::{Board, FirstMoves};
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::simd::Simd;
 use distinct::Distinct;
 use turn::{Leaves, Method, TurnSearch};

@@ -1,7 +1,7 @@
 use super::*;
 use crate::game::bitboard::{self, Bits};
 use crate::game::{Dice, Spawn, wide::SplitBoard};
-use crate::rules::Pruning;
+use crate::search::Pruning;
 use crate::search::{Iteration, Scoring, layered::Layered};
 use crate::testing::random_board;
 use std::sync::Mutex;

@@ -4,7 +4,7 @@ use super::by_cell::{self, SumByCell};
 use super::by_gap::{self, SumByGap};
 use super::replies::{List, NewTiles, Value};
 use crate::game::bitboard::{Bits, CELL_BITS, empties};
-use crate::rules::Rules;
+use crate::search::Rules;
 use crate::search::Work;
 use crate::search::chance::{LogChance, Spawns};
 use crate::simd::{Simd, WIDTH};

@@ -3,8 +3,8 @@
 use super::replies::{MAX_REPLIES, NewTiles};
 use crate::game::wide::{SLID_LINES, Slides};
 use crate::game::{Board, Spawn, bitboard::Bits};
-use crate::rules::Rules;
 use crate::search::Evaluate;
+use crate::search::Rules;
 use crate::simd::WIDTH;
 use std::hint::select_unpredictable;
 

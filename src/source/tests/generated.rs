@@ -2,7 +2,7 @@
 
 use super::load;
 use crate::game::Dice;
-use crate::strategy::{Strategy, check_sources};
+use crate::strategy::{StrategyModel, check_sources};
 use crate::syntax::format;
 use crate::testing::{pick, random_board, random_strategy, strategy};
 
@@ -126,7 +126,7 @@ fn a_file_with_imports_equals_the_same_file_written_out_flat() {
 }
 
 /// All that a strategy says, with its formulas tried on a few boards.
-fn checked_meaning(strategy: &Strategy) -> Vec<String> {
+fn checked_meaning(strategy: &StrategyModel) -> Vec<String> {
     let parameters = strategy.parameters.iter();
     let mut facts: Vec<String> = parameters
         .map(|known| format!("{} {} {:?}", known.name, known.value, known.range))

@@ -2,6 +2,7 @@ mod generated;
 
 use super::*;
 use crate::diagnostic::apply_edits;
+use crate::files::{Disk, MemoryFiles};
 use crate::syntax::format;
 
 /// Loads the first of `files`, which are all that there is.
@@ -10,7 +11,7 @@ fn load<Name: AsRef<str>, Text: AsRef<str>>(files: &[(Name, Text)]) -> Sources {
         .iter()
         .map(|(name, text)| (name.as_ref(), text.as_ref()));
     let memory: MemoryFiles = pairs.collect();
-    Sources::read(files[0].0.as_ref().as_ref(), Arc::new(memory)).unwrap()
+    Sources::read(files[0].0.as_ref(), Arc::new(memory)).unwrap()
 }
 
 #[track_caller]
@@ -21,7 +22,7 @@ fn assert_flat(files: &[(&str, &str)], flat: &str) {
 }
 
 #[track_caller]
-fn only_error(sources: &Sources) -> Diagnostic {
+fn only_error(sources: &Sources) -> Finding {
     let mut diagnostics = sources.parse().1;
     assert_eq!(diagnostics.len(), 1, "{diagnostics:?}");
     diagnostics.remove(0)
@@ -114,7 +115,7 @@ fn a_file_reached_again_through_a_link_counts_once() {
     ] {
         std::fs::write(path(name), text).unwrap();
     }
-    let sources = Sources::open(&path("root")).unwrap();
+    let sources = Sources::open(path("root")).unwrap();
     assert_eq!(sources.flat_text(), "PARAMS {\n  p: 2\n}\n");
 }
 
@@ -179,7 +180,7 @@ fn a_cycle_is_shown_where_it_closes_with_the_chain() {
         ("a", "IMPORT 'b'"),
         ("b", "\n\n IMPORT 'a'"),
     ]);
-    let shown = sources.render(&only_error(&sources), false);
+    let shown = sources.locate(&[only_error(&sources)])[0].to_string();
     for part in [
         "a → b → a",
         "--> b:3:2",
@@ -221,18 +222,18 @@ fn paths_start_at_the_importing_file_and_every_spelling_is_one_file() {
     write("root", "IMPORT 'lib/a' IMPORT 'lib/../lib/b'");
     write("lib/a", "IMPORT './b'");
     write("lib/b", "\u{feff}COMPONENT learned {\r\n weights: 'w' }");
-    let sources = Sources::open(&folder.path().join("root")).unwrap();
+    let sources = Sources::open(folder.path().join("root")).unwrap();
     assert_eq!(sources.paths().count(), 3);
     let (tree, diagnostics) = sources.parse();
     assert_eq!((tree.blocks.len(), diagnostics.len()), (1, 0));
-    let lib = resolve(&folder.path().join("lib"));
+    let lib = Disk.resolve(&folder.path().join("lib"));
     assert_eq!(sources.folder_of(tree.blocks[0].span), Some(lib.as_path()));
     assert!(sources.flat_text().contains(lib.to_str().unwrap()));
 
     write("lib/b", "changed");
     assert_eq!(sources.with_root_text(sources.root_text()), sources);
     assert_ne!(
-        Sources::open(&folder.path().join("root")).unwrap().text(),
+        Sources::open(folder.path().join("root")).unwrap().text(),
         sources.text()
     );
 }

@@ -1,7 +1,7 @@
 //! Which blocks a file has, and which keys a block has.
 
 use super::{Checker, MAX_COMPONENTS, MAX_NAMES, names};
-use crate::diagnostic::{Code, Diagnostic, Span, closest};
+use crate::diagnostic::{Code, Finding, Span, closest};
 use crate::strategy::catalog::{BLOCKS, BlockKind, BlockSpec, COMPONENTS};
 use crate::syntax::{Block, File};
 
@@ -91,7 +91,7 @@ impl Checker<'_> {
             names::unknown(Code::UnknownBlock, "block", span, self.text, &block_names());
         if is_component_name(block) {
             let help = "a component's name follows the word COMPONENT";
-            diagnostic = Diagnostic::new(Code::UnknownBlock, span, diagnostic.message, help)
+            diagnostic = Finding::new(Code::UnknownBlock, span, diagnostic.message, help)
                 .fix(Span::at(span.start), "COMPONENT ");
         }
         self.diagnostics.push(diagnostic);

@@ -3,7 +3,7 @@
 use super::cells::{CallSite, Callee};
 use super::lower::Scope;
 use super::{Checker, MAX_DIAGNOSTICS, names};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use crate::strategy::catalog::CELL;
 use crate::strategy::formula::{FUNCTIONS, Function, NodeId};
 use crate::syntax::{Expr, Name};
@@ -30,14 +30,14 @@ impl<'a> Call<'a> {
         }
     }
 
-    fn wrong_count(&self, wanted: usize, help: impl Into<String>) -> Diagnostic {
+    fn wrong_count(&self, wanted: usize, help: impl Into<String>) -> Finding {
         let message = format!(
             "`{}` takes {}, but is given {}",
             self.name,
             counted(wanted, "argument"),
             self.arguments.len()
         );
-        Diagnostic::new(Code::ArgumentCount, self.name_span, message, help)
+        Finding::new(Code::ArgumentCount, self.name_span, message, help)
     }
 }
 
@@ -49,7 +49,7 @@ impl Checker<'_> {
         if is_variable || self.parameter_value(name).is_some() {
             let message = format!("`{name}` is not a function");
             let help = "to multiply, write `*`";
-            let diagnostic = Diagnostic::new(Code::UnknownFunction, call.name_span, message, help);
+            let diagnostic = Finding::new(Code::UnknownFunction, call.name_span, message, help);
             return self.report(diagnostic.fix(Span::at(call.name_span.end), " * "));
         }
         if is_declared {

@@ -1,7 +1,7 @@
 //! Checks each `cell(row, column)`, whose arguments may be known only once a definition is used.
 
 use super::Checker;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use crate::strategy::formula::{NodeId, OpenCell};
 use crate::syntax::{Expr, ExprKind};
 use crate::text::compact;
@@ -53,18 +53,18 @@ impl Checker<'_> {
     }
 }
 
-fn bad_cell(cell: &OpenCell, site: &CallSite) -> Diagnostic {
+fn bad_cell(cell: &OpenCell, site: &CallSite) -> Finding {
     let mut diagnostic = match cell.arguments {
         [Some(row), Some(column)] => {
             let [row, column] = [compact(row, 6), compact(column, 6)];
             let message = format!("`cell({row}, {column})` is off the board");
             let help = "rows and columns are 0, 1, 2 or 3, from the top left";
-            Diagnostic::new(Code::BadCell, site.span, message, help)
+            Finding::new(Code::BadCell, site.span, message, help)
         }
         _ => {
             let message = "the row and the column of `cell` must be constants";
             let help = "to choose a cell by the board, write `if(test, cell(0, 0), cell(0, 3))`";
-            Diagnostic::new(Code::BadCell, site.span, message, help)
+            Finding::new(Code::BadCell, site.span, message, help)
         }
     };
     match (&site.callee, cell.arguments) {

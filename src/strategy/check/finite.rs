@@ -6,7 +6,7 @@ use crate::game::{Board, Dice, MAX_RANK};
 use crate::strategy::components::{Domain, line_variables, numbered_line};
 use crate::strategy::formula::{Bounds, Formula};
 use crate::strategy::words::{varied_boards, with_word_names, with_word_values};
-use crate::strategy::{BoardFormula, Component, Lines, Strategy, Word};
+use crate::strategy::{BoardFormula, Component, Lines, StrategyModel, Word};
 use crate::text::compact;
 
 /// Larger terms could overflow when they are added up.
@@ -130,7 +130,7 @@ impl Checker<'_> {
 
     /// SCORE's inputs cannot be listed either, so it is tried on boards from empty to full and
     /// from small to large.
-    pub(super) fn check_score_is_finite(&mut self, strategy: &Strategy) -> Option<()> {
+    pub(super) fn check_score_is_finite(&mut self, strategy: &StrategyModel) -> Option<()> {
         let Some(formula) = &strategy.score.formula else {
             return Some(());
         };

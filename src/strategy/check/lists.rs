@@ -1,7 +1,7 @@
 //! Reads the values that are lists of lists: a path's cells, and a grid of numbers.
 
 use super::Checker;
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use crate::syntax::{Expr, ExprKind};
 use crate::text::counted;
 
@@ -20,9 +20,9 @@ impl WrittenCell {
     }
 }
 
-fn off_the_board(span: Span, path: &[WrittenCell]) -> Diagnostic {
+fn off_the_board(span: Span, path: &[WrittenCell]) -> Finding {
     let help = "rows and columns are 0, 1, 2 or 3";
-    let mut diagnostic = Diagnostic::new(Code::BadPath, span, "this cell is off the board", help);
+    let mut diagnostic = Finding::new(Code::BadPath, span, "this cell is off the board", help);
     if path.iter().all(|cell| cell.counts_from(1)) {
         diagnostic.help = "rows and columns are counted from 0, not from 1".into();
         for cell in path {
@@ -69,7 +69,7 @@ impl Checker<'_> {
             if let Some(first) = cells.iter().position(|&earlier| earlier == cell) {
                 let message = format!("the path visits [{row},{column}] twice");
                 let diagnostic =
-                    Diagnostic::new(Code::BadPath, own.span, message, "list each cell once");
+                    Finding::new(Code::BadPath, own.span, message, "list each cell once");
                 return self.report(diagnostic.related(written[first].span, "first here"));
             }
             cells.push(cell);

@@ -3,7 +3,7 @@
 use super::calls::Call;
 use super::cells::CallSite;
 use super::{Checker, MAX_DEFINITIONS_SIZE, MAX_FILE_SIZE, MAX_FORMULA_SIZE, names};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use crate::strategy::catalog::{CELL, all_variables};
 use crate::strategy::formula::{Builder, Formula, Function, NodeId};
 use crate::strategy::words::{BoardFormula, Word, with_word_names};
@@ -160,7 +160,7 @@ impl Checker<'_> {
                     return Some(scope.builder.variable(variable));
                 }
                 let message = format!("`{name}` is both a variable here and a name of yours");
-                let diagnostic = Diagnostic::new(Code::Repeated, span, message, "rename yours");
+                let diagnostic = Finding::new(Code::Repeated, span, message, "rename yours");
                 self.report_once(name, diagnostic.related(declared, "yours is here"))
             }
             (_, Some(_)) => {
@@ -196,7 +196,7 @@ impl Checker<'_> {
             } else {
                 &format!("{name}(…)")
             };
-            Diagnostic::new(
+            Finding::new(
                 Code::ArgumentCount,
                 span,
                 message,
@@ -205,7 +205,7 @@ impl Checker<'_> {
         } else if let Some(&label) = self.labels.get(name) {
             let message = format!("`{name}` is a label, which only SCORE's formula can use");
             let help = "to share a formula, give it a name in DEFINE";
-            Diagnostic::new(Code::MisplacedVariable, span, message, help)
+            Finding::new(Code::MisplacedVariable, span, message, help)
                 .related(label, "the label is here")
         } else {
             let mut here = scope.usable_variables();
@@ -227,7 +227,7 @@ impl Checker<'_> {
         names
     }
 
-    pub(super) fn report_once(&mut self, name: &str, diagnostic: Diagnostic) -> Option<NodeId> {
+    pub(super) fn report_once(&mut self, name: &str, diagnostic: Finding) -> Option<NodeId> {
         if self.reported.insert(name.into()) {
             self.report(diagnostic)
         } else {

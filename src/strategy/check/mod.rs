@@ -21,17 +21,17 @@ mod work;
 
 pub use entries::Entries;
 pub use moves::MOVES_KEYS;
-pub use pruning::parse_pruning;
 pub use score::SCORE_KEYS;
 pub use search::SEARCH_KEYS;
 pub use table::TABLE_KEYS;
 
 use super::{
-    Component, Kind, Parameter, Strategy,
+    Component, Kind, Parameter, StrategyModel,
     key::{Choice, FileName},
 };
-use crate::diagnostic::{Code, Diagnostic, Span};
-use crate::source::{Disk, Files, Sources};
+use crate::diagnostic::{Code, Finding, Span};
+use crate::files::{Disk, Files};
+use crate::source::Sources;
 use crate::syntax::{Block, Expr, File};
 use definitions::Definition;
 use std::collections::{HashMap, HashSet};
@@ -55,8 +55,8 @@ pub const MAX_DIAGNOSTICS: usize = 100;
 pub struct Checked {
     pub file: File,
     /// Present if there is no error.
-    pub strategy: Option<Strategy>,
-    pub diagnostics: Vec<Diagnostic>,
+    pub strategy: Option<StrategyModel>,
+    pub diagnostics: Vec<Finding>,
 }
 
 /// As `check_sources`, for a text whose imports are found from the current folder.
@@ -92,7 +92,7 @@ pub fn check_as(purpose: Purpose, sources: &Sources, overrides: &[(String, f64)]
     diagnostics.sort_by_key(|diagnostic| diagnostic.span.start);
     if let Some(first_dropped) = diagnostics.get(MAX_DIAGNOSTICS) {
         let message = format!("stopping after {MAX_DIAGNOSTICS} errors");
-        let notice = Diagnostic::new(
+        let notice = Finding::new(
             Code::Limit,
             first_dropped.span,
             message,
@@ -118,7 +118,7 @@ pub struct Checker<'a> {
     /// `None` while a flag's value is checked.
     sources: Option<&'a Sources>,
     pub purpose: Purpose,
-    diagnostics: Vec<Diagnostic>,
+    diagnostics: Vec<Finding>,
     parameters: Vec<Parameter>,
     definitions: HashMap<String, Rc<Definition>>,
     /// Where each parameter and definition is named.
@@ -135,7 +135,7 @@ pub struct Checker<'a> {
 }
 
 impl Checker<'_> {
-    fn strategy(&mut self, file: &File, overrides: &[(String, f64)]) -> Option<Strategy> {
+    fn strategy(&mut self, file: &File, overrides: &[(String, f64)]) -> Option<StrategyModel> {
         let blocks = self.sort_blocks(file)?;
         self.read_labels(&blocks.components);
         self.read_parameters(&blocks.parameters, overrides);
@@ -154,7 +154,7 @@ impl Checker<'_> {
         if components.iter().any(|own| own.kind == Kind::Learned) {
             search.rules.loss.get_or_insert(0.0);
         }
-        let strategy = Strategy {
+        let strategy = StrategyModel {
             search,
             components,
             score: score?,
@@ -182,7 +182,7 @@ impl Checker<'_> {
         components.into_iter().collect()
     }
 
-    pub fn report<T>(&mut self, diagnostic: Diagnostic) -> Option<T> {
+    pub fn report<T>(&mut self, diagnostic: Finding) -> Option<T> {
         self.diagnostics.push(diagnostic);
         None
     }
@@ -194,12 +194,11 @@ impl Checker<'_> {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Option<T> {
-        self.report(Diagnostic::new(code, span, message, help))
+        self.report(Finding::new(code, span, message, help))
     }
 
     fn repeated(&mut self, what: &str, again: Span, first: Span, help: &str) {
-        let diagnostic =
-            Diagnostic::new(Code::Repeated, again, format!("{what} appears twice"), help);
+        let diagnostic = Finding::new(Code::Repeated, again, format!("{what} appears twice"), help);
         self.diagnostics
             .push(diagnostic.related(first, "first here"));
     }

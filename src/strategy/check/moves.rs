@@ -1,5 +1,5 @@
 use super::Checker;
-use crate::diagnostic::{Code, Diagnostic, closest};
+use crate::diagnostic::{Code, Finding, closest};
 use crate::game::Direction;
 use crate::strategy::Ties;
 use crate::strategy::key::{Choice, Key, KeySpec};
@@ -65,7 +65,7 @@ impl Checker<'_> {
     fn directions(&mut self, expr: &Expr, example: &str) -> Option<Vec<Direction>> {
         let Some(items) = expr.items() else {
             let message = format!("expected a list such as `{example}`");
-            let mut diagnostic = Diagnostic::new(Code::BadOrder, expr.span, message, HELP);
+            let mut diagnostic = Finding::new(Code::BadOrder, expr.span, message, HELP);
             if let Some(only) = direction(expr) {
                 diagnostic = diagnostic.fix(expr.span, format!("[{only}]"));
             }
@@ -75,7 +75,7 @@ impl Checker<'_> {
         for (position, item) in items.iter().enumerate() {
             let Some(direction) = written[position] else {
                 let message = "this is not a direction";
-                let mut diagnostic = Diagnostic::new(Code::BadOrder, item.span, message, HELP);
+                let mut diagnostic = Finding::new(Code::BadOrder, item.span, message, HELP);
                 let names = Direction::ALL.map(Direction::name);
                 if let Some(meant) = closest(item.span.of(self.text), names) {
                     diagnostic = diagnostic.fix(item.span, meant);
@@ -86,7 +86,7 @@ impl Checker<'_> {
             let earlier = &written[..position];
             if let Some(first) = earlier.iter().position(|&other| other == Some(direction)) {
                 let message = format!("{direction} is listed twice");
-                let diagnostic = Diagnostic::new(Code::BadOrder, item.span, message, HELP);
+                let diagnostic = Finding::new(Code::BadOrder, item.span, message, HELP);
                 self.diagnostics
                     .push(diagnostic.related(items[first].span, "first here"));
             }

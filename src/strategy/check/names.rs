@@ -1,6 +1,6 @@
 //! Messages for names that are not known where they stand.
 
-use crate::diagnostic::{Code, Diagnostic, Span, closest, quoted_list};
+use crate::diagnostic::{Code, Finding, Span, closest, quoted_list};
 use crate::strategy::catalog::{BOARD_WORDS, CELL, all_keys};
 use crate::syntax::{Expr, ExprKind, Operator};
 use std::collections::HashMap;
@@ -28,7 +28,7 @@ const VALUE_DIFF_HELP: &str =
 const LONGEST_LIST: usize = 16;
 
 /// "Unknown `what`", with the nearest of `known` as a fix, or else their list.
-pub fn unknown(code: Code, what: &str, span: Span, text: &str, known: &[&str]) -> Diagnostic {
+pub fn unknown(code: Code, what: &str, span: Span, text: &str, known: &[&str]) -> Finding {
     let word = span.of(text);
     let shown: String = word
         .lines()
@@ -45,9 +45,10 @@ pub fn unknown(code: Code, what: &str, span: Span, text: &str, known: &[&str]) -
         .map(|&(_, ours)| ours)
         .or_else(|| closest(word, known.iter().copied()))
     {
-        Some(meant) => Diagnostic::new(code, span, message, format!("did you mean `{meant}`?"))
-            .fix(span, meant),
-        None => Diagnostic::new(code, span, message, available(known)),
+        Some(meant) => {
+            Finding::new(code, span, message, format!("did you mean `{meant}`?")).fix(span, meant)
+        }
+        None => Finding::new(code, span, message, available(known)),
     }
 }
 
@@ -62,7 +63,7 @@ fn available(known: &[&str]) -> String {
 }
 
 /// A variable of some other formula, if `name` is one.
-pub fn misplaced(name: &str, span: Span, here: &[&str]) -> Option<Diagnostic> {
+pub fn misplaced(name: &str, span: Span, here: &[&str]) -> Option<Finding> {
     // A definition borrows each cell by a name of its own, such as `cell(0, 1)`.
     let name = name.split('(').next()?;
     let is_board_word = name == CELL.name || BOARD_WORDS.iter().any(|word| word.name == name);
@@ -81,18 +82,13 @@ pub fn misplaced(name: &str, span: Span, here: &[&str]) -> Option<Diagnostic> {
     let homes = quoted_list(homes);
     let message = format!("`{name}` does not exist here: it belongs to {homes}");
     let help = available(here);
-    Some(Diagnostic::new(
-        Code::MisplacedVariable,
-        span,
-        message,
-        help,
-    ))
+    Some(Finding::new(Code::MisplacedVariable, span, message, help))
 }
 
-pub fn unknown_variable(span: Span, text: &str, here: &[&str]) -> Diagnostic {
+pub fn unknown_variable(span: Span, text: &str, here: &[&str]) -> Finding {
     let name = span.of(text);
     if means_previous_tile(name, here) {
-        return Diagnostic::new(
+        return Finding::new(
             Code::UnknownName,
             span,
             format!("unknown name `{name}`"),
@@ -108,7 +104,7 @@ pub fn hand_made_difference(
     expr: &Expr,
     here: &[&str],
     declared: &HashMap<String, Span>,
-) -> Option<Diagnostic> {
+) -> Option<Finding> {
     let ExprKind::Operation(Operator::Subtract, sides) = &expr.kind else {
         return None;
     };
@@ -118,7 +114,7 @@ pub fn hand_made_difference(
     let is_mistake =
         sides[0].is_word("value") && !here.contains(&"value") && !declared.contains_key(name);
     (is_mistake && means_previous_tile(name, here)).then(|| {
-        Diagnostic::new(
+        Finding::new(
             Code::UnknownName,
             sides[1].span,
             format!("unknown name `{name}`"),

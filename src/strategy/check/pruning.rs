@@ -1,30 +1,39 @@
 use super::{Checker, names};
 use crate::diagnostic::Code;
-use crate::rules::Pruning;
+use crate::error::{Error, Result, error};
+use crate::search::Pruning;
 use crate::syntax::{self, Expr, ExprKind};
+use std::str::FromStr;
 
 pub const PRUNINGS: [&str; 4] = ["none", "top_3_cells", "probability", "tile_sum"];
 
 /// Reads the value of `--pruning`, which may leave out a list's brackets.
-pub fn parse_pruning(value: &str) -> Result<Pruning, String> {
-    let text = format!(
-        "SEARCH {{ pruning: [{}] }}",
-        value.trim().trim_matches(['[', ']'])
-    );
-    let (file, diagnostics) = syntax::parse(&text);
-    let mut checker = Checker {
-        text: &text,
-        diagnostics,
-        ..Checker::default()
-    };
-    let pruning = file
-        .blocks
-        .first()
-        .and_then(|block| checker.pruning(block.expr("pruning")?));
-    match (pruning, checker.diagnostics.first()) {
-        (Some(pruning), None) => Ok(pruning),
-        (_, Some(mistake)) => Err(format!("{}; {}", mistake.message, mistake.help)),
-        (None, None) => Err("expected a kind of pruning".into()),
+impl FromStr for Pruning {
+    type Err = Error;
+
+    fn from_str(value: &str) -> Result<Self> {
+        let text = format!(
+            "SEARCH {{ pruning: [{}] }}",
+            value.trim().trim_matches(['[', ']'])
+        );
+        let (file, diagnostics) = syntax::parse(&text);
+        let mut checker = Checker {
+            text: &text,
+            diagnostics,
+            ..Checker::default()
+        };
+        let pruning = file
+            .blocks
+            .first()
+            .and_then(|block| checker.pruning(block.expr("pruning")?));
+        match (pruning, checker.diagnostics.first()) {
+            (Some(pruning), None) => Ok(pruning),
+            (_, Some(mistake)) => Err(error!(
+                InvalidSetting,
+                "{}; {}", mistake.message, mistake.help
+            )),
+            (None, None) => Err(error!(InvalidSetting, "expected a kind of pruning")),
+        }
     }
 }
 

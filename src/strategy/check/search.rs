@@ -1,7 +1,7 @@
 use super::{Checker, finite::assignments, pruning::PRUNINGS, score::Images};
 use crate::diagnostic::Code;
 use crate::game::{FOUR_CHANCE, MAX_RANK, face_value};
-use crate::rules::{MAX_DEPTH, Pruning, Rules};
+use crate::search::{MAX_DEPTH, Pruning, Rules};
 use crate::strategy::key::{Key, KeyKind, KeySpec, Variable};
 use crate::strategy::words::{varied_boards, with_word_names};
 use crate::strategy::{SearchSettings, Word, formula::Formula};

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::goal::{is_always_met, is_never_met};
-use crate::diagnostic::{Code, Diagnostic, Span};
+use crate::diagnostic::{Code, Finding, Span};
 use crate::game::{MAX_RANK, rank_of};
 use crate::strategy::key::{Key, KeyKind, KeySpec};
 use crate::strategy::{BoardFormula, Formation, Goal, Table};
@@ -148,7 +148,7 @@ impl Checker<'_> {
         let message = format!("a cell's limit cannot be {}", compact(number, 6));
         let help =
             format!("write `wall`, or a whole rank from 2 to {MAX_RANK}, so that a new 4 fits");
-        let mut diagnostic = Diagnostic::new(Code::BadTable, expr.span, message, help);
+        let mut diagnostic = Finding::new(Code::BadTable, expr.span, message, help);
         if let ExprKind::Number(_) = expr.kind
             && number.fract() == 0.0
             && let Some(rank @ 2..) = rank_of(number as u64)

@@ -1,10 +1,11 @@
 use super::{ComponentSpec, Entries, Key, StoredFile, Tables, Terms};
 use crate::diagnostic::{Code, Span};
+use crate::error::Error;
 use crate::game::bitboard::{Bits, pack};
 use crate::game::{Board, squeeze};
+use crate::learned::built_in::{FILES, NAMES};
 use crate::learned::shape::{self, Pattern, StatedShape};
 use crate::learned::weights::Weights;
-use crate::shipped::{WEIGHTS_FILES, WEIGHTS_NAMES};
 use crate::simd::Simd;
 use crate::strategy::check::{Checker, Purpose};
 use crate::strategy::key::{FileName, KeyKind};
@@ -19,7 +20,7 @@ const WEIGHTS: Key<Home> = Key::custom(
     |checker, _, expr| home(checker, expr),
 )
 .of_kind(KeyKind::File)
-.with_words(&WEIGHTS_NAMES);
+.with_words(&NAMES);
 const PATTERNS: Key<Vec<Pattern>> = Key::custom(
     "patterns",
     "lists of up to 6 cells that the network sees together; by default those of its weights, or for new weights the rows, columns and 2×2 squares",
@@ -47,12 +48,12 @@ pub const SPEC: ComponentSpec = ComponentSpec {
 /// Where a component's weights are.
 enum Home {
     File(FileName),
-    /// With their place in `WEIGHTS_NAMES`.
+    /// With their place in `NAMES`.
     BuiltIn(usize, Span),
 }
 
 /// Each is decoded when a strategy first names it.
-static BUILT_IN: [OnceLock<Arc<Weights>>; WEIGHTS_NAMES.len()] = [const { OnceLock::new() }; _];
+static BUILT_IN: [OnceLock<Arc<Weights>>; NAMES.len()] = [const { OnceLock::new() }; _];
 
 pub struct Learned {
     /// `None` for weights that are built in.
@@ -93,7 +94,7 @@ fn read(entries: &mut Entries) -> Option<Arc<dyn Terms>> {
 }
 
 fn home(checker: &mut Checker, expr: &Expr) -> Option<Home> {
-    match WEIGHTS_NAMES.iter().position(|name| expr.is_word(name)) {
+    match NAMES.iter().position(|name| expr.is_word(name)) {
         Some(number) => Some(Home::BuiltIn(number, expr.span)),
         None => checker.file_name(expr).map(Home::File),
     }
@@ -105,13 +106,21 @@ fn built_in(
     span: Span,
     shape: &StatedShape,
 ) -> Option<Arc<Weights>> {
-    let weights = BUILT_IN[number].get_or_init(|| {
-        Arc::new(Weights::from_bytes(WEIGHTS_FILES[number]).expect("the tests read these weights"))
-    });
+    let name = NAMES[number];
+    let weights = match (BUILT_IN[number].get(), FILES.get(number)) {
+        (Some(decoded), _) => decoded,
+        (None, Some(file)) => BUILT_IN[number].get_or_init(|| {
+            Arc::new(Weights::from_bytes(file).expect("the tests read these weights"))
+        }),
+        (None, None) => {
+            let path = format!("built-in/{name}.weights");
+            let supplied = open(checker, Path::new(&path), span, shape)?;
+            BUILT_IN[number].get_or_init(|| supplied)
+        }
+    };
     let Some(difference) = shape.mismatch(weights.network.shape()) else {
         return Some(Arc::clone(weights));
     };
-    let name = WEIGHTS_NAMES[number];
     let message =
         format!("the weights `{name}` do not match this component: their network has {difference}");
     let help = "leave out `patterns`, `width` and `horizon`, or name a file and run `augur train`";
@@ -125,7 +134,7 @@ fn open(
     shape: &StatedShape,
 ) -> Option<Arc<Weights>> {
     let name = path.display();
-    let opened = checker.files().open(path).map_err(anyhow::Error::from);
+    let opened = checker.files().open(path).map_err(Error::from);
     let (message, help) = match opened.and_then(|(file, size)| Weights::read(file, size)) {
         Ok(weights) => match shape.mismatch(weights.network.shape()) {
             None => return Some(weights),
@@ -141,14 +150,14 @@ fn open(
             "run `augur train` on this strategy to make it",
         ),
         Err(error) => (
-            format!("cannot read the weights file `{name}`: {error:#}"),
+            format!("cannot read the weights file `{name}`: {error}"),
             "get a good copy; or, if its checkpoint is beside it, `augur train` with `--resume --force` writes it again",
         ),
     };
     checker.error(Code::BadWeightsFile, span, message, help)
 }
 
-fn is_not_found(error: &anyhow::Error) -> bool {
+fn is_not_found(error: &Error) -> bool {
     error.downcast_ref().map(io::Error::kind) == Some(io::ErrorKind::NotFound)
 }
 

@@ -1,7 +1,8 @@
 //! A strategy that is spread over files equals the same one written flat.
 
+use crate::files::MemoryFiles;
 use crate::game::Dice;
-use crate::source::{MemoryFiles, Sources};
+use crate::source::Sources;
 use crate::strategy::check_sources;
 use crate::testing::{random_board, random_strategy, strategy};
 use std::path::Path;

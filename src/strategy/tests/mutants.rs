@@ -1,8 +1,8 @@
 //! Valid files with a few slips of the hand.
 
 use crate::game::Dice;
-use crate::shipped::SHIPPED;
 use crate::source::Sources;
+use crate::source::shipped::SHIPPED;
 use crate::strategy::{check, check_sources};
 use crate::syntax::format;
 use crate::testing::{pick, random_board, random_strategy};
@@ -89,8 +89,8 @@ fn mutated_files_get_sound_diagnostics_and_format_faithfully() {
                 "{diagnostic:?}\n{text}"
             );
             assert!(
-                sources
-                    .render(diagnostic, false)
+                sources.locate(std::slice::from_ref(diagnostic))[0]
+                    .to_string()
                     .contains(diagnostic.code.name())
             );
         }

@@ -6,11 +6,11 @@
 use super::Goal;
 use super::index::Index;
 use super::layer::Slots;
+use crate::error::Result;
 use crate::game::Board;
 use crate::strategy::WALL;
 use crate::tables::layout::Place;
 use crate::tables::page::Chance;
-use anyhow::Result;
 use rayon::prelude::*;
 use std::mem;
 

@@ -17,9 +17,9 @@ mod spawns;
 pub use index::Index;
 pub use keep::{BYTES_PER_KEPT_BOARD, follow_good_play};
 
+use crate::error::{Context, Result};
 use crate::game::Board;
 use crate::simd::{Pages, Simd};
-use anyhow::{Context, Result};
 use layer::{Batch, Layer, Slots};
 use rayon::prelude::*;
 

@@ -1,6 +1,8 @@
 //! What is solved again, and what happens when something goes wrong.
 
 use super::*;
+use crate::error::ErrorKind;
+use crate::simd::Simd;
 use std::fs::{self, File, TryLockError};
 use std::time::{Duration, SystemTime};
 
@@ -13,7 +15,7 @@ fn any_number_of_threads_gives_the_same_bytes() {
                 threads,
                 ..folder.options()
             };
-            Tables::open(&tables, 0.1, &options, &mut |_| {}).unwrap();
+            OpenTables::open(&tables, 0.1, &options, &mut |_| {}).unwrap();
             fs::read(folder.only_file()).unwrap()
         };
         assert_eq!(bytes(1), bytes(3));
@@ -77,8 +79,9 @@ fn a_damaged_page_of_a_file_that_is_checked_lazily_gives_an_error() {
     let meaning = file::Meaning::new(&table, 0.1);
     let layout = layout::Layout::new(table.formation);
     let solved = file::Solved::open(&File::open(&path).unwrap(), &path, &meaning, layout).unwrap();
-    let damaged = Tables(Arc::new([OpenTable {
+    let damaged = OpenTables(Arc::new([OpenTable {
         table: table.clone(),
+        label: "small".into(),
         solved,
     }]));
 
@@ -111,10 +114,10 @@ fn a_stopped_solve_leaves_nothing_that_is_used() {
     let folder = Folder::new();
     let options = folder.options();
     options.cancel.cancel();
-    let error = Tables::open(&small(""), 0.1, &options, &mut |_| {})
+    let error = OpenTables::open(&small(""), 0.1, &options, &mut |_| {})
         .err()
         .unwrap();
-    assert!(format!("{error:#}").contains("cancelled"));
+    assert_eq!(error.kind(), ErrorKind::Cancelled);
     assert!(folder.cache().list().unwrap().is_empty());
 
     // What a kill leaves behind.
@@ -130,7 +133,7 @@ fn a_stopped_solve_leaves_nothing_that_is_used() {
 #[test]
 fn a_full_disk_and_a_cache_that_cannot_be_written_are_errors() {
     let mut disk = [0; 1000];
-    assert!(build::build(&small("")[0], 0.1, &mut disk[..], |_| Ok(())).is_err());
+    assert!(build::build(&small("")[0], 0.1, Simd::Scalar, &mut disk[..], |_| Ok(())).is_err());
 
     let folder = Folder::new();
     let file = folder.0.path().join("a file");
@@ -139,9 +142,10 @@ fn a_full_disk_and_a_cache_that_cannot_be_written_are_errors() {
         cache: Some(file),
         ..SolveOptions::default()
     };
-    let error = Tables::open(&small(""), 0.1, &options, &mut |_| {})
+    let error = OpenTables::open(&small(""), 0.1, &options, &mut |_| {})
         .err()
         .unwrap();
+    assert_eq!(error.kind(), ErrorKind::Table);
     assert!(error.to_string().contains("AUGUR_CACHE"), "{error}");
 }
 
@@ -169,8 +173,8 @@ fn clearing_spares_a_live_draft_with_or_without_locks() {
         let folder = Folder::new();
         let cache = open_cache(&folder);
         let mut cleared = Vec::new();
-        let mut clear = |progress: Progress| {
-            if matches!(progress, Progress::Started { .. }) {
+        let mut clear = |progress: Preparing| {
+            if matches!(progress, Preparing::Solving { .. }) {
                 cleared.push(cache.clear().unwrap().len());
             }
         };

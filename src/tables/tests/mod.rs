@@ -43,12 +43,12 @@ impl Folder {
     }
 
     /// Also gives how many tables it had to solve.
-    fn open(&self, tables: &[Table], four_chance: f64) -> (Tables, usize) {
+    fn open(&self, tables: &[Table], four_chance: f64) -> (OpenTables, usize) {
         let mut solved = 0;
-        let mut observer = |progress: Progress| {
-            solved += usize::from(matches!(progress, Progress::Started { .. }));
+        let mut observer = |progress: Preparing| {
+            solved += usize::from(matches!(progress, Preparing::Solving { .. }));
         };
-        let tables = Tables::open(tables, four_chance, &self.options(), &mut observer);
+        let tables = OpenTables::open(tables, four_chance, &self.options(), &mut observer);
         (tables.unwrap(), solved)
     }
 

@@ -3,7 +3,7 @@
 use super::WHOLE;
 use super::client::{Editor, apply, slice, splits_crlf};
 use crate::harness::Desk;
-use augur::unstable::shipped::SHIPPED;
+use augur::source::shipped::SHIPPED;
 use rand_xoshiro::SplitMix64;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
 use serde_json::{Value, json};
