@@ -2,12 +2,12 @@
 
 use super::*;
 use crate::game::{Dice, Direction, Spawn};
-use crate::play::{Engine, SearchOptions};
+use crate::load::Strategy;
+use crate::play::{Player, SearchOptions};
 use crate::search::{DEFAULT_LOSS, Pruning};
 use crate::source::shipped;
 use crate::strategy::Word;
 use crate::testing::{board, random_board, random_strategy, strategy};
-use crate::work::Cancel;
 
 /// The first board is the position. They are scored as bitboards if all fit.
 fn compiled_scores(evaluator: &Evaluator, boards: &[Board]) -> Vec<f64> {
@@ -190,7 +190,7 @@ fn searched_values_equal_plain_ones_on_the_best_image() {
             text = text.replace("max_time: none", "max_time: none orient: best");
         }
         let strategy = strategy(&text);
-        let engine = Engine::new(strategy.clone(), options, Simd::from_environment().unwrap());
+        let builder = Player::builder(&Strategy::from_text(&text).unwrap()).options(options);
         let position = if round < 30 {
             random_board(&mut dice, 9)
         } else {
@@ -199,11 +199,7 @@ fn searched_values_equal_plain_ones_on_the_best_image() {
         let Some(turn) = clear_turn(&strategy, position) else {
             continue;
         };
-        let decision = engine
-            .player(1, Cancel::default())
-            .unwrap()
-            .analyse(position)
-            .unwrap();
+        let decision = builder.build().unwrap().choose(position).unwrap();
         for direction in Direction::ALL {
             let after = position
                 .slide(direction)
