@@ -174,7 +174,8 @@ impl Workspace {
     }
 
     pub(super) fn sources_at(&self, resolved: &Path) -> Option<Sources> {
-        Sources::read(resolved, Arc::new(self.overlay.clone())).ok()
+        let text = self.overlay.read_strategy(resolved).ok()?;
+        Some(self.load(Origin::File(self.overlay.resolve(resolved)), &text))
     }
 
     /// The files that import `origin`, directly or through others.

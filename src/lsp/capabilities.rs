@@ -1,7 +1,6 @@
 //! What the client says that it can take, and what the server offers it in return. Whatever a
 //! client does not declare, it does not have.
 
-use super::semantic_tokens;
 use gen_lsp_types as lsp;
 use serde_json::{Value, json};
 
@@ -59,7 +58,7 @@ impl Client {
         }
     }
 
-    pub fn server_capabilities(&self) -> Value {
+    pub fn server_capabilities(&self, legend: lsp::SemanticTokensLegend) -> Value {
         let mut offered = json!({
             "positionEncoding": "utf-16",
             "textDocumentSync": {
@@ -74,7 +73,7 @@ impl Client {
             "renameProvider": true,
             "documentSymbolProvider": true,
             "documentFormattingProvider": true,
-            "semanticTokensProvider": {"legend": semantic_tokens::legend(), "full": true},
+            "semanticTokensProvider": {"legend": legend, "full": true},
         });
         if self.prepares_rename {
             offered["renameProvider"] = json!({"prepareProvider": true});

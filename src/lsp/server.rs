@@ -6,6 +6,7 @@ use super::convert::{self, Converter};
 use super::diagnostics::Publisher;
 use super::refusal::{Answer, refusal};
 use super::requests::{self, parse};
+use super::semantic_tokens;
 use super::transport::{self, Incoming};
 use super::uris::{self, Uris};
 use super::watch::WatchedDisk;
@@ -245,7 +246,7 @@ impl<'a> Server<'a> {
         self.client = Client::new(&params["capabilities"]);
         self.phase = Phase::Serving;
         Ok(json!({
-            "capabilities": self.client.server_capabilities(),
+            "capabilities": self.client.server_capabilities(semantic_tokens::legend()),
             "serverInfo": {"name": "augur", "version": env!("CARGO_PKG_VERSION")},
         }))
     }

@@ -72,7 +72,8 @@ fn faults(code: &Crate, layers: &[(String, Vec<String>)]) -> BTreeSet<String> {
                 let is_earlier = row_of(other).is_some_and(|other| other < row);
                 if other != folder && !(is_allowed && is_earlier) {
                     fault(other);
-                } else if path.names.last().is_some_and(|name| name == "*") {
+                } else if matches!(&path.names[..], [.., from, last] if last == "*" && *from == from.to_lowercase())
+                {
                     fault("a glob of one of the crate's modules");
                 } else if is_front_end && !path.is_export && used != *module {
                     imports.entry(module).or_default().insert(used);

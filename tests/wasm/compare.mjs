@@ -10,12 +10,19 @@ import { argv } from "node:process";
 const [modulePath, augur] = argv.slice(2);
 const TIMES = ["seconds", "slowest_move_ms", "moves_per_second"];
 
-// The module's only use of JavaScript is its clock. This stands in for wasm-bindgen's glue.
+// The module's only use of JavaScript is its clock. This stands in for wasm-bindgen's glue: all objects
+// on the way to `performance.now` exist, and have one handle, which lies past the reserved ones.
+const HANDLE = 2 ** 20;
+function glue(name) {
+  if (name.startsWith("__wbg_now_")) return () => performance.now();
+  return name.includes("is_undefined") ? () => false : () => HANDLE;
+}
+
 const module = new WebAssembly.Module(readFileSync(modulePath));
 const imports = {};
 for (const { module: group, name } of WebAssembly.Module.imports(module)) {
   imports[group] ??= {};
-  imports[group][name] = name.startsWith("__wbg_now_") ? () => performance.now() : () => 0;
+  imports[group][name] = glue(name);
 }
 const wasm = new WebAssembly.Instance(module, imports).exports;
 
@@ -61,8 +68,8 @@ function compare(name, depth, moves) {
 compare("nneonneo", 1, 1000);
 compare("snake", 7, 60);
 
-assert.match(inModule("sage", 1, 1).error, /built-in\/sage.weights/);
-const path = "built-in/sage.weights";
-send(Buffer.concat([Buffer.from(path), readFileSync("weights/sage/sage.weights")]));
+assert.match(inModule("learner", 1, 1).error, /built-in\/learner.weights/);
+const path = "built-in/learner.weights";
+send(Buffer.concat([Buffer.from(path), readFileSync("weights/learner/learner.weights")]));
 wasm.add_file(path.length);
-compare("sage", 3, 100);
+compare("learner", 3, 100);
