@@ -119,7 +119,7 @@ pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
 pub struct Display<'a> {
     flags: &'a DisplayFlags,
     live: bool,
-    frame: Option<Frame>,
+    frame: Option<Frame<'static>>,
     shown: Option<Instant>,
     lines_drawn: u16,
     /// When the game began, if moves are counted by the clock and not by the time spent thinking.
@@ -147,7 +147,7 @@ impl<'a> Display<'a> {
     }
 
     pub fn show(&mut self, frame: &Frame) {
-        self.frame = Some(frame.clone());
+        self.frame = Some(frame.without_decision());
         let interval = if self.live {
             REDRAW_INTERVAL
         } else {
@@ -172,7 +172,7 @@ impl<'a> Display<'a> {
 
     /// Leaves the board where it is, so that a message can follow it.
     pub fn pause(&mut self) {
-        if let Some(frame) = self.frame.clone().filter(|_| self.lines_drawn > 0) {
+        if let Some(frame) = self.frame.filter(|_| self.lines_drawn > 0) {
             _ = self.redraw(&frame);
             _ = crossterm::execute!(io::stderr(), cursor::Show);
             self.lines_drawn = 0;

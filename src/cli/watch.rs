@@ -57,7 +57,7 @@ impl<'a> Watcher<'a> {
         let mut last = Frame::default();
         let mut shown = Ok(());
         let record = play_game(player, seed, settings, |frame| {
-            last = frame.clone();
+            last = frame.without_decision();
             viewer.add(frame);
             shown = screen.follow(&mut viewer);
             shown.is_ok() && !viewer.has_quit()

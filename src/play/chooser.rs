@@ -67,11 +67,13 @@ impl Decision {
     }
 
     /// How many plies deep the search got; 0 if a table decided.
+    #[inline]
     pub fn depth(&self) -> u32 {
         self.analysis.depth
     }
 
     /// How many moves the search simulated.
+    #[inline]
     pub fn nodes(&self) -> u64 {
         self.analysis.nodes
     }

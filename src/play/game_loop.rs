@@ -11,18 +11,28 @@ use web_time::Instant;
 const SHORT_GAME: usize = 512;
 
 /// What there is to show of a game after a move.
-#[derive(Clone, Debug, Default)]
-pub struct Frame {
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Frame<'a> {
     /// After the move.
     pub position: Position,
-    /// What led to this position. It has no move at the start, and no values for a forced move.
-    pub decision: Decision,
+    /// What led to this position. There is none at the start, and it has no values for a forced move.
+    pub decision: Option<&'a Decision>,
     /// Of the last search.
     pub depth: u32,
     /// Of the whole game so far.
     pub nodes: u64,
     /// The chooser's time in the whole game so far.
     pub thinking: Duration,
+}
+
+impl Frame<'_> {
+    /// A copy that can be kept.
+    pub fn without_decision(&self) -> Frame<'static> {
+        Frame {
+            decision: None,
+            ..*self
+        }
+    }
 }
 
 /// A game as far as it got. One that an error cut short is recorded as interrupted.
@@ -120,12 +130,16 @@ fn play_moves(
     log: &mut Log,
 ) -> Result<End> {
     let is_instant = chooser.is_instant();
-    let mut frame = Frame::default();
+    let mut position = game.position();
+    let mut goes_on = watch(&Frame {
+        position,
+        ..Frame::default()
+    });
+    let mut depth = 0;
+    let mut nodes = 0;
     loop {
-        frame.position = game.position();
-        let goes_on = watch(&frame);
         let declared = game.is_over().then_some(End::Lost);
-        if let Some(end) = limits.end_of(frame.position).or(declared) {
+        if let Some(end) = limits.end_of(position).or(declared) {
             log.steps.extend(game.finish()?);
             return Ok(end);
         }
@@ -133,22 +147,30 @@ fn play_moves(
             return Ok(End::Interrupted);
         }
 
-        let board = frame.position.board;
-        frame.decision = log
-            .stopwatch
-            .time(is_instant, || chooser.next_move(board))?;
-        frame.thinking = log.stopwatch.total;
-        frame.nodes += frame.decision.analysis.nodes;
-        if frame.decision.analysis.depth > 0 {
-            frame.depth = frame.decision.analysis.depth;
+        let started = log.stopwatch.start(is_instant);
+        let decided = chooser.next_move(position.board);
+        log.stopwatch.stop(started);
+        // It stays where it is, since moving it would cost a few percent of a move at depth 1.
+        let decision = decided.as_ref().map_err(Error::clone)?;
+        nodes += decision.nodes();
+        if decision.depth() > 0 {
+            depth = decision.depth();
         }
 
-        let direction = match frame.decision.best {
+        let direction = match decision.best {
             Some(direction) if !chooser.is_cancelled() => direction,
             _ => return Ok(End::Interrupted),
         };
         if let Some(step) = game.act(direction)? {
-            log.add(step, &frame.decision);
+            log.add(step, decision);
         }
+        position = game.position();
+        goes_on = watch(&Frame {
+            position,
+            decision: Some(decision),
+            depth,
+            nodes,
+            thinking: log.stopwatch.total,
+        });
     }
 }

@@ -18,17 +18,18 @@ pub struct Stopwatch {
 impl Stopwatch {
     /// Reading the clock twice costs a third of a move at depth 1, so instant ones are sampled.
     #[inline]
-    pub fn time<T>(&mut self, is_instant: bool, decide: impl FnOnce() -> T) -> T {
-        let is_timed = !is_instant || self.untimed_left == 0;
-        let start = is_timed.then(Instant::now);
-        let decision = decide();
-        if let Some(start) = start {
-            self.last = start.elapsed();
+    pub fn start(&self, is_instant: bool) -> Option<Instant> {
+        (!is_instant || self.untimed_left == 0).then(Instant::now)
+    }
+
+    #[inline]
+    pub fn stop(&mut self, started: Option<Instant>) {
+        if let Some(started) = started {
+            self.last = started.elapsed();
             self.slowest = self.slowest.max(self.last);
             self.untimed_left = SAMPLE;
         }
         self.untimed_left -= 1;
         self.total += self.last;
-        decision
     }
 }

@@ -252,7 +252,7 @@ fn a_game_that_fails_keeps_its_moves_and_who_made_them() {
     let mut game = Game::new(1);
     let mut shown = Vec::new();
     let watch = |frame: &Frame| {
-        shown.extend(frame.decision.best);
+        shown.extend(frame.decision.and_then(Decision::best));
         true
     };
     let mut chooser = Scripted { moves_left: 7 };

@@ -88,13 +88,18 @@ fn a_review_jumps_between_mistakes_and_fits_any_screen() {
 
 #[test]
 fn a_live_game_waits_while_paused_and_goes_one_move_for_a_step() {
-    let mut frames = Vec::new();
+    let mut moves = Vec::new();
     let mut player = champion(1).build().unwrap();
     let watch = |frame: &Frame| {
-        frames.push(frame.clone());
-        frames.len() < 4
+        moves.push((frame.position, frame.decision.cloned()));
+        moves.len() < 4
     };
     play_game(&mut player, 1, start(), watch).unwrap();
+    let frames = Vec::from_iter(moves.iter().map(|(position, decision)| Frame {
+        position: *position,
+        decision: decision.as_ref(),
+        ..Frame::default()
+    }));
 
     let mut viewer = Viewer::live("run".into(), Pace::default());
     for frame in &frames[..2] {

@@ -80,8 +80,8 @@ impl Viewer {
     }
 
     pub fn add(&mut self, frame: &Frame) {
-        if let Some(last) = self.snapshots.last_mut() {
-            *last = Snapshot::decided(last.position, &frame.decision);
+        if let (Some(last), Some(decision)) = (self.snapshots.last_mut(), frame.decision) {
+            *last = Snapshot::decided(last.position, decision);
         }
         self.snapshots.push(Snapshot::new(frame.position, None));
     }
