@@ -27,6 +27,7 @@ pub enum Axis<'title> {
     Linear(&'title str),
     Logarithmic(&'title str),
     /// Only whole numbers get a label.
+    #[cfg_attr(not(feature = "tune"), expect(dead_code))]
     Counted(&'title str),
 }
 

@@ -52,7 +52,7 @@ impl Evaluation<'_> {
     }
 }
 
-struct Game {
+struct TestGame {
     board: Bits,
     /// 4s that came as new tiles, and so scored nothing.
     fours: u64,
@@ -60,7 +60,7 @@ struct Game {
     predictions: Vec<Logit>,
 }
 
-impl Game {
+impl TestGame {
     fn new(random: &mut Random) -> Self {
         let board = random.first_tile();
         Self {
@@ -97,11 +97,11 @@ impl Kernel for Task<'_> {
     fn run<L: Lanes>(mut self, lanes: L) -> Results {
         let horizon = self.network.shape().horizon;
         let mut results = Results::default();
-        let mut playing: Vec<Game> = Vec::new();
+        let mut playing: Vec<TestGame> = Vec::new();
         let mut replies = Replies::new(FIRST_CELL_ROW);
         while results.scores.len() < self.games {
             while playing.len() < GAMES.min(self.games - results.scores.len()) {
-                playing.push(Game::new(&mut self.random));
+                playing.push(TestGame::new(&mut self.random));
             }
             let mut positions = [0; GAMES];
             for (position, game) in positions.iter_mut().zip(&mut playing) {

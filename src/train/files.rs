@@ -10,13 +10,13 @@ use crate::learned::weights::{FORMAT, Head, checksum_of, network_of};
 use crate::simd::Simd;
 use std::path::Path;
 
-pub struct Files {
+pub struct TrainingFiles {
     weights: OutputFile,
     checkpoint: OutputFile,
     is_forced: bool,
 }
 
-impl Files {
+impl TrainingFiles {
     /// The checkpoint lies beside the weights.
     pub fn claim(weights: &Path, outputs: &mut Outputs) -> Result<Self> {
         // `--force` is the usual way to train anew, so here it must not reach as far as elsewhere.

@@ -1,7 +1,7 @@
 //! From a strategy's text to its tested weights.
 
 use super::Band;
-use super::files::Files;
+use super::files::TrainingFiles;
 use super::run::{Goal, Point, Run};
 use super::starts::{Starts, open_weights};
 use super::trainer::{Config, Trainer};
@@ -149,7 +149,7 @@ pub fn train(
         );
     };
     outputs.add_inputs([sources.inputs(), options.starts.clone()].concat());
-    let mut files = Files::claim(weights, outputs)?;
+    let mut files = TrainingFiles::claim(weights, outputs)?;
     let four_chance = options
         .search
         .four_chance
@@ -215,7 +215,7 @@ impl Options {
 
 /// A new run, or the one in the checkpoint.
 fn open_run(
-    files: &Files,
+    files: &TrainingFiles,
     learned: &Learned,
     four_chance: f64,
     options: &Options,

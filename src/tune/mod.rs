@@ -26,7 +26,7 @@ use crate::text::thousands;
 use crate::work::Host;
 use checkpoint::Setup;
 use executor::Executor;
-use output::Files;
+use output::TuningFiles;
 use serde::{Deserialize, Serialize, Serializer};
 use serde_json::{Map, Value, json};
 use std::path::PathBuf;
@@ -134,7 +134,7 @@ pub fn tune(
     ensure!(options.step > 0.0, InvalidSetting, "--step must be above 0");
     let strategy = &player.strategy;
     outputs.add_inputs(strategy.inputs());
-    let mut files = Files::claim(outputs, destination, strategy.sources(), options.resume)?;
+    let mut files = TuningFiles::claim(outputs, destination, strategy.sources(), options.resume)?;
     // The candidates' texts hold the overrides.
     let settings = Settings::new(player.options, options.game, &[]);
     let executor = Executor::new(player, &settings, options.launcher, host)?;

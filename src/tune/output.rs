@@ -4,7 +4,7 @@ use super::checkpoint::{Checkpoint, Setup, Stored};
 use super::imports;
 use super::subject::Subject;
 use crate::error::{Context, Result, ensure};
-use crate::files::{Disk, Files as _, Kind, OutputFile, Outputs, WAY_OUT, is_same_file};
+use crate::files::{Disk, Files, Kind, OutputFile, Outputs, WAY_OUT, is_same_file};
 use crate::source::Sources;
 use crate::text;
 use crate::text::hash;
@@ -34,7 +34,7 @@ impl Destination {
     }
 }
 
-pub struct Files {
+pub struct TuningFiles {
     strategy: OutputFile,
     is_in_place: bool,
     /// The hash of the text that is in the strategy's place now.
@@ -43,7 +43,7 @@ pub struct Files {
     resumed: Option<Checkpoint<Stored>>,
 }
 
-impl Files {
+impl TuningFiles {
     /// Without `--force`, another strategy is replaced only if tuning wrote it, and it is unchanged.
     pub fn claim(
         outputs: &mut Outputs,

@@ -3,7 +3,7 @@
 use super::Generation;
 use super::checkpoint::Checkpoint;
 use super::executor::{Executor, Job};
-use super::output::Files;
+use super::output::TuningFiles;
 use super::subject::Subject;
 use crate::error::Result;
 use crate::lab::Tally;
@@ -33,13 +33,13 @@ pub struct Tuner<'a> {
 /// The checkpoint, and when to write it.
 pub struct Saver {
     pub checkpoint: Checkpoint,
-    pub files: Files,
+    pub files: TuningFiles,
     saved: Instant,
     time_to_save: Duration,
 }
 
 impl Saver {
-    pub fn new(checkpoint: Checkpoint, files: Files) -> Self {
+    pub fn new(checkpoint: Checkpoint, files: TuningFiles) -> Self {
         Self {
             checkpoint,
             files,
