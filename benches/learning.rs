@@ -1,20 +1,23 @@
 //! How fast a learned component plays and trains: `cargo bench --bench learning`.
 //!
+//! With `-- PATH/TO/augur`, it also runs beside another build, such as the last release.
 //! Each figure is a ratio of two commands that take turns, and is the median over the rounds.
 
 mod common;
 
 use anyhow::{Context, Result, ensure};
-use common::{Targets, median};
+use common::{Targets, median, timed};
 use serde_json::Value;
+use std::fs;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
 const ROUNDS: usize = 5;
+const OURS: &str = env!("CARGO_BIN_EXE_augur");
 
 /// What the command prints.
-fn augur(folder: &Path, arguments: &str) -> Result<String> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_augur"));
+fn augur(program: &Path, folder: &Path, arguments: &str) -> Result<String> {
+    let mut command = Command::new(program);
     let output = command
         .current_dir(folder)
         .args(arguments.split(' '))
@@ -24,9 +27,12 @@ fn augur(folder: &Path, arguments: &str) -> Result<String> {
 }
 
 /// A number in the one line of JSON that the command prints.
-fn field(folder: &Path, arguments: &str, name: &str) -> Result<f64> {
-    let line: Value =
-        serde_json::from_str(&augur(folder, &format!("{arguments} --json --quiet"))?)?;
+fn field(program: &Path, folder: &Path, arguments: &str, name: &str) -> Result<f64> {
+    let line: Value = serde_json::from_str(&augur(
+        program,
+        folder,
+        &format!("{arguments} --json --quiet"),
+    )?)?;
     line[name]
         .as_f64()
         .with_context(|| format!("no `{name}` in {line}"))
@@ -41,10 +47,11 @@ fn main() -> Result<ExitCode> {
     let mut targets = Targets::default();
     let folder = tempfile::tempdir()?;
     let folder = folder.path();
+    let ours = Path::new(OURS);
 
     let speed = |player: &str| {
         let arguments = format!("bench {player} --games 1 --max-moves 10000 --threads 1");
-        field(folder, &arguments, "moves_per_second")
+        field(ours, folder, &arguments, "moves_per_second")
     };
     let ratio = over_rounds(|| Ok(speed("champion --depth 7")? / speed("learner --depth 3")?))?;
     targets.at_most(
@@ -53,13 +60,66 @@ fn main() -> Result<ExitCode> {
         0.5,
     );
 
-    augur(folder, "new --learned net")?;
+    augur(ours, folder, "new --learned net")?;
     let seconds = |threads: usize| {
         let arguments =
             format!("train net.strat --force --moves 5e6 --test-games 1 --threads {threads}");
-        field(folder, &arguments, "seconds")
+        field(ours, folder, &arguments, "seconds")
     };
     let ratio = over_rounds(|| Ok(seconds(1)? / seconds(2)?))?;
     targets.at_least("speed of training on two threads, over one", ratio, 1.7);
+
+    if let [baseline] = &common::arguments()[..] {
+        beside(&fs::canonicalize(baseline)?, folder, &mut targets)?;
+    }
     Ok(targets.exit_code())
+}
+
+/// Both builds play the same games, with one weights file. Each loads its own `learner`.
+fn beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
+    let ours = Path::new(OURS);
+    fs::write(
+        folder.join("same.weights"),
+        augur_2048_weights_learner::FILE,
+    )?;
+    fs::write(
+        folder.join("same.strat"),
+        "SEARCH { pruning: tile_sum\n loss: 0 }\nCOMPONENT learned { weights: \"same.weights\"\n width: 128 }",
+    )?;
+    for (depth, games, moves, target) in [
+        (1, 200, 1000, 2.0),
+        (3, 30, 1000, 1.5),
+        (5, 3, 1000, 2.5),
+        (7, 1, 500, 2.5),
+    ] {
+        let arguments = format!(
+            "bench same.strat --depth {depth} --games {games} --max-moves {moves} --board dcb0000000001000 --threads 1"
+        );
+        let both = |name: &str| -> Result<[f64; 2]> {
+            Ok([
+                field(baseline, folder, &arguments, name)?,
+                field(ours, folder, &arguments, name)?,
+            ])
+        };
+        // Games that are lost can end a move apart, where the builds break ties differently.
+        let [theirs, own] = both("median")?;
+        ensure!(
+            (own / theirs - 1.0).abs() < 0.01,
+            "the builds play different games"
+        );
+        let ratio = over_rounds(|| both("moves_per_second").map(|[theirs, own]| own / theirs))?;
+        targets.at_least(
+            &format!("speed at depth {depth}, over the baseline's"),
+            ratio,
+            target,
+        );
+    }
+
+    let loading = |program: &Path| {
+        let (result, seconds) = timed(|| augur(program, folder, "eval learner 1100000000000000"));
+        result.map(|_| seconds)
+    };
+    let ratio = over_rounds(|| Ok(loading(ours)? / loading(baseline)?))?;
+    targets.at_most("time to load learner, over the baseline's", ratio, 2.0);
+    Ok(())
 }
