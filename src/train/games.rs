@@ -6,7 +6,7 @@
 use super::random::Random;
 use super::replies::{Replies, Reply};
 use super::stages::{STAGES, Stages, can_start, stage_of};
-use super::vary::varied;
+use super::vary::{in_a_main_formation, varied};
 use crate::game::bitboard::{Bits, unpack};
 use serde::{Deserialize, Serialize};
 use std::array;
@@ -18,10 +18,8 @@ pub const GAMES: usize = 8;
 pub const CANDIDATES: usize = 8;
 /// The share of all moves that detours make.
 const DETOUR_SHARE: f32 = 1.0 / 3.0;
-/// Errors on detours are several times as large as in self-play. In full, they would blur the small
-/// differences that decide its moves.
-const DETOUR_WEIGHT: f32 = 0.25;
-/// The share of detours that start from the user's positions, if there are any.
+/// The share of detours that start from the user's positions or, if there are none, from the main
+/// formations.
 const GIVEN_SHARE: f32 = 0.7;
 /// The share of detours that start with any move, and not with the best. A move that the network
 /// underrates would otherwise never be tried.
@@ -40,7 +38,7 @@ pub struct Episode {
     last_stage: usize,
     /// A detour adds no boards to the stages, and ends soon after its outcome is clear.
     #[serde(default)]
-    is_detour: bool,
+    pub is_detour: bool,
     #[serde(default)]
     pub is_safe: bool,
 }
@@ -57,12 +55,6 @@ impl Episode {
             is_detour: false,
             is_safe: false,
         }
-    }
-
-    /// How much its errors count.
-    #[inline(always)]
-    pub fn weight(&self) -> f32 {
-        if self.is_detour { DETOUR_WEIGHT } else { 1.0 }
     }
 
     fn stage(&self) -> usize {
@@ -152,10 +144,12 @@ impl Games {
 
     /// Positions from which a detour could start: some of `starts`, or variations of current games.
     pub fn candidates(&self, starts: &[Bits], random: &mut Random) -> [Bits; CANDIDATES] {
-        if !starts.is_empty() && random.fraction() < GIVEN_SHARE {
-            return array::from_fn(|_| random.one_of(starts));
-        }
-        array::from_fn(|_| varied(random.one_of(&self.episodes).board, random))
+        let vary = match random.fraction() < GIVEN_SHARE {
+            true if !starts.is_empty() => return array::from_fn(|_| random.one_of(starts)),
+            true => in_a_main_formation,
+            false => varied,
+        };
+        array::from_fn(|_| vary(random.one_of(&self.episodes).board, random))
     }
 
     /// Starts a detour with a move from one of the candidates, which `replies` has valued. If none

@@ -20,6 +20,9 @@ pub struct Phase {
     pub averages: bool,
     /// How much of a target comes from the next board's target, and not from its value.
     pub lambda: f32,
+    /// How much an error on a detour counts. In a trained network those errors are several times as
+    /// large as the others, and in full they would blur the small differences that decide its moves.
+    pub detour_weight: f32,
     /// Errors below this are learned from only by chance.
     pub small_error: f32,
 }
@@ -39,6 +42,7 @@ impl Phase {
             learning_rate: learning_rate as f32,
             averages,
             lambda: if averages { 0.0 } else { 0.5 },
+            detour_weight: if averages { 0.25 } else { 1.0 },
             small_error: if averages { 0.005 } else { 0.02 },
         }
     }

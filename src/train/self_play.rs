@@ -18,8 +18,7 @@ const MOST_POSITIONS: usize = GAMES * (MOST_TWOS + 1);
 pub struct Turn {
     /// The boards before the new tile.
     pub boards: [Bits; GAMES],
-    /// How much each board's error counts.
-    pub weights: [f32; GAMES],
+    pub is_detour: [bool; GAMES],
     /// The mean over several new tiles of the best move's value, or 1 where there is no move.
     pub expected: [f32; GAMES],
     /// The value of the next turn's board, if the game went on to it.
@@ -60,7 +59,7 @@ impl SelfPlay<'_> {
         let mut count = 0;
         for (game, sample) in samples.iter_mut().enumerate() {
             turn.boards[game] = self.games.episodes[game].board;
-            turn.weights[game] = self.games.episodes[game].weight();
+            turn.is_detour[game] = self.games.episodes[game].is_detour;
             *sample = self.sample(game, &mut positions, count);
             count += sample.twos + 1;
         }

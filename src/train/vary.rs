@@ -6,13 +6,20 @@ use crate::game::bitboard::{Bits, ROWS, pack, unpack};
 use std::cmp::Reverse;
 
 /// The cells of the largest tiles, in formations that players use.
+const EDGE_AND_BACK: [usize; 6] = [0, 1, 2, 3, 7, 6];
+const EDGE_BY_ROWS: [usize; 6] = [0, 1, 2, 3, 4, 5];
+const BLOCK_AND_BACK: [usize; 6] = [0, 1, 2, 6, 5, 4];
+const BLOCK_BY_ROWS: [usize; 6] = [0, 1, 2, 4, 5, 6];
+const TRIANGLE: [usize; 6] = [0, 1, 4, 2, 5, 8];
 const FORMATIONS: [[usize; 6]; 5] = [
-    [0, 1, 2, 3, 7, 6], // An edge, and back along the next row.
-    [0, 1, 2, 3, 4, 5], // An edge, and on from the start of the next row.
-    [0, 1, 2, 6, 5, 4], // A block, there and back.
-    [0, 1, 2, 4, 5, 6], // A block, row by row.
-    [0, 1, 4, 2, 5, 8], // A triangle.
+    EDGE_AND_BACK,
+    EDGE_BY_ROWS,
+    BLOCK_AND_BACK,
+    BLOCK_BY_ROWS,
+    TRIANGLE,
 ];
+/// Those that strong players keep for a whole game.
+const MAIN_FORMATIONS: [[usize; 6]; 3] = [EDGE_AND_BACK, BLOCK_AND_BACK, BLOCK_BY_ROWS];
 /// Tiles of this rank or more are the big ones, which make a formation.
 const BIG: u8 = 7;
 /// Random play makes up to this many moves.
@@ -21,17 +28,23 @@ const MOST_RANDOM_MOVES: usize = 48;
 /// A position with the tiles of `board`, which follows a move, and some new ones.
 pub fn varied(board: Bits, random: &mut Random) -> Bits {
     match random.below(4) {
-        0 => {
-            let formation = random.one_of(&FORMATIONS);
-            let board = in_formation(board, &formation);
-            random.spawn(board).0
-        }
+        0 => in_one_of(&FORMATIONS, board, random),
         1 => {
             let board = with_big_tile_moved(board, random);
             random.spawn(board).0
         }
         _ => after_random_play(board, random),
     }
+}
+
+/// The same, with the big tiles along an edge or in a block.
+pub fn in_a_main_formation(board: Bits, random: &mut Random) -> Bits {
+    in_one_of(&MAIN_FORMATIONS, board, random)
+}
+
+fn in_one_of(formations: &[[usize; 6]], board: Bits, random: &mut Random) -> Bits {
+    let board = in_formation(board, &random.one_of(formations));
+    random.spawn(board).0
 }
 
 /// Swaps the big tiles onto `cells`, the largest first.

@@ -133,11 +133,12 @@ impl Round<'_> {
         for (game, (logit, sums)) in logits.iter_mut().zip(&mut *sums).enumerate() {
             *logit = lookup.logit(lanes, network, game, |plane, sum| sums[plane] = sum);
         }
+        let weights = [1.0, self.settings.phase.detour_weight];
         let mut errors = [0.0; GAMES];
         for (game, error) in errors.iter_mut().enumerate() {
             let missed_by = targets[game] - logits[game].death() as f32;
             // A correction can take a target a little past what a chance can be.
-            *error = turn.weights[game] * missed_by.clamp(-1.0, 1.0);
+            *error = weights[usize::from(turn.is_detour[game])] * missed_by.clamp(-1.0, 1.0);
         }
 
         // Most errors are tiny. Such a one is dropped, or else raised to `small_error`, at odds that
