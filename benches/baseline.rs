@@ -57,7 +57,7 @@ fn take_turns(programs: [&str; 2], file: &Path, threads: &str) -> Result<[f64; 2
             "one build left out a board"
         );
         for (theirs, ours) in answers[0].iter().zip(&answers[1]) {
-            if theirs["values"] != ours["values"] || theirs["nodes"] != ours["nodes"] {
+            if !have_same_values(theirs, ours) || theirs["nodes"] != ours["nodes"] {
                 bail!("the builds disagree:\n{theirs}\n{ours}");
             }
         }
@@ -69,6 +69,16 @@ fn take_turns(programs: [&str; 2], file: &Path, threads: &str) -> Result<[f64; 2
         }
     }
     Ok(quickest.map(|times| times.iter().sum()))
+}
+
+/// Builds that compute powers with different libraries differ in the last digits.
+fn have_same_values(theirs: &Value, ours: &Value) -> bool {
+    ["up", "right", "down", "left"].into_iter().all(|name| {
+        match [theirs, ours].map(|answer| answer["values"][name].as_f64()) {
+            [Some(theirs), Some(ours)] => (theirs - ours).abs() <= 1e-12 * theirs.abs(),
+            [theirs, ours] => theirs == ours,
+        }
+    })
 }
 
 fn hint(program: &str, file: &Path, threads: &str) -> Result<Vec<Value>> {
