@@ -107,7 +107,7 @@ pub fn pack(board: Board) -> Bits {
 }
 
 /// Packs a board whose tiles add up to less than 65536, so that moves on the bitboard are exact.
-#[inline]
+#[inline(always)]
 pub fn pack_exactly(board: Board) -> Option<Bits> {
     // Adding 4 carries a rank of 12 or more into the fifth bit. Sixteen smaller tiles always fit.
     let raised = u128::from_le_bytes(board.0) + u128::from_le_bytes([4; 16]);

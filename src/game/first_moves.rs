@@ -13,12 +13,15 @@ pub struct FirstMoves {
     pub afterstates: [Bits; 4],
     /// By `Direction`.
     pub is_legal: [bool; 4],
+    /// The tiles add up to less than 65536, so no first move can build one.
+    has_small_sum: bool,
 }
 
 impl FirstMoves {
     #[inline(always)]
     pub fn of(board: Board) -> Self {
-        let (afterstates, is_legal) = match bitboard::pack_exactly(board) {
+        let packed = bitboard::pack_exactly(board);
+        let (afterstates, is_legal) = match packed {
             Some(bits) => {
                 let afterstates = ROWS.slides(bits);
                 (afterstates, afterstates.map(|after| after != bits))
@@ -29,13 +32,15 @@ impl FirstMoves {
             position: board,
             afterstates: copy_over_illegal(afterstates, is_legal),
             is_legal,
+            has_small_sum: packed.is_some(),
         }
     }
 
     /// Whether bitboards can hold every board of a search to this depth.
     #[inline]
     pub fn fit_bitboards(&self, depth: u32) -> bool {
-        bitboard::is_exact_for(self.position, depth.div_ceil(2))
+        (depth == 1 && self.has_small_sum)
+            || bitboard::is_exact_for(self.position, depth.div_ceil(2))
     }
 
     /// As `afterstates`, with their true ranks.
