@@ -14,7 +14,7 @@ pub struct FirstMoves {
     /// By `Direction`.
     pub is_legal: [bool; 4],
     /// The tiles add up to less than 65536, so no first move can build one.
-    has_small_sum: bool,
+    pub has_small_sum: bool,
 }
 
 impl FirstMoves {

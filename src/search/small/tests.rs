@@ -134,6 +134,7 @@ fn exactly_the_legal_replies_are_scored() {
             position: Board::default(),
             afterstates: [afterstate; 4],
             is_legal: [false, true, true, false],
+            has_small_sum: true,
         };
         for (simd, name, method) in each_way() {
             let scored = scored_boards(&mut Small::with_method(rules, simd, method), &moves);
