@@ -6,21 +6,19 @@
 
 use super::image::{FILLER, halves, standard_images, views};
 use super::logit::Logit;
-use super::lookup::add_row;
+use super::lookup::{add_patterns, add_row};
 use super::network::{FIRST_CELL_ROW, NO_ROW, Network, Row};
 use super::recent;
 use super::shape::{MAX_PATTERNS, Pattern, Shape};
 use super::vector::{self, Kernel, Lanes};
 use crate::game::bitboard::{Bits, CELL_BITS, empties, rank_at};
-use crate::simd::{Simd, prefetch_pair};
+use crate::simd::Simd;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Boards that are looked up together, so that their cache misses overlap.
 const BATCH: usize = 16;
 /// Enough for a move with no search, which should not pay for a whole batch.
 const SMALL_BATCH: usize = 4;
-/// How many boards ahead of the one being added up the rows are fetched.
-const PREFETCH_AHEAD: usize = 2;
 /// The rank that patterns see in place of a wall's.
 const WALL: usize = 15;
 
@@ -115,13 +113,8 @@ impl FoldedNetwork {
     ) -> i32 {
         let vectors = &self.network.vectors()[first_plane..];
         let mut sums = [lanes.zero(); P];
-        let ahead = (board + PREFETCH_AHEAD).min(N - 1);
-        for rows in &terms.rows[..self.network.gatherers().len()] {
-            for plane in 0..P {
-                prefetch_pair(vectors, rows[ahead] as usize * planes + plane);
-            }
-            add_row(lanes, &mut sums, vectors, rows[board] as usize * planes);
-        }
+        let pattern_rows = &terms.rows[..self.network.gatherers().len()];
+        add_patterns(lanes, &mut sums, vectors, planes, pattern_rows, board);
         let mut cells = terms.cells[board];
         while cells != 0 {
             let cell = cells.trailing_zeros() as usize / 4;

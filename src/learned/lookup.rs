@@ -120,14 +120,29 @@ impl<const N: usize> Lookup<N> {
         for rows in &self.rows[..16] {
             add_row(lanes, &mut sums, vectors, rows[board] as usize * planes);
         }
-        let ahead = (board + PREFETCH_AHEAD).min(N - 1);
-        for rows in &self.rows[16..][..network.gatherers().len()] {
-            for plane in 0..P {
-                prefetch_pair(vectors, rows[ahead] as usize * planes + plane);
-            }
-            add_row(lanes, &mut sums, vectors, rows[board] as usize * planes);
-        }
+        let pattern_rows = &self.rows[16..][..network.gatherers().len()];
+        add_patterns(lanes, &mut sums, vectors, planes, pattern_rows, board);
         sums
+    }
+}
+
+/// Adds one board's row of each pattern, and fetches those of a later board. `pattern_rows` is by
+/// pattern, then by board.
+#[inline(always)]
+pub(super) fn add_patterns<L: Lanes, const N: usize, const P: usize>(
+    lanes: L,
+    sums: &mut [L::Sum; P],
+    vectors: &[Vector],
+    planes: usize,
+    pattern_rows: &[[Row; N]],
+    board: usize,
+) {
+    let ahead = (board + PREFETCH_AHEAD).min(N - 1);
+    for rows in pattern_rows {
+        for plane in 0..P {
+            prefetch_pair(vectors, rows[ahead] as usize * planes + plane);
+        }
+        add_row(lanes, sums, vectors, rows[board] as usize * planes);
     }
 }
 
