@@ -6,7 +6,9 @@ mod common;
 mod plain;
 
 use anyhow::{Result, ensure};
-use augur::play::{Chooser, GameSettings, Pruning, SearchOptions, play_game};
+use augur::Host;
+use augur::lab::{Entrant, Games, play_games};
+use augur::play::{Chooser, Pruning, SearchOptions};
 use augur::unstable::{pack, unpack};
 use common::{Targets, builder, text_of, timed};
 use plain::Plain;
@@ -16,7 +18,7 @@ use std::process::ExitCode;
 const TURNS: u64 = 8;
 
 /// The depth, the games in a turn, and the least ratio of augur's speed to the recursion's.
-const CASES: [(u32, u64, f64); 3] = [(1, 1000, 0.4), (3, 20, 1.4), (5, 1, 3.0)];
+const CASES: [(u32, u64, f64); 3] = [(1, 2000, 1.0), (3, 20, 1.4), (5, 1, 3.0)];
 
 fn main() -> Result<ExitCode> {
     let mut targets = Targets::default();
@@ -40,19 +42,26 @@ fn main() -> Result<ExitCode> {
                 .expect("it has a legal move");
             pack(after)
         };
-        let mut player = builder.build()?;
-        // The commands hold a player in this form, so it is the one to time.
-        let player: &mut dyn Chooser = std::hint::black_box(&mut player);
-        let mut play = |seed| {
-            let record = play_game(player, seed, GameSettings::default(), |_| true)?;
-            Ok(record.result.moves)
+        let entrant = Entrant::from(builder.prepare(&mut ())?);
+        // As the commands do, with a record of each game.
+        let play = |first_seed: u64| -> Result<u64> {
+            let games = Games {
+                first_seed,
+                ..Games::new(games)
+            };
+            let mut moves = 0;
+            play_games(&entrant, games, &mut Host::default(), |record| {
+                moves += record.result.moves;
+                Ok(())
+            })?;
+            Ok(moves)
         };
         let mut moves = 0;
         let mut our_seconds = 0.0;
         let mut plain_seconds = 0.0;
         for turn in 0..TURNS {
             let seeds = || turn * games..(turn + 1) * games;
-            let (our_moves, seconds) = timed(|| seeds().map(&mut play).sum::<Result<u64>>());
+            let (our_moves, seconds) = timed(|| play(turn * games));
             our_seconds += seconds;
             let (plain_moves, seconds) = timed(|| {
                 seeds()

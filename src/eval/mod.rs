@@ -69,6 +69,11 @@ impl Evaluator {
         Scorer::new(self, self.wide(), position, Some(fault))
     }
 
+    /// Whether any component has a `when`. If none has, one scorer serves all positions.
+    pub fn has_conditions(&self) -> bool {
+        !self.packed.conditions.is_empty()
+    }
+
     /// Compiles now what `wide_scorer` would for this position.
     pub fn prepare_wide(&self, position: Board) {
         self.wide().prepare(|| [position]);

@@ -185,6 +185,14 @@ pub fn empties(bits: Bits) -> Bits {
     !(pairs | pairs >> 1) & CELL_BITS
 }
 
+/// Whether any move is legal, on a board with at most one 32768.
+#[inline(always)]
+pub fn has_move(bits: Bits) -> bool {
+    let equal_to_right = empties(bits ^ bits >> 4) & 0x0111_0111_0111_0111;
+    let equal_to_below = empties(bits ^ bits >> 16) & 0x0000_1111_1111_1111;
+    (bits != 0) & (empties(bits) | equal_to_right | equal_to_below != 0)
+}
+
 /// The number of empty cells of a board that has a tile.
 #[inline(always)]
 pub fn count_empty(bits: Bits) -> usize {

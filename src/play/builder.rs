@@ -1,5 +1,7 @@
 //! Who plays: a strategy with its settings, from which any number of players are built.
 
+use super::batch::POSITIONS;
+use super::player::can_batch;
 use super::{Decision, Player, SearchOptions};
 use crate::error::{Result, check_range, ensure};
 use crate::eval::Evaluator;
@@ -151,7 +153,18 @@ impl PlayerBuilder {
     /// Those of [`build`](Self::build) and of [`Player::choose`], or
     /// [`Cancelled`](crate::ErrorKind::Cancelled).
     pub fn choose_all(&self, boards: &[Board], host: &mut Host) -> Result<Vec<Decision>> {
-        self.map(boards, host, |player, &board| player.choose(board))
+        let builder = self.hosted(host)?;
+        let at_once = builder.positions_at_once();
+        builder.map_batches(boards, at_once, host, Player::choose_each)
+    }
+
+    /// How many positions its players value together. It must be prepared.
+    pub(crate) fn positions_at_once(&self) -> usize {
+        let search = self.options.applied_to(&self.strategy.model().search);
+        match &self.prepared {
+            Some(prepared) if can_batch(&search, prepared) => POSITIONS,
+            _ => 1,
+        }
     }
 
     /// The same settings for another strategy.
@@ -182,11 +195,26 @@ impl PlayerBuilder {
         host: &mut Host,
         answer: impl Fn(&mut Player, &Item) -> Result<Answer> + Sync,
     ) -> Result<Vec<Answer>> {
-        let builder = self.hosted(host)?;
+        let one_by_one = |player: &mut Player, items: &[Item], answers: &mut Vec<Answer>| {
+            answers.push(answer(player, &items[0])?);
+            Ok(())
+        };
+        self.hosted(host)?.map_batches(items, 1, host, one_by_one)
+    }
+
+    /// As `map`, for a builder that is hosted. `answer` gets up to `at_once` items, and appends
+    /// their results.
+    fn map_batches<Item: Sync, Answer: Send>(
+        &self,
+        items: &[Item],
+        at_once: usize,
+        host: &mut Host,
+        answer: impl Fn(&mut Player, &[Item], &mut Vec<Answer>) -> Result<()> + Sync,
+    ) -> Result<Vec<Answer>> {
         let threads = host.threads.min(items.len()).max(1);
-        let players = (0..threads).map(|_| builder.build_after(None));
+        let players = (0..threads).map(|_| self.build_after(None));
         // Short enough to share the work evenly and to show progress, and long enough to be cheap.
-        let length = (items.len() / (256 * threads)).clamp(1, 1024);
+        let length = (items.len() / (256 * threads)).clamp(at_once, 1024);
         let mut parts: Vec<Vec<Answer>> = items.chunks(length).map(|_| Vec::new()).collect();
         let cancel = &host.cancel;
         host.observer.started(items.len() as u64);
@@ -195,8 +223,9 @@ impl PlayerBuilder {
             items.chunks(length).zip(&mut parts),
             cancel,
             |player, (items, answers), _| {
-                for item in items.iter().take_while(|_| !cancel.is_cancelled()) {
-                    answers.push(answer(player, item)?);
+                answers.reserve_exact(items.len());
+                for batch in items.chunks(at_once).take_while(|_| !cancel.is_cancelled()) {
+                    answer(player, batch, answers)?;
                 }
                 Ok(answers.len())
             },
@@ -210,7 +239,9 @@ impl PlayerBuilder {
             Cancelled,
             "the search was cancelled"
         );
-        Ok(parts.into_iter().flatten().collect())
+        let mut answers = Vec::with_capacity(items.len());
+        parts.into_iter().for_each(|part| answers.extend(part));
+        Ok(answers)
     }
 
     fn prepared(&self, observer: &mut dyn Observer) -> Result<Prepared> {

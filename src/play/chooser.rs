@@ -13,6 +13,27 @@ pub trait Chooser {
     /// The move to play on a board that has a legal one. No move ends the game as interrupted.
     fn next_move(&mut self, board: Board) -> Result<Decision>;
 
+    /// How many games it likes to play at once. Above 1, the [lab](crate::lab) steps up to that many
+    /// together, and calls [`next_moves`](Self::next_moves) in place of the two methods above.
+    fn games_at_once(&self) -> usize {
+        1
+    }
+
+    /// Appends a decision for each board, as [`next_move`](Self::next_move) gives it. Each board is
+    /// from another game, whose seed is in the same place of `seeds`.
+    fn next_moves(
+        &mut self,
+        boards: &[Board],
+        seeds: &[u64],
+        decisions: &mut Vec<Decision>,
+    ) -> Result<()> {
+        let _ = seeds;
+        for &board in boards {
+            decisions.push(self.next_move(board)?);
+        }
+        Ok(())
+    }
+
     /// Whether the game is to end as interrupted. The last decision is then not played.
     fn is_cancelled(&self) -> bool {
         false

@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::game::bitboard::{self, Bits, ROWS};
 use crate::game::{
-    Board, Dice, Direction, FOUR_CHANCE, Limits, Position, Spawn, Step, illegal_move,
+    Board, Dice, Direction, End, FOUR_CHANCE, Limits, Position, Spawn, Step, illegal_move,
 };
 use serde::{Deserialize, Serialize};
 
@@ -69,9 +69,20 @@ pub trait Environment {
 /// tiles after the same moves, so keeping one is a way to undo.
 #[derive(Clone, Debug)]
 pub struct Game {
-    position: Position,
+    cells: Cells,
+    /// The sum of the tiles.
+    tile_sum: u32,
+    score: u64,
+    moves: u64,
     dice: Dice,
     seeding: Seeding,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Cells {
+    /// While the tiles add up to less than 65536, moves on a bitboard are exact.
+    Packed(Bits),
+    Wide(Board),
 }
 
 impl Game {
@@ -95,29 +106,48 @@ impl Game {
         let mut dice = Dice::new(seed, four_chance);
         // The opening is always drawn, so that a record need not say whether it was used.
         let opening = dice.opening();
+        let board = settings.board.unwrap_or(opening);
         Self {
-            position: Position {
-                board: settings.board.unwrap_or(opening),
-                ..Position::default()
-            },
+            cells: bitboard::pack_exactly(board).map_or(Cells::Wide(board), Cells::Packed),
+            tile_sum: board.tile_sum(),
+            score: 0,
+            moves: 0,
             dice,
             seeding: Seeding { seed, four_chance },
         }
     }
 
     /// The board as it stands.
+    #[inline]
     pub fn board(&self) -> Board {
-        self.position.board
+        match self.cells {
+            Cells::Packed(bits) => bitboard::unpack(bits),
+            Cells::Wide(board) => board,
+        }
+    }
+
+    /// The board, if its tiles add up to less than 65536.
+    #[inline]
+    pub(super) fn bits(&self) -> Option<Bits> {
+        match self.cells {
+            Cells::Packed(bits) => Some(bits),
+            Cells::Wide(_) => None,
+        }
+    }
+
+    /// The one that fixes its new tiles.
+    pub fn seed(&self) -> u64 {
+        self.seeding.seed
     }
 
     /// The sum of all tiles that merges have made.
     pub fn score(&self) -> u64 {
-        self.position.score
+        self.score
     }
 
     /// How many moves have been made.
     pub fn moves(&self) -> u64 {
-        self.position.moves
+        self.moves
     }
 
     /// Makes a move, and adds a new tile.
@@ -132,51 +162,75 @@ impl Game {
     /// As [`play`](Self::play), and says where the new tile fell. An illegal move gives `None`.
     #[inline(always)]
     pub fn step(&mut self, direction: Direction) -> Option<Step> {
-        let spawn = match bitboard::pack_exactly(self.position.board) {
-            Some(bits) => self.move_bitboard(bits, direction)?,
-            None => self.move_large_tiles(direction)?,
-        };
-        Some(Step::Move(direction, spawn))
+        Some(Step::Move(direction, self.make_move(direction)?))
     }
 
     #[inline(always)]
-    fn move_bitboard(&mut self, bits: Bits, direction: Direction) -> Option<Spawn> {
+    pub(super) fn make_move(&mut self, direction: Direction) -> Option<Spawn> {
+        let (spawn, points) = match self.cells {
+            Cells::Packed(bits) => self.move_bitboard(bits, direction)?,
+            Cells::Wide(board) => self.move_large_tiles(board, direction)?,
+        };
+        self.score += u64::from(points);
+        self.moves += 1;
+        Some(spawn)
+    }
+
+    /// Gives the new tile and the points.
+    #[inline(always)]
+    fn move_bitboard(&mut self, bits: Bits, direction: Direction) -> Option<(Spawn, u32)> {
         let (after, points) = ROWS.slide(bits, direction);
         if after == bits {
             return None;
         }
         let spawn = self.dice.spawn_after_move(after);
-        let spawned = after | Bits::from(spawn.rank) << (4 * spawn.cell);
-        self.advance(bitboard::unpack(spawned), points);
-        Some(spawn)
+        self.cells = Cells::Packed(after | Bits::from(spawn.rank) << (4 * spawn.cell));
+        self.tile_sum += 1 << spawn.rank;
+        if self.tile_sum >= 1 << 16 {
+            self.cells = Cells::Wide(self.board());
+        }
+        Some((spawn, points))
     }
 
     #[cold]
-    fn move_large_tiles(&mut self, direction: Direction) -> Option<Spawn> {
-        let (after, points) = self.position.board.slide(direction)?;
+    fn move_large_tiles(&mut self, board: Board, direction: Direction) -> Option<(Spawn, u32)> {
+        let (after, points) = board.slide(direction)?;
         let spawn = self.dice.spawn(after)?;
-        self.advance(after.with(spawn), points);
-        Some(spawn)
+        self.cells = Cells::Wide(after.with(spawn));
+        self.tile_sum += 1 << spawn.rank;
+        Some((spawn, points))
     }
 
-    #[inline]
-    fn advance(&mut self, board: Board, points: u32) {
-        self.position.board = board;
-        self.position.score += u64::from(points);
-        self.position.moves += 1;
+    /// Why the game is over under these limits, if it is.
+    #[inline(always)]
+    pub(super) fn end(&self, limits: Limits) -> Option<End> {
+        // Nearly always, this shows on the bitboard that the game goes on.
+        if let Cells::Packed(bits) = self.cells
+            && bitboard::has_move(bits)
+            && limits.max_moves.is_none_or(|most| self.moves < most)
+            && limits.until_tile.is_none_or(|tile| self.tile_sum < tile)
+        {
+            return None;
+        }
+        limits.end_of(self.position())
     }
 }
 
 impl Environment for Game {
+    #[inline]
     fn position(&self) -> Position {
-        self.position
+        Position {
+            board: self.board(),
+            score: self.score,
+            moves: self.moves,
+        }
     }
 
     #[inline(always)]
     fn act(&mut self, direction: Direction) -> Result<Option<Step>> {
         match self.step(direction) {
             Some(step) => Ok(Some(step)),
-            None => Err(illegal_move(direction, self.position.board)),
+            None => Err(illegal_move(direction, self.board())),
         }
     }
 

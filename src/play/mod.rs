@@ -13,11 +13,13 @@
 //! # Ok::<(), augur::Error>(())
 //! ```
 
+mod batch;
 mod builder;
 mod chooser;
 mod floor;
 mod game;
 mod game_loop;
+mod lockstep;
 mod options;
 mod player;
 mod preference;
@@ -38,4 +40,5 @@ pub use player::Player;
 pub use record::Record;
 pub use records::Records;
 
+pub(crate) use lockstep::Lockstep;
 pub(crate) use record::{check_four_chance, check_result};

@@ -1,5 +1,8 @@
 //! Decides one position after another, by a strategy.
 
+mod many;
+
+use super::batch::{Batch, POSITIONS};
 use super::builder::{PlayerBuilder, Prepared};
 use super::floor::{is_on_floor, lifetimes_on_floor};
 use super::preference::Preference;
@@ -44,6 +47,8 @@ pub struct Player {
     /// See [`small_depth`].
     small_depth: Option<u32>,
     searcher: Searcher,
+    /// Only if positions can be scored together.
+    batch: Option<Box<Batch>>,
     memory_mb: usize,
     cancel: Cancel,
     /// Of the game being played, for `ties: random`; 0 outside a seeded game.
@@ -80,6 +85,7 @@ impl Player {
         let player = Self {
             strategy: builder.strategy.clone(),
             small_depth: small_depth(&search),
+            batch: can_batch(&search, &prepared).then(|| Batch::new(prepared.simd)),
             search,
             preference: Preference::of(model),
             evaluator: prepared.evaluator,
@@ -290,6 +296,20 @@ impl Chooser for Player {
         self.decide(board, Wanted::Move)
     }
 
+    fn games_at_once(&self) -> usize {
+        if self.batch.is_some() { POSITIONS } else { 1 }
+    }
+
+    fn next_moves(
+        &mut self,
+        boards: &[Board],
+        seeds: &[u64],
+        decisions: &mut Vec<Decision>,
+    ) -> Result<()> {
+        let seed_of = |place: usize| seeds.get(place).copied().unwrap_or(0);
+        self.decide_each(boards, seed_of, Wanted::Move, decisions)
+    }
+
     fn is_cancelled(&self) -> bool {
         self.cancel.is_cancelled()
     }
@@ -304,6 +324,14 @@ impl fmt::Debug for Player {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.debug_tuple("Player").field(&self.strategy).finish()
     }
+}
+
+/// Whether every decision is one score for each move, by the same scorer.
+pub(super) fn can_batch(search: &SearchSettings, prepared: &Prepared) -> bool {
+    small_depth(search) == Some(1)
+        && !search.orient
+        && prepared.tables.is_empty()
+        && !prepared.evaluator.has_conditions()
 }
 
 /// The depth of every search, if it is small and neither the position nor a budget has a say in it.

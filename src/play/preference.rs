@@ -26,11 +26,31 @@ impl Preference {
     /// seed serve to break a tie at random.
     #[inline(always)]
     pub fn pick(&self, values: &[Option<f64>; 4], position: Board, seed: u64) -> Option<Direction> {
-        if self.is_avoided == [false; 4] && self.ties == Ties::Order {
+        if self.is_by_order_alone() {
             self.first_best(values)
         } else {
             self.pick_by_all_rules(values, position, seed)
         }
+    }
+
+    /// Whether the best move is always played, and `order` breaks all ties.
+    #[inline(always)]
+    pub fn is_by_order_alone(&self) -> bool {
+        self.is_avoided == [false; 4] && self.ties == Ties::Order
+    }
+
+    /// The first in `order` of the moves with the highest score. An illegal one has minus infinity.
+    #[inline(always)]
+    pub fn first_highest(&self, scores: [f64; 4]) -> Direction {
+        let [mut best, others @ ..] = self.order;
+        let mut highest = scores[best as usize];
+        for direction in others {
+            let score = scores[direction as usize];
+            // No branch, because a processor cannot foresee which move wins.
+            best = select_unpredictable(score > highest, direction, best);
+            highest = if score > highest { score } else { highest };
+        }
+        best
     }
 
     fn pick_by_all_rules(

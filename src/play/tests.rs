@@ -265,3 +265,53 @@ fn a_game_that_fails_keeps_its_moves_and_who_made_them() {
         assert!(matches!(step, Step::Move(played, _) if played == direction));
     }
 }
+
+#[test]
+fn boards_in_a_batch_get_the_decisions_that_they_get_alone() {
+    let mut dice = Dice::new(26, 0.1);
+    let mut boards: Vec<Board> = (0..300)
+        .map(|at| random_board(&mut dice, 3 + at % 15))
+        .collect();
+    boards.extend(["0000000000000000", "1212212112122121", "1234234134120000"].map(board));
+    let seeds: Vec<u64> = (0..boards.len() as u64).collect();
+    for name in [
+        "random",
+        "priority",
+        "snake",
+        "any-corner",
+        "champion",
+        "learner",
+    ] {
+        let builder = Player::builder(&Strategy::shipped(name).unwrap()).depth(1);
+        let mut player = builder.clone().build().unwrap();
+        let all = builder
+            .choose_all(&boards, &mut Default::default())
+            .unwrap();
+        let mut moves = Vec::new();
+        player.next_moves(&boards, &seeds, &mut moves).unwrap();
+        for (place, &board) in boards.iter().enumerate() {
+            player.start_game(None);
+            assert_eq!(all[place], player.choose(board).unwrap(), "{name} {board}");
+            player.start_game(Some(seeds[place]));
+            assert_eq!(
+                moves[place],
+                player.next_move(board).unwrap(),
+                "{name} {board}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_batch_names_the_first_board_with_no_finite_score() {
+    let mut player = player(
+        "max_depth: 1",
+        "COMPONENT board { formula: 1 / (tile_sum - 1030) + count }",
+    );
+    let boards = ["1200000000000000", "a120000000000000", "a111000000000000"].map(board);
+    let mut decisions = Vec::new();
+    let error = player.choose_each(&boards, &mut decisions).unwrap_err();
+    assert_eq!(decisions, [player.choose(boards[0]).unwrap()]);
+    let alone = player.choose(boards[1]).unwrap_err();
+    assert_eq!(error.to_string(), alone.to_string());
+}

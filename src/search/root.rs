@@ -58,6 +58,17 @@ impl Analysis {
         Self::of_afterstates(moves, &moves.afterstates, evaluate)
     }
 
+    /// Depth 1, from the moves' scores, with minus infinity for an illegal one.
+    #[inline]
+    pub fn of_first_moves(scores: [f64; 4]) -> Self {
+        let value = |score| select_unpredictable(score > f64::NEG_INFINITY, Some(score), None);
+        Self {
+            values: scores.map(value),
+            depth: 1,
+            nodes: FIRST_NODES,
+        }
+    }
+
     #[inline(always)]
     fn of_afterstates<B>(
         moves: &FirstMoves,

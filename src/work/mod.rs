@@ -4,7 +4,7 @@ mod cancel;
 mod parallel;
 
 pub use cancel::Cancel;
-pub use parallel::in_parallel;
+pub use parallel::{Queue, in_parallel, with_queue};
 
 /// What the caller gives to a long call, such as a bench or a review.
 ///
