@@ -19,7 +19,7 @@
 //! | Choose a move, value all four, and ask why | [`Player`], [`Decision`], [`explain`] |
 //! | Play a game whose new tiles come from a seed | [`Game`], [`Player::play`], [`play`] |
 //! | Measure and compare players, your own too | [`lab`] |
-//! | Judge a game's moves | [`review`] |
+//! | Ask for the best move and its chances, or judge a game's moves | [`advice`], [`review`] |
 //! | Improve a strategy | `tune`, [`train`], [`tables`] |
 //! | Answer an editor | [`ide`] |
 //! | Supply files and threads, stop work, hear of its progress | [`files`], [`Host`], [`Cancel`], [`Observer`] |
@@ -54,6 +54,7 @@ mod lsp;
 #[cfg(feature = "cli")]
 mod tui;
 
+pub mod advice;
 pub mod check;
 pub mod explain;
 pub mod files;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct JudgeFlags {
-    /// The strategy that judges [default: champion, at depth 7]
+    /// The strategy that judges [default: the adviser]
     #[arg(long, value_name = "FILE")]
     with: Option<PathBuf>,
     #[command(flatten)]

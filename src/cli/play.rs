@@ -51,11 +51,14 @@ pub fn run(args: &Args) -> Result<()> {
         "`play` needs a terminal; `augur hint` coaches a game through a pipe"
     );
     interrupt::listen()?;
-    let player = judge.player(settings.four_chance, &mut args.judge.search.host(false))?;
+    judge.prepare(
+        Some(settings.four_chance),
+        &mut args.judge.search.host(false),
+    )?;
     let seed = args.seed.unwrap_or_else(random_seed);
     let title = format!("seed {seed}");
     let game = Game::with_settings(seed, settings);
-    let mut session = Session::new(title.clone(), game, judge.name(), player);
+    let mut session = Session::new(title.clone(), game, judge, settings.four_chance);
 
     let mut screen = watch::open_screen(false)?;
     let leaving = screen.host(&mut session);

@@ -1,6 +1,6 @@
 //! A player's answer for one board, with what a person may want beside it.
 
-use super::Why;
+use super::{Why, goal_in_words};
 use crate::error::Result;
 use crate::game::{Board, Direction, risks};
 use crate::play::{Decision, Player};
@@ -29,6 +29,8 @@ pub struct Hint {
     pub time: Duration,
     /// A number of new tiles, and by [`Direction`] each legal move's chance of dying within them.
     pub risk: Option<(u32, [Option<f64>; 4])>,
+    /// If a table decided, its goal, in words that follow "the chance of".
+    pub goal: Option<String>,
     /// What sets the best move apart.
     pub why: Option<Why>,
 }
@@ -46,10 +48,13 @@ pub fn hint(player: &mut Player, board: Board, options: HintOptions) -> Result<H
     if let Some(tiles) = options.risk_tiles {
         risk = Some((tiles, risks(board, tiles, player.search.rules.four_chance)?));
     }
+    let tables = &player.strategy.model().tables;
+    let table = decision.table.as_ref().map(|&(place, _)| &tables[place]);
     Ok(Hint {
         board,
         time,
         risk,
+        goal: table.map(goal_in_words),
         why: options.why.then(|| Why::new(player, board, &decision)),
         decision,
     })
@@ -80,7 +85,7 @@ impl Serialize for Hint {
 }
 
 /// An object with a field for each move.
-fn by_move(items: [impl Into<Value>; 4]) -> Value {
+pub(crate) fn by_move(items: [impl Into<Value>; 4]) -> Value {
     let names = Direction::ALL.map(Direction::name);
     names.into_iter().zip(items).collect()
 }

@@ -7,6 +7,7 @@
 //! | `augur hint` | [`hint`] |
 
 mod components;
+mod goal;
 mod hint;
 mod tables;
 mod terms;
@@ -17,6 +18,9 @@ pub use hint::{Hint, HintOptions, hint};
 pub use tables::{CellLimit, TableSummary};
 pub use terms::{TermCost, TermPlace};
 pub use why::Why;
+
+pub(crate) use goal::goal_in_words;
+pub(crate) use hint::by_move;
 
 use crate::lint::influence::{Sample, cell_preferences};
 use crate::load::Strategy;

@@ -12,6 +12,7 @@ mod squeeze;
 mod symmetry;
 #[cfg(test)]
 mod tests;
+mod tiles;
 pub(crate) mod wide;
 
 pub use board::{Board, MAX_RANK, face_value, rank_digit, rank_of};
@@ -23,7 +24,8 @@ pub use spawn::{FOUR_CHANCE, Spawn};
 pub(crate) use board::slide_line;
 pub(crate) use first_moves::FirstMoves;
 pub(crate) use outcome::illegal_move;
-pub(crate) use risk::lifetimes;
+pub(crate) use risk::{furthest_risk, lifetimes};
 pub(crate) use spawn::Dice;
 pub(crate) use squeeze::squeeze;
 pub(crate) use symmetry::Symmetry;
+pub(crate) use tiles::Tiles;

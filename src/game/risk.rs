@@ -1,10 +1,8 @@
 //! The exact chance of dying within a few new tiles, under the most careful play.
 
-use super::bitboard::{self, Bits, ROWS};
-use super::{Board, Spawn, wide};
+use super::{Board, Spawn, Tiles, bitboard};
 use crate::error::{Result, ensure, error};
 use std::collections::HashMap;
-use std::hash::Hash;
 
 /// The most new tiles that a risk may look ahead.
 pub const MAX_RISK_TILES: u32 = 30;
@@ -50,49 +48,13 @@ pub fn lifetimes(
     }
 }
 
-/// The rules, on either kind of board.
-trait Tiles: Copy + Eq + Hash {
-    fn count_empty(self) -> usize;
-    fn is_empty(self, cell: usize) -> bool;
-    fn spawned(self, spawn: Spawn) -> Self;
-    /// By `Direction`; `None` for an illegal move.
-    fn replies(self) -> [Option<Self>; 4];
-}
-
-impl Tiles for Board {
-    fn count_empty(self) -> usize {
-        wide::count_empty(self)
-    }
-
-    fn is_empty(self, cell: usize) -> bool {
-        self.0[cell] == 0
-    }
-
-    fn spawned(self, spawn: Spawn) -> Self {
-        self.with(spawn)
-    }
-
-    fn replies(self) -> [Option<Self>; 4] {
-        wide::slides(self).map(|after| (after != self).then_some(after))
-    }
-}
-
-impl Tiles for Bits {
-    fn count_empty(self) -> usize {
-        bitboard::count_empty(self)
-    }
-
-    fn is_empty(self, cell: usize) -> bool {
-        bitboard::rank_at(self, cell) == 0
-    }
-
-    fn spawned(self, spawn: Spawn) -> Self {
-        self | Bits::from(spawn.rank) << (4 * spawn.cell)
-    }
-
-    fn replies(self) -> [Option<Self>; 4] {
-        let slides = ROWS.slides(self);
-        slides.map(|after| (after != self).then_some(after))
+/// The risk of the board that a move left, within as many new tiles as can be worked out from
+/// `max_boards` boards.
+pub fn furthest_risk(after: Board, four_chance: f64, max_boards: usize) -> f64 {
+    if bitboard::is_exact_for(after, MAX_RISK_TILES) {
+        Search::new(four_chance, max_boards).furthest_risk(bitboard::pack(after))
+    } else {
+        Search::new(four_chance, max_boards).furthest_risk(after)
     }
 }
 
@@ -130,6 +92,12 @@ impl<T: Tiles> Search<T> {
             }
         }
         lifetimes
+    }
+
+    fn furthest_risk(&mut self, after: T) -> f64 {
+        let tiles = (2..=MAX_RISK_TILES).step_by(2);
+        let risks = tiles.map_while(|tiles| self.after_move(after, tiles));
+        risks.last().unwrap_or(0.0)
     }
 
     fn after_move(&mut self, board: T, tiles: u32) -> Option<f64> {

@@ -12,9 +12,9 @@ const LAST_MOVES: usize = 100;
 pub enum CauseOfLoss {
     /// The last position has a legal move.
     Unfinished,
-    /// The costliest of the last moves, which is a mistake or a blunder.
+    /// The costliest mistake or blunder among the last moves.
     BadPlay(Judged),
-    /// None of the last moves is.
+    /// The last moves have none.
     BadLuck {
         /// The new tile after this move raised the risk most.
         before: Judged,
@@ -26,16 +26,14 @@ pub enum CauseOfLoss {
 impl CauseOfLoss {
     pub(super) fn of(review: &Review) -> Self {
         let last_moves = &review.moves[review.moves.len().saturating_sub(LAST_MOVES)..];
-        let costliest = last_moves
-            .iter()
-            .max_by(|one, other| one.cost().total_cmp(&other.cost()));
-        let Some(&costliest) = costliest else {
-            return Self::Unfinished;
-        };
         if !review.last.board.is_lost() {
             return Self::Unfinished;
         }
-        if costliest.grade() >= Grade::Mistake {
+        let costliest = last_moves
+            .iter()
+            .filter(|one| one.grade() >= Grade::Mistake)
+            .max_by(|one, other| one.cost().total_cmp(&other.cost()));
+        if let Some(&costliest) = costliest {
             return Self::BadPlay(costliest);
         }
         let mut unluckiest = Self::Unfinished;

@@ -1,8 +1,9 @@
-//! Turns a strategy's values into costs, and judges a whole game on several threads.
+//! Who judges moves: the adviser, or a strategy whose values are turned into costs.
 
-use super::{Judged, Opinion, Review};
+use super::{Judged, Opinion, RISK_TILES, Review};
+use crate::advice::{Adviser, Assessment, HORIZON};
 use crate::error::{Result, error};
-use crate::game::{Board, Direction, Position, Step, risks};
+use crate::game::{Board, Direction, FOUR_CHANCE, Position, Step, risks};
 use crate::load::Strategy;
 use crate::play::{Player, PlayerBuilder, Record, SearchOptions};
 use crate::source::Sources;
@@ -10,15 +11,18 @@ use crate::text::depth_text;
 use crate::work::Host;
 use std::path::PathBuf;
 
-/// How many new tiles a review's risks look ahead.
-pub const RISK_TILES: u32 = 6;
-
-/// A strategy that judges moves. It turns each board as suits it, so a game may be in any corner.
+/// Judges moves. It turns each board as suits it, so a game may be in any corner.
 #[derive(Clone, Debug)]
 pub struct Judge {
-    player: PlayerBuilder,
+    kind: Kind,
     /// The one that it was given, which comes before any game's.
     four_chance: Option<f64>,
+}
+
+#[derive(Clone, Debug)]
+enum Kind {
+    Adviser(Adviser),
+    Strategy(PlayerBuilder),
 }
 
 impl Judge {
@@ -26,42 +30,95 @@ impl Judge {
     pub fn new(player: PlayerBuilder) -> Self {
         Self {
             four_chance: player.options.four_chance,
-            player: player.orient(),
+            kind: Kind::Strategy(player.orient()),
         }
     }
 
-    /// `champion` with these `overrides`, at depth 7 unless the options have a budget.
+    /// A judge whose costs are chances of lasting, as this adviser measures them.
+    pub fn adviser(adviser: Adviser) -> Self {
+        Self {
+            four_chance: adviser.stated_four_chance(),
+            kind: Kind::Adviser(adviser),
+        }
+    }
+
+    /// The adviser with these [options](Adviser::options). The `overrides` are for `learner`, which
+    /// it plays by.
     ///
     /// # Errors
     /// As for [`Strategy::new`].
     pub fn standard(options: SearchOptions, overrides: &[(String, f64)]) -> Result<Self> {
-        let strategy = Strategy::new(Sources::shipped("champion")?, overrides)?;
-        Ok(Self::new(
-            Player::builder(&strategy).options(options.or_depth(7)),
-        ))
+        let learner = Strategy::new(Sources::shipped("learner")?, overrides)?;
+        let adviser = Adviser::with_strategy(&learner)?;
+        Ok(Self::adviser(adviser.options(options)))
     }
 
-    /// Such as "champion at depth 7 (4 moves)".
+    /// "the adviser", or such as "champion at depth 7 (4 moves)".
     pub fn name(&self) -> String {
-        let name = self.player.strategy.sources().name();
-        match self.player.options.depth {
+        let Kind::Strategy(player) = &self.kind else {
+            return "the adviser".into();
+        };
+        let name = player.strategy.sources().name();
+        match player.options.depth {
             Some(depth) => format!("{name} at {}", depth_text(depth)),
             None => name.into(),
         }
     }
 
-    /// The files that its strategy was read from.
-    pub fn inputs(&self) -> Vec<PathBuf> {
-        self.player.strategy.inputs()
+    /// The number of moves that the adviser's chances are for; `None` for a strategy.
+    pub fn horizon(&self) -> Option<u32> {
+        matches!(self.kind, Kind::Adviser(_)).then_some(HORIZON)
     }
 
-    /// A player for [`Opinion::of`], in a game with this chance of a 4.
+    /// The files that its strategy was read from.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        match &self.kind {
+            Kind::Adviser(_) => Vec::new(),
+            Kind::Strategy(player) => player.strategy.inputs(),
+        }
+    }
+
+    /// Does now what is slow for a game with this chance of a 4, such as solving a strategy's
+    /// tables. The other calls do so when they must.
     ///
     /// # Errors
-    /// As for [`PlayerBuilder::build`].
-    pub fn player(&mut self, four_chance: f64, host: &mut Host) -> Result<Player> {
+    /// As for [`PlayerBuilder::prepare`].
+    pub fn prepare(&mut self, four_chance: Option<f64>, host: &mut Host) -> Result<()> {
+        let four_chance = self.four_chance.or(four_chance);
+        match &mut self.kind {
+            Kind::Adviser(adviser) => {
+                *adviser = adviser
+                    .clone()
+                    .four_chance(four_chance.unwrap_or(FOUR_CHANCE));
+            }
+            Kind::Strategy(player) => {
+                player.options.four_chance = four_chance;
+                *player = player.hosted(host)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What it makes of one board, in a game with this chance of a 4.
+    ///
+    /// The adviser judges the move that was `played` as in a review, and only estimates the others.
+    /// With no move it measures them all, as for a hint.
+    ///
+    /// # Errors
+    /// [`IllegalMove`](crate::ErrorKind::IllegalMove) if the board has no legal move, or as for
+    /// [`review`](Self::review).
+    pub fn opinion(
+        &mut self,
+        board: Board,
+        played: Option<Direction>,
+        four_chance: f64,
+        host: &mut Host,
+    ) -> Result<Opinion> {
         self.prepare(Some(four_chance), host)?;
-        self.player.clone().build()
+        match &self.kind {
+            Kind::Adviser(adviser) => adviser.assess(board, played, host).map(Opinion::of_adviser),
+            Kind::Strategy(player) => Opinion::of_player(&mut player.clone().build()?, board),
+        }
     }
 
     /// Judges every move of a game. The host's threads change nothing in the result.
@@ -70,43 +127,51 @@ impl Judge {
     /// As for [`PlayerBuilder::choose_all`].
     pub fn review(&mut self, record: &Record, host: &mut Host) -> Result<Review> {
         self.prepare(record.four_chance, host)?;
-        let mut moves: Vec<(Position, Direction)> = Vec::new();
+        let mut positions: Vec<Position> = Vec::new();
+        let mut moves: Vec<(Board, Direction)> = Vec::new();
         for (position, step) in record.positions().zip(&record.steps) {
             if let Step::Move(played, _) = *step {
-                moves.push((position, played));
+                positions.push(position);
+                moves.push((position.board, played));
             }
         }
-        let judged = self
-            .player
-            .map(&moves, host, |player, &(position, played)| {
-                Ok(Judged {
-                    position,
-                    played,
-                    opinion: Opinion::of(player, position.board)?,
-                })
-            });
+        let opinions: Vec<Opinion> = match &self.kind {
+            Kind::Adviser(adviser) => {
+                let assessments = adviser.assess_game(&moves, host)?;
+                assessments.into_iter().map(Opinion::of_adviser).collect()
+            }
+            Kind::Strategy(player) => player.map(&moves, host, |player, &(board, _)| {
+                Opinion::of_player(player, board)
+            })?,
+        };
+        let judged = |(number, opinion): (usize, Opinion)| Judged {
+            position: positions[number],
+            played: moves[number].1,
+            opinion,
+        };
         Ok(Review {
-            moves: judged?,
+            moves: opinions.into_iter().enumerate().map(judged).collect(),
             last: record.positions().last().unwrap_or(record.start),
             judge: self.name(),
+            horizon: self.horizon(),
         })
-    }
-
-    /// Games that share their chance of a 4 share this work.
-    fn prepare(&mut self, four_chance: Option<f64>, host: &mut Host) -> Result<()> {
-        self.player.options.four_chance = self.four_chance.or(four_chance);
-        self.player = self.player.hosted(host)?;
-        Ok(())
     }
 }
 
 impl Opinion {
-    /// What a [judge's player](Judge::player) makes of a board.
-    ///
-    /// # Errors
-    /// [`IllegalMove`](crate::ErrorKind::IllegalMove) if the board has no legal move, or as for
-    /// [`Player::choose`].
-    pub fn of(player: &mut Player, board: Board) -> Result<Self> {
+    fn of_adviser(assessment: Assessment) -> Self {
+        let chance = assessment.chances[assessment.best as usize];
+        Self {
+            best: assessment.best,
+            values: assessment.chances,
+            costs: assessment.chances.map(|own| Some(chance? - own?)),
+            costs_ci95: assessment.costs_ci95,
+            risks: assessment.risks,
+            chance,
+        }
+    }
+
+    fn of_player(player: &mut Player, board: Board) -> Result<Self> {
         let decision = player.choose(board)?;
         let values = decision.values();
         let advised = decision
@@ -136,11 +201,14 @@ impl Opinion {
             // The search may be too shallow to see a death that the exact risk does.
             Some(share.max(risk(direction) - risk(best)))
         };
+        let costs = Direction::ALL.map(cost);
         Ok(Self {
             best,
             values,
-            costs: Direction::ALL.map(cost),
+            costs,
+            costs_ci95: costs.map(|cost| Some([cost?; 2])),
             risks,
+            chance: None,
         })
     }
 }

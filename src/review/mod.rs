@@ -1,4 +1,4 @@
-//! Judges the moves of a game, as `augur review` does. `docs/review.md` defines the costs and the grades.
+//! Judges the moves of a game, as `augur review` does. `docs/advice.md` defines the costs and the grades.
 //!
 //! ```
 //! use augur::play::{GameSettings, SearchOptions, play_game};
@@ -14,20 +14,23 @@
 //! ```
 
 mod ending;
+mod episode;
 mod judge;
 mod report;
 #[cfg(test)]
 mod tests;
 
+pub use crate::advice::RISK_TILES;
 pub use ending::CauseOfLoss;
-pub use judge::{Judge, RISK_TILES};
+pub use episode::Episode;
+pub use judge::Judge;
 pub use report::page;
 
 use crate::game::{Direction, Position};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
-/// How good a move was, by its [cost](Opinion::costs).
+/// How good a move was, by what it surely cost: the low end of its [interval](Opinion::costs_ci95).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Grade {
@@ -56,9 +59,9 @@ impl Grade {
         Self::Blunder,
     ];
 
-    fn of_cost(cost: f64) -> Self {
-        match cost {
-            ..=0.0 => Self::Best,
+    fn of_cost(cost: f64, least_cost: f64) -> Self {
+        match least_cost {
+            _ if cost <= 0.0 => Self::Best,
             ..0.002 => Self::Good,
             ..0.015 => Self::Inaccuracy,
             ..0.05 => Self::Mistake,
@@ -75,14 +78,19 @@ impl Grade {
 /// What the judge makes of one position that has a legal move.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Opinion {
-    /// The safest of the moves with the highest value.
+    /// The move to play. No move has a higher value.
     pub best: Direction,
-    /// By `Direction`; `None` for an illegal move.
+    /// By `Direction`; `None` for an illegal move. The adviser's values are chances of lasting.
     pub values: [Option<f64>; 4],
     /// Each legal move's cost, from 0 for the best to 1 for a sure loss.
     pub costs: [Option<f64>; 4],
+    /// The 95% interval of each cost. A strategy's have no width, and that of a move which the
+    /// adviser did not play out starts at 0.
+    pub costs_ci95: [Option<[f64; 2]>; 4],
     /// Each legal move's exact chance of dying within `RISK_TILES` new tiles.
     pub risks: [Option<f64>; 4],
+    /// The adviser's chance of lasting after the best move; `None` from a strategy.
+    pub chance: Option<f64>,
 }
 
 impl Opinion {
@@ -91,12 +99,17 @@ impl Opinion {
         self.costs[played as usize].unwrap_or(1.0)
     }
 
+    /// Of one move's cost.
+    pub fn cost_ci95(&self, played: Direction) -> [f64; 2] {
+        self.costs_ci95[played as usize].unwrap_or([1.0; 2])
+    }
+
     /// Of one move.
     pub fn grade(&self, played: Direction) -> Grade {
         if self.costs.iter().flatten().count() == 1 {
             return Grade::Forced;
         }
-        Grade::of_cost(self.cost(played))
+        Grade::of_cost(self.cost(played), self.cost_ci95(played)[0])
     }
 
     /// The risk of the safest move.
@@ -133,6 +146,17 @@ impl Judged {
         self.opinion.cost(self.played)
     }
 
+    /// The 95% interval of that cost.
+    pub fn ci95(&self) -> [f64; 2] {
+        self.opinion.cost_ci95(self.played)
+    }
+
+    /// The adviser's chance of lasting after the move that was played; `None` from a strategy.
+    pub fn chance(&self) -> Option<f64> {
+        self.opinion.chance?;
+        self.opinion.values[self.played as usize]
+    }
+
     /// Of the move that was played.
     pub fn grade(&self) -> Grade {
         self.opinion.grade(self.played)
@@ -153,6 +177,8 @@ pub struct Review {
     pub last: Position,
     /// The [name](Judge::name) of who judged.
     pub judge: String,
+    /// The judge's [horizon](Judge::horizon).
+    pub horizon: Option<u32>,
 }
 
 impl Review {
@@ -172,6 +198,20 @@ impl Review {
         let mut mistakes: Vec<&Judged> = self.moves.iter().filter(is_mistake).collect();
         mistakes.sort_by(|one, other| other.cost().total_cmp(&one.cost()));
         mistakes
+    }
+
+    /// The mistakes in runs, the costliest first.
+    pub fn episodes(&self) -> Vec<Episode> {
+        Episode::all_in(&self.moves)
+    }
+
+    /// The move to look at first: the one that the [ending](Self::ending) names or, in an unfinished
+    /// game, the costliest mistake.
+    pub fn turning_point(&self) -> Option<&Judged> {
+        match self.ending().turning_point() {
+            Some(number) => self.moves.iter().rfind(|one| one.number() == number),
+            None => self.mistakes().first().copied(),
+        }
     }
 
     /// How many moves got this grade.
@@ -195,6 +235,19 @@ impl Serialize for Review {
                 "best": one.opinion.best,
                 "grade": one.grade(),
                 "cost": one.cost(),
+                "ci95": one.ci95(),
+            })
+        };
+        let episode = |episode: &Episode| {
+            let worst = episode.worst();
+            json!({
+                "first": episode.first(),
+                "last": episode.last(),
+                "moves": episode.mistakes.iter().map(Judged::number).collect::<Value>(),
+                "worst": worst.number(),
+                "grade": worst.grade(),
+                "cost": worst.cost(),
+                "ci95": worst.ci95(),
             })
         };
         let grades = Grade::ALL.map(|grade| (grade.name(), self.count(grade)));
@@ -203,11 +256,13 @@ impl Serialize for Review {
             "moves": self.moves.len(),
             "score": self.last.score,
             "judge": self.judge,
+            "horizon": self.horizon,
             "accuracy": self.accuracy(),
             "grades": grades.into_iter().collect::<Value>(),
             "ending": ending.name(),
             "turning_point": ending.turning_point(),
             "mistakes": self.mistakes().into_iter().map(mistake).collect::<Value>(),
+            "episodes": self.episodes().iter().map(episode).collect::<Value>(),
         });
         fields.serialize(serializer)
     }

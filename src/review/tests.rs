@@ -93,13 +93,13 @@ fn neither_the_corner_nor_the_threads_change_a_review() {
 #[test]
 fn a_loss_is_bad_play_only_if_a_better_move_was_there() {
     let mut judge = Judge::new(champion(5));
-    let mut player = judge.player(FOUR_CHANCE, &mut Host::default()).unwrap();
     // Up is a sure loss. After right, a 4 goes on and a 2 is the end.
     let position = Position {
         board: board("2340675885979868"),
         ..Position::default()
     };
-    let opinion = Opinion::of(&mut player, position.board).unwrap();
+    let opinion = judge.opinion(position.board, None, FOUR_CHANCE, &mut Host::default());
+    let opinion = opinion.unwrap();
     let ending = |played, cell| {
         let step = Step::Move(played, Spawn { cell, rank: 1 });
         let moves = vec![Judged {
@@ -108,8 +108,13 @@ fn a_loss_is_bad_play_only_if_a_better_move_was_there() {
             opinion,
         }];
         let last = position.after(step).unwrap();
-        let judge = judge.name();
-        Review { moves, last, judge }.ending().name()
+        let review = Review {
+            moves,
+            last,
+            judge: judge.name(),
+            horizon: None,
+        };
+        review.ending().name()
     };
     assert_eq!(opinion.best, Direction::Right);
     assert_eq!(ending(Direction::Up, 15), "bad_play");

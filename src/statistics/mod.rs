@@ -3,7 +3,7 @@
 use serde::Serialize;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-const Z_95: f64 = 1.959_963_984_540_054;
+pub const Z_95: f64 = 1.959_963_984_540_054;
 /// Four tests in five detect a difference that lies this many standard errors beyond `Z_95`.
 const Z_POWER: f64 = 0.841_621_233_572_914;
 

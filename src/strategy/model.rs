@@ -32,6 +32,15 @@ impl StrategyModel {
         })
     }
 
+    /// Whether its score is that of one learned component, and so a chance.
+    pub fn is_one_network(&self) -> bool {
+        let [component] = &self.components[..] else {
+            return false;
+        };
+        let learned = component.terms_as::<super::components::Learned>();
+        learned.is_some() && self.score.formula.is_none()
+    }
+
     /// What a hash of the strategy must cover besides its text, and no output may replace.
     pub fn stored_files(&self) -> impl Iterator<Item = StoredFile<'_>> {
         self.components

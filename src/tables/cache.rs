@@ -95,6 +95,13 @@ impl Cache {
         })
     }
 
+    /// Opens a table if it is there.
+    pub(super) fn find(&self, table: &Table, four_chance: f64) -> Option<Solved> {
+        let meaning = Meaning::new(table, four_chance);
+        let path = self.folder.join(meaning.key()).with_extension("table");
+        open(&path, table, &meaning, Checking::AsNeeded).ok()
+    }
+
     /// Opens a table, and first solves it if it is missing or damaged.
     pub(super) fn fetch(
         &self,

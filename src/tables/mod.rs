@@ -71,6 +71,23 @@ impl OpenTables {
         Ok(Self(open.into()))
     }
 
+    /// Maps the tables that are cached and whole, and leaves the others out. It never waits.
+    pub fn cached(tables: &[Table], four_chance: f64, cache: &Cache) -> Self {
+        let open = |table: &Table| {
+            Some(OpenTable {
+                solved: cache.find(table, four_chance)?,
+                table: table.clone(),
+                label: table.label.as_str().into(),
+            })
+        };
+        Self(tables.iter().filter_map(open).collect())
+    }
+
+    /// The one at this place, as an [`Answer`] has it.
+    pub fn table(&self, place: usize) -> &Table {
+        &self.0[place].table
+    }
+
     /// The answer of the first table whose best chance is above its `trust`. It fails if a file is
     /// damaged.
     pub fn probe(&self, position: Board) -> Result<Option<Answer>> {

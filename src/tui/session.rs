@@ -4,15 +4,15 @@ use super::scene::{Figures, Scene, Snapshot};
 use anyhow::Result;
 use augur::game::Step;
 use augur::play::{Environment, Record};
-use augur::review::{Grade, Judged, Opinion, Review};
-use augur::{Direction, Game, Player};
+use augur::review::{Grade, Judge, Judged, Opinion, Review};
+use augur::{Direction, Game, Host};
 use crossterm::event::KeyCode;
 use std::time::Instant;
 
 pub struct Session {
     title: String,
-    judge: String,
-    player: Player,
+    judge: Judge,
+    four_chance: f64,
     game: Game,
     /// The judge's, of the position now, once a hint has been asked for.
     hint: Option<Opinion>,
@@ -37,12 +37,11 @@ pub enum Leaving {
 }
 
 impl Session {
-    /// `player` is that of the judge with this name.
-    pub fn new(title: String, game: Game, judge: String, player: Player) -> Self {
+    pub fn new(title: String, game: Game, judge: Judge, four_chance: f64) -> Self {
         Self {
             title,
             judge,
-            player,
+            four_chance,
             game,
             hint: None,
             moves: Vec::new(),
@@ -58,7 +57,7 @@ impl Session {
             KeyCode::Down | KeyCode::Char('s') => self.play(Direction::Down)?,
             KeyCode::Left | KeyCode::Char('a') => self.play(Direction::Left)?,
             KeyCode::Char('u') | KeyCode::Backspace => self.undo(),
-            KeyCode::Char('h' | '?') if !self.is_lost() => self.hint = Some(self.opinion()?),
+            KeyCode::Char('h' | '?') if !self.is_lost() => self.hint = Some(self.opinion(None)?),
             KeyCode::Char('r') | KeyCode::Enter => return Ok(Some(Leaving::ToReview)),
             KeyCode::Char('q') | KeyCode::Esc => return Ok(Some(Leaving::Quit)),
             _ => {}
@@ -70,10 +69,11 @@ impl Session {
         self.game.board().is_lost()
     }
 
-    fn opinion(&mut self) -> Result<Opinion> {
+    fn opinion(&mut self, played: Option<Direction>) -> Result<Opinion> {
+        let (board, host) = (self.game.board(), &mut Host::default());
         match self.hint {
             Some(opinion) => Ok(opinion),
-            None => Ok(Opinion::of(&mut self.player, self.game.board())?),
+            None => Ok(self.judge.opinion(board, played, self.four_chance, host)?),
         }
     }
 
@@ -86,7 +86,7 @@ impl Session {
         let judged = Judged {
             position: self.game.position(),
             played,
-            opinion: self.opinion()?,
+            opinion: self.opinion(Some(played))?,
         };
         self.snapshots.push(Snapshot::judged(&judged));
         self.moves.push(PlayedMove {
@@ -146,7 +146,8 @@ impl Session {
         Review {
             moves: self.moves.iter().map(|played| played.judged).collect(),
             last: self.game.position(),
-            judge: self.judge.clone(),
+            judge: self.judge.name(),
+            horizon: self.judge.horizon(),
         }
     }
 

@@ -29,8 +29,8 @@ fn start() -> GameSettings {
 
 fn played(keys: &[KeyCode]) -> Session {
     let game = Game::with_settings(1, start());
-    let player = champion(5).orient().build().unwrap();
-    let mut session = Session::new("play".into(), game, "champion".into(), player);
+    let judge = augur::review::Judge::new(champion(5));
+    let mut session = Session::new("play".into(), game, judge, 0.1);
     for &key in keys {
         assert_eq!(session.press(key).unwrap(), None);
     }

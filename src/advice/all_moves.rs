@@ -1,0 +1,117 @@
+//! Measures every legal move of a board, for a hint.
+
+use super::outlook::Outlook;
+use super::trial::{Means, Trial};
+use super::{Assessment, Chance, jobs};
+use crate::error::Result;
+use crate::game::{Direction, furthest_risk};
+
+/// Each move's batches of play-outs at first, and in each later round.
+const FIRST_BATCHES: usize = 4;
+const LATER_BATCHES: usize = 2;
+/// A chance is measured until its margin is this small.
+const MARGIN: f64 = 0.015;
+/// A difference between two moves that is smaller than this does not matter.
+const NEGLIGIBLE: f64 = 0.003;
+/// No round starts once this many boards have been scored.
+const MOST_WORK: u64 = 4_000_000;
+/// The boards that each move's exact bound may take.
+const BOUND_BOARDS: usize = 8000;
+/// A move with a higher value has no risk that a longer look would find.
+const NO_RISK: f64 = 0.999;
+
+/// The play-outs' verdict. Its moves are those of the outlook's board.
+pub struct Measured<'a> {
+    pub outlook: &'a Outlook,
+    pub trial: Trial<'a>,
+    pub best: Direction,
+    /// By `Direction`, the highest chance that the exact risks allow.
+    bounds: [f64; 4],
+}
+
+impl<'a> Measured<'a> {
+    /// `risks` are by `Direction`, within any number of new tiles up to the horizon.
+    pub fn of(outlook: &'a Outlook, risks: [Option<f64>; 4], means: Means<'a>) -> Result<Self> {
+        let mut trial = Trial::new(outlook, means, 0);
+        trial.play(&Vec::from_iter(outlook.legal()), FIRST_BATCHES)?;
+        while !trial.has_spent(MOST_WORK) {
+            let unsettled = unsettled(outlook, &trial);
+            if unsettled.is_empty() {
+                break;
+            }
+            trial.play(&unsettled, LATER_BATCHES)?;
+        }
+
+        let bound = |&direction: &Direction| {
+            let mut risk = risks[direction as usize].unwrap_or(1.0);
+            if let Some((after, _)) = outlook.board.slide(direction)
+                && outlook.value(direction) < NO_RISK
+            {
+                risk = risk.max(furthest_risk(after, means.policy.four_chance, BOUND_BOARDS));
+            }
+            Ok((1.0 - risk).clamp(0.0, outlook.bound(direction)))
+        };
+        let bounds = jobs::map(&Direction::ALL, means.threads, means.cancel, bound, || ())?;
+        Ok(Self {
+            outlook,
+            best: leader(outlook, &trial),
+            trial,
+            bounds: std::array::from_fn(|way| bounds[way]),
+        })
+    }
+
+    /// A move whose play-outs did better than the best move's, but not clearly, counts as its equal.
+    pub fn chance(&self, direction: Direction) -> Chance {
+        let measured = |way: Direction| self.trial.chance(way).chance(self.bounds[way as usize]);
+        let own = measured(direction);
+        let estimate = own.estimate.min(measured(self.best).estimate);
+        Chance {
+            estimate,
+            ci95: [own.ci95[0].min(estimate), own.ci95[1]],
+        }
+    }
+
+    /// The interval of the best move's chance minus this one's.
+    pub fn cost_interval(&self, direction: Direction) -> [f64; 2] {
+        if direction == self.best {
+            return [0.0; 2];
+        }
+        let cost = self.chance(self.best).estimate - self.chance(direction).estimate;
+        self.trial.lead(self.best, direction).cost_interval(cost)
+    }
+
+    pub fn assessment(&self) -> Assessment {
+        let outlook = self.outlook;
+        Assessment {
+            best: outlook.turn_back(self.best),
+            chances: outlook.by_asked_move(|direction| self.chance(direction).estimate),
+            costs_ci95: outlook.by_asked_move(|direction| self.cost_interval(direction)),
+            risks: outlook.symmetry.turn_back(outlook.risks),
+        }
+    }
+}
+
+/// The favourite, which is the best in the long run, unless another move is clearly safer.
+fn leader(outlook: &Outlook, trial: &Trial) -> Direction {
+    let favourite = outlook.favourite;
+    outlook.highest(|direction| {
+        let lead = trial.lead(direction, favourite);
+        let is_clear = lead.low() > 0.0 && lead.mean > NEGLIGIBLE;
+        if is_clear { lead.mean } else { 0.0 }
+    })
+}
+
+/// The moves whose chances are still too vague, or which may yet overtake the leader.
+fn unsettled(outlook: &Outlook, trial: &Trial) -> Vec<Direction> {
+    let leader = leader(outlook, trial);
+    let may_overtake = |direction: Direction| {
+        direction != leader && trial.lead(direction, leader).high() > MARGIN / 2.0
+    };
+    let is_contested = outlook.legal().any(may_overtake);
+    let is_unsettled = |&direction: &Direction| {
+        trial.chance(direction).margin > MARGIN
+            || may_overtake(direction)
+            || (direction == leader && is_contested)
+    };
+    outlook.legal().filter(is_unsettled).collect()
+}

@@ -1,0 +1,145 @@
+//! The play-outs of one board's moves, and the estimates that they give.
+
+use super::outlook::Outlook;
+use super::playout::{BATCH, Policy};
+use super::{Chance, jobs};
+use crate::error::Result;
+use crate::game::Direction;
+use crate::statistics::{Z_95, mean};
+use crate::work::Cancel;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+/// Who plays the play-outs, and how they run.
+#[derive(Clone, Copy)]
+pub struct Means<'a> {
+    pub policy: &'a Policy,
+    /// Scales every limit on work.
+    pub effort: f64,
+    pub threads: usize,
+    pub cancel: &'a Cancel,
+}
+
+/// A mean of play-outs.
+#[derive(Clone, Copy, Debug)]
+pub struct Estimate {
+    pub mean: f64,
+    /// Half of its 95% interval.
+    pub margin: f64,
+}
+
+impl Estimate {
+    /// Rare events carry much of the variance, and a small sample may have met none. So it counts as
+    /// having one more squared deviation, of the size `unseen`.
+    fn of(samples: &[f64], unseen: f64) -> Self {
+        let count = samples.len() as f64;
+        let mean = mean(samples);
+        let square = |sample: &f64| (sample - mean) * (sample - mean);
+        let squares: f64 = samples.iter().map(square).sum();
+        Self {
+            mean,
+            margin: Z_95 * ((squares + unseen) / (count - 1.0) / count).sqrt(),
+        }
+    }
+
+    pub fn low(self) -> f64 {
+        self.mean - self.margin
+    }
+
+    pub fn high(self) -> f64 {
+        self.mean + self.margin
+    }
+
+    /// As a chance that is known to be at most `bound`. The estimate is the middle of what is left
+    /// of the interval, so it does not pile up at the bound.
+    pub fn chance(self, bound: f64) -> Chance {
+        let mean = self.mean.clamp(0.0, bound);
+        let low = (mean - self.margin).max(0.0);
+        let high = (mean + self.margin).min(bound);
+        Chance {
+            estimate: low.midpoint(high),
+            ci95: [low, high],
+        }
+    }
+
+    /// As the interval of a `cost`, which it is widened to hold.
+    pub fn cost_interval(self, cost: f64) -> [f64; 2] {
+        [self.low().clamp(0.0, cost), self.high().clamp(cost, 1.0)]
+    }
+}
+
+/// Each move's first play-out gets the same random numbers for its new tiles, and so on.
+pub struct Trial<'a> {
+    outlook: &'a Outlook,
+    means: Means<'a>,
+    seed: u64,
+    /// By `Direction`.
+    results: [Vec<f64>; 4],
+    /// How many boards were scored.
+    pub work: u64,
+}
+
+impl<'a> Trial<'a> {
+    /// Trials of one board with different `numbers` get independent new tiles.
+    pub fn new(outlook: &'a Outlook, means: Means<'a>, number: u64) -> Self {
+        Self {
+            outlook,
+            means,
+            seed: xxh3_64_with_seed(&outlook.board.ranks(), number),
+            results: Default::default(),
+            work: 0,
+        }
+    }
+
+    /// Adds this many batches of play-outs to each of these legal moves.
+    pub fn play(&mut self, moves: &[Direction], batches: usize) -> Result<()> {
+        let mut jobs = Vec::new();
+        for (direction, after) in self.outlook.board.moves() {
+            if moves.contains(&direction) {
+                let played = self.results[direction as usize].len();
+                let firsts = (0..batches).map(|batch| (played + batch * BATCH) as u64);
+                jobs.extend(firsts.map(|first| (direction, after, self.seed.wrapping_add(first))));
+            }
+        }
+        let means = self.means;
+        let outcomes = jobs::map(
+            &jobs,
+            means.threads,
+            means.cancel,
+            |&(_, after, seed)| Ok(means.policy.play(after, seed)),
+            || (),
+        )?;
+        for ((direction, ..), outcomes) in jobs.into_iter().zip(outcomes) {
+            self.results[direction as usize].extend(outcomes.results);
+            self.work += outcomes.work;
+        }
+        Ok(())
+    }
+
+    /// Whether it has scored this many boards, at an effort of 1.
+    pub fn has_spent(&self, work: u64) -> bool {
+        self.work as f64 >= work as f64 * self.means.effort
+    }
+
+    pub fn has_played(&self, direction: Direction) -> bool {
+        !self.results[direction as usize].is_empty()
+    }
+
+    /// Of a move that has been played.
+    pub fn chance(&self, direction: Direction) -> Estimate {
+        Estimate::of(&self.results[direction as usize], self.unseen(direction))
+    }
+
+    /// One move's chance minus another's, over the play-outs that both have had.
+    pub fn lead(&self, one: Direction, other: Direction) -> Estimate {
+        let pairs = self.results[one as usize].iter();
+        let pairs = pairs.zip(&self.results[other as usize]);
+        let differences: Vec<f64> = pairs.map(|(one, other)| one - other).collect();
+        Estimate::of(&differences, self.unseen(one) + self.unseen(other))
+    }
+
+    /// The variance of a game's plain result, if the search is right.
+    fn unseen(&self, direction: Direction) -> f64 {
+        let value = self.outlook.value(direction);
+        value * (1.0 - value)
+    }
+}
