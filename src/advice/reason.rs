@@ -3,7 +3,7 @@
 
 use super::all_moves::Measured;
 use super::{HORIZON, RISK_TILES, TableAdvice};
-use crate::game::{Board, Direction, face_value};
+use crate::game::{Board, face_value};
 use crate::text::counted;
 
 pub const GAME_OVER: &str = "No move is possible, so the game is over.";

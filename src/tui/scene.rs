@@ -15,6 +15,7 @@ pub struct Snapshot {
 
 /// Numbers for the four moves, by `Direction`.
 #[derive(Clone, Copy, Debug)]
+#[allow(clippy::large_enum_variant, reason = "a box would cost `Copy`")]
 pub enum Figures {
     None,
     Values([Option<f64>; 4]),
