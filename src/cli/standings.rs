@@ -4,9 +4,15 @@ use super::flags::ForceFlag;
 use super::output;
 use anyhow::{Result, ensure};
 use augur::files::{Kind, OutputFile, Outputs};
-use augur::lab::{Comparison, Standings, Summary, table_labels, telling_tiles};
+use augur::lab::{
+    Comparison, Stage, Standings, Summary, costliest_stages, table_labels, telling_tiles,
+};
 use augur::text::{counted, printable, thousands};
 use std::path::PathBuf;
+
+/// How many stages the text shows: for one entrant, and for each of several.
+const STAGES_SHOWN: usize = 8;
+const STAGES_COMPARED: usize = 4;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Output")]
@@ -48,7 +54,10 @@ pub fn publish(standings: &Standings, json: bool, report: Option<OutputFile>) ->
     let printed = if json {
         output::json(standings)
     } else {
-        print(&standings.summaries(), &standings.comparisons())
+        let summaries = standings.summaries();
+        print_figures(&summaries)
+            .and_then(|()| print_stages(&summaries))
+            .and_then(|()| print_verdicts(&standings.comparisons()))
     };
     write_report(report, || standings.page())?;
     printed
@@ -62,6 +71,11 @@ pub fn write_report(report: Option<OutputFile>, page: impl FnOnce() -> String) -
 }
 
 pub fn print(summaries: &[Summary], comparisons: &[Comparison]) -> Result<()> {
+    print_figures(summaries)?;
+    print_verdicts(comparisons)
+}
+
+fn print_figures(summaries: &[Summary]) -> Result<()> {
     let line = |label: &str, cell: &dyn Fn(&Summary) -> String| {
         [label.to_string()]
             .into_iter()
@@ -101,7 +115,57 @@ pub fn print(summaries: &[Summary], comparisons: &[Comparison]) -> Result<()> {
             counted(summary.cut_short, "game")
         }));
     }
-    output::table(&rows)?;
+    output::table(&rows)
+}
+
+/// The stages at which the most games were lost.
+fn print_stages(summaries: &[Summary]) -> Result<()> {
+    let rows = match summaries {
+        _ if summaries.iter().all(|summary| summary.stages.is_empty()) => return Ok(()),
+        [summary] => stages_of_one(summary),
+        _ => stages_of_several(summaries),
+    };
+    say!("")?;
+    output::table(&rows)
+}
+
+fn stages_of_one(summary: &Summary) -> Vec<Vec<String>> {
+    let shown = costliest_stages(std::slice::from_ref(summary), STAGES_SHOWN);
+    let mut rows = vec![row!["lost while", "got there", "lost", "share lost"]];
+    let mut lost_elsewhere = 0;
+    for losses in &summary.stages {
+        if shown.contains(&losses.stage) {
+            let [games, lost] = [losses.games, losses.lost].map(|count| thousands(count as f64));
+            rows.push(row![losses.stage, games, lost, losses.share_text()]);
+        } else {
+            lost_elsewhere += losses.lost;
+        }
+    }
+    if lost_elsewhere > 0 {
+        let others = counted(summary.stages.len() - shown.len(), "other stage");
+        let label = format!("at {others} (see --report)");
+        rows.push(row![label, "", thousands(lost_elsewhere as f64), ""]);
+    }
+    rows
+}
+
+fn stages_of_several(summaries: &[Summary]) -> Vec<Vec<String>> {
+    let cell = |summary: &Summary, stage: Stage| match summary.losses(stage) {
+        Some(losses) => format!("{} ({:.0}%)", losses.count_text(), 100.0 * losses.share),
+        None => String::new(),
+    };
+    let mut heading = row!["most often lost while"];
+    heading.extend(summaries.iter().map(|summary| summary.strategy.clone()));
+    let mut rows = vec![heading];
+    for stage in costliest_stages(summaries, STAGES_COMPARED) {
+        let mut cells = row![stage];
+        cells.extend(summaries.iter().map(|summary| cell(summary, stage)));
+        rows.push(cells);
+    }
+    rows
+}
+
+fn print_verdicts(comparisons: &[Comparison]) -> Result<()> {
     for comparison in comparisons {
         say!("\n{}.", printable(&comparison.sentence()))?;
     }

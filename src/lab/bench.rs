@@ -1,14 +1,15 @@
 //! Plays one or more entrants on the same seeds: the work of `bench` and `compare`.
 
-use super::export::CsvFile;
+use super::counter::Counter;
 use super::pool::{GameId, GamePool};
-use super::results::{Gathered, MAX_STRATEGIES, ResultsFile, Run, is_same_game};
-use super::summary::{FinishedGame, Tally};
+use super::results::{EntrantRun, Gathered, MAX_STRATEGIES, ResultsFile, is_same_game};
+use super::summary::FinishedGame;
 use super::{Entrant, Games, RecordFile, Standings};
-use crate::error::{Error, Result, check_range, ensure};
+use crate::error::{Error, ErrorKind, Result, check_range, ensure};
 use crate::files::OutputFile;
 use crate::game::{End, GameResult};
 use crate::play::Record;
+use crate::statistics::SequentialTest;
 use crate::text::counted;
 use crate::work::{Host, Observer};
 use std::collections::{BTreeMap, BTreeSet};
@@ -50,17 +51,21 @@ impl Outcome {
 /// Plays each entrant on the same seeds, a game to each of the host's threads. With several entrants,
 /// each later one is compared with the first. After a cancel, it gives the games that were finished.
 ///
+/// With a [margin](Games::margin), it counts the seeds in their order, tells the
+/// [observer](Observer::compared) of each, and stops at the first that decides. So the outcome does
+/// not depend on the threads.
+///
 /// # Errors
 /// Only those before the first game: of the settings, the files, and preparing the strategies. A
 /// later one is in the outcome.
 pub fn bench(
     entrants: &[Entrant],
     games: Games,
-    files: BenchFiles,
+    mut files: BenchFiles,
     host: &mut Host,
 ) -> Result<Outcome> {
-    games.check()?;
     ensure!(!entrants.is_empty(), InvalidSetting, "no one is to play");
+    games.check(entrants.len())?;
     if files.results.is_some() {
         check_range("the number of entrants", entrants.len(), 1..=MAX_STRATEGIES)?;
     }
@@ -68,62 +73,80 @@ pub fn bench(
     let entrants = entrants.collect::<Result<Vec<Entrant>>>()?;
     let mut pool = GamePool::new(games.settings, host);
     let observer = &mut *host.observer;
-    let mut collector = Collector::new(&entrants, games);
+    let mut collector = Collector::new(&entrants, games, files.csv.take());
     let done = collector.open(files, &entrants, games, observer)?;
     let total = games.in_shard().saturating_mul(entrants.len() as u64);
     observer.started(total - done.len() as u64);
 
     let to_play = games.ids(entrants.len()).filter(|id| !done.contains(id));
-    let played = pool.play(&entrants, to_play, |id, record| {
-        if record.result.end == End::Interrupted {
-            return Ok(());
-        }
-        observer.advanced(1);
-        collector.enter(id, &record)
-    });
+    let mut error = None;
+    if !collector.needs_no_more() {
+        let played = pool.play(&entrants, to_play, |id, record| {
+            if record.result.end == End::Interrupted || collector.needs_no_more() {
+                return Ok(());
+            }
+            observer.advanced(1);
+            collector.enter(id, &record, observer)?;
+            // An error is what stops the games that the other threads are playing.
+            ensure!(!collector.needs_no_more(), Cancelled, "it is decided");
+            Ok(())
+        });
+        error = played.err();
+    }
+    if collector.needs_no_more() {
+        error = error.filter(|error| error.kind() != ErrorKind::Cancelled);
+    }
     Ok(Outcome {
-        standings: Standings::of_runs(collector.runs, collector.tallies),
+        standings: Standings::of_runs(collector.runs, collector.counter.into_tallies()),
         record_numbers: collector.record_numbers,
-        error: played.err(),
+        error,
     })
 }
 
 /// Everywhere that a finished game is counted or written.
 struct Collector {
-    runs: Vec<Run>,
-    tallies: Vec<Tally>,
+    runs: Vec<EntrantRun>,
+    counter: Counter,
     results: Option<ResultsFile>,
-    csv: Option<CsvFile>,
     records: Option<RecordFile>,
     record_numbers: BTreeMap<GameId, usize>,
+    /// The games that have a result, and are still to be played again for the record.
+    replays: BTreeSet<GameId>,
 }
 
 impl Collector {
-    fn new(entrants: &[Entrant], games: Games) -> Self {
+    fn new(entrants: &[Entrant], games: Games, csv: Option<OutputFile>) -> Self {
         let run = |(slot, entrant): (usize, &Entrant)| {
             let tables = entrant
                 .player()
                 .into_iter()
                 .flat_map(|player| &player.strategy.model().tables);
-            Run {
+            EntrantRun {
                 identity: entrant.identity(games.settings),
                 first_seed: games.first_seed,
                 games: games.count,
+                margin: games.margin,
                 slot,
                 slots: entrants.len(),
                 repeats: Some(entrant.repeats()),
                 tables: tables.map(|table| table.label.clone()).collect(),
             }
         };
-        let runs: Vec<Run> = entrants.iter().enumerate().map(run).collect();
+        let runs: Vec<EntrantRun> = entrants.iter().enumerate().map(run).collect();
         Self {
-            tallies: runs.iter().map(Run::new_tally).collect(),
+            counter: Counter::new(&runs, csv),
             runs,
             results: None,
-            csv: None,
             records: None,
             record_numbers: BTreeMap::new(),
+            replays: BTreeSet::new(),
         }
+    }
+
+    /// Whether a sequential test is over, and each of its games has its record.
+    fn needs_no_more(&self) -> bool {
+        self.counter.test().is_some_and(SequentialTest::is_over)
+            && !self.replays.iter().any(|&id| self.counter.has_counted(id))
     }
 
     /// Counts what the files hold already, and gives the games that need not be played.
@@ -160,11 +183,10 @@ impl Collector {
             }
             self.results = Some(results);
         }
-        self.csv = files.csv.map(CsvFile::new);
         let mut done = BTreeSet::new();
         for (&id, game) in earlier.games() {
             if games.contains(id.seed) {
-                self.count(id, game)?;
+                self.counter.add(id, game.clone(), observer)?;
                 done.insert(id);
             }
         }
@@ -207,12 +229,12 @@ impl Collector {
     }
 
     /// Takes the games that have a result but no record out of `done`, if they will go the same way.
-    fn replay_unrecorded(&self, done: &mut BTreeSet<GameId>, observer: &mut dyn Observer) {
+    fn replay_unrecorded(&mut self, done: &mut BTreeSet<GameId>, observer: &mut dyn Observer) {
         let is_recorded = |id: &GameId| self.record_numbers.contains_key(id);
-        let finished = done.len();
-        done.retain(|id| is_recorded(id) || !self.runs[id.slot].must_repeat());
-        if done.len() < finished {
-            let games = counted(finished - done.len(), "finished game");
+        let can_be_replayed = |id: &GameId| !is_recorded(id) && self.runs[id.slot].must_repeat();
+        self.replays = done.extract_if(.., can_be_replayed).collect();
+        if !self.replays.is_empty() {
+            let games = counted(self.replays.len(), "finished game");
             observer.note(&format!("playing {games} again, for the record"));
         }
         let lacking = done.iter().filter(|id| !is_recorded(id)).count();
@@ -224,19 +246,11 @@ impl Collector {
         }
     }
 
-    fn count(&mut self, id: GameId, game: &FinishedGame) -> Result<()> {
-        self.tallies[id.slot].add_game(id.seed, game);
-        match &mut self.csv {
-            Some(csv) => csv.append(&self.runs[id.slot].identity.strategy, &game.result),
-            None => Ok(()),
-        }
-    }
-
     /// A file that cannot be written does not keep the game from the others.
-    fn enter(&mut self, id: GameId, record: &Record) -> Result<()> {
+    fn enter(&mut self, id: GameId, record: &Record, observer: &mut dyn Observer) -> Result<()> {
         // The record goes first: after a kill between the two, the game is played again.
         let recorded = self.save_record(id, record);
-        if self.tallies[id.slot].has(id.seed) {
+        if self.replays.remove(&id) {
             return recorded;
         }
         let game = FinishedGame::of(record);
@@ -244,7 +258,7 @@ impl Collector {
             Some(results) => results.append(&self.runs[id.slot], &game),
             None => Ok(()),
         };
-        let counted = self.count(id, &game);
+        let counted = self.counter.add(id, game, observer);
         saved.and(recorded).and(counted)
     }
 

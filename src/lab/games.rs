@@ -6,11 +6,17 @@ use crate::error::{Result, check_range, ensure};
 use crate::play::{GameSettings, Record};
 use crate::work::Host;
 use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+/// The [margin](Games::margin) of [`Games::until_decided`].
+pub const DEFAULT_MARGIN: f64 = 0.05;
+/// The [margins](Games::margin) that a comparison can have.
+pub const MARGINS: RangeInclusive<f64> = 0.001..=1.0;
 
 /// Which games to play.
 #[derive(Clone, Copy, Debug)]
 pub struct Games {
-    /// How many, over all shards.
+    /// How many, over all shards. With a margin, it is the most.
     pub count: u64,
     /// Each later game adds 1.
     pub first_seed: u64,
@@ -18,6 +24,9 @@ pub struct Games {
     pub shard: Shard,
     /// How each starts, spawns and stops.
     pub settings: GameSettings,
+    /// With one, a comparison stops as soon as a sequential test finds each later entrant better than
+    /// the first, worse, or within this share of the first's mean.
+    pub margin: Option<f64>,
 }
 
 /// One of the equal parts into which a run is split: every `count`th game, from the `number`th.
@@ -40,10 +49,19 @@ impl Games {
                 count: 1,
             },
             settings: GameSettings::default(),
+            margin: None,
         }
     }
 
-    pub(super) fn check(self) -> Result<()> {
+    /// As many standard games as a comparison needs for its verdict, from seed 1; at most a million.
+    pub fn until_decided() -> Self {
+        Self {
+            margin: Some(DEFAULT_MARGIN),
+            ..Self::new(1_000_000)
+        }
+    }
+
+    pub(super) fn check(self, entrants: usize) -> Result<()> {
         let Shard { number, count } = self.shard;
         check_range("the shard", number, 1..=count)?;
         ensure!(
@@ -52,6 +70,19 @@ impl Games {
             "shard {number}/{count} has no games: there are only {}",
             self.count
         );
+        if let Some(margin) = self.margin {
+            check_range("the margin", margin, MARGINS)?;
+            ensure!(
+                entrants > 1,
+                InvalidSetting,
+                "only a comparison can stop when it is decided; give a number of games"
+            );
+            ensure!(
+                count == 1,
+                InvalidSetting,
+                "a shard cannot stop when the comparison is decided, since it lacks the others' games"
+            );
+        }
         check_range("four_chance", self.settings.four_chance, 0.0..=1.0)
     }
 
@@ -85,7 +116,7 @@ pub fn play_games(
     host: &mut Host,
     mut each: impl FnMut(Record) -> Result<()> + Send,
 ) -> Result<()> {
-    games.check()?;
+    games.check(1)?;
     let entrants = [entrant.hosted(host)?];
     let mut waiting = BTreeMap::new();
     let mut next = 0;

@@ -1,7 +1,7 @@
 //! The results of shards, as one run.
 
 use super::Standings;
-use super::export::CsvFile;
+use super::counter::Counter;
 use super::results::Gathered;
 use crate::error::Result;
 use crate::files::OutputFile;
@@ -22,7 +22,7 @@ pub struct Merged {
 }
 
 /// Joins results files, in any order, and writes a row for each game to `csv`. A game that is there
-/// twice counts once, with a warning.
+/// twice counts once, with a warning. A sequential comparison counts its games up to its decision.
 ///
 /// # Errors
 /// [`Io`](crate::ErrorKind::Io), or [`InvalidFile`](crate::ErrorKind::InvalidFile) if a file is damaged
@@ -42,17 +42,26 @@ pub fn merge(
     let mut gaps: Vec<String> = cut_off
         .map(|place| format!("{place} is cut off, and is left out"))
         .collect();
-    if let (missing @ 1.., seeds) = gathered.missing() {
+    let runs = gathered.runs();
+    let mut counter = Counter::new(&runs, csv);
+    for (&id, game) in gathered.games() {
+        counter.add(id, game.clone(), observer)?;
+    }
+    if let Some(test) = counter.test() {
+        if !test.is_over() {
+            let games = counted(test.games() as usize, "game");
+            gaps.push(format!(
+                "the comparison is not decided after {games} each. Resume it to finish it"
+            ));
+        }
+    } else if let (missing @ 1.., seeds) = gathered.missing() {
         let games = counted(missing as usize, "missing game");
         gaps.push(format!(
             "{games}: {}. Resume the shards to finish them",
             some_seeds(seeds)
         ));
     }
-    if let Some(target) = csv {
-        write_csv(&gathered, target)?;
-    }
-    let standings = Standings::of_runs(gathered.runs(), gathered.tallies());
+    let standings = Standings::of_runs(runs, counter.into_tallies());
     Ok(Merged { standings, gaps })
 }
 
@@ -70,16 +79,6 @@ fn warn_of_repeats(gathered: &Gathered, observer: &mut dyn Observer) {
             some_seeds(gathered.differing.keys().map(|id| id.seed))
         ));
     }
-}
-
-fn write_csv(gathered: &Gathered, target: OutputFile) -> Result<()> {
-    let mut csv = CsvFile::new(target);
-    for run in gathered.runs() {
-        for (_, game) in gathered.games_of(run.slot) {
-            csv.append(&run.identity.strategy, &game.result)?;
-        }
-    }
-    Ok(())
 }
 
 fn some_seeds(seeds: impl Iterator<Item = u64>) -> String {

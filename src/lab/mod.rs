@@ -6,12 +6,14 @@
 //!
 //! let snake = Player::builder(&Strategy::shipped("snake")?);
 //! let entrants = [snake.clone().depth(1), snake.depth(3)].map(Entrant::from);
-//! let outcome = bench(&entrants, Games::new(20), BenchFiles::default(), &mut Host::default())?;
+//! let games = Games::until_decided();
+//! let outcome = bench(&entrants, games, BenchFiles::default(), &mut Host::default())?;
 //! assert_eq!(outcome.standings.comparisons()[0].difference.verdict, Verdict::Better);
 //! # Ok::<(), augur::Error>(())
 //! ```
 
 mod bench;
+mod counter;
 mod entrant;
 mod export;
 mod games;
@@ -27,15 +29,17 @@ mod standings;
 mod summary;
 mod sweep;
 
-pub use crate::statistics::{Difference, Verdict};
+pub use crate::statistics::{Difference, Interim, Verdict};
 pub use bench::{BenchFiles, Outcome, bench};
 pub use entrant::{Entrant, Identity};
-pub use games::{Games, Shard, play_games};
+pub use games::{DEFAULT_MARGIN, Games, MARGINS, Shard, play_games};
 pub use merge::{Merged, merge};
 pub use records::RecordFile;
 pub use results::MAX_STRATEGIES;
 pub use settings::Settings;
-pub use stage::Stage;
+pub use stage::{Losses, Stage};
 pub use standings::Standings;
-pub use summary::{Comparison, Endings, Summary, Tally, table_labels, telling_tiles};
+pub use summary::{
+    Comparison, Endings, Summary, Tally, costliest_stages, table_labels, telling_tiles,
+};
 pub use sweep::{BudgetSweep, ParameterSweep, Reach, sweep_boards, sweep_budgets, sweep_parameter};

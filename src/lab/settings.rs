@@ -1,6 +1,6 @@
 //! The flags that bear on play, as they are stored with results.
 
-use crate::error::{Result, ensure};
+use crate::error::{Context, ErrorKind, Result, ensure};
 use crate::game::rank_of;
 use crate::play::{GameSettings, SearchOptions, check_four_chance};
 use serde::{Deserialize, Serialize};
@@ -47,7 +47,7 @@ impl Settings {
             InvalidFile,
             "its `until_tile` is not a tile"
         );
-        Ok(())
+        search.check().with_kind(ErrorKind::InvalidFile)
     }
 
     /// The command-line flags that give these settings.

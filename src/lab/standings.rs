@@ -1,6 +1,6 @@
 //! The results of one or more entrants on the same seeds.
 
-use super::results::Run;
+use super::results::EntrantRun;
 use super::{Comparison, Identity, Summary, Tally};
 use serde::{Serialize, Serializer};
 
@@ -19,7 +19,7 @@ pub struct Standings {
 }
 
 impl Standings {
-    pub(super) fn of_runs(runs: Vec<Run>, tallies: Vec<Tally>) -> Self {
+    pub(super) fn of_runs(runs: Vec<EntrantRun>, tallies: Vec<Tally>) -> Self {
         Self {
             first_seed: runs.first().map_or(0, |run| run.first_seed),
             is_comparison: runs.iter().any(|run| run.slots > 1),

@@ -1,11 +1,12 @@
 //! What a set of games says about a strategy.
 
-use super::stage::Stage;
+use super::stage::{Losses, Stage};
 use crate::game::{End, GameResult};
 use crate::play::Record;
-use crate::statistics::{self, Difference, Verdict};
+use crate::statistics::{self, Difference, StoppingRule};
 use crate::text::thousands;
 use serde::{Deserialize, Serialize};
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A finished game, as the lab stores it.
@@ -45,6 +46,8 @@ pub struct Tally {
     pub name: String,
     /// The tile at which the games stop. Its share is shown even if no game got there.
     pub until_tile: Option<u32>,
+    /// Of the sequential test that the games are part of. Every interval must then allow for it.
+    pub(super) stopping_rule: Option<StoppingRule>,
     games: BTreeMap<u64, Figures>,
     /// Each table's label, and the moves that it made.
     tables: Vec<(String, u64)>,
@@ -68,7 +71,7 @@ pub struct Summary {
     pub games: usize,
     /// Of the scores.
     pub mean: f64,
-    /// The mean's 95% interval. One game gives none.
+    /// The mean's 95% interval. One game gives none, and nor do the first few of a sequential test.
     pub ci95: Option<[f64; 2]>,
     /// Of the scores.
     pub median: f64,
@@ -89,8 +92,14 @@ pub struct Summary {
     /// The share of all moves that each table made, by its label.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub tables: BTreeMap<String, f64>,
+    /// Each stage at which a game was lost, in the order of a game.
+    pub stages: Vec<Losses>,
     #[serde(skip)]
     until_tile: Option<u32>,
+    #[serde(skip)]
+    endings: BTreeMap<Stage, Endings>,
+    #[serde(skip)]
+    is_sequential: bool,
 }
 
 /// Two entrants on the same seeds.
@@ -183,7 +192,7 @@ impl Tally {
         let (&worst_seed, worst) = self.games.iter().min_by_key(|(_, game)| game.score)?;
         let games = || self.games.values();
         let scores = self.scores();
-        let estimate = statistics::estimate(&scores);
+        let is_sequential = self.stopping_rule.is_some();
         let named = || games().map(|game| game.max_tile).chain(self.until_tile);
         let lowest = named().fold(128, u32::min);
         let highest = named().fold(32768, u32::max);
@@ -197,11 +206,15 @@ impl Tally {
         let moves: f64 = games().map(|game| game.moves as f64).sum();
         let share_of_moves =
             |(label, made): &(String, u64)| (label.clone(), *made as f64 / moves.max(1.0));
-        Some(Summary {
+        let mut summary = Summary {
             strategy: self.name.clone(),
             games: self.len(),
-            mean: estimate.mean,
-            ci95: estimate.ci95,
+            mean: statistics::mean(&scores),
+            ci95: if is_sequential {
+                statistics::mean_sequence(&scores)
+            } else {
+                statistics::mean_interval(&scores)
+            },
             median: statistics::median(&scores),
             best: games().map(|game| game.score).max()?,
             worst: worst.score,
@@ -212,30 +225,72 @@ impl Tally {
                 .collect(),
             reached_ci95: hits
                 .iter()
-                .map(|&(tile, hits)| (tile, statistics::share_interval(hits, self.len())))
+                .map(|&(tile, hits)| (tile, share_interval(hits, self.len(), is_sequential)))
                 .collect(),
             moves_per_second: moves / seconds.max(1e-6),
             tables: self.tables.iter().map(share_of_moves).collect(),
             until_tile: self.until_tile,
             cut_short: games().filter(|game| game.cut_short).count(),
-        })
+            stages: Vec::new(),
+            endings: self.endings(),
+            is_sequential,
+        };
+        let stages = summary.endings.keys();
+        let losses = stages.filter_map(|&stage| summary.losses(stage));
+        summary.stages = losses.filter(|losses| losses.lost > 0).collect();
+        Some(summary)
     }
 
     /// `other` against this one, on the seeds that both have played.
     pub fn compare(&self, other: &Self) -> Option<Comparison> {
         let pairs = self.games.iter().filter_map(|(seed, game)| {
-            Some(other.games.get(seed)?.score as f64 - game.score as f64)
+            Some([game.score as f64, other.games.get(seed)?.score as f64])
         });
-        let pairs: Vec<f64> = pairs.collect();
+        let pairs: Vec<[f64; 2]> = pairs.collect();
         if pairs.is_empty() {
             return None;
         }
         Some(Comparison {
             a: self.name.clone(),
             b: other.name.clone(),
-            difference: statistics::difference(&pairs),
+            difference: match self.stopping_rule {
+                Some(rule) => rule.difference(&pairs),
+                None => statistics::difference(&pairs),
+            },
         })
     }
+}
+
+fn share_interval(hits: usize, count: usize, is_sequential: bool) -> [f64; 2] {
+    if is_sequential {
+        statistics::share_sequence(hits, count)
+    } else {
+        statistics::share_interval(hits, count)
+    }
+}
+
+/// "41.5% (35 to 48)".
+fn share_text(share: f64, interval: [f64; 2]) -> String {
+    let [low, high] = interval.map(|end| 100.0 * end);
+    // Enough decimals for the ends to differ, however many games there are.
+    let decimals = (-(high - low).log10()).ceil().max(0.0) as usize;
+    format!(
+        "{:.*}% ({low:.decimals$} to {high:.decimals$})",
+        decimals.max(1),
+        100.0 * share
+    )
+}
+
+/// For each of the summaries, the `count` stages at which it lost the most games; in the order of a
+/// game.
+pub fn costliest_stages(summaries: &[Summary], count: usize) -> BTreeSet<Stage> {
+    let mut stages = BTreeSet::new();
+    for summary in summaries {
+        let mut by_cost = summary.stages.clone();
+        by_cost.sort_by_key(|losses| Reverse(losses.lost));
+        stages.extend(by_cost.iter().take(count).map(|losses| losses.stage));
+    }
+    stages
 }
 
 /// The tiles worth showing: from the largest that every game reached, to the largest that any did,
@@ -291,42 +346,49 @@ impl Summary {
     /// The 95% interval of `share`, for a tile of any size.
     pub fn share_interval(&self, tile: u32) -> [f64; 2] {
         let hits = (self.share(tile) * self.games as f64).round();
-        statistics::share_interval(hits as usize, self.games)
+        share_interval(hits as usize, self.games, self.is_sequential)
     }
 
     /// `share` with its interval, as tables show them: "41.5% (35 to 48)".
     pub fn share_text(&self, tile: u32) -> String {
-        let [low, high] = self.share_interval(tile).map(|end| 100.0 * end);
-        // Enough decimals for the ends to differ, however many games there are.
-        let decimals = (-(high - low).log10()).ceil().max(0.0) as usize;
-        let share = 100.0 * self.share(tile);
-        format!(
-            "{share:.*}% ({low:.decimals$} to {high:.decimals$})",
-            decimals.max(1)
-        )
+        share_text(self.share(tile), self.share_interval(tile))
+    }
+
+    /// At any stage. `None` if no game got there.
+    pub fn losses(&self, stage: Stage) -> Option<Losses> {
+        let here_or_later = self.endings.range(stage..);
+        let games = here_or_later
+            .map(|(_, ended)| ended.lost + ended.cut_short)
+            .sum();
+        let lost = self.endings.get(&stage).map_or(0, |ended| ended.lost);
+        (games > 0).then(|| Losses {
+            stage,
+            games,
+            lost,
+            share: lost as f64 / games as f64,
+            ci95: share_interval(lost, games, self.is_sequential),
+        })
+    }
+}
+
+impl Losses {
+    /// The share that was lost with its interval, as tables show them: "41.5% (35 to 48)".
+    pub fn share_text(&self) -> String {
+        share_text(self.share, self.ci95)
+    }
+
+    /// "83 of 200".
+    pub fn count_text(&self) -> String {
+        let [lost, games] = [self.lost, self.games].map(|count| thousands(count as f64));
+        format!("{lost} of {games}")
     }
 }
 
 impl Comparison {
     /// The verdict in words, with no full stop.
     pub fn sentence(&self) -> String {
-        let Difference {
-            mean,
-            ci95,
-            verdict,
-            games_to_settle,
-        } = self.difference;
-        let signed = |number: f64| {
-            format!(
-                "{}{}",
-                if number > 0.0 { "+" } else { "" },
-                thousands(number)
-            )
-        };
-        let interval = ci95.map_or("one game gives no interval".into(), |[low, high]| {
-            format!("95%: {} to {}", signed(low), signed(high))
-        });
-        let advice = match (games_to_settle, ci95) {
+        let Self { a, b, difference } = self;
+        let advice = match (difference.games_to_settle, difference.ci95) {
             (Some(games), _) => format!(
                 ". About {} games would settle a difference of this size",
                 thousands(games as f64)
@@ -334,16 +396,6 @@ impl Comparison {
             (None, Some([0.0, 0.0])) => ". They scored the same in every game".into(),
             _ => String::new(),
         };
-        let verdict = match verdict {
-            Verdict::Better => "better",
-            Verdict::Worse => "worse",
-            Verdict::Unclear => "unclear",
-        };
-        format!(
-            "{} against {}: {verdict}, {} points a game ({interval}){advice}",
-            self.b,
-            self.a,
-            signed(mean)
-        )
+        format!("{b} against {a}: {difference}{advice}")
     }
 }

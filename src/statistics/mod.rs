@@ -1,11 +1,22 @@
-//! 95% intervals, and the verdict on a difference.
+//! 95% intervals, and the verdict on a difference. `docs/lab.md` gives the methods.
 
-use serde::Serialize;
+mod difference;
+mod sequential;
+mod shares;
+#[cfg(test)]
+mod tests;
+
+pub use difference::{Difference, Verdict, difference};
+pub use sequential::{Interim, SequentialTest, StoppingRule, mean_sequence};
+pub use shares::{share_interval, share_sequence};
+
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
+/// How often an interval may miss.
+const ERROR_RATE: f64 = 0.05;
 pub const Z_95: f64 = 1.959_963_984_540_054;
-/// Four tests in five detect a difference that lies this many standard errors beyond `Z_95`.
-const Z_POWER: f64 = 0.841_621_233_572_914;
+/// From this many games on, Student's interval holds for scores as it is.
+const ENOUGH_GAMES: f64 = 20.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Estimate {
@@ -31,14 +42,15 @@ pub fn median(samples: &[f64]) -> f64 {
 }
 
 pub fn estimate(samples: &[f64]) -> Estimate {
+    estimate_with(samples, 0.0)
+}
+
+/// `extra_squares` is added to the sum of the samples' squared deviations.
+fn estimate_with(samples: &[f64], extra_squares: f64) -> Estimate {
     let count = samples.len() as f64;
     let mean = mean(samples);
-    let deviation = (samples
-        .iter()
-        .map(|sample| (sample - mean).powi(2))
-        .sum::<f64>()
-        / (count - 1.0))
-        .sqrt();
+    let squares: f64 = samples.iter().map(|sample| (sample - mean).powi(2)).sum();
+    let deviation = ((squares + extra_squares) / (count - 1.0)).sqrt();
     let ci95 = t_quantile(count - 1.0).map(|quantile| {
         let half = quantile * deviation / count.sqrt();
         [mean - half, mean + half]
@@ -48,6 +60,20 @@ pub fn estimate(samples: &[f64]) -> Estimate {
         ci95,
         deviation,
     }
+}
+
+/// The interval of the mean score, for a number of games that was fixed beforehand.
+pub fn mean_interval(scores: &[f64]) -> Option<[f64; 2]> {
+    let unseen = unseen_squares(scores.len(), mean(scores));
+    let [low, high] = estimate_with(scores, unseen).ci95?;
+    Some([low.max(0.0), high])
+}
+
+/// Scores have a peak for each largest tile, and a few games may all lie in one. So their spread is
+/// taken to include a game that is off by half the mean score, which counts less as games are added.
+fn unseen_squares(games: usize, mean_score: f64) -> f64 {
+    let weight = 1.0 - (games as f64 / ENOUGH_GAMES).powi(2);
+    weight.max(0.0) * (mean_score / 2.0).powi(2)
 }
 
 /// The 97.5% quantile of Student's t with this many degrees of freedom, if there are any.
@@ -64,153 +90,15 @@ fn t_quantile(freedom: f64) -> Option<f64> {
     Some(Z_95 + (first + (second + third / freedom) / freedom) / freedom)
 }
 
-/// Wilson's interval for a share, which stays honest near 0 and 1.
-pub fn share_interval(hits: usize, count: usize) -> [f64; 2] {
-    let share = hits as f64 / count as f64;
-    let weight = Z_95 * Z_95 / count as f64;
-    let centre = (share + weight / 2.0) / (1.0 + weight);
-    let half = (weight * share * (1.0 - share) + weight * weight / 4.0).sqrt() / (1.0 + weight);
-    [
-        (centre - half).clamp(0.0, share),
-        (centre + half).clamp(share, 1.0),
-    ]
-}
-
-/// What the interval of a [`Difference`] says of the second player.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Verdict {
-    /// It lies above 0.
-    Better,
-    /// It lies below 0.
-    Worse,
-    /// It includes 0, or there is none.
-    Unclear,
-}
-
-/// The second player's score minus the first's, over the same seeds.
-#[derive(Clone, Copy, Debug, Serialize)]
-pub struct Difference {
-    /// In points a game.
-    pub mean: f64,
-    /// Student's 95% interval. One game gives none.
-    pub ci95: Option<[f64; 2]>,
-    /// What that interval says.
-    pub verdict: Verdict,
-    /// If unclear: about how many games would show a true difference of this size.
-    pub games_to_settle: Option<u64>,
-}
-
-pub fn difference(differences: &[f64]) -> Difference {
-    let Estimate {
-        mean,
-        ci95,
-        deviation,
-    } = estimate(differences);
-    let verdict = match ci95 {
-        Some([low, _]) if low > 0.0 => Verdict::Better,
-        Some([_, high]) if high < 0.0 => Verdict::Worse,
-        _ => Verdict::Unclear,
-    };
-    let needed = ((Z_95 + Z_POWER) * deviation / mean).powi(2);
-    let games_to_settle = (verdict == Verdict::Unclear && needed.is_finite())
-        .then(|| (needed.ceil() as u64).max(2 * differences.len() as u64));
-    Difference {
-        mean,
-        ci95,
-        verdict,
-        games_to_settle,
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::game::Dice;
-
-    const TRIALS: usize = 2000;
-
-    /// Skewed and lumpy, as scores are; the mean is 45,000.
-    fn scores(dice: &mut Dice, count: usize) -> Vec<f64> {
-        let tiers = [
-            10_000, 30_000, 30_000, 30_000, 60_000, 60_000, 10_000, 90_000,
-        ];
-        (0..count)
-            .map(|_| (tiers[dice.below(8)] + dice.below(10_001)) as f64)
-            .collect()
-    }
-
-    fn share_of_trials(mut trial: impl FnMut(&mut Dice) -> bool) -> f64 {
-        let mut dice = Dice::new(1, 0.0);
-        (0..TRIALS).filter(|_| trial(&mut dice)).count() as f64 / TRIALS as f64
-    }
-
-    #[test]
-    fn intervals_cover_a_known_mean_95_times_in_100() {
-        for games in [20, 100] {
-            let covered = share_of_trials(|dice| {
-                let [low, high] = estimate(&scores(dice, games)).ci95.unwrap();
-                (low..=high).contains(&45_000.0)
-            });
-            assert!((0.93..0.965).contains(&covered), "{games} games: {covered}");
+/// Goes from `start` towards `end`, and gives the point from which `is_past` holds, by bisection.
+fn boundary(mut start: f64, mut end: f64, is_past: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..50 {
+        let middle = start.midpoint(end);
+        if is_past(middle) {
+            end = middle;
+        } else {
+            start = middle;
         }
     }
-
-    #[test]
-    fn share_intervals_cover_a_known_share() {
-        let covered = share_of_trials(|dice| {
-            let [low, high] = share_interval((0..60).filter(|_| dice.below(10) < 8).count(), 60);
-            (low..=high).contains(&0.8)
-        });
-        assert!((0.93..0.975).contains(&covered), "{covered}");
-    }
-
-    fn paired(dice: &mut Dice, games: usize, gain: f64) -> Difference {
-        let (first, second) = (scores(dice, games), scores(dice, games));
-        difference(
-            &first
-                .iter()
-                .zip(second)
-                .map(|(a, b)| b + gain - a)
-                .collect::<Vec<_>>(),
-        )
-    }
-
-    #[test]
-    fn equal_players_are_called_different_5_times_in_100() {
-        let called = share_of_trials(|dice| paired(dice, 30, 0.0).verdict != Verdict::Unclear);
-        assert!((0.035..0.065).contains(&called), "{called}");
-    }
-
-    #[test]
-    fn the_games_said_to_settle_a_difference_usually_do() {
-        // The differences of `scores` deviate by about 36,000.
-        let games = difference(&[45_000.0, -27_000.0, 45_000.0, -27_000.0].repeat(10))
-            .games_to_settle
-            .unwrap();
-        let settled = share_of_trials(|dice| {
-            paired(dice, games as usize, 9_000.0).verdict == Verdict::Better
-        });
-        assert!((0.72..0.88).contains(&settled), "{games} games: {settled}");
-    }
-
-    #[test]
-    fn the_quantile_is_right_for_any_number_of_games() {
-        for freedom in [999.0, 1000.0, 5000.0] {
-            let student = StudentsT::new(0.0, 1.0, freedom).unwrap();
-            assert!((student.cdf(t_quantile(freedom).unwrap()) - 0.975).abs() < 1e-10);
-        }
-        for (freedom, expected) in [(1e7, 1.959_964_222), (1e9, 1.959_963_987), (1e18, Z_95)] {
-            assert!((t_quantile(freedom).unwrap() - expected).abs() < 1e-9);
-        }
-    }
-
-    #[test]
-    fn matches_textbook_values() {
-        let [low, high] = estimate(&[1.0, 2.0, 3.0, 4.0, 5.0]).ci95.unwrap();
-        assert!((low - 1.036_757).abs() < 1e-5 && (high - 4.963_243).abs() < 1e-5);
-        assert!((share_interval(0, 10)[1] - 0.277_533).abs() < 1e-5);
-        assert_eq!(estimate(&[7.0]).ci95, None);
-        assert_eq!(median(&[4.0, 1.0, 9.0, 2.0]), 3.0);
-    }
+    end
 }

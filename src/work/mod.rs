@@ -6,6 +6,8 @@ mod parallel;
 pub use cancel::Cancel;
 pub use parallel::{Queue, in_parallel, with_queue};
 
+use crate::statistics::Interim;
+
 /// What the caller gives to a long call, such as a bench or a review.
 ///
 /// The default works on the calling thread alone, is never cancelled, and reports to no one.
@@ -39,6 +41,10 @@ pub trait Observer: Send {
 
     /// This many more of them are done.
     fn advanced(&mut self, _count: u64) {}
+
+    /// A comparison that [stops when it is decided](crate::lab::Games::margin) has counted one more
+    /// seed. Those of a file that it resumes come before `started`.
+    fn compared(&mut self, _interim: &Interim) {}
 
     /// A line of progress.
     fn note(&mut self, _line: &str) {}

@@ -6,6 +6,7 @@ mod files;
 #[cfg(unix)]
 pub mod hang_up;
 mod records;
+mod sequential;
 mod tables;
 
 use crate::harness::{Desk, finish, timeless, wait_until};
@@ -230,21 +231,43 @@ fn the_tile_to_stop_at_has_a_row_though_no_game_gets_there() {
         for printed in [outcome.succeeded().stdout, merged.succeeded().stdout] {
             let label = format!("reached {tile} ");
             let row = printed.lines().find(|row| row.starts_with(&label));
-            assert!(row.unwrap().ends_with(" 0.0% (0 to 16)"), "{printed}");
+            assert!(row.unwrap().ends_with(" 0.0% (0 to 17)"), "{printed}");
         }
         assert_eq!(desk.json(&format!("merge {tile}"))[0]["reached"][tile], 0.0);
     }
 }
 
 #[test]
-fn the_report_shows_at_which_stage_games_die() {
+fn text_json_and_report_say_at_which_stage_games_are_lost() {
     let desk = Desk::new();
-    desk.json("bench corner --depth 1 --games 3 --board ba12213112122121 --report page");
-    let page = desk.read("page");
-    let row = page
-        .lines()
-        .find(|line| line.contains("<td>2048 + 1024</td>"));
-    assert!(row.unwrap().contains("(3 of 3)"));
+    let bench = "bench corner --depth 1 --games 3 --board ba12213112122121";
+    let name = "building 512 beside 2048 + 1024";
+    let text = desk
+        .run(&format!("{bench} --report page"))
+        .succeeded()
+        .stdout;
+    for (shown, figures) in [
+        (text, " 3     3  100.0% (29 to 100)"),
+        (desk.read("page"), "3 of 3"),
+    ] {
+        let row = shown.lines().find(|line| line.contains(name));
+        assert!(row.unwrap().contains(figures), "{shown}");
+    }
+    let stage = &desk.json(bench)[0]["stages"][0];
+    assert!(stage["stage"] == name && stage["building"] == 512);
+    assert_eq!(stage["tiles"], serde_json::json!([2048, 1024]));
+}
+
+#[test]
+fn each_stage_gets_the_games_that_the_earlier_ones_did_not_lose() {
+    let summary = &Desk::new().json("bench corner --depth 1 --games 200")[0];
+    let mut left = 200;
+    for stage in summary["stages"].as_array().unwrap() {
+        let lost = stage["lost"].as_u64().unwrap();
+        assert!(stage["games"] == left && stage["share"] == lost as f64 / left as f64);
+        left -= lost;
+    }
+    assert_eq!(left, 0);
 }
 
 /// Windows allows no such name.

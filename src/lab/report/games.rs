@@ -1,17 +1,16 @@
 //! The parts of a page that show sets of games.
 
 use crate::lab::{
-    Endings, Identity, Stage, Standings, Summary, Tally, table_labels, telling_tiles,
+    Identity, Losses, Standings, Summary, Tally, costliest_stages, table_labels, telling_tiles,
 };
 use crate::page::parts::{figure, table};
 use crate::page::{charts, text};
 use crate::text::thousands;
-use std::collections::{BTreeMap, BTreeSet};
 
 /// The figures, verdicts and charts of strategies that played the same seeds.
 pub fn standings(standings: &Standings) -> String {
     let played = standings.tallies.iter().filter(|tally| !tally.is_empty());
-    let tallies: Vec<Tally> = played.cloned().collect();
+    let scores: Vec<Vec<f64>> = played.map(Tally::scores).collect();
     let summaries: Vec<Summary> = standings.summaries();
     let names = summaries.iter().enumerate();
     let names: Vec<String> = names
@@ -25,7 +24,14 @@ pub fn standings(standings: &Standings) -> String {
             text(&comparison.sentence())
         );
     }
-    let scores: Vec<Vec<f64>> = tallies.iter().map(Tally::scores).collect();
+    if standings
+        .tallies
+        .iter()
+        .any(|tally| tally.stopping_rule.is_some())
+    {
+        body += "<p class=\"settings\">The games were to stop as soon as the verdict was clear, \
+            and every interval on this page allows for that.</p>\n";
+    }
     body += &figure("Score distribution", &charts::histogram(&scores));
     let tiles = telling_tiles(&summaries);
     let shares = |summary: &Summary| {
@@ -37,7 +43,7 @@ pub fn standings(standings: &Standings) -> String {
         "Games that reach each tile, with 95% intervals",
         &charts::tile_rates(&shares, &tiles),
     );
-    body += &stages(&names, &tallies);
+    body += &stages(&names, &summaries);
     body += &tables_moves(&names, &summaries);
     body
 }
@@ -79,45 +85,37 @@ pub fn summary_table(heading: &str, names: &[String], summaries: &[Summary]) -> 
 }
 
 /// A row for each stage at which any game was lost, and a column for each strategy.
-fn stages(names: &[String], tallies: &[Tally]) -> String {
-    let endings: Vec<BTreeMap<Stage, Endings>> = tallies.iter().map(Tally::endings).collect();
-    let fatal = endings.iter().flatten().filter(|(_, ended)| ended.lost > 0);
-    let fatal: BTreeSet<Stage> = fatal.map(|(&stage, _)| stage).collect();
+fn stages(names: &[String], summaries: &[Summary]) -> String {
+    let fatal = costliest_stages(summaries, usize::MAX);
     if fatal.is_empty() {
         return String::new();
     }
     let rows = fatal.into_iter().map(|stage| {
         let mut cells = vec![stage.to_string()];
-        for (series, endings) in endings.iter().enumerate() {
-            cells.push(losses(series, stage, endings));
+        for (series, summary) in summaries.iter().enumerate() {
+            let cell = summary.losses(stage).map(|losses| bar(series, &losses));
+            cells.push(cell.unwrap_or_default());
         }
         cells
     });
-    let explanation = "<p class=\"settings\">A stage is the two largest tiles at the end. \
-        Each bar is the share of the games that got this far which died there.</p>\n";
-    let table = table(&headings("stage", names), rows);
+    let explanation = "<p class=\"settings\">A stage is the tile that was being built, and the big \
+        tiles that stood. Each bar is the share of the games that got there which were lost there, \
+        with its 95% interval.</p>\n";
+    let table = table(&headings("lost while", names), rows);
     figure(
-        "At which stage games die",
+        "Where games are lost",
         &format!("{explanation}<div class=\"stages\">{table}</div>"),
     )
 }
 
-fn losses(series: usize, stage: Stage, endings: &BTreeMap<Stage, Endings>) -> String {
-    let here_or_later = endings.range(stage..);
-    let arrived: usize = here_or_later
-        .map(|(_, ended)| ended.lost + ended.cut_short)
-        .sum();
-    if arrived == 0 {
-        return String::new();
-    }
-    let lost = endings.get(&stage).map_or(0, |ended| ended.lost);
-    let percent = 100.0 * lost as f64 / arrived as f64;
+fn bar(series: usize, losses: &Losses) -> String {
     format!(
-        "<span class=\"bar\"><span style=\"width:{percent:.1}%;background:{}\"></span></span>\
-         {percent:.0}% <span class=\"settings\">({} of {})</span>",
+        "<span class=\"bar\"><span style=\"width:{:.1}%;background:{}\"></span></span>\
+         {} <span class=\"settings\">{}</span>",
+        100.0 * losses.share,
         charts::css_colour(series),
-        thousands(lost as f64),
-        thousands(arrived as f64)
+        losses.share_text(),
+        losses.count_text()
     )
 }
 

@@ -1,12 +1,11 @@
 //! Reading a results file, and adding to one.
 
-use super::{Gathered, Line, MAX_STRATEGIES, Run};
+use super::check::check_line;
+use super::{EntrantRun, Gathered, Line};
 use crate::error::{Context, Result, ensure, error};
 use crate::files::versioned;
 use crate::files::{OutputFile, cannot_read, cannot_write};
-use crate::game::End;
 use crate::lab::summary::FinishedGame;
-use crate::play::check_result;
 use crate::text::{self, Lines};
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
@@ -48,7 +47,7 @@ impl Extent {
 pub fn read(
     file: &File,
     path: &Path,
-    mut visit: impl FnMut(Run, u64, FinishedGame) -> Result<()>,
+    mut visit: impl FnMut(EntrantRun, u64, FinishedGame) -> Result<()>,
 ) -> Result<Extent> {
     let mut extent = Extent::default();
     for line in Lines::new(file).with_context(|| cannot_read(path))? {
@@ -76,32 +75,10 @@ fn is_start_of_a_game(text: &str) -> bool {
 
 fn read_line(
     text: &str,
-    visit: &mut impl FnMut(Run, u64, FinishedGame) -> Result<()>,
+    visit: &mut impl FnMut(EntrantRun, u64, FinishedGame) -> Result<()>,
 ) -> Result<()> {
     let Line { run, game }: Line = versioned::from_line(FORMAT, VERSION, text)?;
-    let result = &game.result;
-    let seed = result
-        .seed
-        .filter(|seed| seed.wrapping_sub(run.first_seed) < run.games)
-        .ok_or_else(|| error!(InvalidFile, "its seed is not one of its run's"))?;
-    ensure!(
-        run.slot < run.slots && run.slots <= MAX_STRATEGIES,
-        InvalidFile,
-        "its slot is not one of its run's"
-    );
-    run.identity.settings.check()?;
-    check_result(result)?;
-    ensure!(
-        result.end != End::Interrupted,
-        InvalidFile,
-        "its game was not finished"
-    );
-    let moves = game.table_moves.iter().map(|&moves| u128::from(moves));
-    ensure!(
-        moves.sum::<u128>() <= result.moves.into(),
-        InvalidFile,
-        "its tables made more moves than the game has"
-    );
+    let seed = check_line(&run, &game)?;
     visit(run, seed, game)
 }
 
@@ -115,7 +92,7 @@ pub struct ResultsFile {
 
 impl ResultsFile {
     /// Opens or makes the file, and adds to `earlier` the games of these runs that it has already.
-    pub fn resume(output: OutputFile, runs: &[Run], earlier: &mut Gathered) -> Result<Self> {
+    pub fn resume(output: OutputFile, runs: &[EntrantRun], earlier: &mut Gathered) -> Result<Self> {
         let path = output.path();
         let mut file = output.open_alone()?.ok_or_else(|| {
             error!(WouldOverwrite, "another augur is writing {}; give each its own file, and join them with `augur merge`", path.display())
@@ -155,7 +132,7 @@ impl ResultsFile {
         cleared.with_context(|| cannot_write(self.output.path()))
     }
 
-    pub fn append(&mut self, run: &Run, game: &FinishedGame) -> Result<()> {
+    pub fn append(&mut self, run: &EntrantRun, game: &FinishedGame) -> Result<()> {
         let line = versioned::to_line(FORMAT, VERSION, &Line { run, game }) + "\n";
         self.write_whole(line.as_bytes()).with_context(|| {
             format!(

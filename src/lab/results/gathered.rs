@@ -1,12 +1,12 @@
 //! The games of one run, from any number of files, in an order of their own.
 
-use super::Run;
+use super::EntrantRun;
 use super::file::read;
 use crate::error::{Context, Result, bail};
 use crate::files::cannot_read;
 use crate::game::GameResult;
 use crate::lab::pool::GameId;
-use crate::lab::summary::{FinishedGame, Tally};
+use crate::lab::summary::FinishedGame;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::path::Path;
@@ -16,8 +16,12 @@ use xxhash_rust::xxh3::xxh3_64;
 #[derive(Default)]
 pub struct Gathered {
     /// By slot.
-    runs: BTreeMap<usize, Run>,
+    runs: BTreeMap<usize, EntrantRun>,
     games: BTreeMap<GameId, FinishedGame>,
+    /// The most games of any run that had no margin.
+    fixed_games: u64,
+    /// Of the game with the latest seed: its place in its run, and that run's games and margin.
+    latest: (u64, u64, Option<f64>),
     /// A seed for each game that was there already.
     pub repeated: Vec<u64>,
     /// The games that were played twice and went differently, with two of their scores.
@@ -37,11 +41,18 @@ impl Gathered {
         Ok(())
     }
 
-    pub(super) fn add(&mut self, run: Run, seed: u64, game: FinishedGame) -> Result<()> {
+    pub(super) fn add(&mut self, run: EntrantRun, seed: u64, game: FinishedGame) -> Result<()> {
         let id = GameId {
             slot: run.slot,
             seed,
         };
+        if run.margin.is_none() {
+            self.fixed_games = self.fixed_games.max(run.games);
+        }
+        let place = (seed.wrapping_sub(run.first_seed), run.games, run.margin);
+        if place > self.latest {
+            self.latest = place;
+        }
         self.add_run(run)?;
         let Some(known) = self.games.get_mut(&id) else {
             self.games.insert(id, game);
@@ -59,7 +70,7 @@ impl Gathered {
         Ok(())
     }
 
-    fn add_run(&mut self, run: Run) -> Result<()> {
+    fn add_run(&mut self, run: EntrantRun) -> Result<()> {
         if let Some(known) = self.runs.get(&run.slot).or(self.runs.values().next()) {
             known
                 .check_matches(&run)
@@ -69,7 +80,6 @@ impl Gathered {
             self.runs.insert(run.slot, run);
             return Ok(());
         };
-        known.games = known.games.max(run.games);
         known.repeats = known.repeats.max(run.repeats);
         if run.identity.strategy < known.identity.strategy {
             known.identity = run.identity;
@@ -94,9 +104,19 @@ impl Gathered {
         Ok(())
     }
 
-    /// By slot. A slot with no games has none.
-    pub fn runs(&self) -> Vec<Run> {
-        self.runs.values().cloned().collect()
+    /// By slot. A slot with no games has none. Where commands with and without a margin have added
+    /// to the games, the one that played the latest seed says when the run stops.
+    pub fn runs(&self) -> Vec<EntrantRun> {
+        let (games, margin) = match self.latest {
+            (_, games, Some(margin)) => (games, Some(margin)),
+            _ => (self.fixed_games, None),
+        };
+        let whole = |run: &EntrantRun| EntrantRun {
+            games,
+            margin,
+            ..run.clone()
+        };
+        self.runs.values().map(whole).collect()
     }
 
     /// By slot, then by seed.
@@ -104,32 +124,11 @@ impl Gathered {
         &self.games
     }
 
-    /// One slot's games, each with its seed.
-    pub fn games_of(&self, slot: usize) -> impl Iterator<Item = (u64, &FinishedGame)> {
-        let all = GameId { slot, seed: 0 }..=GameId {
-            slot,
-            seed: u64::MAX,
-        };
-        self.games.range(all).map(|(id, game)| (id.seed, game))
-    }
-
-    /// One for each of `runs`.
-    pub fn tallies(&self) -> Vec<Tally> {
-        let tally = |run: &Run| {
-            let mut tally = run.new_tally();
-            for (seed, game) in self.games_of(run.slot) {
-                tally.add_game(seed, game);
-            }
-            tally
-        };
-        self.runs.values().map(tally).collect()
-    }
-
-    /// How many games are missing, and their seeds.
+    /// How many games a run with no margin is missing, and their seeds.
     pub fn missing(&self) -> (u64, impl Iterator<Item = u64>) {
-        let run = self.runs.values().max_by_key(|run| run.games);
+        let run = self.runs.values().next();
         let first_seed = run.map_or(0, |run| run.first_seed);
-        let games = run.map_or(0, |run| run.games);
+        let games = self.fixed_games;
         let slots = run.map_or(0, |run| run.slots);
         let count = games.saturating_mul(slots as u64) - self.games.len() as u64;
         let is_missing = move |&seed: &u64| {

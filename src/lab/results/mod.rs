@@ -1,5 +1,6 @@
 //! Results files: one line for each game, each naming its run. `docs/formats.md` describes them.
 
+mod check;
 mod file;
 mod gathered;
 
@@ -9,6 +10,7 @@ pub use gathered::{Gathered, is_same_game};
 use super::entrant::Identity;
 use super::summary::{FinishedGame, Tally};
 use crate::error::{Result, ensure};
+use crate::statistics::StoppingRule;
 use serde::{Deserialize, Serialize};
 
 /// The most entrants that a results file can compare.
@@ -16,11 +18,15 @@ pub const MAX_STRATEGIES: usize = 256;
 
 /// One strategy's part in a `bench` or a `compare`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Run {
+pub struct EntrantRun {
     #[serde(flatten)]
     pub identity: Identity,
     pub first_seed: u64,
+    /// With a margin, it is the most.
     pub games: u64,
+    /// Of a comparison that stops when it is decided.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub margin: Option<f64>,
     /// Its place among the strategies compared, from 0, and their number.
     pub slot: usize,
     pub slots: usize,
@@ -33,14 +39,14 @@ pub struct Run {
 
 /// A line of a results file. Its parts are owned when read, and borrowed when written.
 #[derive(Serialize, Deserialize)]
-struct Line<R = Run, G = FinishedGame> {
+struct Line<R = EntrantRun, G = FinishedGame> {
     #[serde(flatten)]
     run: R,
     #[serde(flatten)]
     game: G,
 }
 
-impl Run {
+impl EntrantRun {
     /// Refuses a run whose games must not be counted with this one's. A file's name may change, and
     /// a run may be extended with more games.
     pub fn check_matches(&self, other: &Self) -> Result<()> {
@@ -94,9 +100,18 @@ impl Run {
         }
     }
 
+    pub fn stopping_rule(&self) -> Option<StoppingRule> {
+        Some(StoppingRule {
+            margin: self.margin?,
+            players: self.slots,
+            most_games: self.games,
+        })
+    }
+
     pub fn new_tally(&self) -> Tally {
         let mut tally = Tally::new(&self.identity.strategy).with_tables(&self.tables);
         tally.until_tile = self.identity.settings.game.limits.until_tile;
+        tally.stopping_rule = self.stopping_rule();
         tally
     }
 }

@@ -51,6 +51,19 @@ fn a_bot_plays_the_games_of_the_strategy_that_it_copies() {
 }
 
 #[test]
+fn a_comparison_with_a_bot_stops_when_it_is_decided() {
+    let desk = desk();
+    let compare = |player: &str| {
+        let flags = "--depth 1 --max-moves 10 --margin 50";
+        desk.json(&format!("compare corner {player} {flags}"))[0]["differences"][0].clone()
+    };
+    let mut by_bot = compare("'cmd:sh corner.sh'");
+    assert_eq!(by_bot["verdict"], "no_difference");
+    by_bot["b"] = "corner".into();
+    assert_eq!(by_bot, compare("corner"));
+}
+
+#[test]
 fn each_fault_is_named_with_the_board_and_the_last_words() {
     for (script, message) in [
         ("exit 3", "ended with no answer (exit status: 3)"),

@@ -1,7 +1,7 @@
 //! No command of the lab loses a user's file, or a finished game.
 
 use crate::harness::{Desk, timeless};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 const BENCH: &str = "bench corner --depth 1 --max-moves 30";
 
@@ -128,13 +128,74 @@ fn a_seed_with_two_scores_is_an_error_unless_moves_are_timed() {
         ("corner --budget-ms 0.01", false),
     ] {
         desk.write("a", "");
-        desk.json(&format!("bench {player} --games 2 --max-moves 9 --out a"));
-        desk.write("b", desk.read("a").replace("\"score\":", "\"score\":1000"));
+        let games = "--games 2 --board 1100000000000000 --max-moves 9";
+        desk.json(&format!("bench {player} {games} --out a"));
+        // Each game is given the other's seed.
+        let games = desk.read("a").replace("\"seed\":1,", "\"seed\":3,");
+        let games = games.replace("\"seed\":2,", "\"seed\":1,");
+        desk.write("b", games.replace("\"seed\":3,", "\"seed\":2,"));
         if must_repeat {
             desk.run("merge a b").failed(1, "two different games");
         } else {
             assert_eq!(desk.json("merge a b"), desk.json("merge b a"));
         }
+    }
+}
+
+#[test]
+fn a_field_that_no_game_can_have_is_refused() {
+    let desk = Desk::new();
+    let bench = format!("{BENCH} --games 1 --out");
+    desk.json(&format!("{bench} good"));
+    let good: Value = serde_json::from_str(&desk.read("good")).unwrap();
+    let score = good["score"].as_u64().unwrap();
+    let mut too_deep = good["settings"].clone();
+    too_deep["depth"] = 1000.into();
+    for (field, value, message) in [
+        ("score", json!(score + 4), "`score`"),
+        ("score", json!(u64::MAX), "`score`"),
+        ("moves", json!(0), "`end`"),
+        ("end", json!("won"), "`end`"),
+        ("end", json!("until_tile"), "`end`"),
+        ("seconds", json!(1e300), "`seconds`"),
+        ("slowest_move_ms", json!(1e300), "`slowest_move_ms`"),
+        ("hash", json!(""), "`hash`"),
+        ("margin", json!(0.05), "`margin`"),
+        ("table_moves", json!([1]), "`table_moves`"),
+        ("settings", too_deep, "depth"),
+    ] {
+        let mut bad = good.clone();
+        bad[field] = value;
+        desk.write("bad", format!("{bad}\n"));
+        for command in ["merge", &bench] {
+            let refused = desk.run(&format!("{command} bad"));
+            refused.failed(1, "bad, line 1").failed(1, message);
+        }
+    }
+    desk.json("bench corner --depth 1 --games 1 --out whole");
+    desk.write(
+        "bad",
+        desk.read("whole").replace("\"moves\":", "\"moves\":9"),
+    );
+    desk.run("merge bad").failed(1, "`moves`");
+}
+
+#[test]
+fn games_from_any_start_and_with_any_tiles_are_accepted() {
+    let desk = Desk::new();
+    for (number, flags) in [
+        "--board ggff000000001100",
+        "--four-chance 1",
+        "--four-chance 0 --until-tile 64",
+        "--board 1212212112122121",
+    ]
+    .iter()
+    .enumerate()
+    {
+        let played = desk.json(&format!(
+            "bench corner --depth 1 --games 5 {flags} --out {number}"
+        ));
+        assert_eq!(desk.json(&format!("merge {number}")), played);
     }
 }
 

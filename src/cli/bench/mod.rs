@@ -1,15 +1,20 @@
 //! `bench` and `compare`, which is a bench of several strategies.
 
+mod progress;
+
 use super::entrant::{self, BotFlags};
-use super::flags::{GameFlags, SearchFlags, whole_number};
+use super::flags::{GameFlags, SearchFlags, number, whole_number};
+use super::output::usage_error;
 use super::standings::{self, ReportFlags};
 use super::{interrupt, words::quote};
 use anyhow::Result;
 use augur::files::Kind;
-use augur::lab::{self, BenchFiles, Entrant, Games, MAX_STRATEGIES, Outcome, Shard};
+use augur::lab::{self, BenchFiles, Entrant, Games, MARGINS, MAX_STRATEGIES, Outcome, Shard};
 use augur::play::GameSettings;
 use augur::text::printable;
 use std::path::{Path, PathBuf};
+
+const DEFAULT_GAMES: u64 = 100;
 
 #[derive(clap::Args)]
 pub struct BenchArgs {
@@ -20,20 +25,27 @@ pub struct BenchArgs {
 }
 
 #[derive(clap::Args)]
+#[command(mut_arg("games", |games| games.help(
+    "Play this many games or, with --margin, at most this many [default: until the verdict is clear; for a shard, 100]"
+)))]
 pub struct CompareArgs {
     /// The strategies, or programs as `cmd:COMMAND`; each later one is compared with the first. A
     /// strategy may bring its own search flags, in quotes: "snake --depth 3" "snake --depth 5"
     #[arg(value_name = "FILE", num_args = 2..=MAX_STRATEGIES, required = true)]
     files: Vec<PathBuf>,
+    /// Stop with "no difference" once any difference is known to be below this percentage of the
+    /// first one's mean. Half the margin takes four times the games [default: 5]
+    #[arg(long, value_name = "PERCENT", value_parser = margin)]
+    margin: Option<f64>,
     #[command(flatten)]
     flags: Flags,
 }
 
 #[derive(clap::Args)]
 pub struct SeedFlags {
-    /// How many games to play
-    #[arg(long, value_name = "N", default_value_t = 100, value_parser = whole_number)]
-    games: u64,
+    /// How many games to play [default: 100]
+    #[arg(long, value_name = "N", value_parser = whole_number)]
+    games: Option<u64>,
     /// The first game's seed; each later game adds 1
     #[arg(long, value_name = "S", default_value_t = 1)]
     seed: u64,
@@ -44,7 +56,7 @@ impl SeedFlags {
         Games {
             first_seed: self.seed,
             settings,
-            ..Games::new(self.games)
+            ..Games::new(self.games.unwrap_or(DEFAULT_GAMES))
         }
     }
 }
@@ -88,19 +100,40 @@ fn shard(text: &str) -> Result<Shard, String> {
     Err("expected I/N with I from 1 to N, such as 2/8".into())
 }
 
+/// A share, from a percentage.
+fn margin(text: &str) -> Result<f64, String> {
+    let share = number(text.trim_end_matches('%'))? / 100.0;
+    if !MARGINS.contains(&share) {
+        return Err("expected a percentage from 0.1 to 100, such as 5".into());
+    }
+    Ok(share)
+}
+
 pub fn bench(args: &BenchArgs) -> Result<()> {
-    play(std::slice::from_ref(&args.file), &args.flags)
+    play(std::slice::from_ref(&args.file), &args.flags, None)
 }
 
 pub fn compare(args: &CompareArgs) -> Result<()> {
-    play(&args.files, &args.flags)
+    let is_shard = args.flags.shard.count > 1;
+    if is_shard && args.margin.is_some() {
+        return Err(usage_error(
+            "a shard cannot stop at a --margin, since it lacks the others' games; give --games",
+        ));
+    }
+    let is_sequential = args.flags.seeds.games.is_none() && !is_shard;
+    let margin = args.margin.or(is_sequential.then_some(lab::DEFAULT_MARGIN));
+    play(&args.files, &args.flags, margin)
 }
 
-fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
+fn play(arguments: &[PathBuf], flags: &Flags, margin: Option<f64>) -> Result<()> {
     let open = |argument: &PathBuf| entrant::open(argument, &flags.search, &flags.bot);
     let entrants: Vec<Entrant> = arguments.iter().map(open).collect::<Result<_>>()?;
     let mut games = flags.seeds.games(flags.game.settings(&flags.search)?);
     games.shard = flags.shard;
+    games.margin = margin;
+    if margin.is_some() && flags.seeds.games.is_none() {
+        games.count = Games::until_decided().count;
+    }
     let inputs = entrants.iter().flat_map(|entrant| &entrant.inputs);
     let mut outputs = flags.output.force.outputs(inputs);
     let files = BenchFiles {
@@ -112,12 +145,13 @@ fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
     let report = flags.output.claim_report(&mut outputs)?;
     interrupt::listen()?;
 
-    let outcome = lab::bench(
-        &entrants,
-        games,
-        files,
-        &mut flags.search.host(flags.output.quiet),
-    )?;
+    let mut host = flags.search.host(flags.output.quiet);
+    if !flags.output.quiet {
+        host = progress::with_forecast(host, &entrants, games);
+    }
+    let outcome = lab::bench(&entrants, games, files, &mut host)?;
+    // This clears the bar.
+    drop(host);
     let published = standings::publish(&outcome.standings, flags.output.json, report);
     if let Some(error) = outcome.error {
         return Err(error.into());
@@ -127,7 +161,7 @@ fn play(arguments: &[PathBuf], flags: &Flags) -> Result<()> {
         && let Some(advice) = how_to_review(entrant, &outcome, flags.record.as_deref())
     {
         if !flags.output.json {
-            say!("{}", printable(&advice))?;
+            say!("\n{}", printable(&advice))?;
         } else if !flags.output.quiet {
             note!("{}", printable(&advice));
         }
