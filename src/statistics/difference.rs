@@ -103,7 +103,12 @@ impl fmt::Display for Difference {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let signed = |points: f64| {
             let sign = if points > 0.0 { "+" } else { "" };
-            format!("{sign}{}", thousands(points))
+            // A test stops just as its interval leaves 0 out, so that end must not print as 0.
+            if points.abs() < 1.0 {
+                format!("{sign}{}", compact(points, 1))
+            } else {
+                format!("{sign}{}", thousands(points))
+            }
         };
         let interval = match self.ci95 {
             Some([low, high]) => format!("95%: {} to {}", signed(low), signed(high)),

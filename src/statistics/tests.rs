@@ -259,6 +259,16 @@ fn the_forecast_is_near_the_games_that_a_test_takes() {
 }
 
 #[test]
+fn an_interval_that_just_leaves_0_out_shows_that() {
+    let found = Difference {
+        ci95: Some([-2000.0, -0.27]),
+        ..difference(&[[1000.0, 0.0]; 20])
+    };
+    let words = "worse, -1,000 points a game (95%: -2,000 to -0.3)";
+    assert_eq!(found.to_string(), words);
+}
+
+#[test]
 fn the_quantile_is_right_for_any_number_of_games() {
     for freedom in [999.0, 1000.0, 5000.0] {
         let student = StudentsT::new(0.0, 1.0, freedom).unwrap();

@@ -23,9 +23,15 @@ pub fn check_line(run: &EntrantRun, game: &FinishedGame) -> Result<u64> {
     check_end(result, settings)?;
     check_score(result, Game::with_settings(seed, settings).board())?;
     ensure!(
-        result.seconds <= MOST_SECONDS && result.slowest_move_ms <= 1e3 * MOST_SECONDS,
+        result.seconds <= MOST_SECONDS,
         InvalidFile,
-        "its `seconds` or `slowest_move_ms` is over a year"
+        "its `seconds` is over a year"
+    );
+    // Both are rounded.
+    ensure!(
+        result.slowest_move_ms <= 1e3 * result.seconds + 1.0,
+        InvalidFile,
+        "its `slowest_move_ms` is longer than its whole game"
     );
     let moves = game.table_moves.iter().map(|&moves| u128::from(moves));
     ensure!(

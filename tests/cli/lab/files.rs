@@ -158,7 +158,7 @@ fn a_field_that_no_game_can_have_is_refused() {
         ("end", json!("won"), "`end`"),
         ("end", json!("until_tile"), "`end`"),
         ("seconds", json!(1e300), "`seconds`"),
-        ("slowest_move_ms", json!(1e300), "`slowest_move_ms`"),
+        ("slowest_move_ms", json!(1e6), "`slowest_move_ms`"),
         ("hash", json!(""), "`hash`"),
         ("margin", json!(0.05), "`margin`"),
         ("table_moves", json!([1]), "`table_moves`"),

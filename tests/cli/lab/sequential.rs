@@ -84,9 +84,12 @@ fn it_resumes_from_any_part_of_its_games() {
     assert_eq!(timeless(desk.json(&command)), answer);
 
     // The games that count are played again for a record, though the file decides.
-    let recorded = desk.json(&format!("{command} --record r --threads 1"));
+    let recorded = desk.json(&format!("{command} --record r"));
     assert_eq!(timeless(recorded), answer);
-    assert_eq!(desk.json("replay r").len() as u64, 2 * games_of(&answer));
+    let games = games_of(&answer);
+    let mut records = desk.json("replay r");
+    records.retain(|game| game["seed"].as_u64().unwrap() <= games);
+    assert_eq!(records.len() as u64, 2 * games);
 }
 
 #[test]
