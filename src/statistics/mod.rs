@@ -70,10 +70,10 @@ pub fn mean_interval(scores: &[f64]) -> Option<[f64; 2]> {
 }
 
 /// Scores have a peak for each largest tile, and a few games may all lie in one. So their spread is
-/// taken to include a game that is off by half the mean score, which counts less as games are added.
+/// taken to include half a game that is off by the mean score, and less of it as games are added.
 fn unseen_squares(games: usize, mean_score: f64) -> f64 {
     let weight = 1.0 - (games as f64 / ENOUGH_GAMES).powi(2);
-    weight.max(0.0) * (mean_score / 2.0).powi(2)
+    weight.max(0.0) * mean_score.powi(2) / 2.0
 }
 
 /// The 97.5% quantile of Student's t with this many degrees of freedom, if there are any.

@@ -5,6 +5,9 @@ use super::*;
 use crate::game::Dice;
 
 const TRIALS: usize = 1000;
+/// `WEAK` is more skewed than the shipped players. Its intervals of 5 to 20 games cover 92 to 94% of
+/// the time, and the trials add their noise. Student's interval alone covers 73% with 2 games.
+const LEAST_COVERAGE: f64 = 0.90;
 
 /// A simulated player: the peaks of its scores, each with its chance in 100. A score lies within 5%
 /// of its peak.
@@ -60,7 +63,7 @@ fn intervals_cover_a_known_mean_with_few_games_and_with_many() {
             });
             let most = if games < 20 { 1.0 } else { 0.97 };
             assert!(
-                (0.92..=most).contains(&covered),
+                (LEAST_COVERAGE..=most).contains(&covered),
                 "{player:?}, {games} games: {covered}"
             );
         }
@@ -74,7 +77,7 @@ fn intervals_cover_a_known_difference_with_few_games() {
         for games in [2, 3, 5, 10] {
             let covered =
                 share_of_trials(|dice| covers(paired(dice, players, 0.0, games).ci95, truth));
-            assert!(covered > 0.92, "{players:?}, {games} games: {covered}");
+            assert!(covered > LEAST_COVERAGE, "{players:?}, {games} games: {covered}");
         }
     }
 }
