@@ -90,7 +90,7 @@ mod testing;
 mod work;
 
 #[cfg(feature = "cli")]
-pub use cli::main;
+pub use cli::{main, main_as};
 pub use diagnostic::{Diagnostic, Severity};
 pub use error::{Error, ErrorKind};
 pub use game::{Board, Direction};

@@ -12,7 +12,7 @@ mod tui;
 
 fn main() {
     // Named and not called: the front ends are checked, and no code is made for them.
-    let _ = cli::main;
+    let _ = (cli::main, cli::main_as);
     // The browser's benchmark uses these.
     #[cfg(feature = "browser")]
     let _ = (browser::Session::press, browser::Session::evaluate);

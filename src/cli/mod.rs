@@ -45,7 +45,7 @@ mod words;
 use anyhow::{Error, Result};
 use augur::play::{instruction_set, instruction_sets};
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
-use std::process::ExitCode;
+use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
 /// Write a 2048 strategy as a small text file; then play it, check it, compare it and tune it.
 #[derive(Parser)]
@@ -117,14 +117,27 @@ enum Command {
 
 /// Runs the `augur` command with the process's arguments, and gives its exit code.
 pub fn main() -> ExitCode {
-    let code = match dispatch(Cli::parse()) {
+    ExitCode::from(run_command(Cli::parse()))
+}
+
+/// As [`main`], in a process that is not augur's own, such as a Python interpreter. `program` is
+/// the path that starts this command again, and `arguments` are those after it. Like `main`, it
+/// takes over the process's signals, and may end the process.
+pub fn main_as(program: PathBuf, arguments: Vec<OsString>) -> u8 {
+    _ = runner::OWN_PROGRAM.set(program);
+    let name = OsString::from("augur");
+    run_command(Cli::parse_from([name].into_iter().chain(arguments)))
+}
+
+fn run_command(cli: Cli) -> u8 {
+    let code = match dispatch(cli) {
         Ok(()) => 0,
         Err(error) => report(&error),
     };
     if interrupt::requested() {
         note!("interrupted");
     }
-    ExitCode::from(interrupt::exit_code().unwrap_or(code))
+    interrupt::exit_code().unwrap_or(code)
 }
 
 fn dispatch(cli: Cli) -> Result<()> {

@@ -10,9 +10,20 @@ use augur::{Cancel, Error};
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
+use std::sync::OnceLock;
 use std::thread::sleep;
 use std::time::Duration;
+
+/// Set if this process's own program is not augur, but an interpreter that has loaded it.
+pub static OWN_PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
+/// The path that starts this command again.
+pub fn own_program() -> std::io::Result<PathBuf> {
+    let given = OWN_PROGRAM.get().cloned();
+    given.map_or_else(std::env::current_exe, Ok)
+}
 
 const LAST_LINES: usize = 5;
 

@@ -128,7 +128,7 @@ fn runner(args: &Args, launcher: &str) -> Result<Runner> {
     let mut command = words::split(launcher).context("cannot read --runner")?;
     command.push(match &args.remote_augur {
         Some(path) => path.clone(),
-        None => std::env::current_exe()?.display().to_string(),
+        None => super::runner::own_program()?.display().to_string(),
     });
     Ok(Runner {
         command,

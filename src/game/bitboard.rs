@@ -193,6 +193,22 @@ pub fn has_move(bits: Bits) -> bool {
     (bits != 0) & (empties(bits) | equal_to_right | equal_to_below != 0)
 }
 
+/// Whether each move is legal, by `Direction`, on a board with at most one 32768.
+#[inline(always)]
+pub fn legality(bits: Bits) -> [bool; 4] {
+    let empty = empties(bits);
+    let filled = empty ^ CELL_BITS;
+    // Each of `cells` is paired with the cell `shift` bits higher.
+    let both_ways = |shift: u32, cells: Bits| {
+        let merges = empties(bits ^ bits >> shift) & filled;
+        let gaps = [empty & filled >> shift, filled & empty >> shift];
+        gaps.map(|gaps| (merges | gaps) & cells != 0)
+    };
+    let [left, right] = both_ways(4, 0x0111_0111_0111_0111);
+    let [up, down] = both_ways(16, 0x0000_1111_1111_1111);
+    [up, right, down, left]
+}
+
 /// The number of empty cells of a board that has a tile.
 #[inline(always)]
 pub fn count_empty(bits: Bits) -> usize {

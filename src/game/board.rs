@@ -1,4 +1,4 @@
-use super::{Direction, FirstMoves, Spawn, Symmetry};
+use super::{Direction, FirstMoves, Spawn, Symmetry, bitboard};
 use crate::error::{Error, Result, error};
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use std::{array, fmt, hint::select_unpredictable};
@@ -133,6 +133,15 @@ impl Board {
     /// The legal moves, in the order of [`Direction::ALL`].
     pub fn legal_moves(self) -> impl Iterator<Item = Direction> {
         self.moves().map(|(direction, _)| direction)
+    }
+
+    /// Whether each move is legal, in the order of [`Direction::ALL`].
+    #[inline]
+    pub fn legality(self) -> [bool; 4] {
+        match bitboard::pack_exactly(self) {
+            Some(bits) => bitboard::legality(bits),
+            None => Direction::ALL.map(|direction| self.slide(direction).is_some()),
+        }
     }
 
     /// Each legal move with the board that it leaves.

@@ -1,3 +1,4 @@
+use super::Symmetry;
 use std::fmt;
 
 /// A move: the way that all tiles slide.
@@ -40,6 +41,11 @@ impl Direction {
         Self::ALL
             .into_iter()
             .find(|direction| direction.letter() == letter.to_ascii_lowercase())
+    }
+
+    /// The move that does the same on each of a board's [images](super::Board::images).
+    pub fn images(self) -> [Self; 8] {
+        Symmetry::ALL.map(|symmetry| symmetry.direction(self))
     }
 
     /// The cells of one line, 0 to 3, starting at the wall that its tiles slide to.

@@ -66,6 +66,14 @@ impl Dice {
         }
     }
 
+    /// Passes over this many new tiles. Each takes two draws, whatever the board.
+    pub fn skip_spawns(&mut self, count: u64) {
+        for _ in 0..count {
+            self.below(1);
+            self.rank();
+        }
+    }
+
     #[inline]
     fn rank(&mut self) -> u8 {
         let fraction = (self.generator.next_u64() >> 11) as f64 / (1_u64 << 53) as f64;

@@ -38,6 +38,16 @@ fn every_line_slides_as_the_obvious_twin_does() {
 }
 
 #[test]
+fn a_move_is_legal_if_it_slides_a_tile() {
+    let mut dice = Dice::new(1, 0.1);
+    let boards = (0..20_000).map(|number| random_board(&mut dice, [4, 14, 17][number % 3]));
+    for board in boards.chain([Board::default(), board("ff00000000000000")]) {
+        let slides = Direction::ALL.map(|direction| board.slide(direction).is_some());
+        assert_eq!(board.legality(), slides, "{board}");
+    }
+}
+
+#[test]
 fn bitboards_agree_with_exact_boards() {
     let mut dice = Dice::new(1, 0.1);
     for _ in 0..5000 {

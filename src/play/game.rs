@@ -117,6 +117,20 @@ impl Game {
         }
     }
 
+    /// The game that came to this position, with the new tiles that it would have gone on to get.
+    /// So a game can be stored as its [seeding](Environment::seeding) and its position.
+    pub fn resume(seeding: Seeding, position: Position) -> Self {
+        let settings = GameSettings {
+            board: Some(position.board),
+            four_chance: seeding.four_chance,
+            ..GameSettings::default()
+        };
+        let mut game = Self::with_settings(seeding.seed, settings);
+        game.dice.skip_spawns(position.moves);
+        (game.score, game.moves) = (position.score, position.moves);
+        game
+    }
+
     /// The board as it stands.
     #[inline]
     pub fn board(&self) -> Board {
@@ -203,7 +217,7 @@ impl Game {
 
     /// Why the game is over under these limits, if it is.
     #[inline(always)]
-    pub(super) fn end(&self, limits: Limits) -> Option<End> {
+    pub fn end(&self, limits: Limits) -> Option<End> {
         // Nearly always, this shows on the bitboard that the game goes on.
         if let Cells::Packed(bits) = self.cells
             && bitboard::has_move(bits)
