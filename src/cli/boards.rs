@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 /// How a board's numbers are to be read.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 #[group(multiple = false)]
 pub struct NumberFlags {
     /// A board's separated numbers are ranks (1 is a 2, 11 is 2048), not face values
@@ -38,9 +38,10 @@ impl NumberFlags {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct BoardArgs {
-    /// 16 ranks such as 0000001000120135, or 16 face values, or JSON; `-` reads it from stdin
+    /// The 16 tiles, row by row, as in "8 4 2 . / 4 . . . / 2 . . . / . . . ."; or 16 ranks such as
+    /// 3210200010000000, or JSON; `-` reads it from stdin
     #[arg(conflicts_with = "boards", allow_hyphen_values = true, value_parser = not_a_flag)]
     board: Option<String>,
     /// The rest of a board that is typed without quotes
@@ -54,7 +55,7 @@ pub struct BoardArgs {
 }
 
 /// A board may start with `-` for an empty cell, but a misspelt flag is no board.
-fn not_a_flag(text: &str) -> Result<String, &'static str> {
+pub fn not_a_flag(text: &str) -> Result<String, &'static str> {
     let is_flag = text.starts_with('-')
         && text.len() > 1
         && text.len() != 16
@@ -68,7 +69,31 @@ fn not_a_flag(text: &str) -> Result<String, &'static str> {
 
 impl BoardArgs {
     pub fn is_given(&self) -> bool {
-        self.board.is_some() || self.boards.is_some()
+        self.board.is_some() || self.is_list()
+    }
+
+    pub fn is_list(&self) -> bool {
+        self.boards.is_some()
+    }
+
+    /// The arguments that make up one board.
+    pub fn words(&self) -> impl Iterator<Item = &str> {
+        self.board
+            .iter()
+            .chain(&self.more_cells)
+            .map(String::as_str)
+    }
+
+    pub fn typed(&self) -> String {
+        self.words().collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn preceded_by(&self, word: &str) -> Self {
+        Self {
+            board: Some(word.into()),
+            more_cells: self.words().map(String::from).collect(),
+            ..self.clone()
+        }
     }
 
     pub fn numbers(&self) -> Numbers {
@@ -78,14 +103,13 @@ impl BoardArgs {
     /// Calls `visit` for each board. In a list, a bad line is reported in its place and the rest go on.
     pub fn for_each(
         &self,
-        strategy_file: &Path,
+        strategy_file: Option<&Path>,
         json: bool,
         mut visit: impl FnMut(Board) -> Result<()>,
     ) -> Result<()> {
-        let typed = self.board.iter().chain(&self.more_cells);
-        let typed: Vec<&str> = typed.map(String::as_str).collect();
-        let reads_stdin = typed == ["-"] || self.boards.as_deref() == Some(Path::new("-"));
-        if reads_stdin && strategy_file == "-" {
+        let typed = self.typed();
+        let reads_stdin = typed == "-" || self.boards.as_deref() == Some(Path::new("-"));
+        if reads_stdin && strategy_file == Some(Path::new("-")) {
             return Err(usage_error(
                 "the strategy and the boards cannot both come from stdin",
             ));
@@ -96,7 +120,7 @@ impl BoardArgs {
         let text = if reads_stdin {
             read_one_board()?
         } else {
-            typed.join(" ")
+            typed
         };
         visit(parse_board(&text, self.numbers()).context("bad board")?)
     }

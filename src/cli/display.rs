@@ -1,13 +1,12 @@
 //! A game in progress: a board redrawn in place on a terminal, and plain lines elsewhere.
 
-use super::interrupt;
-use super::output::{self, can_colour, can_redraw};
-use crate::tui::{TILE_COLOURS, tile_label};
+use super::output::{self, can_redraw};
+use super::{drawing, interrupt};
+use crate::tui::Look;
 use anyhow::Result;
-use augur::game::{Board, End, GameResult};
+use augur::game::{End, GameResult};
 use augur::play::Frame;
 use augur::text::{compact, counted, depth_text, thousands};
-use crossterm::style::{Color, Stylize};
 use crossterm::{cursor, queue, terminal};
 use std::io::{self, Write};
 use std::time::{Duration, Instant};
@@ -54,8 +53,16 @@ impl DisplayFlags {
         self.is_live() && self.delay_ms.is_none() && output::is_interactive()
     }
 
-    pub fn shows_ranks(&self) -> bool {
-        self.tiles == Tiles::Hex
+    pub fn look(&self) -> Look {
+        drawing::look(self.tiles == Tiles::Hex)
+    }
+
+    /// Draws a game's last board, unless only results are wanted.
+    pub fn print_last_board(&self, result: &GameResult) -> Result<()> {
+        if self.quiet || self.json {
+            return Ok(());
+        }
+        say!("{}", drawing::draw(result.board, self.look()))
     }
 
     pub fn print_result(&self, result: &GameResult) -> Result<()> {
@@ -71,54 +78,24 @@ impl DisplayFlags {
         };
         let seed = result
             .seed
-            .map_or(String::new(), |seed| format!(", seed {seed}"));
+            .map_or(String::new(), |seed| format!(" (seed {seed})"));
         let (score, moves) = (
             thousands(result.score as f64),
             counted(result.moves as usize, "move"),
         );
         say!(
-            "score {score}, largest tile {}, {moves} in {:.2} s: {end} (board {}{seed})",
+            "score {score}, largest tile {}, {moves} in {:.2} s: {end}{seed}",
             result.max_tile,
-            result.seconds,
-            result.board
+            result.seconds
         )
     }
 }
 
-/// The board in a frame, which `parse_board` reads back.
-pub fn draw_board(board: Board, tiles: Tiles, colour: bool) -> String {
-    let cell = |&rank: &u8| {
-        let label = format!("{:^8}", tile_label(rank, tiles == Tiles::Hex));
-        let background = Color::AnsiValue(TILE_COLOURS[usize::from(rank)]);
-        if colour && rank > 0 {
-            label
-                .with(Color::AnsiValue(16))
-                .on(background)
-                .bold()
-                .to_string()
-        } else {
-            label
-        }
-    };
-    let rule =
-        |[left, middle, right]: [&str; 3]| format!("{left}{}{right}", ["────────"; 4].join(middle));
-    let rows: Vec<String> = board
-        .ranks()
-        .chunks(4)
-        .map(|row| format!("│{}│\n", row.iter().map(cell).collect::<Vec<_>>().join("│")))
-        .collect();
-    format!(
-        "{}\n{}{}",
-        rule(["┌", "┬", "┐"]),
-        rows.join(&(rule(["├", "┼", "┤"]) + "\n")),
-        rule(["└", "┴", "┘"])
-    )
-}
-
-/// Shows one game. Dropping it draws the last frame and gives the cursor back.
+/// Shows one game. Dropping it wipes what it drew, which makes room for the result.
 pub struct Display<'a> {
     flags: &'a DisplayFlags,
     live: bool,
+    /// The last one, which may not have been drawn.
     frame: Option<Frame<'static>>,
     shown: Option<Instant>,
     lines_drawn: u16,
@@ -157,11 +134,7 @@ impl<'a> Display<'a> {
             if self.live {
                 _ = self.redraw(frame);
             } else {
-                note!(
-                    "{}  {}",
-                    frame.position.board,
-                    status(frame, self.started).join("  ").trim_end()
-                );
+                note!("{}", status(frame, self.started).join("  ").trim_end());
             }
             self.shown = Some(Instant::now());
         }
@@ -171,6 +144,7 @@ impl<'a> Display<'a> {
     }
 
     /// Leaves the board where it is, so that a message can follow it.
+    #[cfg_attr(not(feature = "browser"), expect(dead_code))]
     pub fn pause(&mut self) {
         if let Some(frame) = self.frame.filter(|_| self.lines_drawn > 0) {
             _ = self.redraw(&frame);
@@ -182,11 +156,7 @@ impl<'a> Display<'a> {
     fn redraw(&mut self, frame: &Frame) -> io::Result<()> {
         let text = format!(
             "{}\n{}",
-            draw_board(
-                frame.position.board,
-                self.flags.tiles,
-                can_colour(&io::stderr())
-            ),
+            drawing::draw(frame.position.board, self.flags.look()),
             status(frame, self.started).join("\n")
         );
         let mut bytes = Vec::new();
@@ -211,7 +181,14 @@ impl<'a> Display<'a> {
 
 impl Drop for Display<'_> {
     fn drop(&mut self) {
-        self.pause();
+        if self.lines_drawn > 0 {
+            _ = crossterm::execute!(
+                io::stderr(),
+                cursor::MoveToPreviousLine(self.lines_drawn),
+                terminal::Clear(terminal::ClearType::FromCursorDown),
+                cursor::Show
+            );
+        }
     }
 }
 
@@ -233,9 +210,10 @@ fn status(frame: &Frame, started: Option<Instant>) -> [String; 2] {
     };
     [
         format!(
-            "score {}  move {}",
+            "score {}  largest tile {}  {}",
             thousands(position.score as f64),
-            thousands(position.moves as f64)
+            position.board.max_tile(),
+            counted(position.moves as usize, "move")
         ),
         search,
     ]

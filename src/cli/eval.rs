@@ -1,7 +1,7 @@
 use super::boards::BoardArgs;
 use super::flags::SetFlags;
-use super::input;
 use super::output::{self, usage_error};
+use super::{drawing, input};
 use anyhow::Result;
 use augur::explain::{BoardScore, score};
 use augur::text::compact;
@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<()> {
         return Err(usage_error("give a BOARD, or --boards PATH"));
     }
     let strategy = input::strategy(&args.file, &args.parameters.set)?;
-    args.boards.for_each(&args.file, args.json, |board| {
+    args.boards.for_each(Some(&args.file), args.json, |board| {
         let score = score(&strategy, board)?;
         if args.json {
             output::json(&score)
@@ -50,7 +50,7 @@ fn print_table(score: &BoardScore) -> Result<()> {
         "total"
     };
     rows.push(row![title, "", compact(score.total, 12)]);
-    say!("{}\n", score.board.grid())?;
+    drawing::print(score.board)?;
     output::table(&rows)?;
     say!("")
 }

@@ -6,7 +6,7 @@ use augur::play::Records;
 use augur::text::{Line, Lines};
 use clap::value_parser;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ const TICK: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct GameFile {
-    /// A file from `augur run --record`, a 2048verse replay, or `-`
+    /// A file from `--record`, a 2048verse replay, or `-`
     pub record: PathBuf,
     /// Only this game of the file, from 1
     #[arg(long, value_name = "N", value_parser = value_parser!(u64).range(1..))]
@@ -24,6 +24,13 @@ pub struct GameFile {
 }
 
 impl GameFile {
+    pub fn new(record: &Path, game: Option<u64>) -> Self {
+        Self {
+            record: record.into(),
+            game,
+        }
+    }
+
     pub fn title(&self, game: u64) -> String {
         format!("{}, game {game}", self.record.display())
     }

@@ -51,7 +51,7 @@ pub fn sources(file: &Path) -> Result<Sources, augur::Error> {
         augur::Error::unreadable(
             &name,
             "this looks like a board, but the strategy comes first",
-            "name a strategy before the board, as in `augur hint champion BOARD`",
+            "name a strategy first, such as `champion`, and then the board",
         )
     })
 }

@@ -15,6 +15,10 @@ pub struct JudgeFlags {
 }
 
 impl JudgeFlags {
+    pub fn is_from_stdin(&self) -> bool {
+        self.with.as_ref().is_some_and(|file| file == "-")
+    }
+
     pub fn open(&self) -> Result<Judge> {
         let search = &self.search;
         Ok(match &self.with {

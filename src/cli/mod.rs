@@ -3,15 +3,15 @@
 #[macro_use]
 mod output;
 
-mod advice;
 mod bench;
 mod boards;
 mod bot;
 #[cfg(feature = "browser")]
 mod browse;
 mod check;
-mod coach;
 mod display;
+mod drawing;
+mod drill;
 mod entrant;
 mod eval;
 mod explain;
@@ -29,6 +29,7 @@ mod play;
 #[cfg(feature = "browser")]
 mod probe;
 mod progress;
+mod prompt;
 mod replay;
 mod review;
 mod run;
@@ -47,14 +48,31 @@ use augur::play::{instruction_set, instruction_sets};
 use clap::{CommandFactory, Parser, Subcommand, error::ErrorKind};
 use std::{ffi::OsString, path::PathBuf, process::ExitCode};
 
-/// Write a 2048 strategy as a small text file; then play it, check it, compare it and tune it.
+const FIRST_STEPS: &str = "\
+A workbench for 2048: get advice on your game, write a strategy, or train an agent.
+
+To play better:
+  augur hint \"128 64 8 4 / 4 16 2 . / 2 . . . / . . . .\"   the best move, and why
+  augur play --record game.jsonl    play, with hints and a review
+  augur drill game.jsonl            practise your mistakes
+  augur run                         watch augur play
+
+To try an idea for a strategy:
+  augur new mine                    write a starter, mine.strat, to edit
+  augur compare snake mine.strat    find out which is better
+
+To train or test an agent:
+  augur new net --learned           write net.strat, which has a network
+  augur train net.strat             teach it by self-play
+  augur bench \"cmd:python3 bot.py\"  measure a program of your own";
+
 #[derive(Parser)]
 #[command(
     name = "augur",
+    about = FIRST_STEPS,
     arg_required_else_help = true,
     args_conflicts_with_subcommands = true
 )]
-#[command(after_help = "Start with `augur run snake`, then `augur new mine`.")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -68,27 +86,35 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Play games, in the terminal or on a web page
+    /// Name the best move on a board; with no board, coach a game played elsewhere
+    Hint(hint::Args),
+    /// Play a game yourself, with hints, undo and a review
+    Play(play::Args),
+    /// Show where a recorded game went wrong
+    Review(review::Args),
+    /// Practise the positions of your mistakes
+    Drill(drill::Args),
+    /// Check a recorded game move by move, and show it
+    Replay(replay::Args),
+    /// Let augur play, in the terminal or on a web page
     Run(run::Args),
-    /// Find mistakes, and components too weak to matter
+    /// Write a commented starter strategy
+    New(shipped::NewArgs),
+    /// List the shipped strategies
+    List(shipped::ListArgs),
+    /// Print a shipped strategy
+    Show(shipped::ShowArgs),
+    /// Find a strategy's mistakes, and components too weak to matter
     Check(check::Args),
     /// Show which components decide the moves, and where big tiles are wanted
     Explain(explain::Args),
-    /// Rewrite strategy files in the standard layout
-    Fmt(fmt::Args),
     /// Show each component's score on a board
     Eval(eval::Args),
-    /// Show each move's value on a board; with no board, coach a game played elsewhere
-    Hint(hint::Args),
-    /// Check a recorded game move by move, and show it
-    Replay(replay::Args),
-    /// Grade each move of a recorded game, and show where it went wrong
-    Review(review::Args),
-    /// Play a game yourself, with hints, undo and a review
-    Play(play::Args),
+    /// Rewrite strategy files in the standard layout
+    Fmt(fmt::Args),
     /// Measure a strategy over many games
     Bench(bench::BenchArgs),
-    /// Play strategies on the same seeds, and say which is better
+    /// Play strategies on the same seeds, until one is better or they are as good
     Compare(bench::CompareArgs),
     /// Join the results of shards
     Merge(merge::Args),
@@ -103,12 +129,6 @@ enum Command {
     /// Show what augur sees on a web page
     #[cfg(feature = "browser")]
     Probe(probe::Args),
-    /// Write a commented starter strategy
-    New(shipped::NewArgs),
-    /// List the shipped strategies
-    List(shipped::ListArgs),
-    /// Print a shipped strategy
-    Show(shipped::ShowArgs),
     /// Serve an editor: errors, fixes and completion as you type
     Lsp(lsp::Args),
     /// Print a shell's completion script
@@ -153,6 +173,7 @@ fn dispatch(cli: Cli) -> Result<()> {
         Command::Hint(args) => hint::run(&args),
         Command::Replay(args) => replay::run(&args),
         Command::Review(args) => review::run(&args),
+        Command::Drill(args) => drill::run(&args),
         Command::Play(args) => play::run(&args),
         Command::Bench(args) => bench::bench(&args),
         Command::Compare(args) => bench::compare(&args),

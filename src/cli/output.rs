@@ -82,6 +82,17 @@ pub fn json(value: &impl Serialize) -> Result<()> {
     say!("{}", serde_json::to_string(value)?)
 }
 
+/// Prints sentences and an empty line. Only for a terminal are they broken into lines, between words.
+pub fn paragraph(text: &str) -> Result<()> {
+    let text = printable(text);
+    match io::stdout().is_terminal().then(crossterm::terminal::size) {
+        Some(Ok((columns @ 1.., _))) => {
+            say!("{}\n", textwrap::fill(&text, usize::from(columns)))
+        }
+        _ => say!("{text}\n"),
+    }
+}
+
 pub fn can_redraw(stream: &impl IsTerminal) -> bool {
     stream.is_terminal() && std::env::var_os("TERM").is_none_or(|terminal| terminal != "dumb")
 }

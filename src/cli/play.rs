@@ -3,13 +3,13 @@
 use super::boards::NumberFlags;
 use super::flags::{ForceFlag, random_seed, start_board};
 use super::judge::JudgeFlags;
-use super::{interrupt, output, review, watch};
+use super::{drawing, interrupt, output, review, watch};
 use crate::tui::{Leaving, Session, Viewer};
 use anyhow::{Result, ensure};
 use augur::files::Kind;
 use augur::game::FOUR_CHANCE;
 use augur::lab::RecordFile;
-use augur::play::{Game, GameSettings};
+use augur::play::GameSettings;
 use std::path::PathBuf;
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Args {
     board: Option<String>,
     #[command(flatten)]
     notation: NumberFlags,
-    /// Save the game for `augur review`
+    /// Save the game for `augur review` and `augur drill`
     #[arg(long, value_name = "PATH")]
     record: Option<PathBuf>,
     #[command(flatten)]
@@ -51,16 +51,12 @@ pub fn run(args: &Args) -> Result<()> {
         "`play` needs a terminal; `augur hint` coaches a game through a pipe"
     );
     interrupt::listen()?;
-    judge.prepare(
-        Some(settings.four_chance),
-        &mut args.judge.search.host(false),
-    )?;
+    let mut host = args.judge.search.host(true);
+    judge.prepare(Some(settings.four_chance), &mut host)?;
     let seed = args.seed.unwrap_or_else(random_seed);
-    let title = format!("seed {seed}");
-    let game = Game::with_settings(seed, settings);
-    let mut session = Session::new(title.clone(), game, judge, settings.four_chance);
+    let mut session = Session::new(seed, settings, judge, host);
 
-    let mut screen = watch::open_screen(false)?;
+    let mut screen = watch::open_screen(drawing::look(false))?;
     let leaving = screen.host(&mut session);
     // The game is saved first, however it ended. With no move there is none to replace a file with.
     let game = session.record()?;
@@ -70,10 +66,18 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let review = session.review();
     if leaving? == Leaving::ToReview {
-        screen.follow(&mut Viewer::of_review(title, &review))?;
+        screen.follow(&mut Viewer::of_review(format!("seed {seed}"), &review))?;
     }
     drop(screen);
-    say!("{}\n", game.result.board.grid())?;
+    drawing::print(game.result.board)?;
     review::print(&format!("Your game, seed {seed}"), &review)?;
-    Ok(saved?)
+    saved?;
+    match &args.record {
+        _ if review.mistakes().is_empty() => {}
+        Some(record) => review::suggest_drill(record),
+        None => note!(
+            "Play with --record game.jsonl, and `augur drill` can set your mistakes as puzzles."
+        ),
+    }
+    Ok(())
 }

@@ -1,7 +1,6 @@
 //! `probe`: what augur sees on a web page.
 
-use super::interrupt;
-use super::{browse::PageFlags, output};
+use super::{browse::PageFlags, drawing, interrupt, output};
 use crate::browser::{self, Probe};
 use anyhow::{Result, bail};
 
@@ -40,7 +39,7 @@ fn print(probe: &Probe) -> Result<()> {
         let score = probe.score.map(|score| score.to_string());
         let keys = if probe.input { "" } else { "not " };
         let orientation = probe.orientation.as_deref().unwrap_or("unknown");
-        say!("board:        {board}\n{}", board.grid())?;
+        say!("board:\n{}", drawing::draw(board, drawing::look(false)))?;
         say!("score:        {}", score.as_deref().unwrap_or("not shown"))?;
         say!("keys:         {keys}accepted")?;
         say!("orientation:  {orientation}")?;

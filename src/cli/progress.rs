@@ -3,20 +3,22 @@
 use super::{interrupt, output};
 use augur::text::{printable, size_text, thousands};
 use augur::{Host, Observer, Preparing};
-use indicatif::{HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
-use std::io;
+use indicatif::{
+    HumanDuration, ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressState, ProgressStyle,
+};
 use std::path::Path;
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
+use std::{fmt, io};
 
 /// The steps of a bar that shows a share.
 pub const STEPS: f64 = 10_000.0;
 /// Work that takes longer than this says that it is going on.
 const SPINNER_DELAY: Duration = Duration::from_secs(1);
-/// Without a terminal, the time between two lines on a count, and on a table.
-const COUNT_INTERVAL: Duration = Duration::from_secs(30);
-const TABLE_INTERVAL: Duration = Duration::from_secs(10);
+/// Without a terminal, the time to the first line on how long the rest will take, and between later ones.
+const FIRST_FORECAST: Duration = Duration::from_secs(4);
+const FORECAST_INTERVAL: Duration = Duration::from_secs(30);
 
 /// For a library call that a signal may stop. `unit` is what it counts, such as "games". The bar
 /// goes when the host is dropped.
@@ -29,16 +31,22 @@ pub fn host(threads: usize, unit: &'static str, quiet: bool) -> Host<'static> {
             quiet,
             bar: ProgressBar::hidden(),
             spinner: None,
-            last_line: Instant::now(),
+            forecast: Forecast::new(),
         }),
     }
 }
 
-/// It is hidden if `quiet` or without a terminal, and is cleared when it is dropped.
+/// It is hidden if `quiet` or without a terminal, and is cleared when it is dropped. In the template,
+/// `{left}` says how long the rest will take, once there is something to go by.
 pub fn bar(length: u64, template: &str, quiet: bool) -> ProgressBar {
+    let left = |state: &ProgressState, line: &mut dyn fmt::Write| {
+        if state.pos() > 0 {
+            _ = write!(line, ", about {} left", HumanDuration(state.eta()));
+        }
+    };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
     let bar = ProgressBar::new(length)
-        .with_style(style)
+        .with_style(style.with_key("left", left))
         .with_finish(ProgressFinish::AndClear);
     if quiet || !output::can_redraw(&io::stderr()) {
         bar.set_draw_target(ProgressDrawTarget::hidden());
@@ -51,23 +59,37 @@ pub fn stopped_at(checkpoint: &Path) {
     note!("stopped; the same command with --resume goes on from {checkpoint}");
 }
 
+/// Stands in for a bar that is hidden.
+pub struct Forecast {
+    due: Instant,
+}
+
+impl Forecast {
+    pub fn new() -> Self {
+        Self {
+            due: Instant::now() + FIRST_FORECAST,
+        }
+    }
+
+    /// Such as "about 3 minutes left", if it is time to say so.
+    pub fn if_due(&mut self, bar: &ProgressBar) -> Option<String> {
+        let now = Instant::now();
+        let is_under_way = (1..bar.length()?).contains(&bar.position());
+        if !bar.is_hidden() || !is_under_way || now < self.due {
+            return None;
+        }
+        self.due = now + FORECAST_INTERVAL;
+        Some(format!("about {} left", HumanDuration(bar.eta())))
+    }
+}
+
 struct Reporter {
     unit: &'static str,
     /// It hides counts and notes, but not warnings or the solving of tables.
     quiet: bool,
     bar: ProgressBar,
     spinner: Option<Spinner>,
-    last_line: Instant,
-}
-
-impl Reporter {
-    fn is_line_due(&mut self, interval: Duration) -> bool {
-        let is_due = self.bar.is_hidden() && self.last_line.elapsed() > interval;
-        if is_due {
-            self.last_line = Instant::now();
-        }
-        is_due
-    }
+    forecast: Forecast,
 }
 
 impl Observer for Reporter {
@@ -96,14 +118,13 @@ impl Observer for Reporter {
                     size_text(memory),
                     size_text(disk)
                 );
-                self.bar = bar(STEPS as u64, "{bar:32} {percent}%, about {eta} left", false);
-                self.last_line = Instant::now();
+                self.bar = bar(STEPS as u64, "{bar:32} {percent}%{left}", false);
+                self.forecast = Forecast::new();
             }
             Preparing::Advanced { share } => {
                 self.bar.set_position((share * STEPS) as u64);
-                if self.is_line_due(TABLE_INTERVAL) {
-                    let left = HumanDuration(self.bar.eta());
-                    note!("{:.0}%, about {left} left", 100.0 * share);
+                if let Some(left) = self.forecast.if_due(&self.bar) {
+                    note!("{:.0}%, {left}", 100.0 * share);
                 }
             }
             Preparing::Solved { label, bytes } => {
@@ -115,24 +136,24 @@ impl Observer for Reporter {
     }
 
     fn started(&mut self, total: u64) {
-        let template = "{bar:32} {human_pos}/{human_len} {prefix}, about {eta} left";
+        let template = "{bar:32} {human_pos}/{human_len} {prefix}{left}";
         self.bar = bar(total, template, self.quiet).with_prefix(self.unit);
         if !self.bar.is_hidden() {
             self.bar.enable_steady_tick(Duration::from_millis(500));
         }
-        self.last_line = Instant::now();
+        self.forecast = Forecast::new();
     }
 
     fn advanced(&mut self, count: u64) {
         self.bar.inc(count);
-        if self.is_line_due(COUNT_INTERVAL) {
-            let total = self.bar.length().unwrap_or(0);
-            self.note(&format!("{} of {total} {}", self.bar.position(), self.unit));
+        if let Some(left) = self.forecast.if_due(&self.bar) {
+            let done = thousands(self.bar.position() as f64);
+            let total = thousands(self.bar.length().unwrap_or(0) as f64);
+            self.note(&format!("{done} of {total} {}, {left}", self.unit));
         }
     }
 
     fn note(&mut self, line: &str) {
-        self.last_line = Instant::now();
         if !self.quiet {
             self.bar.suspend(|| note!("{line}"));
         }

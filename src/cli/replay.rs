@@ -2,19 +2,19 @@
 
 use super::display::DisplayFlags;
 use super::games::GameFile;
-use super::interrupt;
-use super::output;
 use super::watch::Watcher;
+use super::{drawing, interrupt, output};
 use anyhow::Result;
 use augur::game::Step;
 use augur::play::Record;
+use augur::text::thousands;
 use serde_json::json;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     file: GameFile,
-    /// Print each move, in place of the result
+    /// Print each move with its board, in place of the result
     #[arg(long)]
     steps: bool,
     #[command(flatten)]
@@ -28,7 +28,7 @@ pub fn run(args: &Args) -> Result<()> {
     for game in games {
         let (number, record) = game?;
         if args.steps {
-            print_steps(number, &record, args.display.json)?;
+            print_steps(number, &record, &args.display)?;
         } else if args.display.is_watched() {
             watcher.replay(args.file.title(number), &record)?;
         }
@@ -36,6 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
             break;
         }
         if !args.steps {
+            args.display.print_last_board(&record.result)?;
             args.display.print_result(&record.result)?;
         }
         if watcher.is_done() {
@@ -45,13 +46,13 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn print_steps(game: u64, record: &Record, json: bool) -> Result<()> {
+fn print_steps(game: u64, record: &Record, flags: &DisplayFlags) -> Result<()> {
     let positions = record.positions().zip(record.positions().skip(1));
     for ((before, after), step) in positions.zip(&record.steps) {
         let Step::Move(played, _) = step else {
             continue;
         };
-        if json {
+        if flags.json {
             output::json(&json!({
                 "move": after.moves,
                 "board": before.board,
@@ -60,12 +61,11 @@ fn print_steps(game: u64, record: &Record, json: bool) -> Result<()> {
                 "game": game,
             }))?;
         } else {
-            let played = played.name();
             say!(
-                "{:>6}  {}  {played:<5}  {}",
+                "{}\nmove {}: {played}, for a score of {}\n",
+                drawing::draw(before.board, flags.look()),
                 after.moves,
-                before.board,
-                after.score
+                thousands(after.score as f64)
             )?;
         }
     }

@@ -4,22 +4,22 @@ use super::flags::ForceFlag;
 use super::games::GameFile;
 use super::judge::JudgeFlags;
 use super::output::{self, unless_pipe_closed};
-use super::{interrupt, progress, watch};
+use super::{drawing, interrupt, progress, watch, words};
 use crate::tui::Viewer;
 use anyhow::Result;
 use augur::files::Kind;
-use augur::review::{Grade, Review, page};
+use augur::review::{Episode, Grade, Review, page};
 use augur::text::{counted, percent, printable, thousands};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-/// The mistakes that are printed for a person. JSON and the report have them all.
-const MISTAKES_SHOWN: usize = 10;
+/// With the heading, this many fit a small screen. JSON and the report have them all.
+const EPISODES_SHOWN: usize = 3;
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
     file: GameFile,
-    /// Write a page with a chart of the game, and a board to step through
+    /// Write a page with the turning point, a chart of the game, and every episode
     #[arg(long, value_name = "PATH")]
     report: Option<PathBuf>,
     #[command(flatten)]
@@ -56,7 +56,7 @@ pub fn run(args: &Args) -> Result<()> {
         let review = judge.review(&record, &mut progress::host(threads, "moves", args.quiet))?;
         if uses_app {
             let mut viewer = Viewer::of_review(args.file.title(number), &review);
-            watch::open_screen(false)?.follow(&mut viewer)?;
+            watch::open_screen(drawing::look(false))?.follow(&mut viewer)?;
         }
         let printed = if args.json {
             output::json(&Numbered {
@@ -66,6 +66,9 @@ pub fn run(args: &Args) -> Result<()> {
         } else {
             print(&format!("Game {number}"), &review)
         };
+        if uses_app && !review.mistakes().is_empty() {
+            suggest_drill(&args.file.record);
+        }
         if report.is_none() {
             return printed;
         }
@@ -106,27 +109,36 @@ pub fn print(title: &str, review: &Review) -> Result<()> {
         percent(review.accuracy()),
         grades.join(", ")
     )?;
-    say!("{}\n", review.ending())?;
+    output::paragraph(&review.ending().to_string())?;
 
-    let mistakes = review.mistakes();
-    if mistakes.is_empty() {
+    let episodes = review.episodes();
+    let Some(costliest) = episodes.first() else {
         return Ok(());
+    };
+    let figures = costliest.worst().opinion.figures_name();
+    say!("Where it went wrong, with each move's {figures}:\n")?;
+    episodes
+        .iter()
+        .take(EPISODES_SHOWN)
+        .try_for_each(print_episode)?;
+    if episodes.len() > EPISODES_SHOWN {
+        let rest = counted(episodes.len() - EPISODES_SHOWN, "more episode");
+        say!("`augur review --report` and --json have {rest}.\n")?;
     }
-    let mut rows = vec![row!["move", "board", "played", "better", "grade", "cost"]];
-    for one in mistakes.iter().take(MISTAKES_SHOWN) {
-        rows.push(row![
-            one.number(),
-            one.position.board,
-            one.played,
-            one.opinion.best,
-            one.grade().name(),
-            percent(one.cost())
-        ]);
-    }
-    output::table(&rows)?;
-    if mistakes.len() > MISTAKES_SHOWN {
-        let rest = mistakes.len() - MISTAKES_SHOWN;
-        say!("and {rest} that cost less; --report and --json have them all")?;
-    }
-    say!("")
+    Ok(())
+}
+
+fn print_episode(episode: &Episode) -> Result<()> {
+    let worst = episode.worst();
+    let [played, best] = worst.opinion.beside_best(worst.played);
+    let mut lines = vec![episode.title()];
+    lines.extend(episode.subtitle());
+    lines.push(format!("played  {:<5}  {played}", worst.played));
+    lines.push(format!("better  {:<5}  {best}", worst.opinion.best));
+    drawing::print_beside(worst.position.board, &lines)
+}
+
+pub fn suggest_drill(record: &Path) {
+    let record = printable(&words::quote(&record.to_string_lossy()));
+    note!("Practise these with `augur drill {record}`.");
 }

@@ -5,15 +5,21 @@ use super::watch::Watcher;
 use super::{interrupt, standings};
 use anyhow::Result;
 use augur::files::Kind;
-use augur::game::End;
+use augur::game::{End, GameResult};
 use augur::lab::{Entrant, Games, Identity, RecordFile, Tally, play_games};
 use augur::play::{GameSettings, Record};
+use augur::source::Sources;
+use augur::{Player, Strategy};
 use std::path::PathBuf;
+
+/// The strongest shipped strategy that has no tables to solve first.
+const DEFAULT_STRATEGY: &str = "learner";
 
 #[derive(clap::Args)]
 pub struct Args {
     /// A strategy file, `-` for stdin, a name from `augur list`, or another program as `cmd:COMMAND`
-    file: PathBuf,
+    /// [default: learner]
+    file: Option<PathBuf>,
     /// How many games to play
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = whole_number)]
     pub games: u64,
@@ -39,7 +45,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let entrant = entrant::open(&args.file, &args.search, &args.bot)?;
+    let entrant = match &args.file {
+        Some(file) => entrant::open(file, &args.search, &args.bot)?,
+        None => {
+            let sources = Sources::shipped(DEFAULT_STRATEGY)?;
+            let strategy = Strategy::new(sources, &args.search.parameters.set)?;
+            let player = Player::builder(&strategy).options(args.search.options());
+            player.into()
+        }
+    };
     let settings = args.game.settings(&args.search)?;
     let mut outputs = args.force.outputs(&entrant.inputs);
     let records = outputs.claim_if(args.record.as_deref(), Kind::Record)?;
@@ -47,6 +61,7 @@ pub fn run(args: &Args) -> Result<()> {
     interrupt::listen()?;
     let mut results = Results {
         flags: &args.display,
+        draws_boards: args.games == 1 || args.display.is_watched(),
         records,
         played_by: entrant.identity(settings),
         repeats: entrant.repeats(),
@@ -78,9 +93,8 @@ fn play_built_in(
     if args.games == 1 || args.display.is_watched() {
         let mut player = entrant.chooser(&mut args.search.host(false))?;
         let mut watcher = Watcher::new(&args.display);
-        let name = args.file.to_string_lossy();
         for seed in (0..args.games).map(|game| first_seed.wrapping_add(game)) {
-            results.add(&watcher.play(&name, &mut *player, seed, settings)?)?;
+            results.add(&watcher.play(&entrant.name, &mut *player, seed, settings)?)?;
             if watcher.is_done() {
                 break;
             }
@@ -104,6 +118,8 @@ fn play_built_in(
 /// Where finished games go.
 pub struct Results<'a> {
     flags: &'a DisplayFlags,
+    /// Not for many games that nobody watches, which get a line each.
+    draws_boards: bool,
     records: Option<RecordFile>,
     played_by: Identity,
     repeats: bool,
@@ -124,9 +140,16 @@ impl Results<'_> {
                 &record.result,
             );
         }
-        let printed = self.flags.print_result(&record.result);
+        let printed = self.print(&record.result);
         saved?;
         printed
+    }
+
+    fn print(&self, result: &GameResult) -> Result<()> {
+        if self.draws_boards {
+            self.flags.print_last_board(result)?;
+        }
+        self.flags.print_result(result)
     }
 
     fn print_summary(&self) -> Result<()> {

@@ -2,6 +2,7 @@
 
 use super::boards::NumberFlags;
 use super::flags::{SearchFlags, number, whole_number};
+use super::progress::Forecast;
 use super::standings::{self, ReportFlags};
 use super::{input, interrupt, output, progress};
 use anyhow::Result;
@@ -81,9 +82,10 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let bar = progress::bar(
         progress::STEPS as u64,
-        "{bar:32} {percent}%, {msg}",
+        "{bar:24} {percent}%, {msg}{left}",
         flags.quiet,
     );
+    let mut forecast = Forecast::new();
     let mut listening = Ok(());
     let trained = train(
         &sources,
@@ -92,7 +94,7 @@ pub fn run(args: &Args) -> Result<()> {
         &mut args.search.host(flags.quiet),
         |event| match event {
             Event::Began => listening = interrupt::listen(),
-            event => show(event, &bar, flags),
+            event => show(event, &bar, &mut forecast, flags),
         },
     )?;
     if let Some(trained) = trained {
@@ -108,7 +110,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// A closed pipe is no reason to give up the run.
-fn show(event: Event, bar: &ProgressBar, flags: &ReportFlags) {
+fn show(event: Event, bar: &ProgressBar, forecast: &mut Forecast, flags: &ReportFlags) {
     match event {
         Event::Began => {}
         Event::Advanced {
@@ -127,6 +129,9 @@ fn show(event: Event, bar: &ProgressBar, flags: &ReportFlags) {
                 None => {}
             }
             bar.set_position((progress::STEPS * share) as u64);
+            if let Some(left) = forecast.if_due(bar).filter(|_| !flags.quiet) {
+                note!("{effort}, {left}");
+            }
             bar.set_message(effort);
         }
         Event::Stopped { checkpoint } => {

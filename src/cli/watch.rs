@@ -2,18 +2,13 @@
 
 use super::display::{Display, DisplayFlags};
 use super::interrupt;
-use super::output;
 use crate::tui::{Look, Pace, Screen, Snapshot, Viewer};
 use anyhow::Result;
 use augur::game::Step;
 use augur::play::{Chooser, Frame, GameSettings, Record, play_game};
 
 /// Call `interrupt::listen` first, so that a signal gives the terminal back.
-pub fn open_screen(shows_ranks: bool) -> Result<Screen> {
-    let look = Look {
-        has_colour: output::can_colour(&std::io::stdout()),
-        shows_ranks,
-    };
+pub fn open_screen(look: Look) -> Result<Screen> {
     Screen::open(look, interrupt::token())
 }
 
@@ -45,19 +40,17 @@ impl<'a> Watcher<'a> {
         seed: u64,
         settings: GameSettings,
     ) -> Result<Record> {
-        let mut display = Display::new(self.flags);
         if !self.flags.uses_app() {
+            let mut display = Display::new(self.flags);
             return Ok(play_game(player, seed, settings, |frame| {
                 display.show(frame);
                 true
             })?);
         }
-        let mut screen = open_screen(self.flags.shows_ranks())?;
+        let mut screen = open_screen(self.flags.look())?;
         let mut viewer = Viewer::live(format!("{name}, seed {seed}"), self.pace);
-        let mut last = Frame::default();
         let mut shown = Ok(());
         let record = play_game(player, seed, settings, |frame| {
-            last = frame.without_decision();
             viewer.add(frame);
             shown = screen.follow(&mut viewer);
             shown.is_ok() && !viewer.has_quit()
@@ -67,19 +60,17 @@ impl<'a> Watcher<'a> {
         self.has_quit = shown.and_then(|()| screen.follow(&mut viewer)).is_err();
         drop(screen);
         self.after(&viewer);
-        display.show(&last);
         Ok(record)
     }
 
     pub fn replay(&mut self, title: String, record: &Record) -> Result<()> {
-        let frames = record.positions().map(|position| Frame {
-            position,
-            ..Frame::default()
-        });
-        let mut display = Display::new(self.flags);
         if !self.flags.uses_app() {
-            for frame in frames.take_while(|_| !interrupt::requested()) {
-                display.show(&frame);
+            let mut display = Display::new(self.flags);
+            for position in record.positions().take_while(|_| !interrupt::requested()) {
+                display.show(&Frame {
+                    position,
+                    ..Frame::default()
+                });
             }
             return Ok(());
         }
@@ -89,11 +80,8 @@ impl<'a> Watcher<'a> {
             _ => Snapshot::new(position, None),
         });
         let mut viewer = Viewer::of_snapshots(title, snapshots.collect(), self.pace);
-        open_screen(self.flags.shows_ranks())?.follow(&mut viewer)?;
+        open_screen(self.flags.look())?.follow(&mut viewer)?;
         self.after(&viewer);
-        if let Some(last) = frames.last() {
-            display.show(&last);
-        }
         Ok(())
     }
 

@@ -219,11 +219,17 @@ impl Board {
         Symmetry::ALL.map(|symmetry| symmetry.board(self))
     }
 
-    /// Rows of face values, as `{:#}` prints them.
+    /// Rows of face values, as `{:#}` prints them. This is how a board is drawn for a person.
     pub fn grid(self) -> String {
+        self.grid_with(|_, cell| cell)
+    }
+
+    /// As [`grid`](Self::grid), but `style` is given each cell's rank and text, and may change the
+    /// text, as by colouring it.
+    pub fn grid_with(self, style: impl Fn(u8, String) -> String) -> String {
         let cell = |&rank: &u8| match rank {
-            0 => format!("{:>7}", "."),
-            _ => format!("{:>7}", face_value(rank)),
+            0 => style(rank, format!("{:>7}", ".")),
+            _ => style(rank, format!("{:>7}", face_value(rank))),
         };
         let rows = self
             .0

@@ -26,7 +26,7 @@ pub enum Step {
 
 #[cold]
 pub fn illegal_move(direction: Direction, board: Board) -> Error {
-    error!(IllegalMove, "{direction} is not a legal move on {board}")
+    error!(IllegalMove, "{direction} is not a legal move on\n{board:#}")
 }
 
 impl Position {
@@ -46,7 +46,7 @@ impl Position {
                     let (row, column) = (spawn.cell / 4, spawn.cell % 4);
                     bail!(
                         IllegalMove,
-                        "the new tile's cell [{row},{column}] is taken on {slid}"
+                        "the new tile's cell [{row},{column}] is taken on\n{slid:#}"
                     );
                 }
                 let score = self.score.saturating_add(points.into());

@@ -13,18 +13,21 @@
 //! # Ok::<(), augur::Error>(())
 //! ```
 
+pub mod drill;
+
 mod ending;
 mod episode;
 mod judge;
 mod report;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 pub use crate::advice::RISK_TILES;
 pub use ending::CauseOfLoss;
 pub use episode::Episode;
 pub use judge::Judge;
-pub use report::page;
+pub use report::{View, page};
 
 use crate::game::{Direction, Position};
 use serde::{Serialize, Serializer};

@@ -3,7 +3,7 @@
 use augur::Decision;
 use augur::game::{Direction, Position};
 use augur::review::{Grade, Judged, Opinion};
-use augur::text::percent;
+use augur::text::{counted, thousands};
 
 /// One position of a game, and what is known of the move from it.
 #[derive(Clone, Copy, Debug)]
@@ -19,6 +19,8 @@ pub struct Snapshot {
 pub enum Figures {
     None,
     Values([Option<f64>; 4]),
+    /// Values, of which only the order is shown.
+    Order([Option<f64>; 4]),
     Chances([Option<f64>; 4]),
     Opinion(Opinion),
 }
@@ -46,42 +48,54 @@ impl Snapshot {
         }
     }
 
-    pub(super) fn judged(judged: &Judged) -> Self {
+    /// The move, if it has been judged.
+    pub(super) fn judged(&self) -> Option<Judged> {
+        let Figures::Opinion(opinion) = self.figures else {
+            return None;
+        };
+        Some(Judged {
+            position: self.position,
+            played: self.played?,
+            opinion,
+        })
+    }
+
+    /// The move's grade, if it was judged to be an inaccuracy or worse.
+    pub(super) fn fault(&self) -> Option<Grade> {
+        Some(self.judged()?.grade()).filter(|&grade| grade >= Grade::Inaccuracy)
+    }
+
+    pub(super) fn criticism(&self) -> Option<String> {
+        self.judged()?.criticism()
+    }
+}
+
+impl From<&Judged> for Snapshot {
+    fn from(judged: &Judged) -> Self {
         Self {
             position: judged.position,
             played: Some(judged.played),
             figures: Figures::Opinion(judged.opinion),
         }
     }
+}
 
-    /// The move's grade, if it was judged to be an inaccuracy or worse.
-    pub(super) fn fault(&self) -> Option<Grade> {
-        let Figures::Opinion(opinion) = self.figures else {
-            return None;
-        };
-        let grade = opinion.grade(self.played?);
-        (grade >= Grade::Inaccuracy).then_some(grade)
-    }
-
-    /// A word on the move, if it was judged to be an inaccuracy or worse.
-    pub(super) fn criticism(&self) -> Option<String> {
-        let (Figures::Opinion(opinion), Some(played)) = (self.figures, self.played) else {
-            return None;
-        };
-        Some(format!(
-            "{}: {played} cost {}; {} was better.",
-            self.fault()?.name(),
-            percent(opinion.cost(played)),
-            opinion.best
-        ))
-    }
+/// The score, the number of the move to be made, and a `state` such as "paused".
+pub(super) fn status(position: Position, is_last: bool, state: &str) -> String {
+    let moves = if is_last {
+        counted(position.moves as usize, "move")
+    } else {
+        format!("move {}", thousands((position.moves + 1) as f64))
+    };
+    let score = thousands(position.score as f64);
+    format!("score {score}  {moves}  {state}")
 }
 
 pub struct Scene<'a> {
     pub title: &'a str,
     pub snapshot: Snapshot,
-    /// Such as "paused".
-    pub state: String,
+    /// The start of the top line.
+    pub status: String,
     pub note: String,
     /// The game so far, and the place of `snapshot` in it.
     pub timeline: (&'a [Snapshot], usize),

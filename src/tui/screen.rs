@@ -1,8 +1,9 @@
 //! The real terminal: its keys, its clock, and giving it back.
 
+use super::interactive::{Interactive, Leaving};
 use super::scene::Scene;
 use super::viewer::Need;
-use super::{Leaving, Look, Session, Viewer, view};
+use super::{Look, Viewer, view};
 use anyhow::{Context, Result, ensure};
 use augur::Cancel;
 use crossterm::event::{self, Event, KeyCode, KeyModifiers};
@@ -85,15 +86,24 @@ impl Screen {
         Ok(())
     }
 
-    /// Lets a person play. A signal counts as quitting.
-    pub fn host(&mut self, session: &mut Session) -> Result<Leaving> {
+    /// Passes on a person's keys, until they leave. A signal counts as quitting.
+    pub fn host(&mut self, activity: &mut dyn Interactive) -> Result<Leaving> {
+        match self.pass_keys(activity) {
+            Err(_) if self.cancel.is_cancelled() => Ok(Leaving::Quit),
+            leaving => leaving,
+        }
+    }
+
+    fn pass_keys(&mut self, activity: &mut dyn Interactive) -> Result<Leaving> {
         loop {
-            self.draw(Some(session.scene()))?;
+            self.draw(Some(activity.scene()))?;
+            activity.catch_up()?;
+            self.draw(Some(activity.scene()))?;
             let Some(event) = self.next_event(None)? else {
                 return Ok(Leaving::Quit);
             };
             if let Some(key) = event
-                && let Some(leaving) = session.press(key)?
+                && let Some(leaving) = activity.press(key)?
             {
                 return Ok(leaving);
             }

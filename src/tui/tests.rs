@@ -1,9 +1,14 @@
+use super::interactive::Interactive;
 use super::scene::Scene;
 use super::viewer::Need;
 use super::*;
 use crate::testing::{board, champion};
-use augur::Game;
+use augur::advice::{Adviser, HORIZON};
+use augur::game::Position;
 use augur::play::{Frame, GameSettings, Record, play_game};
+use augur::review::Judge;
+use augur::review::drill::{Drill, Puzzle};
+use augur::{Board, Direction, Host};
 use crossterm::event::KeyCode::{self, Char, Down, End, Enter, Left, Right, Up};
 use ratatui::{Terminal, backend::TestBackend, style::Color};
 use std::time::Duration;
@@ -27,14 +32,50 @@ fn start() -> GameSettings {
     }
 }
 
-fn played(keys: &[KeyCode]) -> Session {
-    let game = Game::with_settings(1, start());
-    let judge = augur::review::Judge::new(champion(5));
-    let mut session = Session::new("play".into(), game, judge, 0.1);
+fn press_all(activity: &mut dyn Interactive, keys: &[KeyCode]) {
     for &key in keys {
-        assert_eq!(session.press(key).unwrap(), None);
+        assert_eq!(activity.press(key).unwrap(), None);
+        activity.catch_up().unwrap();
     }
+}
+
+fn played(keys: &[KeyCode]) -> Session {
+    let mut session = Session::new(1, start(), Judge::new(champion(5)), Host::default());
+    press_all(&mut session, keys);
     session
+}
+
+#[test]
+fn the_adviser_speaks_of_chances_and_its_blunder_can_be_drilled() {
+    // Only left and right are legal, and left is far riskier.
+    let settings = GameSettings {
+        board: Some(board("ea62f951d832b711")),
+        ..GameSettings::default()
+    };
+    let judge = Judge::adviser(Adviser::new().unwrap().without_tables());
+    let mut session = Session::new(1, settings, judge.clone(), Host::default());
+    press_all(&mut session, &[Char('h')]);
+    assert_eq!(session.scene().note, "Hint: play right.");
+    let screen = drawn(&session.scene(), 80, 24, true).to_string();
+    assert!(screen.contains(&format!("{HORIZON} moves")), "{screen}");
+    press_all(&mut session, &[Left]);
+
+    let puzzles = Puzzle::all_of(&session.review().episodes(), settings.four_chance);
+    let mut drill = Drill::new(puzzles, 10, judge, 1);
+    let asked = drill.question().unwrap().board;
+    let is_best = |&(_, after): &(Direction, Board)| {
+        let (best, _) = settings.board.unwrap().slide(Direction::Right).unwrap();
+        best.images().contains(&after)
+    };
+    let (best, _) = asked.moves().find(is_best).unwrap();
+    let key = |turns: usize| [Up, Right, Down, Left][(best as usize + turns) % 4];
+    let mut practice = Practice::new(&mut drill, Host::default());
+    press_all(&mut practice, &[Enter, key(1)]);
+    assert!(practice.scene().note.contains("moves no tile"));
+    press_all(&mut practice, &[key(0), key(2)]);
+    assert!(practice.scene().note.starts_with("Correct"));
+    assert_eq!(practice.press(Enter).unwrap(), Some(Leaving::Quit));
+    assert_eq!(drill.tally().at_first_try, 1);
 }
 
 #[test]
@@ -113,6 +154,8 @@ fn a_live_game_waits_while_paused_and_goes_one_move_for_a_step() {
     viewer.add(&frames[2]);
     assert_eq!([viewer.advance(), viewer.advance()], [Need::Key, Need::Key]);
     insta::assert_snapshot!("run", drawn(&viewer.scene().unwrap(), 80, 24, true));
+    viewer.press(Char('v'));
+    insta::assert_snapshot!("values", drawn(&viewer.scene().unwrap(), 60, 8, true));
 
     viewer.add(&frames[3]);
     viewer.press(Char('+'));
@@ -123,9 +166,16 @@ fn a_live_game_waits_while_paused_and_goes_one_move_for_a_step() {
 }
 
 #[test]
-fn left_alone_the_pace_starts_slowly_and_a_long_game_ends_soon() {
-    let mut pace = Pace::default();
-    assert_eq!(pace.next_wait(), Duration::from_millis(250));
-    let rest: Duration = (0..30_000).map(|_| pace.next_wait()).sum();
-    assert!(rest < Duration::from_secs(15), "{rest:?}");
+fn a_game_keeps_its_pace_until_enter_skips_to_the_end() {
+    let snapshots = vec![Snapshot::new(Position::default(), None); 1000];
+    let mut viewer = Viewer::of_snapshots("replay".into(), snapshots, Pace::default());
+    for _ in 0..990 {
+        assert_eq!(viewer.advance(), Need::Time(Duration::from_millis(250)));
+    }
+    viewer.press(Char(' '));
+    viewer.press(Enter);
+    for _ in 0..9 {
+        assert_eq!(viewer.advance(), Need::Time(Duration::ZERO));
+    }
+    assert_eq!(viewer.advance(), Need::Nothing);
 }

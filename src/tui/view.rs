@@ -1,9 +1,10 @@
 //! Draws a scene, on a screen of any size.
 
 use super::scene::{Figures, Scene, Snapshot};
+use augur::advice::HORIZON;
 use augur::game::{Board, Direction, face_value, rank_digit};
 use augur::review::{Grade, RISK_TILES};
-use augur::text::{compact, percent, printable, thousands};
+use augur::text::{compact, percent, printable};
 use ratatui::Frame;
 use ratatui::layout::Constraint::{Fill, Length};
 use ratatui::layout::Layout;
@@ -41,13 +42,7 @@ pub fn draw(frame: &mut Frame, scene: &Scene, look: Look) {
     let widths = [Length(board.width() as u16), Length(2), Fill(1)];
     let [board_area, _, moves_area] = Layout::horizontal(widths).areas(middle);
 
-    let position = scene.snapshot.position;
-    let status = format!(
-        "score {}  move {}  {}  ",
-        thousands(position.score as f64),
-        thousands((position.moves + u64::from(scene.snapshot.played.is_some())) as f64),
-        scene.state
-    );
+    let status = format!("{}  ", scene.status);
     let title = printable(scene.title).dim();
     frame.render_widget(Line::from(vec![status.bold(), title]), heading);
     frame.render_widget(board, board_area);
@@ -58,8 +53,7 @@ pub fn draw(frame: &mut Frame, scene: &Scene, look: Look) {
     frame.render_widget(keys(scene, area.width.into()), keys_area);
 }
 
-/// What a cell shows, in the app and in a board that is redrawn in place.
-pub fn tile_label(rank: u8, shows_ranks: bool) -> String {
+fn tile_label(rank: u8, shows_ranks: bool) -> String {
     match rank {
         0 => "·".into(),
         _ if shows_ranks => rank_digit(rank).to_string(),
@@ -100,24 +94,38 @@ fn board(board: Board, look: Look, is_tall: bool) -> Text<'static> {
 
 /// A line for each move, and a heading if there is room.
 fn moves(snapshot: &Snapshot, has_heading: bool) -> Text<'static> {
-    let heading = match snapshot.figures {
-        Figures::None => String::new(),
-        Figures::Values(_) => format!("{:>16}", "value"),
-        Figures::Chances(_) => format!("{:>16}", "table's chance"),
-        Figures::Opinion(_) => format!("{:>9}{:>11}", "cost", format!("risk in {RISK_TILES}")),
+    let risk_moves = format!("{RISK_TILES} moves");
+    let headings = match snapshot.figures {
+        Figures::None | Figures::Order(_) => Default::default(),
+        Figures::Values(_) => [String::new(), format!("{:>16}", "value")],
+        Figures::Chances(_) => ["chance of the", "table's goal"].map(|line| format!("{line:>16}")),
+        Figures::Opinion(opinion) if opinion.chance.is_some() => [
+            two_columns("lasts", "lost within"),
+            two_columns(&format!("{HORIZON} moves"), &risk_moves),
+        ],
+        Figures::Opinion(_) => [
+            two_columns("", "lost within"),
+            two_columns("cost", &risk_moves),
+        ],
     };
     let figures = |index: usize| match snapshot.figures {
         Figures::None => Some(String::new()),
         Figures::Values(values) => Some(format!("{:>16}", compact(values[index]?, 9))),
+        Figures::Order(values) => {
+            let value = values[index]?;
+            let better = values.iter().flatten().filter(|&&other| other > value);
+            let place = ["best", "2nd", "3rd", "4th"][better.count()];
+            Some(format!("  {place}"))
+        }
         Figures::Chances(chances) => Some(format!("{:>16}", percent(chances[index]?))),
         Figures::Opinion(opinion) => {
-            let cost = percent(opinion.costs[index]?);
-            Some(format!("{cost:>9}{:>11}", percent(opinion.risks[index]?)))
+            let figure = percent(opinion.figures()[index]?);
+            Some(two_columns(&figure, &percent(opinion.risks[index]?)))
         }
     };
     let mut lines = Vec::new();
     if has_heading {
-        lines.push(Line::from(format!("{:9}{heading}", "")).dim());
+        lines.extend(headings.map(|heading| Line::from(format!("{:9}{heading}", "")).dim()));
     }
     for (direction, arrow) in Direction::ALL.into_iter().zip(['↑', '→', '↓', '←']) {
         let is_played = snapshot.played == Some(direction);
@@ -133,10 +141,17 @@ fn moves(snapshot: &Snapshot, has_heading: bool) -> Text<'static> {
     Text::from(lines)
 }
 
+fn two_columns(first: &str, second: &str) -> String {
+    format!("{first:>11}{second:>13}")
+}
+
 /// A column for each stretch of the game: its worst move's mark, or else how full its board got.
 /// Below it is a pointer to the position shown.
 fn timeline(scene: &Scene, width: usize, look: Look) -> Text<'static> {
     let (snapshots, shown) = scene.timeline;
+    if snapshots.is_empty() {
+        return Text::default();
+    }
     let stretch = (snapshots.len() + 1).div_ceil(width.max(1));
     let column = |snapshots: &[Snapshot]| {
         let (mark, colour) = match snapshots.iter().filter_map(Snapshot::fault).max() {

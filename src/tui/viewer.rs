@@ -1,9 +1,9 @@
 //! Steps through a game: one that is being played, a record, or a review.
 
 use super::Pace;
-use super::scene::{Scene, Snapshot};
+use super::scene::{Figures, Scene, Snapshot, status};
 use augur::play::Frame;
-use augur::review::Review;
+use augur::review::{Judged, Review};
 use crossterm::event::KeyCode;
 use std::time::Duration;
 
@@ -17,6 +17,8 @@ pub struct Viewer {
     /// No more snapshots will come.
     is_complete: bool,
     shown: usize,
+    /// What was shown first.
+    opening: usize,
     pub pace: Pace,
     is_paused: bool,
     /// The user has stepped past the newest move, which must now be played.
@@ -24,6 +26,8 @@ pub struct Viewer {
     /// Someone who has pressed a key wants to look at the end too.
     is_attended: bool,
     has_quit: bool,
+    /// A strategy's values mean something only to its author, so they are shown on request.
+    shows_values: bool,
     /// What a review says of the whole game.
     verdict: Option<String>,
 }
@@ -47,11 +51,13 @@ impl Viewer {
             snapshots: Vec::new(),
             is_complete: false,
             shown: 0,
+            opening: 0,
             pace,
             is_paused: false,
             is_stepping: false,
             is_attended: false,
             has_quit: false,
+            shows_values: false,
             verdict: None,
         }
     }
@@ -65,13 +71,16 @@ impl Viewer {
         }
     }
 
-    /// It opens on the costliest mistake.
+    /// It opens on the turning point, or else on the verdict at the end.
     pub fn of_review(title: String, review: &Review) -> Self {
-        let mut snapshots: Vec<Snapshot> = review.moves.iter().map(Snapshot::judged).collect();
+        let mut snapshots: Vec<Snapshot> = review.moves.iter().map(Snapshot::from).collect();
         snapshots.push(Snapshot::new(review.last, None));
-        let costliest = review.mistakes().first().map(|one| one.position.moves);
+        let turning_point = review.turning_point();
+        let before_it = |one: &&Judged| Some(*one) != turning_point;
+        let opening = review.moves.iter().take_while(before_it).count();
         Self {
-            shown: costliest.unwrap_or(0) as usize,
+            shown: opening,
+            opening,
             is_paused: true,
             is_attended: true,
             verdict: Some(review.ending().to_string()),
@@ -113,7 +122,7 @@ impl Viewer {
             if std::mem::take(&mut self.is_stepping) {
                 return Need::Key;
             }
-            return Need::Time(self.pace.next_wait());
+            return Need::Time(self.pace.wait());
         }
         if !self.is_complete {
             return Need::Move;
@@ -146,20 +155,32 @@ impl Viewer {
         if let Some(target) = target {
             self.shown = target.min(self.last_to_show());
             self.is_paused = true;
-            self.pace.change(0);
         }
         match key {
             KeyCode::Char(' ') => self.is_paused = !self.is_paused,
             KeyCode::Char('+' | '=') | KeyCode::Up => self.pace.change(1),
             KeyCode::Char('-') | KeyCode::Down => self.pace.change(-1),
+            KeyCode::Char('v') => self.shows_values = !self.shows_values,
+            KeyCode::Enter if self.verdict.is_none() => self.finish(),
             KeyCode::Char('q') | KeyCode::Esc => self.has_quit = true,
             _ => {}
         }
     }
 
+    /// Plays the rest at full speed, and closes with the game.
+    fn finish(&mut self) {
+        self.pace = Pace::FULL_SPEED;
+        self.is_paused = false;
+        self.is_stepping = false;
+        self.is_attended = false;
+    }
+
     /// `None` before the first snapshot.
     pub(super) fn scene(&self) -> Option<Scene<'_>> {
-        let snapshot = *self.snapshots.get(self.shown)?;
+        let mut snapshot = *self.snapshots.get(self.shown)?;
+        if let (Figures::Values(values), false) = (snapshot.figures, self.shows_values) {
+            snapshot.figures = Figures::Order(values);
+        }
         let is_at_end = self.is_complete && self.shown == self.last_to_show();
         let state = if is_at_end {
             "the end".into()
@@ -170,21 +191,28 @@ impl Viewer {
         };
         let note = match &self.verdict {
             Some(verdict) if is_at_end => verdict.clone(),
+            Some(verdict) if self.shown == self.opening => {
+                snapshot.criticism().unwrap_or_else(|| verdict.clone())
+            }
             _ => snapshot.criticism().unwrap_or_default(),
         };
         let mut keys = vec![
             ("q", "quit"),
             ("space", if self.is_paused { "play" } else { "pause" }),
-            ("←→", "step"),
         ];
-        if self.verdict.is_some() {
-            keys.push(("n p", "mistakes"));
+        keys.push(match self.verdict {
+            Some(_) => ("n p", "mistakes"),
+            None => ("Enter", "skip to the end"),
+        });
+        keys.extend([("←→", "step"), ("+ -", "speed")]);
+        if matches!(snapshot.figures, Figures::Order(_) | Figures::Values(_)) {
+            keys.push(("v", "values"));
         }
-        keys.extend([("+ -", "speed"), ("Home End", "ends")]);
+        keys.push(("Home End", "ends"));
         Some(Scene {
             title: &self.title,
             snapshot,
-            state,
+            status: status(snapshot.position, is_at_end, &state),
             note,
             timeline: (&self.snapshots, self.shown),
             keys,

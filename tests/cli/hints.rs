@@ -1,7 +1,77 @@
-//! What `hint` adds to the values: reasons, risks, and a word on the board's corner.
+//! `hint`: the adviser's, and what it adds to a strategy's values.
 
 use crate::harness::Desk;
 use serde_json::{Value, json};
+
+/// The adviser is quick on so roomy a board.
+const ROOMY: &str = "0b10000020000000";
+
+#[test]
+fn with_no_strategy_the_adviser_draws_the_board_and_says_why() {
+    let desk = Desk::new();
+    let board: augur::Board = "ea62f951d832b711".parse().unwrap();
+    let advice = &desk.json(&format!("hint {board}"))[0];
+    assert_eq!(advice["best"], "right");
+    let printed = desk.run(&format!("hint {board}")).succeeded().stdout;
+    let reason = advice["reason"].as_str().unwrap();
+    let opening = format!("{board:#}\n\nPlay right.\n{reason}\n");
+    assert!(printed.starts_with(&opening), "{printed}");
+}
+
+#[test]
+fn the_adviser_gets_a_board_however_it_is_given() {
+    let desk = Desk::new();
+    desk.write("0", "a stray file");
+    desk.write("list", ROOMY);
+    let grid = ". 2048 2 .\n. . . .\n4 . . .\n. . . .\n";
+    for (arguments, input) in [
+        (ROOMY, ""),
+        ("0b10 0000 2000 0000", ""),
+        ("0 2048 2 0 0 0 0 0 4 0 0 0 0 0 0 0", ""),
+        (". 2048 2 . / . . . . / 4 . . . / . . . .", ""),
+        ("- 2048 2 - - - - - 4 - - - - - - -", ""),
+        ("'- 2048 2 - / - - - - / 4 - - - / - - - -'", ""),
+        ("--ranks 0,11,1,0,0,0,0,0,2,0,0,0,0,0,0,0", ""),
+        ("0x0b10000020000000 --first-cell-high", ""),
+        (
+            r#"'{"board": [[0,2048,2,0],[0,0,0,0],[4,0,0,0],[0,0,0,0]]}'"#,
+            "",
+        ),
+        ("-", grid),
+        ("--boards list", ""),
+        ("--boards -", ROOMY),
+        // The coach.
+        ("", grid),
+    ] {
+        let outcome = desk.feed(&format!("hint {arguments} --json"), input);
+        let advice = &outcome.succeeded().lines()[0];
+        assert_eq!(advice["board"], ROOMY, "{arguments}");
+        assert!(advice["horizon"].is_u64(), "{arguments}");
+    }
+}
+
+#[test]
+fn a_slip_in_a_name_is_told_from_a_slip_in_a_board() {
+    let desk = Desk::new();
+    desk.write("board.txt", ROOMY);
+    for (arguments, message) in [
+        ("snak", "`snake`"),
+        ("snak 0b10000020000000", "`snake`"),
+        ("v2 0b10000020000000", "cannot read"),
+        ("mine.strat", "cannot read"),
+        ("0b10000020000000 snake", "the strategy comes first"),
+        ("snake 0b1000002000000", "bad board"),
+        ("ea62f951d832b71", "bad board"),
+        ("ea62f951d832b7l1", "bad board"),
+        ("2 4 8", "bad board"),
+        ("2 0 2048 2 0 0 0 0 0 4 0 0 0 0 0 0 0", "bad board"),
+        ("'3 0 0 0 / 0 0 0 0 / 0 0 0 0 / 0 0 0 0'", "bad board"),
+        ("board.txt", "augur hint - < board.txt"),
+    ] {
+        desk.run(&format!("hint {arguments}")).failed(1, message);
+    }
+    desk.run("hint --jsn").failed(2, "no such flag");
+}
 
 #[test]
 fn at_depth_one_the_components_add_up_to_the_value() {

@@ -5,6 +5,7 @@ mod boards;
 mod browser;
 mod checking;
 mod docs;
+mod drill;
 mod embedding;
 mod harness;
 mod hints;

@@ -42,6 +42,18 @@ fn a_printed_seed_replays_its_game_alone() {
 }
 
 #[test]
+fn with_no_strategy_the_learner_plays_and_its_last_board_is_drawn() {
+    let desk = Desk::new();
+    let flags = "--seed 1 --max-moves 100";
+    let games = timeless(desk.json(&format!("run learner {flags}")));
+    desk.write("learner", "a file of that name is not meant");
+    assert_eq!(timeless(desk.json(&format!("run {flags}"))), games);
+    let board: augur::Board = games[0]["board"].as_str().unwrap().parse().unwrap();
+    let printed = desk.run(&format!("run {flags}")).succeeded().stdout;
+    assert!(printed.starts_with(&board.grid()), "{printed}");
+}
+
+#[test]
 fn limits_end_a_game_and_say_so() {
     let desk = Desk::new();
     let game = |flags: &str| {
@@ -216,7 +228,7 @@ fn a_closed_pipe_ends_quietly() {
 #[test]
 fn bad_usage_exits_with_2() {
     for arguments in [
-        "run",
+        "bench",
         "run snake --depth 0",
         "run snake --until-tile 100",
         "run snake --pruning sometimes",

@@ -2,9 +2,10 @@
 
 use super::Site;
 use crate::harness::Desk;
+use augur::{Board, Direction};
 
 #[test]
-fn the_review_page_steps_by_key_and_click_and_keeps_names_as_text() {
+fn the_review_page_opens_on_the_turning_point_and_keeps_names_as_text() {
     let desk = Desk::new();
     desk.run("run random --seed 2 --record game").succeeded();
     let name = if cfg!(windows) {
@@ -13,31 +14,41 @@ fn the_review_page_steps_by_key_and_click_and_keeps_names_as_text() {
         "<img src=x>"
     };
     std::fs::rename(desk.path("game"), desk.path(name)).unwrap();
-    let review = &desk.json(&format!("review '{name}' --depth 3 --report page.html"))[0];
-    let costliest = &review["mistakes"][0];
+    let flags = "--with champion --depth 3 --report page.html";
+    let review = &desk.json(&format!("review '{name}' {flags}"))[0];
 
     let site = Site::new();
     let script = format!(
-        "const text = (id) => document.getElementById(id).textContent;
-         const number = () => text('place').match(/\\d+/)[0];
-         const press = (key) => document.dispatchEvent(new KeyboardEvent('keydown', {{ key }}));
-         const seen = [document.querySelector('h1').textContent === 'Review of {name}', number()];
-         ['ArrowRight', 'ArrowRight', 'ArrowLeft'].forEach(press);
+        "const all = (selector) => [...document.querySelectorAll(selector)];
+         const number = () => all('h2')[0].textContent.match(/\\d+/)[0];
+         const press = (key) =>
+           document.activeElement.dispatchEvent(new KeyboardEvent('keydown', {{ key, bubbles: true }}));
+         const rank = (tile) => Math.log2(tile.textContent || 1).toString(16);
+         const board = (figure) => all(`.review-${{figure}} .review-tile`).map(rank).join('');
+         const seen = [all('h1')[0].textContent === 'Review of {name}', number()];
+         ['Home', 'ArrowRight', 'ArrowRight', 'ArrowLeft'].forEach(press);
          seen.push(number());
-         document.querySelector('#mistakes tr').click();
-         const tiles = [...document.querySelectorAll('#board div')];
-         const ranks = tiles.map((tile) => Math.log2(tile.textContent || 1).toString(16));
-         seen.push(number(), ranks.join(''), document.querySelectorAll('#marks path').length);
+         all('.review-episode')[0].click();
+         seen.push(number(), ...['before', 'played', 'better'].map(board), all('.review-episode').length);
          log(seen.join('-'));"
     );
     let page = site.page(&desk.read("page.html"), &script);
     // Only to have the page opened: it is no game, so the verdict is beside the point.
     desk.run(&format!("probe {}", site.flags(&page)));
+
+    let costliest = &review["mistakes"][0];
+    let board: Board = costliest["board"].as_str().unwrap().parse().unwrap();
+    let after = |field: &str| {
+        let direction = Direction::from_name(costliest[field].as_str().unwrap());
+        board.slide(direction.unwrap()).unwrap().0
+    };
     let expected = format!(
-        "true-1-2-{}-{}-{}",
+        "true-{}-2-{}-{board}-{}-{}-{}",
+        review["turning_point"],
         costliest["move"],
-        costliest["board"].as_str().unwrap(),
-        review["mistakes"].as_array().unwrap().len()
+        after("played"),
+        after("best"),
+        review["episodes"].as_array().unwrap().len()
     );
     assert_eq!(site.logged(), [expected]);
 }

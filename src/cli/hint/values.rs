@@ -1,13 +1,13 @@
-//! What `hint` and the coach print about one board.
+//! What a strategy says about one board.
 
-use super::output;
+use crate::cli::{drawing, output};
 use anyhow::Result;
 use augur::Direction;
 use augur::explain::{BoardScore, Hint, Why};
 use augur::text::{compact, counted, depth_text, percent, printable, thousands};
 
 pub fn print(hint: &Hint) -> Result<()> {
-    say!("{}\n", hint.board.grid())?;
+    drawing::print(hint.board)?;
     let Some(best) = hint.decision.best() else {
         return say!("no legal move\n");
     };
@@ -25,8 +25,9 @@ pub fn print(hint: &Hint) -> Result<()> {
 
     match hint.decision.table() {
         Some(table) => say!(
-            "play {best}: the table `{}` decided, by the chance of reaching its goal\n",
-            printable(table)
+            "play {best}: the table `{}` decided, by the chance of {}\n",
+            printable(table),
+            hint.goal.as_deref().unwrap_or("reaching its goal")
         )?,
         None => say!(
             "play {best}: {}, {} nodes in {} ms\n",

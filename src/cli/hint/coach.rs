@@ -1,10 +1,10 @@
 //! `augur hint` without a board: advice for a game that is played elsewhere.
 
-use anyhow::{Context, Result, ensure};
+use crate::cli::prompt::{Prompt, direction};
+use anyhow::{Context, Result};
 use augur::game::{Board, Direction, Position, Spawn, Step, rank_of};
-use augur::paste::{MAX_BOARD_BYTES, Numbers, Typed, read_typed};
-use augur::text::{Lines, printable};
-use std::io::{self, IsTerminal};
+use augur::paste::{Numbers, Typed, read_typed};
+use augur::text::printable;
 
 const HELP: &str = "\
 Rows and columns count from 0, from the top left.
@@ -52,38 +52,6 @@ pub fn run(
     Ok(())
 }
 
-#[derive(Default)]
-struct Prompt {
-    /// Opened after the first prompt, because opening waits for input.
-    lines: Option<Lines<'static>>,
-    /// A line that was read to see whether a board's drawing goes on, and is no part of it.
-    put_back: Option<String>,
-}
-
-impl Prompt {
-    /// `None` at the end of the input.
-    fn ask(&mut self, prompt: &str) -> Result<Option<String>> {
-        if let Some(line) = self.put_back.take() {
-            return Ok(Some(line));
-        }
-        if io::stdin().is_terminal() {
-            _ = io::Write::write_all(&mut io::stderr(), prompt.as_bytes());
-        }
-        let lines = match &mut self.lines {
-            Some(lines) => lines,
-            unopened => unopened.insert(Lines::typed(io::stdin(), MAX_BOARD_BYTES)?),
-        };
-        let line = lines.next().transpose()?.map(|line| line.decoded());
-        ensure!(
-            line.as_ref()
-                .is_none_or(|line| line.len() <= MAX_BOARD_BYTES),
-            "a line is past the limit: a board is at most {} KB of text",
-            MAX_BOARD_BYTES / 1024
-        );
-        Ok(line)
-    }
-}
-
 /// Reads a board on one line or several, and asks again after a mistake.
 fn read_board(input: &mut Prompt, numbers: Numbers) -> Result<Option<Board>> {
     note!("Type the board, on one line or four, with 0 or . for an empty cell:");
@@ -129,10 +97,7 @@ fn interpret(line: &str, board: Board, advised: Option<Direction>) -> Result<Rep
         .split(|c: char| c.is_whitespace() || ",;[]()=".contains(c))
         .filter(|word| !word.is_empty())
         .collect();
-    let played = |word: &str| {
-        Direction::from_name(word).or_else(|| Direction::from_letter(word.parse().ok()?))
-    };
-    let (direction, spawn) = match words[..] {
+    let (played, spawn) = match words[..] {
         ["undo"] => return Ok(Reply::Undo),
         ["new"] => return Ok(Reply::New),
         ["q" | "quit" | "exit"] => return Ok(Reply::Quit),
@@ -140,7 +105,7 @@ fn interpret(line: &str, board: Board, advised: Option<Direction>) -> Result<Rep
         ["set", row, column, value] => {
             return Ok(Reply::Board(board.with(tile(row, column, value)?)));
         }
-        [first, ..] if played(first).is_some() => (played(first), &words[1..]),
+        [first, ..] if direction(first).is_some() => (direction(first), &words[1..]),
         _ => (advised, &words[..]),
     };
     let spawn = match *spawn {
@@ -152,7 +117,7 @@ fn interpret(line: &str, board: Board, advised: Option<Direction>) -> Result<Rep
         ),
     };
     let step = Step::Move(
-        direction.ok_or("there is no legal move; `undo` or `set` corrects the board")?,
+        played.ok_or("there is no legal move; `undo` or `set` corrects the board")?,
         spawn,
     );
     let position = Position {
