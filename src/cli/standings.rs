@@ -50,6 +50,10 @@ pub fn headline(summary: &Summary) -> String {
 /// Prints the results, and writes the report if one is wanted.
 pub fn publish(standings: &Standings, json: bool, report: Option<OutputFile>) -> Result<()> {
     let has_games = standings.tallies.iter().any(|tally| !tally.is_empty());
+    ensure!(
+        has_games || !standings.is_sequential(),
+        "no game counts, since not every strategy finished the first seed"
+    );
     ensure!(has_games, "no game was finished");
     let printed = if json {
         output::json(standings)

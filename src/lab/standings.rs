@@ -28,6 +28,13 @@ impl Standings {
         }
     }
 
+    /// Whether the games were to stop as soon as the comparison was decided.
+    pub fn is_sequential(&self) -> bool {
+        self.tallies
+            .iter()
+            .any(|tally| tally.stopping_rule.is_some())
+    }
+
     /// One for each entrant that finished a game.
     pub fn summaries(&self) -> Vec<Summary> {
         self.tallies.iter().filter_map(Tally::summary).collect()

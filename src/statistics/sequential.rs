@@ -41,7 +41,7 @@ impl Sums {
     }
 
     /// Half the interval of `count` samples with this variance, by the sequential t-test with a
-    /// normal prior (Lai, 1976; Wang and Ramdas, 2023). The first few samples rule nothing out.
+    /// normal prior, as `docs/lab.md` gives it. The first few samples rule nothing out.
     fn half_width(&self, count: f64, variance: f64, error_rate: f64) -> Option<f64> {
         // Two players may differ in one game of 20, and by a great deal. So the spread is taken to
         // include one more game that is off by the best score: 20 equal games then prove little.

@@ -77,7 +77,10 @@ fn intervals_cover_a_known_difference_with_few_games() {
         for games in [2, 3, 5, 10] {
             let covered =
                 share_of_trials(|dice| covers(paired(dice, players, 0.0, games).ci95, truth));
-            assert!(covered > LEAST_COVERAGE, "{players:?}, {games} games: {covered}");
+            assert!(
+                covered > LEAST_COVERAGE,
+                "{players:?}, {games} games: {covered}"
+            );
         }
     }
 }
@@ -218,6 +221,19 @@ fn a_mean_stays_within_its_sequence_after_every_game() {
             (1..=150).all(|games| covers(mean_sequence(&scores[..games]), player.mean()))
         });
         assert!(always >= 1.0 - ERROR_RATE, "{player:?}: {always}");
+    }
+}
+
+#[test]
+fn a_sequence_ends_where_the_t_test_rules_a_mean_out() {
+    for count in [8, 40, 3000] {
+        let scores: Vec<f64> = (0..count).map(|game| [90.0, 110.0][game % 2]).collect();
+        let n = count as f64;
+        let deviation = (100.0 + 110.0 * 110.0 / n).sqrt();
+        let z = (mean_sequence(&scores).unwrap()[1] - 100.0) / deviation;
+        let explained = n / (n + 4.0) * z * z / (1.0 + z * z);
+        let evidence = (4.0 / (n + 4.0)).sqrt() * (1.0 - explained).powf(-n / 2.0);
+        assert!((evidence - 20.0).abs() < 1e-6, "{count}: {evidence}");
     }
 }
 

@@ -102,15 +102,17 @@ impl Progress {
                 return count;
             }
             let least = scaled(elapsed, (rounds - 1) as f64);
-            return format!("{count}; the first games are still going, so at least {least} left");
+            return format!("{count}, at least {least} left");
         }
         let expected = format!("{count}, about {} left", self.time_left(total, elapsed));
         match &self.interim {
-            Some(interim) if interim.games_at_most > interim.games_expected => {
+            None => expected,
+            // So few games say too little of the spread.
+            Some(interim) if interim.games < FEWEST_GAMES => format!("{expected} if this holds"),
+            Some(interim) => {
                 let most = self.time_left(self.total_at(interim.games_at_most), elapsed);
                 format!("{expected} if this holds ({most} at most)")
             }
-            _ => expected,
         }
     }
 
@@ -175,7 +177,7 @@ impl Observer for Forecaster {
 
     fn started(&mut self, total: u64) {
         lock(&self.progress).total = total;
-        self.bar = bar(total, "{bar:16} {msg}", false);
+        self.bar = bar(total, "{bar:10} {msg}", false);
         let (progress, bar) = (self.progress.clone(), self.bar.clone());
         let (playing, finished) = mpsc::channel();
         let goes_on = move || finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
@@ -246,16 +248,17 @@ mod tests {
     fn a_sequential_comparison_is_forecast_by_its_test_and_not_by_its_limit() {
         let mut progress = progress_of(2, Some(1_000_000), 9);
         assert!(after_6_seconds(&progress).ends_with("at least 18 seconds left"));
+        progress.done = 19;
         progress.interim = Some(Interim {
-            games: 4,
+            games: 9,
             means: Vec::new(),
             differences: Vec::new(),
-            games_expected: 20,
-            games_at_most: 3005,
+            games_expected: 40,
+            games_at_most: 3010,
         });
         assert_eq!(
             after_6_seconds(&progress),
-            "4 games each, about 18 seconds left if this holds (60 minutes at most)"
+            "9 games each, about 18 seconds left if this holds (30 minutes at most)"
         );
     }
 }

@@ -24,11 +24,7 @@ pub fn standings(standings: &Standings) -> String {
             text(&comparison.sentence())
         );
     }
-    if standings
-        .tallies
-        .iter()
-        .any(|tally| tally.stopping_rule.is_some())
-    {
+    if standings.is_sequential() {
         body += "<p class=\"settings\">The games were to stop as soon as the verdict was clear, \
             and every interval on this page allows for that.</p>\n";
     }

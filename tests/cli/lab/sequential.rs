@@ -83,6 +83,10 @@ fn it_resumes_from_any_part_of_its_games() {
     assert_eq!(merged[0]["differences"][0]["verdict"], "unclear");
     assert_eq!(timeless(desk.json(&command)), answer);
 
+    let late = whole.lines().filter(|line| !line.contains("\"seed\":1,"));
+    desk.write("late", late.collect::<Vec<_>>().join("\n"));
+    desk.run("merge late").failed(1, "no game counts");
+
     // The games that count are played again for a record, though the file decides.
     let recorded = desk.json(&format!("{command} --record r"));
     assert_eq!(timeless(recorded), answer);
