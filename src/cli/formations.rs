@@ -12,7 +12,7 @@ pub fn print(tables: &[TableSummary]) -> Result<()> {
     say!("\nTables, in the order in which they are asked. Each free cell shows the largest tile")?;
     say!("allowed there, and a * if the goal reads it.")?;
     for table in tables {
-        say!("\nTABLE {}", table.table)?;
+        say!("\nTABLE {}: {}", table.table, table.goal)?;
         for (row, fact) in facts(table).iter().enumerate() {
             let cells: String = (0..4)
                 .map(|column| draw_cell(table.cells[row][column], table.goal_cells[row][column]))

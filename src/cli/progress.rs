@@ -75,7 +75,8 @@ impl Forecast {
     pub fn if_due(&mut self, bar: &ProgressBar) -> Option<String> {
         let now = Instant::now();
         let is_under_way = (1..bar.length()?).contains(&bar.position());
-        if !bar.is_hidden() || !is_under_way || now < self.due {
+        let is_worth_saying = bar.is_hidden() && is_under_way;
+        if now < self.due || !is_worth_saying || bar.eta() < Duration::from_secs(1) {
             return None;
         }
         self.due = now + FORECAST_INTERVAL;

@@ -1,6 +1,6 @@
 //! The shape and the size of an endgame table.
 
-use super::rows_of;
+use super::{goal_in_words, rows_of};
 use crate::strategy::Table;
 use crate::tables::Needs;
 use serde::Serialize;
@@ -12,6 +12,8 @@ pub struct TableSummary {
     pub table: String,
     /// By row and column.
     pub cells: [[CellLimit; 4]; 4],
+    /// Its goal, in words that follow "the chance of".
+    pub goal: String,
     /// Whether the goal reads each cell.
     #[serde(skip)]
     pub goal_cells: [[bool; 4]; 4],
@@ -44,6 +46,7 @@ impl TableSummary {
         Self {
             table: table.label.clone(),
             cells: rows_of(|cell| table.formation.0[cell].map_or(CellLimit::Wall, CellLimit::Rank)),
+            goal: goal_in_words(table),
             goal_cells: rows_of(|cell| table.goal.0.cells() >> cell & 1 == 1),
             boards: table.formation.boards() as u64,
             memory: needs.memory,

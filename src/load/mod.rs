@@ -163,6 +163,6 @@ pub fn checked_model(
 pub fn no_finite_score(board: Board) -> Error {
     error!(
         NoFiniteScore,
-        "the SCORE formula or a `board` formula gives no finite number on the board {board}; `augur eval` shows its components there"
+        "the SCORE formula or a `board` formula gives no finite number on the board {board}; `augur eval` shows its components there:\n{board:#}"
     )
 }

@@ -24,7 +24,7 @@ pub fn page(title: &str, settings: &str, body: &str) -> String {
         "<!doctype html>\n<html lang=\"en\">\n<meta charset=\"utf-8\">\n\
          <meta name=\"generator\" content=\"augur {version}\">\n\
          <meta name=\"viewport\" content=\"width=device-width\">\n\
-         <title>{title}</title>\n<style>\n{STYLE}</style>\n<h1>{title}</h1>\n\
-         <p class=\"settings\">augur {version}, with {settings}</p>\n{body}</html>\n"
+         <title>{title}</title>\n<style>\n{STYLE}</style>\n<header><h1>{title}</h1>\n\
+         <p class=\"settings\">augur {version}, with {settings}</p></header>\n{body}</html>\n"
     )
 }

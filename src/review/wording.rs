@@ -55,7 +55,7 @@ impl Opinion {
                 "The {} is {its_figure} after {its_name}, and {best_figure} after {best}.",
                 self.figures_name()
             ),
-            None => format!("Against {best}, {its_name} costs {its_figure}."),
+            None => format!("The judge rates {its_name} {its_figure} below {best}."),
         }
     }
 }

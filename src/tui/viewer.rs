@@ -178,7 +178,9 @@ impl Viewer {
     /// `None` before the first snapshot.
     pub(super) fn scene(&self) -> Option<Scene<'_>> {
         let mut snapshot = *self.snapshots.get(self.shown)?;
-        if let (Figures::Values(values), false) = (snapshot.figures, self.shows_values) {
+        if let Figures::Values(values) | Figures::Chances(values) = snapshot.figures
+            && !self.shows_values
+        {
             snapshot.figures = Figures::Order(values);
         }
         let is_at_end = self.is_complete && self.shown == self.last_to_show();
@@ -205,7 +207,7 @@ impl Viewer {
             None => ("Enter", "skip to the end"),
         });
         keys.extend([("←→", "step"), ("+ -", "speed")]);
-        if matches!(snapshot.figures, Figures::Order(_) | Figures::Values(_)) {
+        if !matches!(snapshot.figures, Figures::None | Figures::Opinion(_)) {
             keys.push(("v", "values"));
         }
         keys.push(("Home End", "ends"));

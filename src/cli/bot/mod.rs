@@ -105,6 +105,7 @@ impl Bot {
         if let Some(seed) = self.seed {
             message += &format!(" of seed {seed}");
         }
+        message += &format!("\n{board:#}");
         let last_words = self.process.last_words();
         if !last_words.is_empty() {
             message += "\n  its last words:";

@@ -7,7 +7,8 @@
  * @typedef {object} Move
  * @property {string} board Before the move, as 16 ranks.
  * @property {number} score
- * @property {number} chance
+ * @property {number} chance Of lasting, if the best move is played.
+ * @property {number} chancePlayed
  * @property {(number | null)[]} figures For each direction; null if it is illegal.
  * @property {(number | null)[]} risks
  * @property {Outcome} played
@@ -44,6 +45,7 @@ const EPISODES_AT_FIRST = 8;
 // The chart's view box, which is stretched to fit.
 const CHART_WIDTH = 1000;
 const CHART_HEIGHT = 100;
+const CHART_RULES = [1, 0.99, 0.9, 0.5, 0];
 /** A mark is thinner than a finger, so a click within this many pixels of one means it. */
 const MARK_REACH = 8;
 
@@ -94,10 +96,10 @@ export function showReview(element, data, options = {}) {
     make("div", "review-verdict", [make("p", "review-ending", [data.ending]), make("p", "", [data.summary])]),
     position.element,
     controls,
+    make("p", "review-note", [data.legend]),
     make("p", "review-note review-keys", ["Keys: ← and → step, P and N jump between mistakes, Home and End go to the ends."]),
     chart.element,
     episodes.element,
-    make("p", "review-note", [data.legend]),
   ]);
   root.tabIndex = -1;
   root.addEventListener("keydown", (event) => {
@@ -208,10 +210,9 @@ function chartPart(data, faults, goTo) {
   const end = data.moves.length;
   const chances = data.moves.map((move) => move.chance);
   chances.push(data.isLost ? 0 : (chances[end - 1] ?? 1));
-  // A game that was never in much danger gets a finer scale.
-  const floor = [0.98, 0.9, 0.5].find((low) => chances.every((chance) => chance >= low)) ?? 0;
   const x = (/** @type {number} */ index) => (CHART_WIDTH * index) / Math.max(end, 1);
-  const y = (/** @type {number} */ chance) => (CHART_HEIGHT * (1 - chance)) / (1 - floor);
+  // Most of a game is nearly safe, and would be a flat line on an even scale.
+  const y = (/** @type {number} */ chance) => CHART_HEIGHT * Math.cbrt(1 - chance);
 
   // Each column shows its lowest chance, so that no dip is lost in a long game.
   /** @type {Map<number, number>} */
@@ -221,11 +222,14 @@ function chartPart(data, faults, goTo) {
     lowest.set(column, Math.min(lowest.get(column) ?? 1, chance));
   });
   const curve = `M${[...lowest].map(([column, chance]) => `${column} ${y(chance)}`).join("L")}`;
-  const marks = FAULTS.map((grade) => {
+  // A fault hangs from the curve, down to the chance that it left.
+  const marks = FAULTS.flatMap((grade) => {
     const marked = faults.filter((index) => data.moves[index].grade === grade);
-    const dots = path("review-mark", marked.map((index) => `M${x(index)} ${y(chances[index])}h0`).join(""));
-    dots.dataset.grade = grade;
-    return dots;
+    const low = (/** @type {number} */ index) => `M${x(index)} ${y(data.moves[index].chancePlayed)}`;
+    const stems = path("review-stem", marked.map((index) => `${low(index)}V${y(chances[index])}`).join(""));
+    const dots = path("review-mark", marked.map((index) => `${low(index)}h0`).join(""));
+    stems.dataset.grade = dots.dataset.grade = grade;
+    return [stems, dots];
   });
   const cursor = path("review-cursor", "");
   const svg = document.createElementNS("http://www.w3.org/2000/svg", "svg");
@@ -234,7 +238,7 @@ function chartPart(data, faults, goTo) {
   svg.setAttribute("role", "img");
   svg.setAttribute("aria-label", `${data.chartTitle}, from ${percent(chances[0])} at the start to ${percent(chances[end])} at the end`);
   svg.append(
-    path("review-rules", [0, 0.5, 1].map((share) => `M0 ${share * CHART_HEIGHT}H${CHART_WIDTH}`).join("")),
+    path("review-rules", CHART_RULES.map((chance) => `M0 ${y(chance)}H${CHART_WIDTH}`).join("")),
     path("review-area", `${curve}V${CHART_HEIGHT}H0Z`),
     path("review-curve", curve),
     cursor,
@@ -252,16 +256,25 @@ function chartPart(data, faults, goTo) {
   Object.assign(slider, { type: "range", min: "0", max: String(end) });
   slider.setAttribute("aria-label", "The move that is shown");
   slider.addEventListener("input", () => goTo(slider.valueAsNumber));
-  const scale = [1, (1 + floor) / 2, floor].map((chance) => `${Math.round(100 * chance)}%`);
+  const scale = CHART_RULES.map((chance) => {
+    const label = make("span", "", [`${100 * chance}%`]);
+    label.style.top = `${(100 * y(chance)) / CHART_HEIGHT}%`;
+    return label;
+  });
+  const ends = end ? ["move 1", `move ${thousands(end)}`] : [];
+  // The labels are not in the SVG, whose stretching would distort them.
   const element = make("div", "", [
     make("h2", "", [data.chartTitle]),
     make("div", "review-chart", [
-      labels("review-chances", scale),
+      make("div", "review-note review-chances", scale),
       svg,
       slider,
-      labels("review-moves", end ? ["move 1", `move ${thousands(end)}`] : []),
+      make("div", "review-note review-moves", ends.map((text) => make("span", "", [text]))),
     ]),
-    make("p", "review-note review-marks", FAULTS.map((grade) => graded(grade, `● ${grade} `))),
+    make("p", "review-note", [
+      ...FAULTS.flatMap((grade) => [graded(grade, `●\u00a0${grade}`), " "]),
+      "Each dot is at the chance that the move left. The scale is finer towards 100%.",
+    ]),
   ]);
 
   /** @param {number} index */
@@ -350,15 +363,6 @@ function graded(grade, text) {
   const element = make("span", "review-grade", [text]);
   element.dataset.grade = grade;
   return element;
-}
-
-/**
- * An axis's labels. They are not in the SVG, whose stretching would distort them.
- * @param {string} className
- * @param {string[]} texts
- */
-function labels(className, texts) {
-  return make("div", `review-note ${className}`, texts.map((text) => make("span", "", [text])));
 }
 
 /**

@@ -31,8 +31,9 @@ pub struct View {
 struct MoveView {
     board: Board,
     score: u64,
-    /// For the chart.
+    /// For the chart, as is the next.
     chance: f64,
+    chance_played: f64,
     figures: [Option<f64>; 4],
     risks: [Option<f64>; 4],
     played: Outcome,
@@ -132,6 +133,7 @@ fn move_view(one: &Judged) -> MoveView {
         board,
         score: one.position.score,
         chance: shortened(chance),
+        chance_played: shortened(one.chance().unwrap_or(1.0 - one.risk())),
         figures: opinion.figures().map(|figure| figure.map(shortened)),
         risks: opinion.risks.map(|risk| risk.map(shortened)),
         played: outcome(one.played),
