@@ -130,6 +130,26 @@ impl Board {
         (after != self).then_some((after, points))
     }
 
+    /// For drawing a move: the cell that each cell's tile slides to, and `None` for an empty cell. Two
+    /// tiles that merge slide to the same one.
+    pub fn destinations(self, direction: Direction) -> [Option<usize>; 16] {
+        let after = self.slide(direction).map_or(self, |(after, _)| after);
+        let mut destinations = [None; 16];
+        for cells in (0..4).map(|line| direction.line_cells(line)) {
+            let mut tiles = cells.into_iter().filter(|&cell| self.0[cell] != 0);
+            for target in cells {
+                let Some(first) = tiles.next() else { break };
+                destinations[first] = Some(target);
+                if after.0[target] != self.0[first]
+                    && let Some(second) = tiles.next()
+                {
+                    destinations[second] = Some(target);
+                }
+            }
+        }
+        destinations
+    }
+
     /// The legal moves, in the order of [`Direction::ALL`].
     pub fn legal_moves(self) -> impl Iterator<Item = Direction> {
         self.moves().map(|(direction, _)| direction)

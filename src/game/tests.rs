@@ -211,3 +211,20 @@ fn one_spawn_in_ten_is_a_four_and_cells_are_equally_likely() {
         "{cells:?}"
     );
 }
+
+#[test]
+fn tiles_that_go_to_their_destinations_make_the_slid_board() {
+    let mut dice = Dice::new(1, 0.1);
+    for top in [2, 3, 17].repeat(1000) {
+        let board = random_board(&mut dice, top);
+        for way in Direction::ALL {
+            let mut values = [0; 16];
+            for (rank, target) in board.0.into_iter().zip(board.destinations(way)) {
+                assert_eq!(target.is_none(), rank == 0);
+                values[target.unwrap_or(0)] += face_value(rank);
+            }
+            let after = board.slide(way).map_or(board, |(after, _)| after);
+            assert_eq!(values, after.0.map(face_value), "{board} {way}");
+        }
+    }
+}

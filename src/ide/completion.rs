@@ -11,10 +11,11 @@ use crate::source::shipped::{SHIPPED, summary};
 use crate::strategy::catalog::{self, BLOCKS, BlockKind, CELL, COMPONENTS, KeyKind};
 use crate::syntax::{Block, File, quoted};
 use CompletionKind as Kind;
+use serde::Serialize;
 use std::collections::{HashMap, HashSet};
 
 /// A word that is valid at the cursor.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Completion {
     /// The word.
     pub label: String,
@@ -27,7 +28,8 @@ pub struct Completion {
 }
 
 /// What a [`Completion`] names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum CompletionKind {
     /// Such as `SEARCH` or `and`.
     Keyword,

@@ -6,9 +6,10 @@ use super::view::View;
 use super::{Range, Result, Workspace};
 use crate::diagnostic::Span;
 use crate::syntax::TokenKind;
+use serde::Serialize;
 
 /// A word, or one line of a comment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Highlight {
     /// It never spans lines.
     pub range: Range,
@@ -19,7 +20,8 @@ pub struct Highlight {
 }
 
 /// What a [`Highlight`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub enum HighlightKind {
     /// Such as `SEARCH` or `and`.
     Keyword,

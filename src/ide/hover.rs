@@ -9,6 +9,7 @@ use crate::strategy::StrategyModel;
 use crate::strategy::catalog::{self, BOARD_WORDS, KeySpec};
 use crate::tables::Needs;
 use crate::text::{compact, size_text, thousands};
+use serde::Serialize;
 
 pub const IMPORT_HELP: &str = "brings in all of a shipped strategy or of another file; \
     what this file says replaces what has the same name there";
@@ -16,7 +17,7 @@ pub const IMPORT_HELP: &str = "brings in all of a shipped strategy or of another
 const MOST_LINES: usize = 12;
 
 /// What a word means.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Hover {
     /// The word.
     pub range: Range,

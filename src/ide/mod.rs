@@ -8,6 +8,7 @@
 //! |---|---|
 //! | Keep up with the editor | [`Workspace::open`], [`edit`](Workspace::edit), [`close`](Workspace::close), [`scan`](Workspace::scan) |
 //! | Find errors, warnings and their fixes | [`check`](Workspace::check), [`lint`](Workspace::lint), [`diagnostics`](Workspace::diagnostics) |
+//! | Offer a control for each number in PARAMS | [`parameters`](Workspace::parameters) |
 //! | Help at the cursor | [`complete`](Workspace::complete), [`hover`](Workspace::hover) |
 //! | Follow a name | [`definition`](Workspace::definition), [`references`](Workspace::references), [`rename`](Workspace::rename) |
 //! | Show or tidy a document | [`highlight`](Workspace::highlight), [`outline`](Workspace::outline), [`format`](Workspace::format) |
@@ -26,6 +27,7 @@ mod hover;
 mod meaning;
 mod navigation;
 mod outline;
+mod parameters;
 mod positions;
 #[cfg(test)]
 mod tests;
@@ -38,6 +40,7 @@ pub use diagnostics::{Fix, Marker};
 pub use highlight::{Highlight, HighlightKind};
 pub use hover::Hover;
 pub use outline::{OutlineItem, OutlineKind};
+pub use parameters::Parameter;
 pub use positions::{Changes, FileId, Location, Position, Range, TextEdit};
 pub use workspace::Workspace;
 

@@ -1,11 +1,14 @@
 //! Places in files, and edits to them.
 
 use line_index::{LineIndex, WideEncoding, WideLineCol};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 /// A place between two characters. One past the end of its line, or of the text, means that end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
 pub struct Position {
     /// Counted from 0. A line ends at `\n`, `\r\n` or `\r`.
     pub line: u32,
@@ -14,7 +17,7 @@ pub struct Position {
 }
 
 /// A stretch of text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 pub struct Range {
     /// Just before its first character.
     pub start: Position,
@@ -48,7 +51,7 @@ pub struct Location {
 }
 
 /// Text to put in place of a range.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct TextEdit {
     /// In the text as it is before any of the edits.
     pub range: Range,

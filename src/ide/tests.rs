@@ -72,3 +72,24 @@ fn an_edit_counts_every_line_ending_and_stops_at_the_end_of_a_line() {
         assert_eq!(&*workspace.document("main").unwrap().text, edited);
     }
 }
+
+#[test]
+fn parameters_are_the_documents_own_with_the_text_of_their_values() {
+    let parameters = |text: &str| {
+        let workspace = workspace(text);
+        let analysis = workspace.check("main").unwrap();
+        workspace.parameters(&analysis).unwrap()
+    };
+    let text = MAIN.replace("cont", "count * bias") + "\nPARAMS { bias: 1 + 2 in -1..9 }";
+    let own = Parameter {
+        name: "bias".into(),
+        value: 3.0,
+        bounds: Some([-1.0, 9.0]),
+        range: Range {
+            start: at(2, 15),
+            end: at(2, 20),
+        },
+    };
+    assert_eq!(parameters(&text), Some(vec![own]));
+    assert_eq!(parameters(MAIN), None);
+}

@@ -8,7 +8,7 @@
 //! |---|---|
 //! | `lanes` | The two traits. Start here |
 //! | `replies`, `kernels` | The kernels |
-//! | `portable`, `avx2`, `avx512`, `neon` | The instruction sets |
+//! | `portable`, `avx2`, `avx512`, `neon`, `simd128` | The instruction sets |
 //! | `planes`, `rows` | Ways to slide without tables, which the instruction sets share |
 //! | `prefetch`, `line_table` | Hints to the cache, and a table that is placed to suit it |
 //! | `pages` | Large zeroed arrays |
@@ -27,13 +27,23 @@ mod line_table;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod pages;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 mod planes;
 mod portable;
 mod prefetch;
 mod replies;
-#[cfg(any(target_arch = "x86_64", target_arch = "aarch64"))]
+#[cfg(any(
+    target_arch = "x86_64",
+    target_arch = "aarch64",
+    target_feature = "simd128"
+))]
 mod rows;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 #[cfg(test)]
 mod tests;
 
@@ -62,6 +72,8 @@ pub enum Simd {
     Avx512(avx512::Avx512<true>),
     #[cfg(target_arch = "aarch64")]
     Neon(neon::Neon),
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 impl Simd {
@@ -76,6 +88,8 @@ impl Simd {
         "avx512",
         #[cfg(target_arch = "aarch64")]
         "neon",
+        #[cfg(target_feature = "simd128")]
+        "simd128",
     ];
 
     /// From slowest to fastest.
@@ -90,6 +104,8 @@ impl Simd {
             avx512::Avx512::detect().map(Self::Avx512),
             #[cfg(target_arch = "aarch64")]
             neon::Neon::detect().map(Self::Neon),
+            #[cfg(target_feature = "simd128")]
+            Some(Self::Simd128),
         ];
         sets.into_iter().flatten().collect()
     }
@@ -142,6 +158,8 @@ impl Simd {
             Self::Avx512(_) => "avx512",
             #[cfg(target_arch = "aarch64")]
             Self::Neon(_) => "neon",
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => "simd128",
         }
     }
 
@@ -177,6 +195,8 @@ impl Simd {
             Self::Avx512(set) => set.run(kernel),
             #[cfg(target_arch = "aarch64")]
             Self::Neon(set) => set.run(kernel),
+            #[cfg(target_feature = "simd128")]
+            Self::Simd128 => kernel.run(simd128::Simd128),
         }
     }
 }

@@ -5,7 +5,7 @@ use crate::game::bitboard::{Bits, ROWS, RowTables, transpose};
 use std::array::from_fn;
 
 /// Each mask with all bits set in its chosen lanes, so that choosing needs no branch.
-static WIDE_MASKS: [[u64; WIDTH]; 1 << WIDTH] = {
+pub static WIDE_MASKS: [[u64; WIDTH]; 1 << WIDTH] = {
     let mut masks = [[0; WIDTH]; _];
     let mut mask = 0;
     while mask < 1 << WIDTH {

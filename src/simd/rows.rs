@@ -1,5 +1,5 @@
-//! Transposes and slides for instruction sets that can treat a board as four 16-bit rows: AVX2 and
-//! NEON. A *line* is a row or a column, held as a row.
+//! Transposes and slides for instruction sets that can treat a board as four 16-bit rows: AVX2,
+//! NEON and WebAssembly. A *line* is a row or a column, held as a row.
 
 use super::lanes::{Lanes, Ways};
 use crate::game::bitboard::{Bits, TRANSPOSE_MASKS};
@@ -26,7 +26,7 @@ pub trait Rows: Lanes {
     fn sum_rows(self, x: Self::Boards) -> Self::Boards;
     /// `x << bits`, with a count for each lane.
     fn shift_up_each(self, x: Self::Boards, bits: Self::Boards) -> Self::Boards;
-    /// `x >> bits`, with a count for each lane.
+    /// `x >> bits`, with a count for each lane that is a multiple of 16.
     fn shift_down_each(self, x: Self::Boards, bits: Self::Boards) -> Self::Boards;
     /// 4 × `n`, where `x` is 2ⁿ and under 2¹⁶.
     fn four_times_log2(self, x: Self::Boards) -> Self::Boards;

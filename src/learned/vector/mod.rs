@@ -14,6 +14,8 @@ mod avx512;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use crate::simd::{Simd, prefetch_for_writing};
 use bytemuck::{Zeroable, cast};
@@ -157,5 +159,7 @@ pub fn run<K: Kernel>(simd: Simd, kernel: K) -> K::Output {
         Simd::Avx512(set) => avx512::Avx512(set.without_vbmi()).run(kernel),
         #[cfg(target_arch = "aarch64")]
         Simd::Neon(_) => kernel.run(neon::Neon),
+        #[cfg(target_feature = "simd128")]
+        Simd::Simd128 => kernel.run(simd128::Simd128),
     }
 }
