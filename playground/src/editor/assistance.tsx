@@ -1,0 +1,84 @@
+// Completions, hovers and marked problems, each from the query that the language server makes.
+
+import { autocompletion } from "@codemirror/autocomplete";
+import type { CompletionContext, CompletionResult } from "@codemirror/autocomplete";
+import type { Diagnostic } from "@codemirror/lint";
+import type { EditorState, Extension } from "@codemirror/state";
+import { activateHover, hoverTooltip, keymap } from "@codemirror/view";
+import type { EditorView, Tooltip } from "@codemirror/view";
+import { render } from "preact";
+import { Message } from "../common/controls";
+import { capitalised } from "../common/format";
+import type { Position, Problem, Source, TextEdit } from "../engine/protocol";
+import { checker, quick } from "../engine/workers";
+import { source } from "../write/strategies";
+import { positionOf, spanOf } from "./positions";
+
+/** A hover waits for a check, and is of no use after this long. */
+const HOVER_MS = 5000;
+
+function cursorAt(state: EditorState, offset: number): { source: Source; position: Position } {
+  return {
+    source: { ...source.value, text: state.doc.toString() },
+    position: positionOf(state.doc, offset),
+  };
+}
+
+function element(text: string): HTMLElement {
+  const dom = document.createElement("div");
+  dom.className = "explanation";
+  render(<Message text={text} />, dom);
+  return dom;
+}
+
+async function complete(context: CompletionContext): Promise<CompletionResult | null> {
+  if (!context.explicit && !context.matchBefore(/[a-z_]\w*/i)) return null;
+  const { state, pos } = context;
+  const words = await quick.ask("complete", cursorAt(state, pos)).catch(() => []);
+  if (words.length === 0) return null;
+  return {
+    from: spanOf(state.doc, words[0].edit.range).from,
+    options: words.map(({ label, detail, edit }, place) => ({
+      label,
+      apply: edit.text,
+      info: () => element(detail),
+      sortText: String(place).padStart(6, "0"),
+    })),
+  };
+}
+
+async function hover(view: EditorView, offset: number): Promise<Tooltip | null> {
+  const { state } = view;
+  const signal = AbortSignal.timeout(HOVER_MS);
+  const found = await checker.ask("hover", cursorAt(state, offset), { signal }).catch(() => null);
+  if (!found || view.state.doc !== state.doc) return null;
+  const { from, to } = spanOf(state.doc, found.range);
+  return { pos: from, end: to, create: () => ({ dom: element(found.plain_text) }) };
+}
+
+function hoverAtCursor(view: EditorView): boolean {
+  activateHover(view, view.state.selection.main.head, 1, {
+    until: (transaction) => transaction.docChanged || !!transaction.selection,
+  });
+  return true;
+}
+
+export function diagnosticOf(
+  state: EditorState,
+  { range, severity, message, help, fix }: Problem,
+  apply: (edits: TextEdit[]) => void,
+): Diagnostic {
+  return {
+    ...spanOf(state.doc, range),
+    severity: severity === "note" ? "info" : severity,
+    message,
+    renderMessage: () => element(`${capitalised(message)}.\n${capitalised(help)}`),
+    actions: fix ? [{ name: fix.title.replaceAll("`", ""), apply: () => apply(fix.edits) }] : [],
+  };
+}
+
+export const assistance: Extension = [
+  autocompletion({ override: [complete], icons: false }),
+  hoverTooltip(hover, { hideOnChange: true }),
+  keymap.of([{ key: "F1", run: hoverAtCursor }]),
+];
