@@ -138,7 +138,10 @@ for (const [how, breakStorage] of Object.entries(BROKEN_STORAGE)) {
 test("damaged storage is reported, and a damaged text is not written over", async ({ page }) => {
   await page.addInitScript(() => {
     localStorage["augur.1.strategy.mine.strat"] = '"cut o';
-    localStorage["augur.1.watched"] = JSON.stringify({ seed: "1", moves: "uuuuuuuuuuuuuuuuuuuuuuuuuuuu" });
+    localStorage["augur.1.watched"] = JSON.stringify({
+      seed: "1",
+      moves: "uuuuuuuuuuuuuuuuuuuuuuuuuuuu",
+    });
     localStorage["augur.1.asked"] = "[7]";
   });
   await openPaused(page);

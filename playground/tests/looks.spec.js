@@ -15,7 +15,9 @@ async function inspect(page, name) {
     await page.emulateMedia({ colorScheme });
     const path = test.info().outputPath(`${name}-${colorScheme}.png`);
     await page.screenshot({ path, fullPage: true });
-    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+    const { violations } = await page.evaluate(() =>
+      window.axe.run({ resultTypes: ["violations"] }),
+    );
     const found = violations.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
     expect.soft(found, `${name}, ${colorScheme}`).toEqual([]);
   }
@@ -75,7 +77,9 @@ for (const [device, options] of Object.entries(DEVICES)) {
 test("Tab reaches every control of the first screen, and gets past them all", async ({ page }) => {
   await page.goto("./");
   await expect(page.getByRole("slider")).toHaveCount(3);
-  const controls = page.locator("a, button, select, input, [role=textbox]").filter({ visible: true });
+  const controls = page
+    .locator("a, button, select, input, [role=textbox]")
+    .filter({ visible: true });
   for (const control of await controls.all()) {
     await page.keyboard.press("Tab");
     await expect(control).toBeFocused();

@@ -30,7 +30,10 @@ for (const { name, depth, seed, moves } of GAMES) {
     await expect.poll(() => figure(page, "Moves")).toBeGreaterThan(moves);
     const flags = `--seed ${seed} --max-moves ${await figure(page, "Moves")}`;
     const native = augurJson(`run s.strat ${flags}`, { "s.strat": text });
-    expect([await boardOf(page), await figure(page, "Score")]).toEqual([native.board, native.score]);
+    expect([await boardOf(page), await figure(page, "Score")]).toEqual([
+      native.board,
+      native.score,
+    ]);
   });
 }
 

@@ -33,7 +33,9 @@ test("a comparison shows its verdict so far, and can be stopped", async ({ page 
   await expect(page.getByText("Stopped:")).toBeVisible();
 });
 
-test("a worker that fails inside the library gives a message, and another starts", async ({ page }) => {
+test("a worker that fails inside the library gives a message, and another starts", async ({
+  page,
+}) => {
   await openPaused(page);
   await write(page, SHORT);
   await expect(values(page)).toBeVisible();
@@ -51,7 +53,9 @@ test("a worker that fails inside the library gives a message, and another starts
   await expect(values(page)).toBeVisible();
 });
 
-test("weights load when they are needed, with progress, and can be asked for again", async ({ page }) => {
+test("weights load when they are needed, with progress, and can be asked for again", async ({
+  page,
+}) => {
   const held = [];
   await page.route("**/*.weights", (route) => held.push(route));
   await openPaused(page);

@@ -10,7 +10,13 @@ import { EMPTY_BOARD } from "./cells";
 
 export const GAME = object({ seed: string(), moves: string() });
 
-const BEFORE_START: Frame = { board: EMPTY_BOARD, score: 0, moves: 0, legal: [], destinations: null };
+const BEFORE_START: Frame = {
+  board: EMPTY_BOARD,
+  score: 0,
+  moves: 0,
+  legal: [],
+  destinations: null,
+};
 
 export function withMoves(game: Game, moves: Direction[]): Game {
   return { ...game, moves: game.moves + moves.map((move) => move[0]).join("") };
@@ -34,7 +40,9 @@ export function framesOf(game: Signal<Game>): ReadonlySignal<Frame> {
   game.subscribe((asked) => {
     quick.ask("position", asked).then(show, (error: unknown) => {
       if (!(error instanceof Refusal) || game.peek() !== asked) return;
-      complain(`The game that this browser kept is damaged, so a new one starts: ${error.message}.`);
+      complain(
+        `The game that this browser kept is damaged, so a new one starts: ${error.message}.`,
+      );
       game.value = { seed: "1", moves: "" };
     });
   });

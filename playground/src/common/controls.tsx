@@ -65,7 +65,13 @@ export function Message({ text }: { text: string }): VNode {
   return <>{parts.map((part, place) => (place % 2 === 1 ? <code>{part}</code> : part))}</>;
 }
 
-export function Failure({ text, retry }: { text: string | null; retry?: () => void }): VNode | null {
+export function Failure({
+  text,
+  retry,
+}: {
+  text: string | null;
+  retry?: () => void;
+}): VNode | null {
   if (text === null) return null;
   return (
     <div class="failure" role="alert">

@@ -58,7 +58,8 @@ async function inflate(code: string): Promise<string> {
     const inflated = new Blob([bytes]).stream().pipeThrough(new DecompressionStream(COMPRESSION));
     return await new Response(inflated.pipeThrough(limit)).text();
   } catch (error) {
-    const why = length > MAX_TEXT ? `it is too large. ${TEXT_TOO_LARGE}` : "it is damaged or cut off.";
+    const why =
+      length > MAX_TEXT ? `it is too large. ${TEXT_TOO_LARGE}` : "it is damaged or cut off.";
     throw new Error(why, { cause: error });
   }
 }

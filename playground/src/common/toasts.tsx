@@ -38,7 +38,10 @@ function NoticeToast({ notice }: { notice: Notice }): VNode {
     notice.undo?.();
   };
   return (
-    <div class={notice.isError ? "toast error" : "toast"} role={notice.isError ? "alert" : "status"}>
+    <div
+      class={notice.isError ? "toast error" : "toast"}
+      role={notice.isError ? "alert" : "status"}
+    >
       <p class="grow">
         <Message text={notice.text} />
       </p>

@@ -20,7 +20,9 @@ export function Chart({ points }: { points: Interim[] }): VNode {
     return `${x},${50 - (50 * difference) / end}`;
   };
   const edge = (side: 0 | 1): string[] =>
-    points.flatMap((point) => (point.difference.ci95 ? at(point, point.difference.ci95[side]) : []));
+    points.flatMap((point) =>
+      point.difference.ci95 ? at(point, point.difference.ci95[side]) : [],
+    );
 
   return (
     <figure class="chart">

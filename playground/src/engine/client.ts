@@ -87,7 +87,8 @@ export class Engine {
     worker.onerror = () => fail("A part of the playground did not load. Reload the page.");
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if ("answer" in data) resolve(data.answer);
-      else if ("crash" in data) fail(`The work failed, perhaps for lack of memory (${data.crash}).`);
+      else if ("crash" in data)
+        fail(`The work failed, perhaps for lack of memory (${data.crash}).`);
       else if (!signal?.aborted) onProgress?.(data.progress);
     };
     worker.postMessage(isNew ? { ...message, module } : message);

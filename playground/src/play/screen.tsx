@@ -48,10 +48,17 @@ export function PlayScreen(): VNode {
         <section class="card stack" aria-label="Afterwards">
           <div>
             <h2>Learn from it</h2>
-            <p class="muted">A review finds the moves that cost most, and lets you practise them.</p>
+            <p class="muted">
+              A review finds the moves that cost most, and lets you practise them.
+            </p>
           </div>
           <div class="row even">
-            <Button icon={ChartLine} label="Review" isDisabled={isAtStart} onClick={reviewOwnGame} />
+            <Button
+              icon={ChartLine}
+              label="Review"
+              isDisabled={isAtStart}
+              onClick={reviewOwnGame}
+            />
             <Button
               icon={Download}
               label="Save"

@@ -105,7 +105,8 @@ function askAbout(board: string): void {
 function View({ data }: { data: ReviewData }): VNode {
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    if (element.current) showReview(element.current, data, { onDrill: startDrill, onAsk: askAbout });
+    if (element.current)
+      showReview(element.current, data, { onDrill: startDrill, onAsk: askAbout });
   }, [data]);
   return (
     <section class="card" aria-label="The review">

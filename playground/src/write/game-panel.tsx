@@ -72,7 +72,13 @@ function Controls(): VNode {
         label={isPaused.value ? "Play" : "Pause"}
         onClick={togglePause}
       />
-      <Button icon={StepBack} label="Step back" isIconOnly isDisabled={isAtStart} onClick={stepBack} />
+      <Button
+        icon={StepBack}
+        label="Step back"
+        isIconOnly
+        isDisabled={isAtStart}
+        onClick={stepBack}
+      />
       <Button
         icon={StepForward}
         label="Step"

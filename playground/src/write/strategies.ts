@@ -21,7 +21,11 @@ export interface Strategy {
   text: string;
 }
 
-export const STARTER = { name: "starter", summary: "A short one to start from.", text: starterText };
+export const STARTER = {
+  name: "starter",
+  summary: "A short one to start from.",
+  text: starterText,
+};
 export const LINKED = "linked";
 
 export const shipped = signal<Shipped[]>([]);

@@ -51,7 +51,9 @@ function Table({ decision: { hint, scores } }: { decision: Decision }): VNode {
             return (
               <th scope="col" class={classOf(direction)}>
                 <Arrow aria-hidden="true" />
-                <span class="unseen">{direction === hint.best ? `${direction}, best` : direction}</span>
+                <span class="unseen">
+                  {direction === hint.best ? `${direction}, best` : direction}
+                </span>
               </th>
             );
           })}

@@ -26,7 +26,10 @@ export async function startEngine(page) {
   }, urls);
 
   return async (method, params) => {
-    const reply = await engine.evaluate(({ send }, request) => send({ request }), { method, params });
+    const reply = await engine.evaluate(({ send }, request) => send({ request }), {
+      method,
+      params,
+    });
     if (!reply.answer?.result) throw new Error(JSON.stringify(reply));
     return reply.answer.result;
   };

@@ -41,7 +41,10 @@ export function editor(page) {
 
 /** All of it, though the editor draws only the lines in sight. */
 export async function savedFile(page) {
-  const [download] = await Promise.all([page.waitForEvent("download"), button(page, "Save").click()]);
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    button(page, "Save").click(),
+  ]);
   return { name: download.suggestedFilename(), text: readFileSync(await download.path(), "utf8") };
 }
 
