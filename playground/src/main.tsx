@@ -10,19 +10,26 @@ import { startEditor } from "./editor/editor";
 import { quick } from "./engine/workers";
 import "./styles/index.css";
 import { startChecking } from "./write/checking";
-import { restoreStrategies, shipped } from "./write/strategies";
-import { startWatching } from "./write/watching";
+import { current, LINKED, restoreStrategies, shipped } from "./write/strategies";
+import { restart, startWatching } from "./write/watching";
+
+function isReload(): boolean {
+  const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  return navigation?.type === "reload";
+}
 
 const loading = new Task();
 loading.start(async () => {
   shipped.value = await quick.ask("shipped", null);
   restoreStrategies();
+  await openLink();
   startEditor();
   startChecking();
   startWatching();
+  // A link that has just been followed gets a game of its own.
+  if (current.value.name === LINKED && !isReload()) restart();
   startAdvising();
   listenForArrivals();
-  await openLink();
 });
 
 screen.subscribe((name) => {

@@ -30,6 +30,7 @@ test("a link holds the text, and never replaces one's own", async ({ page, conte
   await page.reload();
   await expect(editor(page)).toContainText("my own");
   await write(other, `${THEIRS}// edited`);
+  await expect(other).toHaveURL(/#write$/);
   await other.reload();
   await expect(editor(other)).toContainText("edited");
   await choose(other, "mine.strat");

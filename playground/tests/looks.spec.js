@@ -11,6 +11,7 @@ const DEVICES = {
 
 async function inspect(page, name) {
   await page.evaluate(axe.source);
+  await page.evaluate(() => scrollTo(0, 0));
   for (const colorScheme of ["light", "dark"]) {
     await page.emulateMedia({ colorScheme });
     const path = test.info().outputPath(`${name}-${colorScheme}.png`);

@@ -46,7 +46,7 @@ test("one's own game gets the command's review, and a drill", async ({ page }) =
 
   await button(page, "See what went wrong").click();
   const review = page.getByRole("region", { name: "The review" });
-  await expect(review).toContainText(`Move ${native.turning_point}`);
+  await expect(review).toContainText(`turning point: move ${native.turning_point},`);
   await expect(button(review, "Practise this")).toHaveCount(Math.min(native.episodes.length, 8));
 
   await button(review, "Practise all").click();

@@ -52,7 +52,7 @@ export function PastePanel(): VNode {
   return (
     <section class="card stack paste-panel" aria-label="The board as text">
       <label class="field">
-        Type or paste a board: rows, JSON, or a saved game
+        Type or paste a board, in any form
         <textarea
           rows={4}
           spellcheck={false}

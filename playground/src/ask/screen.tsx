@@ -14,7 +14,7 @@ import { advice, advise, advising, board, canUndo, chosen, picked } from "./stat
 import { setBoard, slides, undo } from "./state";
 
 /** A crowded board, on which the moves differ. */
-const EXAMPLE = "a987356423121020";
+const EXAMPLE = "a9673584231210a1";
 const KEYS = { u: undo };
 
 export function AskScreen(): VNode {

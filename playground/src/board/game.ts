@@ -3,7 +3,7 @@
 import { signal, type ReadonlySignal, type Signal } from "@preact/signals";
 import { object, string } from "valibot";
 import { complain } from "../common/notices";
-import { Refusal } from "../engine/client";
+import { Refusal } from "../common/task";
 import type { Direction, Frame, Game } from "../engine/protocol";
 import { quick } from "../engine/workers";
 import { EMPTY_BOARD } from "./cells";

@@ -3,7 +3,7 @@
 import { CircleAlert, Square, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren, VNode } from "preact";
 import { useRef } from "preact/hooks";
-import { capitalised } from "./format";
+import { sentence } from "./format";
 
 interface ButtonProps {
   icon?: LucideIcon;
@@ -77,7 +77,7 @@ export function Failure({
     <div class="failure" role="alert">
       <CircleAlert aria-hidden="true" />
       <p>
-        <Message text={capitalised(text)} />
+        <Message text={sentence(text)} />
       </p>
       {retry && <Button label="Try again" onClick={retry} />}
     </div>

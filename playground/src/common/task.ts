@@ -2,10 +2,14 @@
 
 import { signal } from "@preact/signals";
 
+/** The library's objection to a request. Unlike a failed worker or download, it would only recur. */
+export class Refusal extends Error {}
+
 export class Task {
   readonly isRunning = signal(false);
   /** Why the last work failed. */
   readonly error = signal<string | null>(null);
+  readonly isRefused = signal(false);
   #controller = new AbortController();
 
   start(work: (signal: AbortSignal) => Promise<void>): void {
@@ -28,7 +32,9 @@ export class Task {
       signal.throwIfAborted();
       await work(signal);
     } catch (error) {
-      if (!signal.aborted) this.error.value = messageOf(error);
+      if (signal.aborted) return;
+      this.isRefused.value = error instanceof Refusal;
+      this.error.value = messageOf(error);
     }
     if (!signal.aborted) this.isRunning.value = false;
   }

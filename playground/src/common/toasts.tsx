@@ -4,6 +4,7 @@ import { X } from "lucide-preact";
 import type { VNode } from "preact";
 import { downloads, type Download } from "../engine/downloads";
 import { Button, Message } from "./controls";
+import { sentence } from "./format";
 import { dismiss, notices, type Notice } from "./notices";
 
 export function Toasts(): VNode {
@@ -43,7 +44,7 @@ function NoticeToast({ notice }: { notice: Notice }): VNode {
       role={notice.isError ? "alert" : "status"}
     >
       <p class="grow">
-        <Message text={notice.text} />
+        <Message text={sentence(notice.text)} />
       </p>
       {notice.undo && <Button label="Bring it back" onClick={undo} />}
       <Button icon={X} label="Dismiss" isIconOnly onClick={() => dismiss(notice)} />

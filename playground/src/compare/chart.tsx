@@ -19,10 +19,9 @@ export function Chart({ points }: { points: Interim[] }): VNode {
     const x = (100 * (games - first.games)) / Math.max(last.games - first.games, 1);
     return `${x},${50 - (50 * difference) / end}`;
   };
+  // The first few games rule nothing out.
   const edge = (side: 0 | 1): string[] =>
-    points.flatMap((point) =>
-      point.difference.ci95 ? at(point, point.difference.ci95[side]) : [],
-    );
+    points.map((point) => at(point, (point.difference.ci95 ?? [-end, end])[side]));
 
   return (
     <figure class="chart">
@@ -42,7 +41,7 @@ export function Chart({ points }: { points: Interim[] }): VNode {
         <polyline class="mean" points={points.map((it) => at(it, it.difference.mean)).join(" ")} />
       </svg>
       <figcaption class="row muted">
-        <span class="grow">The lead in points a game, with its 95% interval</span>
+        <span class="grow">The lead in points, with its 95% interval</span>
         <span>{counted(last.games, "game")} each</span>
       </figcaption>
     </figure>

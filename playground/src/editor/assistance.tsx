@@ -8,7 +8,7 @@ import { activateHover, hoverTooltip, keymap } from "@codemirror/view";
 import type { EditorView, Tooltip } from "@codemirror/view";
 import { render } from "preact";
 import { Message } from "../common/controls";
-import { capitalised } from "../common/format";
+import { sentence } from "../common/format";
 import type { Position, Problem, Source, TextEdit } from "../engine/protocol";
 import { checker, quick } from "../engine/workers";
 import { source } from "../write/strategies";
@@ -56,9 +56,16 @@ async function hover(view: EditorView, offset: number): Promise<Tooltip | null> 
   return { pos: from, end: to, create: () => ({ dom: element(found.plain_text) }) };
 }
 
+/** CodeMirror drops a hover that is still on its way when the view changes, so F1 waits for its own. */
+let awaited: Tooltip | null = null;
+const keyHover = hoverTooltip(() => awaited, { hideOnChange: true });
+
 function hoverAtCursor(view: EditorView): boolean {
-  activateHover(view, view.state.selection.main.head, 1, {
-    until: (transaction) => transaction.docChanged || !!transaction.selection,
+  const { head } = view.state.selection.main;
+  void hover(view, head).then((tooltip) => {
+    awaited = tooltip;
+    activateHover(view, head, 1, { tooltip: keyHover, until: ({ selection }) => !!selection });
+    awaited = null;
   });
   return true;
 }
@@ -72,7 +79,7 @@ export function diagnosticOf(
     ...spanOf(state.doc, range),
     severity: severity === "note" ? "info" : severity,
     message,
-    renderMessage: () => element(`${capitalised(message)}.\n${capitalised(help)}`),
+    renderMessage: () => element(`${sentence(message)}\n${sentence(help)}`),
     actions: fix ? [{ name: fix.title.replaceAll("`", ""), apply: () => apply(fix.edits) }] : [],
   };
 }
@@ -80,5 +87,6 @@ export function diagnosticOf(
 export const assistance: Extension = [
   autocompletion({ override: [complete], icons: false }),
   hoverTooltip(hover, { hideOnChange: true }),
+  keyHover,
   keymap.of([{ key: "F1", run: hoverAtCursor }]),
 ];

@@ -3,15 +3,12 @@
 // A plain host cannot allow shared memory, so a busy worker cannot be told to stop. It is ended, and
 // the next request starts another.
 
-import { untilAborted } from "../common/task";
+import { Refusal, untilAborted } from "../common/task";
 import { compiledModule, findWeights } from "./downloads";
 import type { Answer, FromWorker, Methods, ToWorker } from "./protocol";
 
 /** Stopped work gets this long to end by itself, which keeps the worker's tables and networks. */
 const GRACE_MS = 500;
-
-/** The library's objection to a request, as opposed to a failure of the worker or the network. */
-export class Refusal extends Error {}
 
 interface Options<Progress> {
   signal?: AbortSignal;

@@ -49,7 +49,7 @@ function Openers(): VNode {
       <FileButton
         isPrimary={!subject.value}
         icon={FolderOpen}
-        label="Open a file"
+        label="Open"
         onFiles={([file]) => reviewFile(file)}
       />
       <Button
@@ -83,7 +83,9 @@ function GameChoice({ file, game, games }: { file: File; game: number; games: nu
 
 function Waiting({ retry }: { retry: () => void }): VNode {
   if (!reviewing.isRunning.value) {
-    return <Failure text={reviewing.error.value ?? "The review was stopped."} retry={retry} />;
+    const error = reviewing.error.value;
+    const isFinal = error !== null && reviewing.isRefused.value;
+    return <Failure text={error ?? "The review was stopped."} retry={isFinal ? undefined : retry} />;
   }
   const count = progress.value;
   return (

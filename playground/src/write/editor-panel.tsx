@@ -25,7 +25,7 @@ export function EditorPanel(): VNode {
           value={name}
           onChange={({ currentTarget }) => open(find(currentTarget.value) ?? current.value)}
         >
-          {name === LINKED && <option value={LINKED}>From a link</option>}
+          {!find(name) && <option value={name}>{name === LINKED ? "From a link" : name}</option>}
           <Choices />
         </select>
         {isOwn(name) && <Button icon={Trash2} label="Delete" isIconOnly onClick={removeCurrent} />}

@@ -6,9 +6,7 @@ import type { VNode } from "preact";
 import { isLost } from "../board/game";
 import { GameBoard, Scores } from "../board/game-view";
 import { Button } from "../common/controls";
-import { capitalised } from "../common/format";
 import { complain } from "../common/notices";
-import { messageOf } from "../common/task";
 import { Values } from "./values";
 import { frame, game, isPaused, speed, SPEEDS, type Speed } from "./watching";
 import { restart, startWithSeed, step, stepBack, togglePause } from "./watching";
@@ -39,7 +37,7 @@ function Position(): VNode {
 }
 
 function setSeed(seed: string): void {
-  startWithSeed(seed).catch((error: unknown) => complain(`${capitalised(messageOf(error))}.`));
+  startWithSeed(seed).catch(complain);
 }
 
 function Seed(): VNode {

@@ -3,7 +3,7 @@
 import { CircleAlert, CircleCheck, Info, TriangleAlert } from "lucide-preact";
 import type { VNode } from "preact";
 import { Button, Failure, Message } from "../common/controls";
-import { capitalised } from "../common/format";
+import { sentence } from "../common/format";
 import { applyEdits, select } from "../editor/editor";
 import type { Problem } from "../engine/protocol";
 import { check, checking, findings } from "./checking";
@@ -47,9 +47,9 @@ function Item({ problem, text }: { problem: Problem; text: string }): VNode {
         <button type="button" class="link" onClick={() => select(range)}>
           Line {range.start.line + 1}
         </button>{" "}
-        <Message text={`${capitalised(message)}.`} />{" "}
+        <Message text={sentence(message)} />{" "}
         <span class="muted">
-          <Message text={capitalised(help)} />
+          <Message text={sentence(help)} />
         </span>
       </p>
       {fix && <Button label="Fix" onClick={() => applyEdits(fix.edits, text)} />}

@@ -5,13 +5,11 @@ import { ARROWS } from "../board/moves";
 import { Busy, Failure, Message } from "../common/controls";
 import { capitalised, counted, short } from "../common/format";
 import { DIRECTIONS, type Decision, type Direction } from "../engine/protocol";
-import { findings } from "./checking";
 import { decision, isWaiting, stopWatching, watch, watching } from "./watching";
 
 export function Values(): VNode | null {
   if (watching.error.value !== null) {
-    // Only an edit mends a strategy.
-    const retry = findings.value?.parameters === null ? undefined : () => watch();
+    const retry = watching.isRefused.value ? undefined : () => watch();
     return <Failure text={watching.error.value} retry={retry} />;
   }
   if (isWaiting.value) return <Busy stop={stopWatching}>The strategy is thinking…</Busy>;
@@ -37,7 +35,7 @@ function Table({ decision: { hint, scores } }: { decision: Decision }): VNode {
         {name}
       </th>
       {DIRECTIONS.map((direction) => (
-        <td class={classOf(direction)}>{scores[direction] ? short(valueOf(direction)) : "–"}</td>
+        <td class={classOf(direction)} title={valueOf(direction)?.toString()}>{scores[direction] ? short(valueOf(direction)) : "–"}</td>
       ))}
     </tr>
   );
