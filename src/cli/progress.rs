@@ -40,8 +40,8 @@ pub fn host(threads: usize, unit: &'static str, quiet: bool) -> Host<'static> {
 /// `{left}` says how long the rest will take, once there is something to go by.
 pub fn bar(length: u64, template: &str, quiet: bool) -> ProgressBar {
     let left = |state: &ProgressState, line: &mut dyn fmt::Write| {
-        if state.pos() > 0 {
-            _ = write!(line, ", about {} left", HumanDuration(state.eta()));
+        if let Some(left) = time_left(state.eta()) {
+            _ = write!(line, ", {left}");
         }
     };
     let style = ProgressStyle::with_template(template).expect("the template is valid");
@@ -52,6 +52,11 @@ pub fn bar(length: u64, template: &str, quiet: bool) -> ProgressBar {
         bar.set_draw_target(ProgressDrawTarget::hidden());
     }
     bar
+}
+
+/// `None` before the first step, when there is no estimate, and just before the last.
+fn time_left(estimate: Duration) -> Option<String> {
+    (estimate >= Duration::from_secs(1)).then(|| format!("about {} left", HumanDuration(estimate)))
 }
 
 pub fn stopped_at(checkpoint: &Path) {
@@ -74,13 +79,12 @@ impl Forecast {
     /// Such as "about 3 minutes left", if it is time to say so.
     pub fn if_due(&mut self, bar: &ProgressBar) -> Option<String> {
         let now = Instant::now();
-        let is_under_way = (1..bar.length()?).contains(&bar.position());
-        let is_worth_saying = bar.is_hidden() && is_under_way;
-        if now < self.due || !is_worth_saying || bar.eta() < Duration::from_secs(1) {
+        if now < self.due || !bar.is_hidden() {
             return None;
         }
+        let left = time_left(bar.eta())?;
         self.due = now + FORECAST_INTERVAL;
-        Some(format!("about {} left", HumanDuration(bar.eta())))
+        Some(left)
     }
 }
 

@@ -262,6 +262,8 @@ function chartPart(data, faults, goTo) {
     return label;
   });
   const ends = end ? ["move 1", `move ${thousands(end)}`] : [];
+  const kinds = FAULTS.flatMap((grade) => [" ", graded(grade, `●\u00a0${grade}`)]);
+  const legend = ["A dot is at the chance that a bad move left:", ...kinds];
   // The labels are not in the SVG, whose stretching would distort them.
   const element = make("div", "", [
     make("h2", "", [data.chartTitle]),
@@ -271,10 +273,7 @@ function chartPart(data, faults, goTo) {
       slider,
       make("div", "review-note review-moves", ends.map((text) => make("span", "", [text]))),
     ]),
-    make("p", "review-note", [
-      ...FAULTS.flatMap((grade) => [graded(grade, `●\u00a0${grade}`), " "]),
-      "Each dot is at the chance that the move left. The scale is finer towards 100%.",
-    ]),
+    make("p", "review-note", ["The scale is finer towards 100%. ", ...(faults.length ? legend : [])]),
   ]);
 
   /** @param {number} index */
