@@ -14,7 +14,12 @@ use rayon::prelude::*;
 use std::array;
 use std::process::ExitCode;
 
-const PLAYERS: [&str; 6] = ["snake", "corner", "ovolve", "nneonneo", "champion", "sage"];
+const PLAYERS: [&str; 6] = ["snake", "corner", "ovolve", "nneonneo", "champion", "block"];
+/// The last of them, which is not shipped: it keeps its big tiles in a block.
+const BLOCK: &str = "IMPORT grandmaster
+    SEARCH { max_drop: 0.1, loss: 0 }
+    COMPONENT learned as survival { weights: sage }
+    SCORE { formula: survival }";
 /// No training starts from the games of these seeds.
 const FIRST_SEED: u64 = 900_001;
 const BOARDS_PER_PLAYER: usize = 60;
@@ -60,7 +65,10 @@ fn main() -> Result<ExitCode> {
 }
 
 fn foreign_boards(name: &str) -> Result<Vec<Board>> {
-    let strategy = Strategy::shipped(name)?;
+    let strategy = match name {
+        "block" => Strategy::from_text(BLOCK)?,
+        _ => Strategy::shipped(name)?,
+    };
     let mut player = Player::builder(&strategy).depth(DEPTH_OF_PLAYERS).build()?;
     let mut random = Xoshiro256PlusPlus::seed_from_u64(FIRST_SEED);
     let mut boards = Vec::new();

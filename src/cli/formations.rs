@@ -3,7 +3,7 @@
 use anyhow::Result;
 use augur::explain::{CellLimit, TableSummary};
 use augur::game::face_value;
-use augur::text::{compact, size_text, thousands};
+use augur::text::{compact, counted, size_text, thousands};
 
 pub fn print(tables: &[TableSummary]) -> Result<()> {
     if tables.is_empty() {
@@ -18,6 +18,15 @@ pub fn print(tables: &[TableSummary]) -> Result<()> {
                 .map(|column| draw_cell(table.cells[row][column], table.goal_cells[row][column]))
                 .collect();
             say!("{cells}    {fact}")?;
+        }
+        if table.loose > 0 {
+            let walls = counted(table.loose, "wall");
+            let layouts = thousands(table.layouts as f64);
+            say!("  Up to {walls} may stand elsewhere, which makes {layouts} layouts.")?;
+        }
+        if table.bonus > 0.0 {
+            let bonus = compact(table.bonus, 4);
+            say!("  The search adds {bonus} times a board's chance here to its score.")?;
         }
     }
     Ok(())

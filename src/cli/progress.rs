@@ -126,6 +126,9 @@ impl Observer for Reporter {
                 self.bar = bar(STEPS as u64, "{bar:32} {percent}%{left}", false);
                 self.forecast = Forecast::new();
             }
+            Preparing::Resuming { label } => {
+                note!("going on from where the last solve of `{label}` stopped");
+            }
             Preparing::Advanced { share } => {
                 self.bar.set_position((share * STEPS) as u64);
                 if let Some(left) = self.forecast.if_due(&self.bar) {

@@ -20,11 +20,10 @@ pub fn goal_in_words(table: &Table) -> String {
         2.. if sum.is_power_of_two() => format!("lining up the tiles for the next {sum}"),
         _ => "reaching the table's goal".into(),
     };
-    match (0..16)
-        .filter(|&cell| table.formation.is_wall(cell))
-        .count()
-    {
+    match table.formation.walls() {
         0 => aim,
+        1 if table.loose > 0 => format!("{aim} beside the large tile"),
+        walls if table.loose > 0 => format!("{aim} beside the {walls} large tiles"),
         1 => format!("{aim} while the large tile stays in place"),
         walls => format!("{aim} while the {walls} large tiles stay in place"),
     }

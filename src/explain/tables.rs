@@ -17,7 +17,7 @@ pub struct TableSummary {
     /// Whether the goal reads each cell.
     #[serde(skip)]
     pub goal_cells: [[bool; 4]; 4],
-    /// The ways to fill the free cells.
+    /// The ways to fill the free cells or, if the walls are loose, the most boards that it holds.
     pub boards: u64,
     /// The most bytes that solving it takes.
     pub memory: u64,
@@ -27,6 +27,12 @@ pub struct TableSummary {
     pub trust: f64,
     /// How many boards of each tile sum are stored, if not all.
     pub keep: Option<usize>,
+    /// How many walls may be out of their cells at once.
+    pub loose: usize,
+    /// The ways in which the walls may stand.
+    pub layouts: u64,
+    /// What the search adds to a board's score, times the board's chance in the table.
+    pub bonus: f64,
 }
 
 /// What a table's cell may hold.
@@ -48,11 +54,14 @@ impl TableSummary {
             cells: rows_of(|cell| table.formation.0[cell].map_or(CellLimit::Wall, CellLimit::Rank)),
             goal: goal_in_words(table),
             goal_cells: rows_of(|cell| table.goal.0.cells() >> cell & 1 == 1),
-            boards: table.formation.boards() as u64,
+            boards: table.boards() as u64,
             memory: needs.memory,
             disk: needs.disk,
             trust: table.trust,
             keep: table.keep,
+            loose: table.loose,
+            layouts: table.layouts(),
+            bonus: table.bonus,
         }
     }
 }

@@ -204,7 +204,7 @@ fn table_facts(strategy: &StrategyModel, symbol: Symbol) -> Option<String> {
     let needs = Needs::of(table);
     Some(format!(
         "{} boards. It takes up to {} on disk, and {} of memory to solve.",
-        thousands(table.formation.boards() as f64),
+        thousands(table.boards() as f64),
         size_text(needs.disk),
         size_text(needs.memory),
     ))

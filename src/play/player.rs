@@ -257,7 +257,13 @@ impl Player {
         let board = moves.position;
         let evaluator = &self.evaluator;
         let scorer = evaluator.scorer(board, fault);
-        let evaluate = |boards: &[Bits], scores: &mut [f64]| scorer.score(boards, scores);
+        let table = self.tables.with_bonus(board);
+        let evaluate = |boards: &[Bits], scores: &mut [f64]| {
+            scorer.score(boards, scores);
+            if let Some(table) = &table {
+                table.add_bonuses(boards.iter().copied().map(bitboard::unpack), scores);
+            }
+        };
         match self.small_depth {
             Some(1) if moves.fit_bitboards(1) => return Analysis::of_scores(moves, evaluate),
             Some(depth) if moves.fit_bitboards(depth) => {
@@ -271,6 +277,9 @@ impl Player {
             wide: &|boards, scores| {
                 let scorer = wide_scorer.get_or_init(|| evaluator.wide_scorer(board, fault));
                 scorer.score(boards, scores);
+                if let Some(table) = &table {
+                    table.add_bonuses(boards.iter().copied(), scores);
+                }
             },
         };
         let settings = &self.search;

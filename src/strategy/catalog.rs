@@ -64,7 +64,7 @@ pub const BLOCKS: &[BlockSpec] = &[
     BlockSpec {
         kind: BlockKind::Table,
         name: "TABLE",
-        help: "an endgame that is solved exactly, and asked before the search: `TABLE name`",
+        help: "an endgame that is solved ahead of play, and asked before the search: `TABLE name`",
         keys: TABLE_KEYS,
     },
 ];

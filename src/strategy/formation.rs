@@ -15,6 +15,24 @@ impl Formation {
         self.0[cell].is_none()
     }
 
+    pub fn walls(&self) -> usize {
+        (0..16).filter(|&cell| self.is_wall(cell)).count()
+    }
+
+    pub fn highest_limit(&self) -> u8 {
+        self.0.into_iter().flatten().fold(0, u8::max)
+    }
+
+    /// With the highest limit in every free cell.
+    pub fn levelled(&self) -> Self {
+        Self(self.0.map(|limit| limit.map(|_| self.highest_limit())))
+    }
+
+    /// The board that has only its walls.
+    pub fn empty_board(&self) -> Board {
+        Board(self.0.map(|limit| limit.map_or(WALL, |_| 0)))
+    }
+
     /// How many things a cell can hold: 1 for a wall.
     pub fn choices(&self, cell: usize) -> usize {
         self.0[cell].map_or(1, |limit| usize::from(limit) + 1)

@@ -17,6 +17,53 @@ pub struct Table {
     pub trust: f64,
     /// How many boards of each tile sum are stored, if not all.
     pub keep: Option<usize>,
+    /// How many walls may be out of their cells at once. Above 0, all free cells have one limit.
+    pub loose: usize,
+    /// What a search adds to a board's score, times the board's chance here.
+    pub bonus: f64,
+}
+
+impl Table {
+    /// The ways to fill its free cells or, if its walls are loose, the most boards that it holds.
+    pub fn boards(&self) -> u128 {
+        let all = u128::from(self.layouts()) * self.formation.boards();
+        match self.keep {
+            Some(keep) if self.loose > 0 => all.min(keep as u128 * self.layers() as u128),
+            _ => all,
+        }
+    }
+
+    /// The ways in which its walls may stand, with the board as it is written.
+    pub fn layouts(&self) -> u64 {
+        let choose = |from: usize, taken: usize| {
+            (0..taken).fold(1, |ways, at| ways * from.saturating_sub(at) / (at + 1)) as u64
+        };
+        let walls = self.formation.walls();
+        let with_away = |away| choose(walls, away) * choose(16 - walls, away);
+        (0..=self.loose).map(with_away).sum()
+    }
+
+    /// How many sums of the free tiles a table with loose walls covers: 0, 2, 4 and so on.
+    pub fn layers(&self) -> usize {
+        /// Room for small tiles beside those that the goal wants.
+        const SPARE: usize = 256;
+        let limit = self.formation.highest_limit();
+        let full = (16 - self.formation.walls()) << limit;
+        let wanted = match self.keep {
+            None => full,
+            Some(_) if self.highest_rank_before_goal() < limit => SPARE + (1 << limit),
+            Some(_) => SPARE + (4 << limit),
+        };
+        wanted.min(full) / 2 + 1
+    }
+
+    /// The highest limit, or one less if the goal is no more than to build that tile.
+    pub fn highest_rank_before_goal(&self) -> u8 {
+        let limit = self.formation.highest_limit();
+        let is_largest_tile = |word: &Word| matches!(word, Word::MaxRank | Word::MaxValue);
+        let reads_only_that = self.goal.0.words().iter().all(is_largest_tile);
+        limit - u8::from(reads_only_that && self.goal.holds(Board([limit; 16])))
+    }
 }
 
 /// A condition on the free cells. Its boards have [`WALL`] for their walls.

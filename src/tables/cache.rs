@@ -1,18 +1,19 @@
 //! The folder that keeps solved tables.
 //!
-//! A table is written as a draft, `KEY.part`, and renamed to `KEY.table` once it is whole. Whoever
-//! writes it holds a lock on the draft, which the system frees if the process dies.
+//! A solver keeps its [journal](super::journal) in a draft, `KEY.part`, and holds a lock on it, which
+//! the system frees if the process dies. The next solver goes on from that draft. The table is written
+//! as a second draft, `KEY.new.part`, and renamed to `KEY.table` once it is whole.
 //!
-//! Where the file system has no locks, each solver has a draft of its own, with random letters after
-//! the key, and shows that it is alive by touching it.
+//! Where the file system has no locks, each solver has drafts of its own, with random letters after
+//! the key, and shows that it is alive by touching them.
 
 use super::build::{Needs, build};
-use super::file::{Header, Meaning, Solved};
-use super::layout::Layout;
+use super::file::{Header, Meaning, Solved, page_count};
+use super::journal::Journal;
 use super::{Preparing, SolveOptions};
 use crate::error::{Context, ErrorKind, Result, ensure, error};
 use crate::simd::Simd;
-use crate::strategy::{Formation, Table};
+use crate::strategy::Table;
 use crate::text::size_text;
 #[cfg(not(target_family = "wasm"))]
 use fs4::available_space;
@@ -31,6 +32,8 @@ const ELSEWHERE: &str = "set AUGUR_CACHE to another folder";
 /// How often a solver touches its draft, and how long an untouched one without a lock counts as live.
 const TOUCH_INTERVAL: Duration = Duration::from_secs(5);
 const STALE: Duration = Duration::from_secs(120);
+/// How long the journal of a solve that was stopped waits for the next one.
+const RESUMABLE: Duration = Duration::from_secs(7 * 24 * 3600);
 
 /// The folder that keeps solved tables. Any number of processes can share it.
 pub struct Cache {
@@ -57,7 +60,7 @@ pub struct Fetched {
 pub struct CachedTable {
     /// The label under which it was first solved. This and the next two are `None` if it is unreadable.
     pub table: Option<String>,
-    /// The ways to fill its free cells.
+    /// As [`SolvedTable::boards`](super::SolvedTable::boards).
     pub boards: Option<u64>,
     /// The chance of a 4 that it was solved for.
     pub four_chance: Option<f64>,
@@ -136,9 +139,17 @@ impl Cache {
             _ = fs::remove_file(&part_path);
             return Ok(cached(solved));
         }
-        let written = self.write(&part, table, four_chance, simd, options, observer);
-        let renamed = written.and_then(|()| Ok(fs::rename(&part_path, &path)?));
+        let new_path = part_path.with_extension("new.part");
+        let drafts = (&part, new_path.as_path());
+        let written = self.write(drafts, table, four_chance, simd, options, observer);
+        let renamed = written.and_then(|()| Ok(fs::rename(&new_path, &path)?));
         if renamed.is_err() {
+            _ = fs::remove_file(&new_path);
+        }
+        let is_stopped = renamed
+            .as_ref()
+            .is_err_and(|why| why.kind() == ErrorKind::Cancelled);
+        if !(is_stopped && is_shared(&part_path)) {
             _ = fs::remove_file(&part_path);
         }
         drop(part);
@@ -176,6 +187,7 @@ impl Cache {
         loop {
             // It is opened afresh each time, because its holder will rename it.
             let file = File::options()
+                .read(true)
                 .write(true)
                 .create(true)
                 .truncate(false)
@@ -218,38 +230,48 @@ impl Cache {
 
     fn write(
         &self,
-        part: &File,
+        (part, new_path): (&File, &Path),
         table: &Table,
         four_chance: f64,
         simd: Simd,
         options: &SolveOptions,
         observer: &mut dyn FnMut(Preparing),
     ) -> Result<()> {
-        part.set_len(0)?;
+        let mut journal = Journal::open(part, &Header::new(table, four_chance).line())?;
         let needs = Needs::of(table);
         ensure!(
             needs.memory <= MAX_MEMORY,
             Table,
-            "it needs {} of memory, and the limit is {}; add a wall, or lower the cells' limits",
+            "it needs {} of memory, and the limit is {}; add a wall, or lower the cells' limits or `keep`",
             size_text(needs.memory),
             size_text(MAX_MEMORY)
         );
+        let disk = needs.disk + needs.journal.saturating_sub(journal.size());
         let free = available_space(&self.folder)?;
         ensure!(
-            needs.disk <= free,
+            disk <= free,
             Table,
-            "it needs up to {} of disk space, and {} is free; make room, give it a `keep`, or {ELSEWHERE}",
-            size_text(needs.disk),
+            "it needs up to {} of disk space, and {} is free; make room, make the table smaller, or {ELSEWHERE}",
+            size_text(disk),
             size_text(free)
         );
         let label = &table.label;
-        let boards = table.formation.boards() as u64;
+        let boards = table.boards() as u64;
         observer(Preparing::Solving {
             label,
             boards,
             memory: needs.memory,
-            disk: needs.disk,
+            disk,
         });
+        if !journal.records().is_empty() {
+            observer(Preparing::Resuming { label });
+        }
+        let output = || {
+            let file = File::create(new_path)?;
+            // Where there are locks, this shows that the draft is alive however long it is untouched.
+            _ = (self.try_lock)(&file);
+            Ok(file)
+        };
 
         // The pool solves, while this thread tells the observer.
         let pool = rayon::ThreadPoolBuilder::new()
@@ -260,16 +282,23 @@ impl Cache {
         let mut outcome = Ok(());
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {
-                outcome = build(table, four_chance, simd, part, move |share| {
-                    ensure!(
-                        !options.cancel.is_cancelled(),
-                        Cancelled,
-                        "it was cancelled"
-                    );
-                    // The receiver outlives the scope.
-                    _ = sender.send(share);
-                    Ok(())
-                });
+                outcome = build(
+                    table,
+                    four_chance,
+                    simd,
+                    &mut journal,
+                    output,
+                    move |share| {
+                        ensure!(
+                            !options.cancel.is_cancelled(),
+                            Cancelled,
+                            "it was cancelled"
+                        );
+                        // The receiver outlives the scope.
+                        _ = sender.send(share);
+                        Ok(())
+                    },
+                );
             });
             loop {
                 match shares.recv_timeout(TOUCH_INTERVAL) {
@@ -283,7 +312,7 @@ impl Cache {
         outcome?;
         observer(Preparing::Solved {
             label,
-            bytes: part.metadata()?.len(),
+            bytes: new_path.metadata()?.len(),
         });
         Ok(())
     }
@@ -319,7 +348,7 @@ impl Cache {
             let header = header.map(|(header, _)| header);
             let meaning = header.as_ref().map(|header| &header.meaning);
             Some(CachedTable {
-                boards: meaning.map(|meaning| Formation(meaning.cells).boards() as u64),
+                boards: meaning.map(Meaning::boards),
                 four_chance: meaning.map(|meaning| meaning.four_chance),
                 table: header.map(|header| header.label),
                 bytes: path.metadata().ok()?.len(),
@@ -337,7 +366,7 @@ impl Cache {
             let removed = if file.finished {
                 fs::remove_file(&file.path).map(|()| true)
             } else {
-                self.remove_if_abandoned(&file.path)
+                self.remove_if_abandoned(&file.path, Duration::ZERO)
             };
             match removed {
                 Ok(true) => deleted.push(file),
@@ -357,23 +386,23 @@ impl Cache {
     fn remove_abandoned_drafts(&self) {
         for path in self.paths().unwrap_or_default() {
             if is_draft(&path) {
-                _ = self.remove_if_abandoned(&path);
+                _ = self.remove_if_abandoned(&path, RESUMABLE);
             }
         }
     }
 
-    /// Gives whether it removed the draft.
-    fn remove_if_abandoned(&self, draft: &Path) -> io::Result<bool> {
+    /// Gives whether it removed the draft. One that a solver could go on from stays for `wait`.
+    fn remove_if_abandoned(&self, draft: &Path, wait: Duration) -> io::Result<bool> {
         let file = File::options().write(true).open(draft)?;
-        let is_shared_name = draft.file_stem().is_some_and(|key| key.len() == 32);
+        let metadata = file.metadata()?;
+        let age = metadata.modified()?.elapsed().unwrap_or_default();
         let is_abandoned = match (self.try_lock)(&file) {
             Err(TryLockError::WouldBlock) => false,
             // Its solver may have renamed it since it was opened, and a new one may have the name.
-            Ok(()) if is_shared_name => has_name(&file, draft),
-            _ => {
-                let age = file.metadata()?.modified()?.elapsed();
-                age.is_ok_and(|age| age > STALE)
+            Ok(()) if is_shared(draft) => {
+                (age >= wait || metadata.len() == 0) && has_name(&file, draft)
             }
+            _ => age > STALE,
         };
         if is_abandoned {
             // The lock is still held, so no solver takes the draft over meanwhile.
@@ -393,17 +422,17 @@ fn has_name(file: &File, path: &Path) -> bool {
     matches!((open, Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
 }
 
+/// Whether it is the journal that any solver of its table would use.
+fn is_shared(draft: &Path) -> bool {
+    draft.file_stem().is_some_and(|key| key.len() == 32)
+}
+
 fn is_draft(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "part")
 }
 
 fn open(path: &Path, table: &Table, meaning: &Meaning, checking: Checking) -> Result<Solved> {
-    let solved = Solved::open(
-        &File::open(path)?,
-        path,
-        meaning,
-        Layout::new(table.formation),
-    )?;
+    let solved = Solved::open(&File::open(path)?, path, meaning, page_count(table))?;
     if checking == Checking::Everything || solved.size() <= QUICK_TO_CHECK {
         solved.check_every_page()?;
     }

@@ -2,11 +2,12 @@
 //! checksum of the header and the directory. The directory holds each page's checksum, which is
 //! tested when the page is first read, so a large table opens at once.
 
-use super::layout::{Layout, Place};
-use super::page::{self, Chance, PAGE_SLOTS};
+use super::loose::Guide;
+use super::numbering::{Numbering, Place};
+use super::page::PAGE_SLOTS;
 use crate::error::{Result, ensure, error};
 use crate::files::versioned;
-use crate::strategy::Table;
+use crate::strategy::{Formation, Table};
 use memmap2::Mmap;
 use serde::{Deserialize, Serialize};
 use std::fs::File;
@@ -31,6 +32,18 @@ pub struct Meaning {
     goal: String,
     pub four_chance: f64,
     pub keep: Option<usize>,
+    /// Left out if the walls are fixed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    loose: Option<Loose>,
+}
+
+#[derive(Debug, PartialEq, Serialize, Deserialize)]
+struct Loose {
+    walls: usize,
+    /// The checksum of the weights that chose its boards.
+    guide: Option<u64>,
+    /// The most that it holds.
+    boards: u64,
 }
 
 impl Meaning {
@@ -40,7 +53,18 @@ impl Meaning {
             goal: hash(&table.goal.0.fingerprint()),
             four_chance,
             keep: table.keep,
+            loose: (table.loose > 0).then(|| Loose {
+                walls: table.loose,
+                guide: Guide::checksum(),
+                boards: table.boards() as u64,
+            }),
         }
+    }
+
+    /// As [`Table::boards`].
+    pub fn boards(&self) -> u64 {
+        let fixed = || Formation(self.cells).boards() as u64;
+        self.loose.as_ref().map_or_else(fixed, |loose| loose.boards)
     }
 
     /// Its name in the cache. Another version of the format gets another.
@@ -61,6 +85,17 @@ pub struct Header {
 }
 
 impl Header {
+    pub fn new(table: &Table, four_chance: f64) -> Self {
+        Self {
+            label: table.label.clone(),
+            meaning: Meaning::new(table, four_chance),
+        }
+    }
+
+    pub fn line(&self) -> String {
+        versioned::to_line(FORMAT, VERSION, self) + "\n"
+    }
+
     /// Also gives the line's length.
     pub fn read(file: &File) -> Result<(Self, usize)> {
         let mut line = String::new();
@@ -69,16 +104,24 @@ impl Header {
     }
 }
 
-/// Numbers the pages. Each layer starts a new one.
+/// How many pages a table's file has. With loose walls, each layer is one.
+pub fn page_count(table: &Table) -> usize {
+    match table.loose {
+        0 => Paging::new(&Numbering::new(table.formation)).count(),
+        _ => table.layers(),
+    }
+}
+
+/// Numbers the pages of a table with fixed walls. Each layer starts a new one.
 pub struct Paging {
     /// Each layer's first page, and then the number of pages.
     first_pages: Vec<usize>,
 }
 
 impl Paging {
-    pub fn new(layout: &Layout) -> Self {
+    pub fn new(numbering: &Numbering) -> Self {
         let mut first_pages = vec![0];
-        for (layer, &size) in layout.layer_sizes().iter().enumerate() {
+        for (layer, &size) in numbering.layer_sizes().iter().enumerate() {
             first_pages.push(first_pages[layer] + (size as usize).div_ceil(PAGE_SLOTS));
         }
         Self { first_pages }
@@ -105,15 +148,15 @@ pub struct Writer<W: Write> {
 }
 
 impl<W: Write> Writer<W> {
-    pub fn new(output: W, header: &Header, paging: &Paging) -> io::Result<Self> {
-        let header = versioned::to_line(FORMAT, VERSION, header) + "\n";
+    pub fn new(output: W, header: &Header, pages: usize) -> io::Result<Self> {
+        let header = header.line();
         let mut output = BufWriter::with_capacity(1 << 20, output);
         output.write_all(header.as_bytes())?;
         Ok(Self {
             output,
             written: header.len() as u64,
             header,
-            directory: vec![DirectoryEntry::default(); paging.count()],
+            directory: vec![DirectoryEntry::default(); pages],
         })
     }
 
@@ -141,8 +184,6 @@ fn seal(header: &[u8], directory: &[u8]) -> [u8; 8] {
 /// A table's file, mapped into memory.
 pub struct Solved {
     pub path: PathBuf,
-    pub layout: Layout,
-    paging: Paging,
     bytes: Mmap,
     directory_start: usize,
     is_checked: Vec<AtomicBool>,
@@ -150,30 +191,23 @@ pub struct Solved {
 
 impl Solved {
     /// Fails unless the file is whole and has this meaning. It does not read the pages.
-    pub fn open(file: &File, path: &Path, meaning: &Meaning, layout: Layout) -> Result<Self> {
+    pub fn open(file: &File, path: &Path, meaning: &Meaning, pages: usize) -> Result<Self> {
         let (header, header_length) = Header::read(file)?;
         ensure!(header.meaning == *meaning, Table, "it holds another table");
         // SAFETY: the map is sound while no one changes the file. augur never does: it writes a
         // table under another name and renames it, and a file that is deleted stays mapped.
         #[allow(unsafe_code)]
         let bytes = unsafe { Mmap::map(file) }?;
-        let paging = Paging::new(&layout);
         let (body, checksum) = bytes
             .split_last_chunk()
             .ok_or_else(|| error!(Table, "it is cut off"))?;
-        let directory_start = body
-            .len()
-            .saturating_sub(paging.count() * DIRECTORY_ENTRY_BYTES);
+        let directory_start = body.len().saturating_sub(pages * DIRECTORY_ENTRY_BYTES);
         ensure!(directory_start >= header_length, Table, "it is cut off");
         let is_sealed = seal(&body[..header_length], &body[directory_start..]) == *checksum;
         ensure!(is_sealed, Table, "it is cut off or damaged");
         Ok(Self {
             path: path.into(),
-            layout,
-            is_checked: (0..paging.count())
-                .map(|_| AtomicBool::new(false))
-                .collect(),
-            paging,
+            is_checked: (0..pages).map(|_| AtomicBool::new(false)).collect(),
             bytes,
             directory_start,
         })
@@ -183,17 +217,15 @@ impl Solved {
         self.bytes.len() as u64
     }
 
+    pub fn pages(&self) -> usize {
+        self.is_checked.len()
+    }
+
     pub fn check_every_page(&self) -> Result<()> {
-        (0..self.paging.count()).try_for_each(|number| self.page(number).map(drop))
+        (0..self.pages()).try_for_each(|number| self.page(number).map(drop))
     }
 
-    /// `None` if the slot has no entry.
-    pub fn find(&self, place: Place) -> Result<Option<Chance>> {
-        let page = self.page(self.paging.page_of(place))?;
-        Ok(page::find(page, place.slot % PAGE_SLOTS))
-    }
-
-    fn page(&self, number: usize) -> Result<&[u8]> {
+    pub fn page(&self, number: usize) -> Result<&[u8]> {
         let entry = &self.bytes[self.directory_start + number * DIRECTORY_ENTRY_BYTES..];
         let entry: DirectoryEntry = bytemuck::pod_read_unaligned(&entry[..DIRECTORY_ENTRY_BYTES]);
         let [offset, length, checksum] = entry.map(u64::from_le_bytes);

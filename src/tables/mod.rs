@@ -1,14 +1,17 @@
-//! Endgame tables: solves a strategy's TABLE blocks exactly, and keeps them in a [`Cache`].
+//! Endgame tables: solves a strategy's TABLE blocks, and keeps them in a [`Cache`].
 //!
 //! A [`Player`](crate::Player) solves what it lacks by itself. [`Cache::solve`] does so ahead of play.
 
-// `layout` gives each board a place, `solver` finds the chances, `page` and `file` store them,
-// `build` joins those, `cache` owns the folder, and `probe` reads. `docs/tables.md` has the rules.
+// `numbering` gives each board a place, `solver` finds the chances, `page` and `file` store them,
+// `build` joins those, `cache` owns the folder, and `probe` reads. `loose` has its own of each, for
+// walls that may move. Both solvers work through a `journal`. `docs/tables.md` has the rules.
 
 mod build;
 mod cache;
 mod file;
-mod layout;
+mod journal;
+mod loose;
+mod numbering;
 mod page;
 mod probe;
 mod solve;
@@ -19,6 +22,7 @@ mod vector;
 
 pub(crate) use build::Needs;
 pub use cache::{Cache, CachedTable};
+pub(crate) use loose::Fitted;
 pub use solve::SolvedTable;
 
 use crate::error::Result;
@@ -62,24 +66,14 @@ impl OpenTables {
         for table in tables {
             let cache = Cache::locate(options.cache.as_deref())?;
             let fetched = cache.fetch(table, four_chance, Checking::AsNeeded, options, observer)?;
-            open.push(OpenTable {
-                table: table.clone(),
-                label: table.label.as_str().into(),
-                solved: fetched.solved,
-            });
+            open.push(OpenTable::new(table, fetched.solved)?);
         }
         Ok(Self(open.into()))
     }
 
     /// Maps the tables that are cached and whole, and leaves the others out. It never waits.
     pub fn cached(tables: &[Table], four_chance: f64, cache: &Cache) -> Self {
-        let open = |table: &Table| {
-            Some(OpenTable {
-                solved: cache.find(table, four_chance)?,
-                table: table.clone(),
-                label: table.label.as_str().into(),
-            })
-        };
+        let open = |table| OpenTable::new(table, cache.find(table, four_chance)?).ok();
         Self(tables.iter().filter_map(open).collect())
     }
 
@@ -96,13 +90,20 @@ impl OpenTables {
         }
         let images = position.images();
         for (table, open) in self.0.iter().enumerate() {
-            if let Some(chances) = open.chances(&images)?
+            if let Some(chances) = open.chances(position, &images)?
                 && best_of(chances) > open.table.trust
             {
                 return Ok(Some(Answer { table, chances }));
             }
         }
         Ok(None)
+    }
+
+    /// The first table with a `bonus` that the position fits. A search of it adds that to its scores.
+    #[inline]
+    pub fn with_bonus(&self, position: Board) -> Option<Fitted<'_>> {
+        let mut tables = self.0.iter().filter(|open| open.table.bonus > 0.0);
+        tables.find_map(|open| Fitted::new(&open.table, &open.solved, position, &position.images()))
     }
 
     pub fn label(&self, table: usize) -> Arc<str> {

@@ -21,7 +21,7 @@ const FEWEST_IN_BITMAP: usize = BITMAP_BYTES / 2;
 /// A chance in 16 bits, to within 0.00004. The steps get finer towards 1, where a table must still
 /// tell a safe move from a safer one. Only 0 is stored as 0.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Chance(u16);
+pub struct Chance(pub u16);
 
 impl Chance {
     #[inline(always)]

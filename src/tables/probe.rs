@@ -1,8 +1,12 @@
 //! Looks a position up in one solved table.
 
-use super::file::Solved;
+use super::file::{Paging, Solved};
+use super::loose::{Fitted, Guide};
+use super::numbering::Numbering;
+use super::page::{self, PAGE_SLOTS};
 use crate::error::{Result, error};
 use crate::game::{Board, Direction, Symmetry};
+use crate::simd::Simd;
 use crate::strategy::Table;
 use std::sync::Arc;
 
@@ -18,11 +22,76 @@ pub struct OpenTable {
     /// For each decision that it makes.
     pub label: Arc<str>,
     pub solved: Solved,
+    walls: Walls,
+}
+
+enum Walls {
+    Fixed(Box<Numbering>, Paging),
+    Loose(Guide),
 }
 
 impl OpenTable {
-    /// The chances in the image that fits best. `images` are in the order of `Symmetry::ALL`.
-    pub fn chances(&self, images: &[Board; 8]) -> Result<Option<Chances>> {
+    pub fn new(table: &Table, solved: Solved) -> Result<Self> {
+        let walls = if table.loose == 0 {
+            let numbering = Numbering::new(table.formation);
+            let paging = Paging::new(&numbering);
+            Walls::Fixed(Box::new(numbering), paging)
+        } else {
+            Walls::Loose(Guide::new(table, Simd::from_environment()?)?)
+        };
+        Ok(Self {
+            table: table.clone(),
+            label: table.label.as_str().into(),
+            solved,
+            walls,
+        })
+    }
+
+    /// `None` if it has no answer. `images` are the position's, in the order of `Symmetry::ALL`.
+    pub fn chances(&self, position: Board, images: &[Board; 8]) -> Result<Option<Chances>> {
+        let chances = match &self.walls {
+            Walls::Fixed(numbering, paging) => Fixed {
+                table: &self.table,
+                solved: &self.solved,
+                numbering,
+                paging,
+            }
+            .chances(images),
+            Walls::Loose(guide) => Fitted::new(&self.table, &self.solved, position, images)
+                .map_or(Ok(None), |fitted| fitted.chances(guide)),
+        };
+        chances.map_err(|why| {
+            error!(Table, "the file of the table `{}` is damaged: {why}; `augur solve` on this strategy replaces {}", self.table.label, self.solved.path.display())
+        })
+    }
+
+    /// What a table with fixed walls says of one image.
+    #[cfg(test)]
+    pub fn chances_as_turned(&self, position: Board) -> Result<Option<Chances>> {
+        let Walls::Fixed(numbering, paging) = &self.walls else {
+            unreachable!("its walls are loose")
+        };
+        let fixed = Fixed {
+            table: &self.table,
+            solved: &self.solved,
+            numbering,
+            paging,
+        };
+        fixed.chances_as_turned(position)
+    }
+}
+
+/// A table whose walls stay in place.
+struct Fixed<'a> {
+    table: &'a Table,
+    solved: &'a Solved,
+    numbering: &'a Numbering,
+    paging: &'a Paging,
+}
+
+impl Fixed<'_> {
+    /// The chances in the image that fits best.
+    fn chances(&self, images: &[Board; 8]) -> Result<Option<Chances>> {
         let mut best: Option<Chances> = None;
         for (symmetry, &image) in Symmetry::ALL.into_iter().zip(images) {
             if let Some(chances) = self.chances_as_turned(image)?
@@ -35,8 +104,8 @@ impl OpenTable {
     }
 
     /// `None` if the position does not fit as it is, or the table did not keep all that it needs.
-    pub(super) fn chances_as_turned(&self, position: Board) -> Result<Option<Chances>> {
-        let table = &self.table;
+    fn chances_as_turned(&self, position: Board) -> Result<Option<Chances>> {
+        let table = self.table;
         let Some(fitted) = table.formation.fit(position) else {
             return Ok(None);
         };
@@ -79,11 +148,9 @@ impl OpenTable {
     }
 
     fn stored_chance(&self, afterstate: Board) -> Result<Option<f64>> {
-        let layout = &self.solved.layout;
-        let found = self.solved.find(layout.place(layout.turn(afterstate)));
-        let found = found.map_err(|why| {
-            error!(Table, "the file of the table `{}` is damaged: {why}; `augur solve` on this strategy replaces {}", self.table.label, self.solved.path.display())
-        })?;
+        let place = self.numbering.place(self.numbering.turn(afterstate));
+        let page = self.solved.page(self.paging.page_of(place))?;
+        let found = page::find(page, place.slot % PAGE_SLOTS);
         Ok(match (found, self.table.keep) {
             (Some(chance), _) => Some(chance.value()),
             // A whole table leaves out only its zeros.

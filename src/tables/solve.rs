@@ -13,7 +13,7 @@ use web_time::Instant;
 pub struct SolvedTable {
     /// Its label.
     pub table: String,
-    /// The ways to fill its free cells.
+    /// The ways to fill its free cells or, if its walls are loose, the most boards that it holds.
     pub boards: u64,
     /// Its file's size.
     pub bytes: u64,
@@ -57,7 +57,7 @@ impl Cache {
             );
             let solved = SolvedTable {
                 table: table.label.clone(),
-                boards: table.formation.boards() as u64,
+                boards: table.boards() as u64,
                 bytes: fetched.solved.size(),
                 seconds: start.elapsed().as_secs_f64(),
                 cached: fetched.was_cached,

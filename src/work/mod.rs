@@ -82,8 +82,13 @@ pub enum Preparing<'a> {
         boards: u64,
         /// The most bytes that solving it takes.
         memory: u64,
-        /// The most bytes that its file takes.
+        /// The most bytes of disk that solving it takes.
         disk: u64,
+    },
+    /// An earlier solve of that table was stopped, and this one goes on from it.
+    Resuming {
+        /// The table's.
+        label: &'a str,
     },
     /// More of that table is solved.
     Advanced {

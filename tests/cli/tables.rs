@@ -82,3 +82,46 @@ fn a_table_past_the_limit_is_refused_with_its_size() {
     desk.run("solve huge.strat")
         .failed(1, "e13 boards, and the limit is 2.5e10");
 }
+
+/// A table whose walls may move, beside a score that is 0 everywhere.
+const LOOSE: &str = "SEARCH { max_depth: 1 }
+COMPONENT empty_cells { formula: 0 * count }
+TABLE corner {
+  cells: [[wall, wall, wall, wall], [wall, wall, wall, wall], [wall, wall, 4, 4], [4, 4, 4, 4]]
+  goal: cell(2, 2) == 4
+  loose: 1
+  bonus: 10
+}";
+
+#[test]
+fn explain_counts_the_layouts_of_loose_walls() {
+    let desk = Desk::new();
+    desk.write("loose.strat", LOOSE);
+    let drawing = desk.run("explain loose.strat").succeeded().stdout;
+    assert!(
+        drawing.contains("Up to 1 wall may stand elsewhere, which makes 61 layouts"),
+        "{drawing}"
+    );
+    assert!(drawing.contains("The search adds 10 times"), "{drawing}");
+}
+
+#[test]
+fn the_search_sees_a_table_with_a_bonus_at_its_leaves() {
+    let desk = Desk::new();
+    desk.write("moves.strat", LOOSE);
+    desk.write("silent.strat", LOOSE.replace("bonus", "trust: 1\n  bonus"));
+    let hint = |file: &str| {
+        desk.json(&format!("hint {file} fedc89ab76211000"))
+            .remove(0)
+    };
+    let (by_table, by_search) = (hint("moves.strat"), hint("silent.strat"));
+    assert_eq!(by_table["source"], "table");
+    assert_eq!(by_search["source"], "search");
+    let best = by_table["best"].as_str().unwrap();
+    let chance = by_table["values"][best].as_f64().unwrap();
+    let value = by_search["values"][best].as_f64().unwrap();
+    assert!(
+        chance > 0.01 && (value - 10.0 * chance).abs() < 1e-9,
+        "{chance}, {value}"
+    );
+}

@@ -32,6 +32,12 @@ pub fn is_always_met(goal: &Goal, formation: &Formation) -> bool {
     is_always(true, goal, std::iter::once(all))
 }
 
+/// True only if the goal holds on no board of the formation, whether a move can leave it or not.
+pub fn is_met_on_no_board(goal: &Goal, formation: &Formation) -> bool {
+    let all = BoardRange::new(formation, |_, limit| (0, limit));
+    is_always(false, goal, std::iter::once(all))
+}
+
 fn is_always(truth: bool, goal: &Goal, mut ranges: impl Iterator<Item = BoardRange>) -> bool {
     let formula = goal.0.formula();
     let reads_whole_board = formula

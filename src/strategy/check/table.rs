@@ -1,7 +1,7 @@
 //! Checks TABLE blocks. It never solves them.
 
 use super::Checker;
-use super::goal::{is_always_met, is_never_met};
+use super::goal::{is_always_met, is_met_on_no_board, is_never_met};
 use crate::diagnostic::{Code, Finding, Span};
 use crate::game::{MAX_RANK, rank_of};
 use crate::strategy::key::{Key, KeyKind, KeySpec};
@@ -14,6 +14,8 @@ pub const MAX_TABLES: usize = 32;
 pub const MAX_TABLE_BOARDS: u128 = 25_000_000_000;
 /// Operations in a goal, which is computed for many of those boards.
 pub const MAX_GOAL_OPERATIONS: usize = 500;
+/// With loose walls a cell has four bits, and must hold a wall and a tile past the limit.
+const MAX_LOOSE_LIMIT: u8 = 13;
 const KEEP_RANGE: std::ops::RangeInclusive<f64> = 1.0..=1e7;
 
 const CELLS: Key<Formation> = Key::custom(
@@ -42,7 +44,23 @@ const KEEP: Key<Option<usize>> = Key::custom(
 .of_kind(KeyKind::Number)
 .with_words(&["all"]);
 
-pub const TABLE_KEYS: &[KeySpec] = &[CELLS.spec, GOAL.spec, WHEN.spec, TRUST.spec, KEEP.spec];
+const LOOSE: Key<usize> = Key::custom(
+    "loose",
+    "how many walls may be out of their cells at once, or `all`; the default is 0",
+    |checker, _, expr| checker.loose(expr),
+)
+.of_kind(KeyKind::Number)
+.with_words(&["all"]);
+const BONUS: Key<f64> = Key::custom(
+    "bonus",
+    "with `loose`, the search adds this times a board's chance in the table to its score; the default is 0",
+    |checker, _, expr| checker.bonus(expr),
+)
+.of_kind(KeyKind::Number);
+
+pub const TABLE_KEYS: &[KeySpec] = &[
+    CELLS.spec, GOAL.spec, WHEN.spec, TRUST.spec, KEEP.spec, LOOSE.spec, BONUS.spec,
+];
 
 impl Checker<'_> {
     pub(super) fn tables(&mut self, blocks: &[&Block]) -> Option<Vec<Table>> {
@@ -78,17 +96,50 @@ impl Checker<'_> {
         let when = entries.optional(&WHEN);
         let trust = entries.or(&TRUST, 0.0);
         let keep = entries.or(&KEEP, None);
-        let formation = formation?;
-        let goal = self.goal(goal?, &formation, block.expr(GOAL.spec.name)?.span);
-        Some(Table {
-            label: label?,
+        let loose = entries.or(&LOOSE, 0);
+        let bonus = entries.or(&BONUS, 0.0);
+        let span_of = |key: KeySpec| Some(block.expr(key.name)?.span);
+        let (mut formation, mut loose) = (formation?, loose?);
+        if loose > 0 {
+            loose = self.loose_walls(&formation, loose, span_of(LOOSE.spec)?)?;
+            formation = formation.levelled();
+        }
+        // The goal and the size are checked even if another key is wrong.
+        let table = Table {
+            label: label.clone().unwrap_or_default(),
             header: block.header(),
             formation,
-            goal: goal?,
-            when: when?,
-            trust: trust?,
-            keep: keep?,
-        })
+            goal: Goal(goal?),
+            when: when.clone().flatten(),
+            trust: trust.unwrap_or_default(),
+            keep: keep.unwrap_or(Some(1)),
+            loose,
+            bonus: bonus.unwrap_or_default(),
+        };
+        self.check_size(&table, span_of(CELLS.spec)?)?;
+        self.check_goal(&table, span_of(GOAL.spec)?)?;
+        if table.bonus > 0.0 && loose == 0 {
+            let message = "only a table with `loose` walls can have a `bonus`";
+            let help = "add `loose: 1`, or remove `bonus`";
+            return self.error(Code::BadTable, span_of(BONUS.spec)?, message, help);
+        }
+        let are_keys_right = label.and(when).and(trust).and(keep).and(bonus).is_some();
+        are_keys_right.then_some(table)
+    }
+
+    /// How many of a formation's walls are loose, if `loose` asks for some.
+    fn loose_walls(&mut self, formation: &Formation, asked: usize, span: Span) -> Option<usize> {
+        let walls = formation.walls();
+        if walls == 0 || (asked > walls && asked != usize::MAX) {
+            let message = format!("this table has only {}", counted(walls, "wall"));
+            let help = "`loose` is how many of the cells' walls may be out of place at once";
+            return self.error(Code::BadTable, span, message, help);
+        }
+        if formation.highest_limit() > MAX_LOOSE_LIMIT {
+            let message = format!("with `loose` walls, no limit can be above {MAX_LOOSE_LIMIT}");
+            return self.error(Code::Limit, span, message, "lower the cells' limits");
+        }
+        Some(asked.min(walls))
     }
 
     fn table_label(&mut self, block: &Block) -> Option<String> {
@@ -132,7 +183,10 @@ impl Checker<'_> {
         }
         let limits: Vec<Option<u8>> = limits.into_iter().collect::<Option<_>>()?;
         let formation = Formation(limits.try_into().ok()?);
-        self.check_size(&formation, expr.span)?;
+        if formation.walls() == 16 {
+            let help = "give a rank to each cell in which tiles may move";
+            return self.error(Code::BadTable, expr.span, "every cell is a wall", help);
+        }
         Some(formation)
     }
 
@@ -159,27 +213,31 @@ impl Checker<'_> {
         self.report(diagnostic)
     }
 
-    fn check_size(&mut self, formation: &Formation, span: Span) -> Option<()> {
-        let boards = formation.boards();
-        if boards == 1 {
-            let help = "give a rank to each cell in which tiles may move";
-            return self.error(Code::BadTable, span, "every cell is a wall", help);
-        }
+    fn check_size(&mut self, table: &Table, span: Span) -> Option<()> {
+        let boards = table.boards();
         if boards > MAX_TABLE_BOARDS {
             let message = format!(
                 "this table has {} boards, and the limit is {}",
                 compact(boards as f64, 3),
                 compact(MAX_TABLE_BOARDS as f64, 3)
             );
-            let help = "each free cell multiplies the boards by its limit plus 1: \
-                make another cell a `wall`, or lower the limits";
+            let help = match table.loose {
+                0 => {
+                    "each free cell multiplies the boards by its limit plus 1: \
+                    make another cell a `wall`, or lower the limits"
+                }
+                _ => "with `loose` walls, `keep` bounds the boards: try `keep: 10000`",
+            };
             return self.error(Code::Limit, span, message, help);
         }
         Some(())
     }
 
-    fn goal(&mut self, goal: BoardFormula, formation: &Formation, span: Span) -> Option<Goal> {
-        let is_read = |cell: usize| goal.cells() >> cell & 1 == 1;
+    fn check_goal(&mut self, table: &Table, span: Span) -> Option<()> {
+        let Table {
+            goal, formation, ..
+        } = table;
+        let is_read = |cell: usize| goal.0.cells() >> cell & 1 == 1;
         if let Some(wall) = (0..16).find(|&cell| is_read(cell) && formation.is_wall(cell)) {
             let message = format!(
                 "the goal reads `cell({}, {})`, which is a wall",
@@ -189,26 +247,59 @@ impl Checker<'_> {
             let help = "a table is solved for walls of any size; test the real ones in `when`";
             return self.error(Code::BadTable, span, message, help);
         }
-        let operations = goal.formula().operations();
+        let operations = goal.0.formula().operations();
         if operations > MAX_GOAL_OPERATIONS {
             let message = format!(
                 "this goal has {operations} operations, and the limit is {MAX_GOAL_OPERATIONS}"
             );
             return self.error(Code::Limit, span, message, "write a simpler goal");
         }
-        let goal = Goal(goal);
-        if is_never_met(&goal, formation) {
+        let cannot_be_met = match table.loose {
+            0 => is_never_met(goal, formation),
+            _ => is_met_on_no_board(goal, formation),
+        };
+        if cannot_be_met {
             let message = "this goal cannot be met, so the table would never move";
             let help = "no move leaves such a board with the walls in place and each cell within \
                 its limit; limits and `cell` are ranks, such as 5 for the tile 32";
             return self.error(Code::BadTable, span, message, help);
         }
-        if is_always_met(&goal, formation) {
+        if is_always_met(goal, formation) {
             let message = "this goal is always met, so the table would never move";
             let help = "a table moves only until its goal holds; ask for what is still to be built";
             return self.error(Code::BadTable, span, message, help);
         }
-        Some(goal)
+        if table.loose > 0 && goal.holds(formation.empty_board()) {
+            let message = "this goal is met with no free tile, so the table would never move";
+            let help = "a table with `loose` walls is solved from the empty board up to its goal; \
+                ask for what is still to be built";
+            return self.error(Code::BadTable, span, message, help);
+        }
+        Some(())
+    }
+
+    /// `all` is more than any table has.
+    fn loose(&mut self, expr: &Expr) -> Option<usize> {
+        if expr.is_word("all") {
+            return Some(usize::MAX);
+        }
+        let walls = self.constant(expr)?;
+        if !(0.0..16.0).contains(&walls) || walls.fract() != 0.0 {
+            let message = format!("`loose` cannot be {}", compact(walls, 6));
+            let help = "write `all`, or how many walls may be out of their cells at once";
+            return self.error(Code::OutOfRange, expr.span, message, help);
+        }
+        Some(walls as usize)
+    }
+
+    fn bonus(&mut self, expr: &Expr) -> Option<f64> {
+        let bonus = self.constant(expr)?;
+        if !(0.0..=1e100).contains(&bonus) {
+            let message = format!("`bonus` cannot be {}", compact(bonus, 6));
+            let help = "write a number from 0 up, which is small beside the strategy's scores";
+            return self.error(Code::OutOfRange, expr.span, message, help);
+        }
+        Some(bonus)
     }
 
     fn trust(&mut self, expr: &Expr) -> Option<f64> {

@@ -3,7 +3,7 @@ use crate::diagnostic::{Code, Span};
 use crate::error::Error;
 use crate::game::bitboard::{Bits, pack};
 use crate::game::{Board, squeeze};
-use crate::learned::built_in::{FILES, NAMES};
+use crate::learned::built_in::{self, NAMES};
 use crate::learned::shape::{self, Pattern, StatedShape};
 use crate::learned::weights::Weights;
 use crate::simd::Simd;
@@ -11,7 +11,7 @@ use crate::strategy::check::{Checker, Purpose};
 use crate::strategy::key::{FileName, KeyKind};
 use crate::syntax::Expr;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 use std::{fmt, io};
 
 const WEIGHTS: Key<Home> = Key::custom(
@@ -51,9 +51,6 @@ enum Home {
     /// With their place in `NAMES`.
     BuiltIn(usize, Span),
 }
-
-/// Each is decoded when a strategy first names it.
-static BUILT_IN: [OnceLock<Arc<Weights>>; NAMES.len()] = [const { OnceLock::new() }; _];
 
 pub struct Learned {
     /// `None` for weights that are built in.
@@ -107,15 +104,12 @@ fn built_in(
     shape: &StatedShape,
 ) -> Option<Arc<Weights>> {
     let name = NAMES[number];
-    let weights = match (BUILT_IN[number].get(), FILES.get(number)) {
-        (Some(decoded), _) => decoded,
-        (None, Some(file)) => BUILT_IN[number].get_or_init(|| {
-            Arc::new(Weights::from_bytes(file).expect("the tests read these weights"))
-        }),
-        (None, None) => {
+    let weights = match built_in::weights(number) {
+        Some(decoded) => decoded,
+        None => {
             let path = format!("built-in/{name}.weights");
             let supplied = open(checker, Path::new(&path), span, shape)?;
-            BUILT_IN[number].get_or_init(|| supplied)
+            built_in::DECODED[number].get_or_init(|| supplied)
         }
     };
     let Some(difference) = shape.mismatch(weights.network.shape()) else {

@@ -6,7 +6,7 @@ use super::Goal;
 use super::lines::{self, BROKEN, Code, Filling, fillings, head_number};
 use crate::game::{Board, Direction, MAX_RANK};
 use crate::strategy::{Formation, WALL};
-use crate::tables::layout::{Layout, TAIL, sum_of};
+use crate::tables::numbering::{Numbering, TAIL, sum_of};
 use rayon::prelude::*;
 use std::array;
 
@@ -17,10 +17,10 @@ pub const RUN: usize = 512;
 pub const DIGITS: usize = MAX_RANK as usize + 1;
 
 pub struct Index<'a> {
-    pub layout: &'a Layout,
+    pub numbering: &'a Numbering,
     pub digit_values: [Code; 16],
     /// By their sum, the heads in order.
-    pub runs: Vec<Vec<Run>>,
+    pub runs: Vec<Vec<HeadRun>>,
     /// By a head's number.
     pub head_orders: Vec<u32>,
     /// By their sum, in dictionary order.
@@ -37,7 +37,7 @@ pub type Shapes = u16;
 
 /// Up to [`RUN`] neighbouring heads, with an array for each fact about them.
 #[derive(Default)]
-pub struct Run {
+pub struct HeadRun {
     pub first_order: usize,
     pub numbers: Vec<u32>,
     pub empty_counts: Vec<u8>,
@@ -99,8 +99,8 @@ impl<'a> Index<'a> {
     /// About how much memory each head takes, the lists that are only used here included.
     pub const BYTES_PER_HEAD: u64 = 90;
 
-    pub fn new(layout: &'a Layout, goal: &impl Goal) -> Self {
-        let formation = &layout.formation;
+    pub fn new(numbering: &'a Numbering, goal: &impl Goal) -> Self {
+        let formation = &numbering.formation;
         let row = |row| fillings(formation, Direction::Left.line_cells(row));
         let rows = [row(0), row(1), row(2)];
         let (heads, head_orders) = heads_by_sum(&rows);
@@ -113,7 +113,7 @@ impl<'a> Index<'a> {
             shapes.map(|shape| 1 << shape).sum::<u16>()
         };
         let mut index = Self {
-            layout,
+            numbering,
             digit_values: lines::digit_values(formation),
             runs: Vec::new(),
             head_orders,
@@ -147,10 +147,10 @@ impl<'a> Index<'a> {
         heads: &[Head],
         first_order: usize,
         goal: &impl Goal,
-    ) -> Run {
-        let mut run = Run {
+    ) -> HeadRun {
+        let mut run = HeadRun {
             first_order,
-            ..Run::default()
+            ..HeadRun::default()
         };
         for (at, head) in (0..).zip(heads) {
             let rows: [&Filling; 3] = array::from_fn(|row| &rows[row][head[row] as usize]);
@@ -174,7 +174,7 @@ impl<'a> Index<'a> {
                 }
             }
             for (column, starts) in run.column_starts.iter_mut().enumerate() {
-                starts.push(column_start(&self.layout.formation, &ranks, column));
+                starts.push(column_start(&self.numbering.formation, &ranks, column));
             }
             if shapes != 0 {
                 run.spawns
@@ -194,25 +194,27 @@ impl<'a> Index<'a> {
     /// Rules out most boards a head at a time, since computing the goal costs more than all else.
     fn promising(&self, head: u32, ranks: &[u8; TAIL], goal: &impl Goal) -> Option<Promising> {
         let known = array::from_fn(|cell| ranks.get(cell).copied());
-        if !goal.may_hold(self.layout.turn_back(known)) {
+        if !goal.may_hold(self.numbering.turn_back(known)) {
             return None;
         }
         let mut hopeless = [0; 4];
         for cell in TAIL..16 {
-            let Some(limit) = self.layout.formation.0[cell] else {
+            let Some(limit) = self.numbering.formation.0[cell] else {
                 continue;
             };
             let mut known = known;
             for rank in 0..=limit {
                 known[cell] = Some(rank);
-                if !goal.may_hold(self.layout.turn_back(known)) {
+                if !goal.may_hold(self.numbering.turn_back(known)) {
                     hopeless[cell - TAIL] |= 1 << rank;
                 }
             }
         }
         Some(Promising {
             head,
-            written: self.layout.turn_back(known.map(|rank| rank.unwrap_or(0))),
+            written: self
+                .numbering
+                .turn_back(known.map(|rank| rank.unwrap_or(0))),
             hopeless,
         })
     }

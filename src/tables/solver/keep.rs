@@ -8,8 +8,7 @@ use super::index::Index;
 use super::layer::Slots;
 use crate::error::Result;
 use crate::game::Board;
-use crate::strategy::WALL;
-use crate::tables::layout::Place;
+use crate::tables::numbering::Place;
 use crate::tables::page::Chance;
 use rayon::prelude::*;
 use std::mem;
@@ -47,18 +46,13 @@ pub fn follow_good_play(
     chance_at: impl Fn(Place) -> Chance + Sync,
     mut kept: impl FnMut(usize, &[(usize, Chance)]) -> Result<()>,
 ) -> Result<()> {
-    let layout = index.layout;
+    let numbering = index.numbering;
     let mut slots = Slots::new(index);
-    let empty = Board(
-        layout
-            .formation
-            .0
-            .map(|limit| if limit.is_none() { WALL } else { 0 }),
-    );
+    let empty = numbering.formation.empty_board();
     // The positions of this layer and of the next two.
     let mut waiting: [Vec<Position>; 3] = Default::default();
     spawn(&mut waiting, empty, 1.0, four_chance as f32);
-    for (layer, &size) in layout.layer_sizes().iter().enumerate() {
+    for (layer, &size) in numbering.layer_sizes().iter().enumerate() {
         if size > 0 {
             slots.move_to(index, layer);
             let positions = heaviest_positions(mem::take(&mut waiting[0]), keep);
@@ -78,7 +72,7 @@ pub fn follow_good_play(
             kept(layer, &entries)?;
 
             afterstates.retain(|after| after.played > 0.0);
-            let written = |after: &Afterstate| Board(layout.turn_back(after.board.0));
+            let written = |after: &Afterstate| Board(numbering.turn_back(after.board.0));
             let boards: Vec<Board> = afterstates.iter().map(written).collect();
             goal.find(&boards, |found| afterstates[found].played = 0.0);
             for after in afterstates {
@@ -112,7 +106,7 @@ fn moves_of(
 ) -> Vec<Afterstate> {
     let mut moves = Vec::with_capacity(4);
     for (_, board) in position.board.moves() {
-        if index.layout.formation.holds(board) {
+        if index.numbering.formation.holds(board) {
             let (slot, chance) = locate(board);
             moves.push(Afterstate {
                 board,

@@ -1,8 +1,8 @@
 //! Finding a layer's boards, and sharing them among threads.
 
-use super::index::{Index, RUN, Run};
+use super::index::{HeadRun, Index, RUN};
 use super::lines::{Code, Filling, tail_number};
-use crate::tables::layout::{Block, TAIL};
+use crate::tables::numbering::{Block, TAIL};
 use rayon::prelude::*;
 
 /// Where a layer's boards are, in a form that is quick to look up.
@@ -14,7 +14,7 @@ pub struct Slots {
 
 /// A run of heads under all the tails of a block: what one thread works on at a time.
 pub struct Batch<'a> {
-    pub run: &'a Run,
+    pub run: &'a HeadRun,
     pub tails: &'a [Filling],
     /// For each tail, the run's part of its strip.
     pub strips: Vec<&'a mut [f32]>,
@@ -22,7 +22,7 @@ pub struct Batch<'a> {
 
 impl Slots {
     pub fn new(index: &Index) -> Self {
-        let choices = (TAIL..16).map(|cell| index.layout.formation.choices(cell));
+        let choices = (TAIL..16).map(|cell| index.numbering.formation.choices(cell));
         Self {
             blocks: Vec::new(),
             strip_starts: vec![0; choices.product()],
@@ -31,7 +31,7 @@ impl Slots {
 
     pub fn move_to(&mut self, index: &Index, layer: usize) {
         self.blocks.clear();
-        self.blocks.extend(index.layout.blocks(layer));
+        self.blocks.extend(index.numbering.blocks(layer));
         for block in &self.blocks {
             let starts = (block.start..).step_by(block.heads);
             for (start, tail) in starts.zip(&index.tails[block.tail_sum]) {

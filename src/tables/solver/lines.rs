@@ -2,7 +2,7 @@
 
 use crate::game::slide_line;
 use crate::strategy::{Formation, WALL};
-use crate::tables::layout::TAIL;
+use crate::tables::numbering::TAIL;
 
 /// A board as two numbers: its head's in the high half and its tail's in the low half. Each has
 /// the free cells' ranks as its digits, so a board's code is the sum of its lines' codes.

@@ -32,20 +32,37 @@ pub trait Goal: Sync {
     fn find(&self, boards: &[Board], found: impl FnMut(usize));
 }
 
-/// Solves every layer, and hands its afterstates' chances to `solved`, which may stop the work.
+/// Where the afterstates' chances go.
+pub trait Store {
+    /// This layer and those above it were solved earlier.
+    fn first_solved(&self) -> usize;
+
+    /// Writes the chances of such a layer.
+    fn recall(&self, layer: usize, chances: &mut [f32]) -> Result<()>;
+
+    /// Takes those of the next layer. It may stop the work.
+    fn add(&mut self, layer: usize, chances: &[f32]) -> Result<()>;
+}
+
+/// Solves every layer that the store lacks.
 pub fn solve(
     index: &Index,
     goal: &impl Goal,
     four_chance: f64,
     simd: Simd,
-    mut solved: impl FnMut(usize, &[f32]) -> Result<()>,
+    store: &mut impl Store,
 ) -> Result<()> {
     let mut afterstates = LayerBuffer::new(index)?;
     // The positions of the layers that a new 2 and a new 4 lead to.
     let mut two = LayerBuffer::new(index)?;
     let mut four = LayerBuffer::new(index)?;
-    for (layer, &size) in index.layout.layer_sizes().iter().enumerate().rev() {
-        if size > 0 {
+    let first_solved = store.first_solved();
+    let sizes = index.numbering.layer_sizes().iter().enumerate();
+    for (layer, &size) in sizes.take(first_solved + 2).rev() {
+        if size > 0 && layer >= first_solved {
+            afterstates.slots.move_to(index, layer);
+            store.recall(layer, &mut afterstates.chances[..size as usize])?;
+        } else if size > 0 {
             let spawns = spawns::Spawns {
                 index,
                 goal,
@@ -60,8 +77,9 @@ pub fn solve(
                     || spawns.value(batch),
                 );
             });
-            solved(layer, &afterstates.layer().chances[..size as usize])?;
-
+            store.add(layer, &afterstates.layer().chances[..size as usize])?;
+        }
+        if size > 0 {
             let moves = moves::Moves {
                 index,
                 afterstates: afterstates.layer(),
@@ -88,7 +106,7 @@ struct LayerBuffer {
 
 impl LayerBuffer {
     fn new(index: &Index) -> Result<Self> {
-        let len = usize::try_from(index.layout.largest_layer()).unwrap_or(usize::MAX);
+        let len = usize::try_from(index.numbering.largest_layer()).unwrap_or(usize::MAX);
         Ok(Self {
             slots: Slots::new(index),
             chances: Pages::zeroed(len).context("there is not enough memory")?,

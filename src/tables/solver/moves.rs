@@ -1,6 +1,6 @@
 //! Values a layer's positions from its afterstates.
 
-use super::index::{DIGITS, Index, RUN, Run, Shapes, digit};
+use super::index::{DIGITS, HeadRun, Index, RUN, Shapes, digit};
 use super::layer::{Batch, Layer};
 use super::lines::{self, BROKEN, Filling, head_number, tail_number};
 use crate::tables::vector::for_each_set;
@@ -60,7 +60,7 @@ impl Moves<'_> {
 
     /// Left and right. The head and the tail move apart, so a strip's boards all land in one strip.
     #[inline(always)]
-    fn try_sideways(&self, run: &Run, tail: &Filling, best: &mut [f32]) {
+    fn try_sideways(&self, run: &HeadRun, tail: &Filling, best: &mut [f32]) {
         best.fill(0.0);
         for (slid, slides) in tail.slid.into_iter().zip(&run.slides) {
             if slid == BROKEN {
@@ -130,7 +130,7 @@ impl Moves<'_> {
 /// Adds the columns up into boards, and marks the few that are worth a lookup: the position can
 /// arise, and the move is legal and keeps the formation.
 #[inline(always)]
-fn add_columns(run: &Run, tail: &Filling, scratch: &mut Scratch) {
+fn add_columns(run: &HeadRun, tail: &Filling, scratch: &mut Scratch) {
     let empty_mask = lines::empty_mask(&tail.ranks);
     let shape: Shapes = 1 << empty_mask;
     let new_cells = lines::new_cells(&tail.ranks);

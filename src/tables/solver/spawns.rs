@@ -1,11 +1,11 @@
 //! Values a layer's afterstates from the positions of the next two layers.
 
 use super::Goal;
-use super::index::{Index, Run, Shapes, digit};
+use super::index::{HeadRun, Index, Shapes, digit};
 use super::layer::{Batch, Layer};
 use super::lines::{self, Filling};
 use crate::game::Board;
-use crate::tables::layout::TAIL;
+use crate::tables::numbering::TAIL;
 use std::array;
 
 pub struct Spawns<'a, G> {
@@ -41,7 +41,7 @@ impl<G: Goal> Spawns<'_, G> {
     }
 
     #[inline(always)]
-    fn add_head_spawns(&self, run: &Run, tail: &Filling, totals: &mut [f32]) {
+    fn add_head_spawns(&self, run: &HeadRun, tail: &Filling, totals: &mut [f32]) {
         let twos = self.two.strip(tail.code);
         let fours = self.four.strip(tail.code);
         for spawn in &run.spawns {
@@ -52,7 +52,7 @@ impl<G: Goal> Spawns<'_, G> {
 
     /// A new tile in the tail leaves the heads as they are, so whole strips are added.
     #[inline(always)]
-    fn add_tail_spawns(&self, run: &Run, tail: &Filling, totals: &mut [f32]) {
+    fn add_tail_spawns(&self, run: &HeadRun, tail: &Filling, totals: &mut [f32]) {
         for cell in lines::empty_cells(&tail.ranks) {
             let value = self.index.digit_values[TAIL + cell];
             let twos = &self.two.strip(tail.code + value)[run.first_order..];
@@ -77,7 +77,7 @@ impl<G: Goal> Spawns<'_, G> {
             let digits: u128 = bytemuck::cast(tail.ranks.map(|rank| 1_u32 << digit(rank)));
             let mut turned = [0; 16];
             turned[TAIL..].copy_from_slice(&tail.ranks);
-            let written = self.index.layout.turn_back(turned);
+            let written = self.index.numbering.turn_back(turned);
             for promising in &run.promising {
                 let head = promising.head as usize;
                 let hopeless: u128 = bytemuck::cast(promising.hopeless);

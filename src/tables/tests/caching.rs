@@ -8,7 +8,7 @@ use std::time::{Duration, SystemTime};
 
 #[test]
 fn any_number_of_threads_gives_the_same_bytes() {
-    for tables in [small(""), small("keep: 30")] {
+    for tables in [small(""), small("keep: 30"), small("loose: 1\n keep: 300")] {
         let bytes = |threads| {
             let folder = Folder::new();
             let options = SolveOptions {
@@ -34,6 +34,12 @@ fn only_a_change_of_meaning_solves_a_table_again() {
     assert_eq!(folder.open(&tables_of(&reworded), 0.1).1, 0);
     assert_eq!(folder.open(&small(""), 0.2).1, 1);
     assert_eq!(folder.open(&small("keep: 10"), 0.1).1, 1);
+    assert_eq!(folder.open(&small("keep: 10\n loose: 0"), 0.1).1, 0);
+    assert_eq!(folder.open(&small("keep: 10\n loose: 1"), 0.1).1, 1);
+    assert_eq!(
+        folder.open(&small("keep: 10\n loose: 1\n bonus: 1"), 0.1).1,
+        0
+    );
     assert_eq!(
         folder
             .open(&tables_of(&reworded.replace("top: 4", "top: 3")), 0.1)
@@ -77,13 +83,9 @@ fn a_damaged_page_of_a_file_that_is_checked_lazily_gives_an_error() {
     let path = folder.0.path().join("copy");
     fs::write(&path, bytes).unwrap();
     let meaning = file::Meaning::new(&table, 0.1);
-    let layout = layout::Layout::new(table.formation);
-    let solved = file::Solved::open(&File::open(&path).unwrap(), &path, &meaning, layout).unwrap();
-    let damaged = OpenTables(Arc::new([OpenTable {
-        table: table.clone(),
-        label: "small".into(),
-        solved,
-    }]));
+    let pages = file::page_count(&table);
+    let solved = file::Solved::open(&File::open(&path).unwrap(), &path, &meaning, pages).unwrap();
+    let damaged = OpenTables(Arc::new([OpenTable::new(&table, solved).unwrap()]));
 
     let mut dice = Dice::new(3, 0.1);
     let mut errors = 0;
@@ -110,17 +112,8 @@ fn two_solvers_at_once_solve_a_table_once() {
 }
 
 #[test]
-fn a_stopped_solve_leaves_nothing_that_is_used() {
+fn a_draft_that_is_no_journal_is_not_used() {
     let folder = Folder::new();
-    let options = folder.options();
-    options.cancel.cancel();
-    let error = OpenTables::open(&small(""), 0.1, &options, &mut |_| {})
-        .err()
-        .unwrap();
-    assert_eq!(error.kind(), ErrorKind::Cancelled);
-    assert!(folder.cache().list().unwrap().is_empty());
-
-    // What a kill leaves behind.
     folder.open(&small(""), 0.1);
     let path = folder.only_file();
     let whole = fs::read(&path).unwrap();
@@ -133,7 +126,10 @@ fn a_stopped_solve_leaves_nothing_that_is_used() {
 #[test]
 fn a_full_disk_and_a_cache_that_cannot_be_written_are_errors() {
     let mut disk = [0; 1000];
-    assert!(build::build(&small("")[0], 0.1, Simd::Scalar, &mut disk[..], |_| Ok(())).is_err());
+    let (output, draft) = (&mut disk[..], tempfile::tempfile().unwrap());
+    let mut journal = journal::Journal::open(&draft, "\n").unwrap();
+    let (table, simd) = (&small("")[0], Simd::Scalar);
+    assert!(build::build(table, 0.1, simd, &mut journal, || Ok(output), |_| Ok(())).is_err());
 
     let folder = Folder::new();
     let file = folder.0.path().join("a file");
@@ -147,6 +143,19 @@ fn a_full_disk_and_a_cache_that_cannot_be_written_are_errors() {
         .unwrap();
     assert_eq!(error.kind(), ErrorKind::Table);
     assert!(error.to_string().contains("AUGUR_CACHE"), "{error}");
+}
+
+#[test]
+fn a_table_that_cannot_fit_is_refused_with_its_size() {
+    let folder = Folder::new();
+    let cells = "[[wall,wall,wall,wall], [wall,wall,5,5], [5,5,5,5], [5,5,5,5]]";
+    let table = format!("TABLE t {{ cells: {cells}\n goal: max_rank == 5\n loose: 1 }}");
+    let refused = OpenTables::open(&tables_of(&table), 0.1, &folder.options(), &mut |step| {
+        panic!("{step:?}")
+    });
+    let message = refused.err().unwrap().to_string();
+    assert!(message.contains("GB of memory, and the limit"), "{message}");
+    assert!(folder.cache().list().unwrap().is_empty());
 }
 
 #[test]
@@ -209,4 +218,21 @@ fn the_next_run_removes_the_abandoned_draft_of_any_table() {
         let fetched = cache.fetch(table, 0.1, Checking::AsNeeded, &options, &mut |_| {});
         assert!(fetched.is_ok() && !abandoned.exists() && live.exists());
     }
+}
+
+#[test]
+fn a_stopped_solve_waits_for_a_week_or_until_the_cache_is_cleared() {
+    let folder = Folder::new();
+    let draft = |letter: &str, days: u64| {
+        let path = folder.0.path().join(letter.repeat(32) + ".part");
+        fs::write(&path, "layers").unwrap();
+        let touched = SystemTime::now() - Duration::from_secs(days * 24 * 3600);
+        let file = File::options().write(true).open(&path).unwrap();
+        file.set_modified(touched).unwrap();
+        path
+    };
+    let (recent, old) = (draft("a", 6), draft("b", 8));
+    folder.open(&small(""), 0.1);
+    assert!(recent.exists() && !old.exists());
+    assert_eq!(folder.cache().clear().unwrap().len(), 2);
 }

@@ -41,7 +41,7 @@ impl Twin<'_> {
     }
 }
 
-fn assert_close(found: Chances, expected: Chances, position: Board) {
+pub fn assert_close(found: Chances, expected: Chances, position: Board) {
     let is_close = |(found, expected): (Option<f64>, Option<f64>)| match (found, expected) {
         (Some(found), Some(expected)) => {
             (found - expected).abs() < 1e-4 && (found > 0.0) == (expected > 0.0)

@@ -2,6 +2,8 @@
 
 mod caching;
 mod chances;
+mod loose;
+mod resuming;
 
 use super::page::{self, Chance, PAGE_SLOTS};
 use super::*;
@@ -90,6 +92,7 @@ fn both_forms_of_a_page_give_back_what_was_stored() {
 fn each_mistake_in_a_table_gets_one_message() {
     let table = format!("TABLE t {{ {SMALL} }}");
     let huge = "TABLE t { cells: [[9,9,9,9], [9,9,9,9], [9,9,9,9], [9,9,9,9]]\n goal: count }";
+    let with = |keys: &str| table.replace("goal", &format!("{keys}\n goal"));
     let cases = [
         (table.replace("t {", "{"), "has no name"),
         (table.repeat(2), "appears twice"),
@@ -106,6 +109,14 @@ fn each_mistake_in_a_table_gets_one_message() {
             "`keep` cannot be 0",
         ),
         (huge.into(), "1e16 boards"),
+        (with("loose: 1.5"), "`loose` cannot be 1.5"),
+        (with("loose: 11"), "only 10 walls"),
+        (with("loose: 1").replace("4,3]", "4,14]"), "above 13"),
+        (with("loose: 1").replace("== 4", "== 5"), "cannot be met"),
+        (with("loose: 1").replace("== 4", "< 2"), "no free tile"),
+        (with("loose: all").replace("4,3]", "4,13]"), "try `keep"),
+        (with("bonus: 1"), "add `loose: 1`"),
+        (with("loose: 1\n bonus: -1"), "`bonus` cannot be -1"),
     ];
     for (block, expected) in cases {
         let diagnostics = check(&format!("{REST} {block}"), &[]).diagnostics;

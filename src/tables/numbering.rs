@@ -40,7 +40,7 @@ pub struct Block {
     pub tails: usize,
 }
 
-pub struct Layout {
+pub struct Numbering {
     /// The formation, turned so that the tail is its roomiest edge: the solver shares work among
     /// a block's tails. Every board that this type or the solver handles is turned in the same way.
     pub formation: Formation,
@@ -52,7 +52,7 @@ pub struct Layout {
     layer_sizes: Vec<u64>,
 }
 
-impl Layout {
+impl Numbering {
     pub fn new(written: Formation) -> Self {
         let cell_numbers = Board(array::from_fn(|cell| cell as u8));
         let turns = cell_numbers.images().map(|image| image.0.map(usize::from));
