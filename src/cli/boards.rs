@@ -107,6 +107,16 @@ impl BoardArgs {
         json: bool,
         mut visit: impl FnMut(Board) -> Result<()>,
     ) -> Result<()> {
+        self.visit_all(strategy_file, json, &mut visit)
+    }
+
+    /// The same, for a visitor that may want to see several boards ahead.
+    pub fn visit_all(
+        &self,
+        strategy_file: Option<&Path>,
+        json: bool,
+        visitor: &mut impl Visitor,
+    ) -> Result<()> {
         let typed = self.typed();
         let reads_stdin = typed == "-" || self.boards.as_deref() == Some(Path::new("-"));
         if reads_stdin && strategy_file == Some(Path::new("-")) {
@@ -115,52 +125,81 @@ impl BoardArgs {
             ));
         }
         if let Some(path) = &self.boards {
-            return self.for_each_in_list(path, json, visit);
+            return self.visit_list(path, json, visitor);
         }
         let text = if reads_stdin {
             read_one_board()?
         } else {
             typed
         };
-        visit(parse_board(&text, self.numbers()).context("bad board")?)
+        visitor.visit(parse_board(&text, self.numbers()).context("bad board")?)
     }
 
-    fn for_each_in_list(
-        &self,
-        path: &Path,
-        json: bool,
-        mut visit: impl FnMut(Board) -> Result<()>,
-    ) -> Result<()> {
+    fn visit_list(&self, path: &Path, json: bool, visitor: &mut impl Visitor) -> Result<()> {
         let unreadable = || input::cannot_read(path);
-        let lines = Lines::typed(input::open(path)?, MAX_BOARD_BYTES).with_context(unreadable)?;
+        let mut lines =
+            Lines::typed(input::open(path)?, MAX_BOARD_BYTES).with_context(unreadable)?;
         let mut list = BoardList::new(self.numbers());
         let mut has_boards = false;
         let mut has_errors = false;
-        for line in lines {
+        // Line numbers, each with its board or with what is wrong with it.
+        let mut batch = Vec::new();
+        while let Some(line) = lines.next() {
             let line = line.with_context(unreadable)?;
-            let (text, line) = (line.decoded(), line.number);
-            let Some(board) = list.read(&text) else {
+            batch.extend(list.read(&line.decoded()).map(|board| (line.number, board)));
+            // A program may wait for an answer before it sends more.
+            if batch.len() < visitor.boards_at_once() && lines.has_line() {
                 continue;
-            };
-            has_boards = true;
-            let Err(error) = board.map_err(Error::from).and_then(&mut visit) else {
-                continue;
-            };
-            if error.is::<io::Error>() {
-                return Err(error);
             }
-            has_errors = true;
-            if json {
-                output::json(&serde_json::json!({"line": line, "error": error.to_string()}))?;
-            } else {
-                let message = format!("error: {}, line {line}: {error}", path.display());
-                note!("{}", printable(&message));
+            has_boards |= !batch.is_empty();
+            let boards: Vec<Board> = batch.iter().flat_map(|(_, board)| board).copied().collect();
+            visitor.foresee(&boards);
+            for (line, board) in batch.drain(..) {
+                match board
+                    .map_err(Error::from)
+                    .and_then(|board| visitor.visit(board))
+                {
+                    Ok(()) => {}
+                    Err(error) if error.is::<io::Error>() => return Err(error),
+                    Err(error) => {
+                        has_errors = true;
+                        report(&error, path, line, json)?;
+                    }
+                }
             }
         }
         ensure!(has_boards, "{} has no boards", path.display());
         ensure!(!has_errors, Reported);
         Ok(())
     }
+}
+
+/// Answers boards one by one.
+pub trait Visitor {
+    fn visit(&mut self, board: Board) -> Result<()>;
+
+    /// The most that it likes to foresee.
+    fn boards_at_once(&self) -> usize {
+        1
+    }
+
+    /// The boards of a list that it is to visit next.
+    fn foresee(&mut self, _boards: &[Board]) {}
+}
+
+impl<F: FnMut(Board) -> Result<()>> Visitor for F {
+    fn visit(&mut self, board: Board) -> Result<()> {
+        self(board)
+    }
+}
+
+fn report(error: &Error, path: &Path, line: usize, json: bool) -> Result<()> {
+    if json {
+        return output::json(&serde_json::json!({"line": line, "error": error.to_string()}));
+    }
+    let message = format!("error: {}, line {line}: {error}", path.display());
+    note!("{}", printable(&message));
+    Ok(())
 }
 
 /// Enough of stdin to hold any board, or to pass the limit for one.

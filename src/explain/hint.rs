@@ -43,7 +43,35 @@ pub fn hint(player: &mut Player, board: Board, options: HintOptions) -> Result<H
     player.warm_up(board);
     let start = Instant::now();
     let decision = player.choose(board)?;
-    let time = start.elapsed();
+    complete(player, board, decision, start.elapsed(), options)
+}
+
+/// [`hint`] for each board, by [`Player::choose_each`]. Each gets an equal share of the time.
+pub fn hints(player: &mut Player, boards: &[Board], options: HintOptions) -> Vec<Result<Hint>> {
+    boards.iter().for_each(|&board| player.warm_up(board));
+    let start = Instant::now();
+    let mut decisions = Vec::with_capacity(boards.len());
+    let outcome = player.choose_each(boards, &mut decisions);
+    let time = start.elapsed().div_f64(decisions.len().max(1) as f64);
+    let mut boards = boards.iter().copied();
+    let decided = decisions.into_iter().zip(&mut boards);
+    let mut hints: Vec<Result<Hint>> = decided
+        .map(|(decision, board)| complete(player, board, decision, time, options))
+        .collect();
+    if let Err(error) = outcome {
+        hints.push(Err(error));
+        hints.extend(boards.skip(1).map(|board| hint(player, board, options)));
+    }
+    hints
+}
+
+fn complete(
+    player: &Player,
+    board: Board,
+    decision: Decision,
+    time: Duration,
+    options: HintOptions,
+) -> Result<Hint> {
     let mut risk = None;
     if let Some(tiles) = options.risk_tiles {
         risk = Some((tiles, risks(board, tiles, player.search.rules.four_chance)?));

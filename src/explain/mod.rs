@@ -14,7 +14,7 @@ mod terms;
 mod why;
 
 pub use components::{BoardScore, ComponentInfluence, ComponentName, ComponentScore, score};
-pub use hint::{Hint, HintOptions, hint};
+pub use hint::{Hint, HintOptions, hint, hints};
 pub use tables::{CellLimit, TableSummary};
 pub use terms::{TermCost, TermPlace};
 pub use why::Why;

@@ -87,6 +87,13 @@ impl<'a> Lines<'a> {
         })
     }
 
+    /// Whether the next line has arrived whole, so that reading it cannot wait.
+    pub fn has_line(&self) -> bool {
+        // A first `\n` may belong to the last line.
+        let rest = self.input.buffer().get(1..);
+        !self.is_in_long_line && rest.is_some_and(|rest| rest.contains(&b'\n'))
+    }
+
     fn next_line(&mut self) -> io::Result<Option<Line>> {
         let mut skipped = 0;
         while self.is_in_long_line {

@@ -149,3 +149,35 @@ fn hint_suggests_orient_and_the_coach_turns_the_board_itself() {
     let coach = desk.feed("hint champion --depth 3 --json", "000040105211179b\n");
     assert_eq!(coach.succeeded().lines()[0]["best"], best);
 }
+
+#[test]
+fn a_long_list_gets_the_answers_that_its_lines_get_alone() {
+    let desk = Desk::new();
+    // The second board has no finite score.
+    desk.write(
+        "s.strat",
+        "SEARCH { max_depth: 1 } COMPONENT board { formula: 1 / (tile_sum - 1030) + count }",
+    );
+    let lines = [
+        "1200000000000000",
+        "a120000000000000",
+        "nonsense",
+        "gf12000000000000",
+        "2211000000000003",
+    ];
+    let answers = |input: &str| {
+        let outcome = desk.feed("hint s.strat --boards - --json", input);
+        let answer = |line: &serde_json::Value| (line["values"].clone(), line["error"].clone());
+        outcome.lines().iter().map(answer).collect::<Vec<_>>()
+    };
+    let alone = lines.map(|line| answers(&format!("{}\n{line}\n", lines[0])).remove(1));
+    assert_eq!(
+        alone.each_ref().map(|(_, error)| error.is_string()),
+        [false, true, true, false, false]
+    );
+    let together = answers(&format!("{}\r\n# a comment\r\n", lines.join("\r\n")).repeat(30));
+    assert_eq!(
+        together,
+        alone.iter().cycle().take(150).cloned().collect::<Vec<_>>()
+    );
+}

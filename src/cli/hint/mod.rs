@@ -5,15 +5,17 @@ mod coach;
 mod first_word;
 mod values;
 
-use super::boards::BoardArgs;
+use super::boards::{BoardArgs, Visitor};
 use super::flags::SearchFlags;
 use super::output::{self, usage_error};
 use anyhow::Result;
 use augur::advice::{Adviser, RISK_TILES};
-use augur::explain::{HintOptions, hint};
+use augur::explain::{Hint, HintOptions, hint, hints};
 use augur::game::MAX_RISK_TILES;
-use augur::{Board, Direction};
+use augur::play::Chooser;
+use augur::{Board, Direction, Player};
 use clap::value_parser;
+use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 /// A strategy's coach shows the risk within this many new tiles, which takes no time that a person notices.
@@ -63,15 +65,19 @@ fn ask_adviser(args: &Args, boards: &BoardArgs) -> Result<()> {
         .options(args.search.options())
         .risk_tiles(args.risk.unwrap_or(RISK_TILES));
     let mut host = args.search.host(true);
-    answer(boards, None, args.json, &mut |board| {
+    let mut advise = |board| {
         let advice = adviser.advise(board, &mut host)?;
         if args.json {
             output::json(&advice)?;
         } else {
             chances::print(&advice)?;
         }
-        Ok(advice.best)
-    })
+        anyhow::Ok(advice.best)
+    };
+    if !boards.is_given() {
+        return coach::run(boards.numbers(), &mut advise);
+    }
+    boards.for_each(None, args.json, |board| advise(board).map(drop))
 }
 
 fn ask_strategy(args: &Args, file: &Path) -> Result<()> {
@@ -88,43 +94,70 @@ fn ask_strategy(args: &Args, file: &Path) -> Result<()> {
         builder = builder.orient();
     }
     let builder = builder.prepare(&mut *args.search.host(false).observer)?;
-    let mut player = builder.threads(args.search.threads()).build()?;
-    let options = HintOptions {
-        risk_tiles: args.risk.or(is_coach.then_some(COACH_RISK_TILES)),
-        why: args.why,
+    let mut hinter = Hinter {
+        player: builder.threads(args.search.threads()).build()?,
+        options: HintOptions {
+            risk_tiles: args.risk.or(is_coach.then_some(COACH_RISK_TILES)),
+            why: args.why,
+        },
+        json: args.json,
+        foreseen: VecDeque::new(),
+        has_suggested_orient: false,
     };
-    // It is said once, since it costs a second search, and a program may not be reading stderr.
-    let mut has_suggested_orient = false;
-    answer(&args.boards, Some(file), args.json, &mut |board| {
-        let hint = hint(&mut player, board, options)?;
-        if args.json {
+    if is_coach {
+        return coach::run(args.boards.numbers(), &mut |board| hinter.print(board));
+    }
+    args.boards.visit_all(Some(file), args.json, &mut hinter)
+}
+
+/// Prints a strategy's hints.
+struct Hinter {
+    player: Player,
+    options: HintOptions,
+    json: bool,
+    /// Those of the next boards.
+    foreseen: VecDeque<Result<Hint, augur::Error>>,
+    /// It is said once, since it costs a second search, and a program may not be reading stderr.
+    has_suggested_orient: bool,
+}
+
+impl Hinter {
+    /// Gives the move.
+    fn print(&mut self, board: Board) -> Result<Option<Direction>> {
+        let foreseen = self.foreseen.pop_front();
+        let hint = foreseen.unwrap_or_else(|| hint(&mut self.player, board, self.options))?;
+        if self.json {
             output::json(&hint)?;
         } else {
             values::print(&hint)?;
         }
-        if !has_suggested_orient
-            && let Some(other) = player.move_if_oriented(board, &hint.decision)?
+        if !self.has_suggested_orient
+            && let Some(other) = self.player.move_if_oriented(board, &hint.decision)?
         {
-            has_suggested_orient = true;
+            self.has_suggested_orient = true;
             note!(
                 "note: this board has its big tiles away from the corner that the strategy is \
                  built for; with --orient it would play {other}"
             );
         }
         Ok(hint.decision.best())
-    })
+    }
 }
 
-/// Advises on each board that is given, or else coaches. `advise` prints, and gives the move.
-fn answer(
-    boards: &BoardArgs,
-    strategy: Option<&Path>,
-    json: bool,
-    advise: &mut dyn FnMut(Board) -> Result<Option<Direction>>,
-) -> Result<()> {
-    if boards.is_given() {
-        boards.for_each(strategy, json, |board| advise(board).map(drop))
-    } else {
-        coach::run(boards.numbers(), advise)
+impl Visitor for Hinter {
+    fn visit(&mut self, board: Board) -> Result<()> {
+        self.print(board).map(drop)
+    }
+
+    fn boards_at_once(&self) -> usize {
+        // An exact risk can take long, and the first answer must not wait for the others'.
+        match self.options.risk_tiles {
+            Some(_) => 1,
+            None => self.player.games_at_once(),
+        }
+    }
+
+    fn foresee(&mut self, boards: &[Board]) {
+        self.foreseen = hints(&mut self.player, boards, self.options).into();
     }
 }
