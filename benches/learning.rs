@@ -6,7 +6,8 @@
 mod common;
 
 use anyhow::{Context, Result, ensure};
-use common::{Targets, median, timed};
+use augur::play::{GameSettings, SearchOptions, play_game};
+use common::{Targets, builder, median, text_of, timed};
 use serde_json::Value;
 use std::fs;
 use std::path::Path;
@@ -14,6 +15,8 @@ use std::process::{Command, ExitCode};
 
 const ROUNDS: usize = 5;
 const OURS: &str = env!("CARGO_BIN_EXE_augur");
+/// Where the games start.
+const LATE: &str = "--board dcb0000000001000";
 
 /// What the command prints.
 fn augur(program: &Path, folder: &Path, arguments: &str) -> Result<String> {
@@ -38,6 +41,12 @@ fn field(program: &Path, folder: &Path, arguments: &str, name: &str) -> Result<f
         .with_context(|| format!("no `{name}` in {line}"))
 }
 
+fn training_seconds(program: &Path, folder: &Path, threads: usize) -> Result<f64> {
+    let arguments =
+        format!("train net.strat --force --moves 3e6 --test-games 1 --threads {threads}");
+    field(program, folder, &arguments, "seconds")
+}
+
 fn over_rounds(ratio: impl Fn() -> Result<f64>) -> Result<f64> {
     let ratios: Result<Vec<f64>> = (0..ROUNDS).map(|_| ratio()).collect();
     Ok(median(ratios?))
@@ -60,12 +69,16 @@ fn main() -> Result<ExitCode> {
         0.5,
     );
 
-    augur(ours, folder, "new --learned net")?;
     let seconds = |threads: usize| {
         let arguments =
-            format!("train net.strat --force --moves 5e6 --test-games 1 --threads {threads}");
+            format!("run learner --depth 9 --seed 1 --max-moves 150 {LATE} --threads {threads}");
         field(ours, folder, &arguments, "seconds")
     };
+    let ratio = over_rounds(|| Ok(seconds(1)? / seconds(2)?))?;
+    targets.at_least("speed at depth 9 on two threads, over one", ratio, 1.7);
+
+    augur(ours, folder, "new --learned net")?;
+    let seconds = |threads| training_seconds(ours, folder, threads);
     let ratio = over_rounds(|| Ok(seconds(1)? / seconds(2)?))?;
     targets.at_least("speed of training on two threads, over one", ratio, 1.7);
 
@@ -87,13 +100,13 @@ fn beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
         "SEARCH { pruning: tile_sum\n loss: 0 }\nCOMPONENT learned { weights: \"same.weights\"\n width: 128 }",
     )?;
     for (depth, games, moves, target) in [
-        (1, 200, 1000, 2.0),
+        (1, 600, 1000, 2.0),
         (3, 30, 1000, 1.5),
         (5, 3, 1000, 2.5),
         (7, 1, 500, 2.5),
     ] {
         let arguments = format!(
-            "bench same.strat --depth {depth} --games {games} --max-moves {moves} --board dcb0000000001000 --threads 1"
+            "bench same.strat --depth {depth} --games {games} --max-moves {moves} {LATE} --threads 1"
         );
         let both = |name: &str| -> Result<[f64; 2]> {
             Ok([
@@ -109,11 +122,21 @@ fn beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
         );
         let ratio = over_rounds(|| both("moves_per_second").map(|[theirs, own]| own / theirs))?;
         targets.at_least(
-            &format!("speed at depth {depth}, over the baseline's"),
+            &format!("speed of games at depth {depth}, over the baseline's"),
             ratio,
             target,
         );
     }
+
+    decide_beside(baseline, folder, targets)?;
+
+    let training = |program| training_seconds(program, folder, 1);
+    let ratio = over_rounds(|| Ok(training(baseline)? / training(ours)?))?;
+    targets.at_least(
+        "moves of training a second, over the baseline's",
+        ratio,
+        1.5,
+    );
 
     let loading = |program: &Path| {
         let (result, seconds) = timed(|| augur(program, folder, "eval learner 1100000000000000"));
@@ -121,5 +144,38 @@ fn beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
     };
     let ratio = over_rounds(|| Ok(loading(ours)? / loading(baseline)?))?;
     targets.at_most("time to load learner, over the baseline's", ratio, 2.0);
+    Ok(())
+}
+
+/// Both builds value all four moves of boards that lie far apart in a game, so that one decision has
+/// no use for another's leaves.
+fn decide_beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
+    let mut player = builder(text_of("learner"), SearchOptions::default()).build()?;
+    let record = play_game(&mut player, 1, GameSettings::default(), |_| true)?;
+    for (depth, every, target) in [(3, 3, 1.5), (5, 11, 2.5), (7, 53, 2.5)] {
+        let positions = record.positions().take(15_000).step_by(every);
+        let boards: String = positions.map(|at| format!("{}\n", at.board)).collect();
+        fs::write(folder.join("boards.txt"), boards)?;
+        let arguments =
+            format!("hint same.strat --depth {depth} --boards boards.txt --threads 1 --json");
+        let decide = |program: &Path| -> Result<(Vec<Value>, f64)> {
+            let mut all_values = Vec::new();
+            let mut micros = 0.0;
+            for line in augur(program, folder, &arguments)?.lines() {
+                let mut hint: Value = serde_json::from_str(line)?;
+                // Each time is rounded down to a whole number.
+                micros += 0.5 + hint["micros"].as_f64().context("no time")?;
+                all_values.push(hint["values"].take());
+            }
+            Ok((all_values, micros))
+        };
+        let ratio = over_rounds(|| {
+            let (theirs, own) = (decide(baseline)?, decide(Path::new(OURS))?);
+            ensure!(theirs.0 == own.0, "the builds' values differ");
+            Ok(theirs.1 / own.1)
+        })?;
+        let what = format!("speed of a hint at depth {depth}, over the baseline's");
+        targets.at_least(&what, ratio, target);
+    }
     Ok(())
 }

@@ -39,6 +39,7 @@ pub struct Evaluator {
     packed: Program<Bits>,
     wide: OnceLock<Program<Board>>,
     best_image: bool,
+    has_network: bool,
     /// The program's main sum is the whole score.
     is_plain_sum: bool,
 }
@@ -55,6 +56,7 @@ impl Evaluator {
             packed,
             wide: OnceLock::new(),
             best_image,
+            has_network: strategy.has_network(),
         }
     }
 
@@ -72,6 +74,10 @@ impl Evaluator {
     /// Whether any component has a `when`. If none has, one scorer serves all positions.
     pub fn has_conditions(&self) -> bool {
         !self.packed.conditions.is_empty()
+    }
+
+    pub fn has_network(&self) -> bool {
+        self.has_network
     }
 
     /// Compiles now what `wide_scorer` would for this position.

@@ -2,6 +2,7 @@
 
 use super::compile::Sum;
 use super::encoding::Encoding;
+use super::extras::Extra;
 use super::program::{Curved, Program};
 use super::switches::Switches;
 use super::words::{Batch, Workspace};
@@ -81,6 +82,21 @@ impl<'a, B: Encoding> Scorer<'a, B> {
             is_only_lines: evaluator.is_plain_sum && main.extras.is_empty() && !main.may_fault,
             fault,
         }
+    }
+
+    /// The highest score that there can be, if the score is only a sum of chances.
+    pub fn ceiling(&self) -> Option<f64> {
+        let program = self.program;
+        if !self.main.tables.is_empty() || !program.switched.is_empty() || program.curved.is_some()
+        {
+            return None;
+        }
+        let most = |extra: &Extra| match extra {
+            Extra::Scorer(_, factor) if *factor > 0.0 => Some(*factor),
+            _ => None,
+        };
+        let ceiling: f64 = self.main.extras.iter().map(most).sum::<Option<f64>>()?;
+        (ceiling > 0.0).then_some(ceiling)
     }
 
     /// Writes the score of each board. Every score is finite.

@@ -219,6 +219,10 @@ pub struct LineTables<B: Encoding> {
 }
 
 impl<B: Encoding> LineTables<B> {
+    pub fn is_empty(&self) -> bool {
+        self.rows.is_none() && self.columns.is_none()
+    }
+
     pub fn has_columns(&self) -> bool {
         self.columns.is_some()
     }

@@ -278,3 +278,23 @@ fn a_score_that_checking_missed_is_a_fault() {
         assert_eq!(faults.map(Fault::into_inner), [Some(bad); 2]);
     }
 }
+
+#[test]
+fn only_a_sum_of_chances_has_a_ceiling() {
+    let ceiling = |rest: &str| {
+        let text = format!("SEARCH {{}} COMPONENT learned as net {{ weights: sage }} {rest}");
+        let evaluator = Evaluator::new(&strategy(&text), Simd::Scalar);
+        evaluator.scorer(Board::default(), &Fault::new()).ceiling()
+    };
+    assert_eq!(ceiling(""), Some(1.0));
+    assert_eq!(ceiling("SCORE { formula: 3 * net }"), Some(3.0));
+    for rest in [
+        "SCORE { formula: -net }",
+        "SCORE { formula: net + 1 }",
+        "SCORE { formula: exp(net) }",
+        "COMPONENT mobility { formula: legal_moves }",
+        "COMPONENT empty_cells { formula: count * 0.001 }",
+    ] {
+        assert_eq!(ceiling(rest), None, "{rest}");
+    }
+}

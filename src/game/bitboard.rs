@@ -173,6 +173,17 @@ pub fn unpack(bits: Bits) -> Board {
     Board((half(bits as u32) | half((bits >> 32) as u32) << 64).to_le_bytes())
 }
 
+/// Up to `N` boards, and then as many of `filler` as make `N`.
+#[inline(always)]
+pub fn padded<const N: usize>(boards: &[Bits], filler: Bits) -> [Bits; N] {
+    if let Some(whole) = boards.first_chunk() {
+        return *whole;
+    }
+    let mut padded = [filler; N];
+    padded[..boards.len()].copy_from_slice(boards);
+    padded
+}
+
 #[inline(always)]
 pub fn rank_at(bits: Bits, cell: usize) -> usize {
     (bits >> (4 * cell) & 15) as usize
@@ -188,9 +199,12 @@ pub fn empties(bits: Bits) -> Bits {
 /// Whether any move is legal, on a board with at most one 32768.
 #[inline(always)]
 pub fn has_move(bits: Bits) -> bool {
+    if empties(bits) != 0 {
+        return bits != 0;
+    }
     let equal_to_right = empties(bits ^ bits >> 4) & 0x0111_0111_0111_0111;
     let equal_to_below = empties(bits ^ bits >> 16) & 0x0000_1111_1111_1111;
-    (bits != 0) & (empties(bits) | equal_to_right | equal_to_below != 0)
+    equal_to_right | equal_to_below != 0
 }
 
 /// Whether each move is legal, by `Direction`, on a board with at most one 32768.

@@ -57,7 +57,7 @@ impl Dice {
     }
 
     /// The tile that `spawn` would give, for a bitboard that a legal move has left.
-    #[inline]
+    #[inline(always)]
     pub fn spawn_after_move(&mut self, board: Bits) -> Spawn {
         let nth = self.below(bitboard::count_empty(board));
         Spawn {

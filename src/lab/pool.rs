@@ -145,7 +145,8 @@ impl Thread<'_, '_> {
         let (player, games_at_once) = match &self.entrants[slot].agent {
             Agent::Strategy(builder) => {
                 self.free_players()?;
-                let player = builder.build_after(self.worker.spare.pop())?;
+                let mut player = builder.build_after(self.worker.spare.pop())?;
+                player.spare_other_values();
                 let games_at_once = player.games_at_once().min(self.fair_share);
                 (Playing::Strategy(Box::new(player)), games_at_once)
             }
@@ -158,7 +159,7 @@ impl Thread<'_, '_> {
         let entry = Entry {
             player,
             games_at_once: games_at_once.max(1),
-            games: Lockstep::new(self.settings),
+            games: Lockstep::new(self.settings)?,
         };
         self.entries.insert(slot, entry);
         Ok(())

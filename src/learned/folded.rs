@@ -11,14 +11,18 @@ use super::network::{FIRST_CELL_ROW, NO_ROW, Network, Row};
 use super::recent;
 use super::shape::{MAX_PATTERNS, Pattern, Shape};
 use super::vector::{self, Kernel, Lanes};
-use crate::game::bitboard::{Bits, CELL_BITS, empties, rank_at};
+use crate::game::bitboard::{Bits, CELL_BITS, empties, padded, rank_at};
 use crate::simd::Simd;
+use std::cell::RefCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// Boards that are looked up together, so that their cache misses overlap.
-const BATCH: usize = 16;
-/// Enough for a move with no search, which should not pay for a whole batch.
-const SMALL_BATCH: usize = 4;
+/// Boards whose rows are all found before any is added, so that they can be fetched ahead. With a
+/// power of two, the patterns' lists would crowd the same cache sets.
+const BATCH: usize = 272;
+/// Boards whose rows are found together, by vector code.
+const BLOCK: usize = 16;
+/// Enough for a move with no search, which should not pay for a whole block.
+const FEW: usize = 4;
 /// The rank that patterns see in place of a wall's.
 const WALL: usize = 15;
 
@@ -60,45 +64,63 @@ impl FoldedNetwork {
 
     /// Writes the chance of survival of each board, taken as one that follows a move.
     pub fn survival(&self, simd: Simd, boards: &[Bits], chances: &mut [f64]) {
-        if boards.len() <= SMALL_BATCH {
-            return self.compute::<SMALL_BATCH>(simd, boards, chances);
+        if boards.len() <= FEW {
+            return self.compute::<FEW, FEW>(simd, boards, chances, &mut Terms::new());
         }
-        recent::recall_or_compute(self.id, boards, chances, |boards, chances| {
-            self.compute::<BATCH>(simd, boards, chances);
+        TERMS.with_borrow_mut(|terms| {
+            recent::recall_or_compute(self.id, boards, chances, |boards, chances| {
+                self.compute::<BATCH, BLOCK>(simd, boards, chances, terms);
+            });
         });
     }
 
-    fn compute<const N: usize>(&self, simd: Simd, boards: &[Bits], chances: &mut [f64]) {
-        vector::run(
-            simd,
-            Survival::<N> {
-                network: self,
-                boards,
-                chances,
-            },
-        );
+    fn compute<const N: usize, const B: usize>(
+        &self,
+        simd: Simd,
+        boards: &[Bits],
+        chances: &mut [f64],
+        terms: &mut Terms<N>,
+    ) {
+        let kernel = Survival::<N, B> {
+            network: self,
+            boards,
+            chances,
+            terms,
+        };
+        vector::run(simd, kernel);
     }
 
+    /// Fills in the terms of the `block`th `B` boards.
     #[inline(always)]
-    fn find<const N: usize>(&self, boards: &[Bits; N], terms: &mut Terms<N>) {
-        terms.images = standard_images(boards);
-        let views = views(&terms.images);
+    fn find<const N: usize, const B: usize>(
+        &self,
+        boards: &[Bits; B],
+        block: usize,
+        terms: &mut Terms<N>,
+    ) {
+        let images = standard_images(boards);
+        let views = views(&images);
         let halves = halves(&views);
         let directory = self.network.directory();
         for (gatherer, rows) in self.network.gatherers().iter().zip(&mut terms.rows) {
+            let rows: &mut [Row; B] = &mut rows.as_chunks_mut().0[block];
             for (row, key) in rows.iter_mut().zip(gatherer.keys(&halves)) {
                 *row = directory[key as usize].load(Relaxed);
             }
         }
-        for (cells, view) in terms.cells.iter_mut().zip(views) {
+        let mut cells = [0; B];
+        for (cells, view) in cells.iter_mut().zip(views) {
             let walls = empties(!view);
             *cells = walls | self.unfolded_cells;
         }
         for &(pattern, own_cells) in &self.folded {
-            for (cells, &row) in terms.cells.iter_mut().zip(&terms.rows[pattern]) {
+            let rows: &[Row; B] = &terms.rows[pattern].as_chunks().0[block];
+            for (cells, &row) in cells.iter_mut().zip(rows) {
                 *cells |= if row == NO_ROW { own_cells } else { 0 };
             }
         }
+        terms.images.as_chunks_mut().0[block] = images;
+        terms.cells.as_chunks_mut().0[block] = cells;
     }
 
     /// What `P` planes from `first_plane` on add to one board's logit.
@@ -182,29 +204,42 @@ struct Terms<const N: usize> {
     cells: [Bits; N],
 }
 
-struct Survival<'a, const N: usize> {
+impl<const N: usize> Terms<N> {
+    fn new() -> Self {
+        Self {
+            images: [0; N],
+            rows: [[NO_ROW; N]; MAX_PATTERNS],
+            cells: [0; N],
+        }
+    }
+}
+
+thread_local! {
+    /// Clearing it for each call would take as long as some boards do.
+    static TERMS: RefCell<Box<Terms<BATCH>>> = RefCell::new(Box::new(Terms::new()));
+}
+
+/// It takes `N` boards at a time, in blocks of `B`.
+struct Survival<'a, const N: usize, const B: usize> {
     network: &'a FoldedNetwork,
     boards: &'a [Bits],
     chances: &'a mut [f64],
+    terms: &'a mut Terms<N>,
 }
 
-impl<const N: usize> Kernel for Survival<'_, N> {
+impl<const N: usize, const B: usize> Kernel for Survival<'_, N, B> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) {
-        let mut terms = Terms {
-            images: [0; N],
-            rows: [[NO_ROW; N]; MAX_PATTERNS],
-            cells: [0; N],
-        };
         for (boards, chances) in self.boards.chunks(N).zip(self.chances.chunks_mut(N)) {
-            let mut batch = [FILLER; N];
-            batch[..boards.len()].copy_from_slice(boards);
-            self.network.find(&batch, &mut terms);
+            for (block, boards) in boards.chunks(B).enumerate() {
+                let boards = padded::<B>(boards, FILLER);
+                self.network.find(&boards, block, self.terms);
+            }
             let mut logits = [Logit::BIAS; N];
             for (board, logit) in logits[..boards.len()].iter_mut().enumerate() {
-                *logit = self.network.logit(lanes, &terms, board);
+                *logit = self.network.logit(lanes, self.terms, board);
             }
             for (chance, logit) in chances.iter_mut().zip(&logits) {
                 *chance = logit.survival();

@@ -6,7 +6,7 @@ use super::logit::Logit;
 use super::network::{NO_ROW, Network, Row};
 use super::shape::MAX_PATTERNS;
 use super::vector::{Lanes, Vector};
-use crate::game::bitboard::Bits;
+use crate::game::bitboard::{Bits, padded};
 use crate::simd::prefetch_pair;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -38,12 +38,7 @@ impl<const N: usize> Lookup<N> {
     #[inline(always)]
     pub fn find(&mut self, network: &Network, boards: &[Bits]) {
         for (block, boards) in boards.chunks(BLOCK).enumerate() {
-            let mut padded = [FILLER; BLOCK];
-            match boards.first_chunk() {
-                Some(whole) => padded = *whole,
-                None => padded[..boards.len()].copy_from_slice(boards),
-            }
-            self.find_block(network, &padded, block);
+            self.find_block(network, &padded(boards, FILLER), block);
         }
     }
 

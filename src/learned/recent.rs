@@ -1,13 +1,13 @@
-//! Each thread remembers the boards that it valued last. Over half of a search's leaves are such
-//! boards, reached by another new tile or another order of moves.
+//! Each thread remembers the boards that it valued last. Many of a search's leaves are such boards,
+//! reached by another new tile or another order of moves, or in the search before.
 
 use crate::game::bitboard::Bits;
 use std::cell::RefCell;
 use std::hint::select_unpredictable;
 
 /// More boards would push the network's rows out of the cache.
-const CAPACITY: usize = 2048;
-const HASH_BITS: u32 = 13;
+const CAPACITY: usize = 8192;
+const HASH_BITS: u32 = 14;
 /// Boards that are looked for before the missing ones are computed.
 const CHUNK: usize = 256;
 

@@ -1,12 +1,12 @@
 //! Who plays: a strategy with its settings, from which any number of players are built.
 
-use super::batch::POSITIONS;
 use super::player::can_batch;
 use super::{Decision, Player, SearchOptions};
 use crate::error::{Result, check_range, ensure};
 use crate::eval::Evaluator;
 use crate::game::Board;
 use crate::load::Strategy;
+use crate::search::POSITIONS;
 use crate::simd::Simd;
 use crate::tables::{OpenTables, SolveOptions};
 use crate::work::{Cancel, Host, Observer, Preparing, in_parallel};

@@ -176,43 +176,56 @@ impl Game {
     /// As [`play`](Self::play), and says where the new tile fell. An illegal move gives `None`.
     #[inline(always)]
     pub fn step(&mut self, direction: Direction) -> Option<Step> {
-        Some(Step::Move(direction, self.make_move(direction)?))
+        self.slide(direction)
+            .then(|| Step::Move(direction, self.spawn()))
     }
 
+    /// The first half of a move. It gives whether the move is legal.
     #[inline(always)]
-    pub(super) fn make_move(&mut self, direction: Direction) -> Option<Spawn> {
-        let (spawn, points) = match self.cells {
-            Cells::Packed(bits) => self.move_bitboard(bits, direction)?,
-            Cells::Wide(board) => self.move_large_tiles(board, direction)?,
+    pub(super) fn slide(&mut self, direction: Direction) -> bool {
+        let slid = match self.cells {
+            Cells::Packed(bits) => {
+                let (after, points) = ROWS.slide(bits, direction);
+                (after != bits).then_some((Cells::Packed(after), points))
+            }
+            Cells::Wide(board) => slide_large_tiles(board, direction),
         };
+        let Some((cells, points)) = slid else {
+            return false;
+        };
+        self.cells = cells;
         self.score += u64::from(points);
-        self.moves += 1;
-        Some(spawn)
+        true
     }
 
-    /// Gives the new tile and the points.
+    /// The second half of a move.
     #[inline(always)]
-    fn move_bitboard(&mut self, bits: Bits, direction: Direction) -> Option<(Spawn, u32)> {
-        let (after, points) = ROWS.slide(bits, direction);
-        if after == bits {
-            return None;
-        }
-        let spawn = self.dice.spawn_after_move(after);
-        self.cells = Cells::Packed(after | Bits::from(spawn.rank) << (4 * spawn.cell));
+    pub(super) fn spawn(&mut self) -> Spawn {
+        self.moves += 1;
+        let Cells::Packed(bits) = self.cells else {
+            return self.spawn_among_large_tiles();
+        };
+        let spawn = self.dice.spawn_after_move(bits);
+        self.cells = Cells::Packed(bits | Bits::from(spawn.rank) << (4 * spawn.cell));
         self.tile_sum += 1 << spawn.rank;
         if self.tile_sum >= 1 << 16 {
-            self.cells = Cells::Wide(self.board());
+            self.widen();
         }
-        Some((spawn, points))
+        spawn
     }
 
     #[cold]
-    fn move_large_tiles(&mut self, board: Board, direction: Direction) -> Option<(Spawn, u32)> {
-        let (after, points) = board.slide(direction)?;
-        let spawn = self.dice.spawn(after)?;
-        self.cells = Cells::Wide(after.with(spawn));
+    fn widen(&mut self) {
+        self.cells = Cells::Wide(self.board());
+    }
+
+    #[cold]
+    fn spawn_among_large_tiles(&mut self) -> Spawn {
+        let board = self.board();
+        let spawn = self.dice.spawn(board).expect("a move leaves an empty cell");
+        self.cells = Cells::Wide(board.with(spawn));
         self.tile_sum += 1 << spawn.rank;
-        Some((spawn, points))
+        spawn
     }
 
     /// Why the game is over under these limits, if it is.
@@ -228,6 +241,12 @@ impl Game {
         }
         limits.end_of(self.position())
     }
+}
+
+#[cold]
+fn slide_large_tiles(board: Board, direction: Direction) -> Option<(Cells, u32)> {
+    let (after, points) = board.slide(direction)?;
+    Some((Cells::Wide(after), points))
 }
 
 impl Environment for Game {

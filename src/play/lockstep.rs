@@ -4,6 +4,7 @@
 use super::{Chooser, Decision, Environment, Game, GameSettings, Record};
 use crate::error::{Result, ensure};
 use crate::game::{Board, Direction, End, GameResult, Position, Spawn, Step, illegal_move};
+use crate::simd::Simd;
 use std::collections::VecDeque;
 use web_time::Instant;
 
@@ -35,6 +36,7 @@ impl BatchChooser for Box<dyn Chooser + Send> {
 
 pub struct Lockstep {
     settings: GameSettings,
+    simd: Simd,
     /// Those that are going on, and the log of each.
     games: Vec<Game>,
     logs: Vec<Log>,
@@ -56,15 +58,16 @@ struct Log {
 }
 
 impl Lockstep {
-    pub fn new(settings: GameSettings) -> Self {
-        Self {
+    pub fn new(settings: GameSettings) -> Result<Self> {
+        Ok(Self {
             settings,
+            simd: Simd::from_environment()?,
             games: Vec::new(),
             logs: Vec::new(),
             moves: Vec::new(),
             ended: VecDeque::new(),
             taken: 0,
-        }
+        })
     }
 
     /// How many games are going on.
@@ -129,22 +132,40 @@ impl Lockstep {
     ) -> Result<()> {
         self.moves.clear();
         chooser.choose_moves(&self.games, &mut self.moves)?;
+        // The bit operations that come with AVX2 make a move shorter.
+        self.simd.run_with_avx2_at_most(
+            #[inline(always)]
+            || self.make_moves(endings),
+        )
+    }
+
+    #[inline(always)]
+    fn make_moves(&mut self, endings: &mut Vec<(usize, End)>) -> Result<()> {
+        // Two short loops overlap more games' work than one long one does.
+        let mut outcome = Ok(());
+        let mut moved = 0;
+        for (game, &direction) in self.games.iter_mut().zip(&self.moves) {
+            if let Some(direction) = direction
+                && !game.slide(direction)
+            {
+                outcome = Err(illegal_move(direction, game.board()));
+                break;
+            }
+            moved += 1;
+        }
         let limits = self.settings.limits;
-        let games = self.games.iter_mut().zip(&mut self.logs);
+        let games = self.games[..moved].iter_mut().zip(&mut self.logs);
         for (place, ((game, log), &direction)) in games.zip(&self.moves).enumerate() {
             let Some(direction) = direction else {
                 endings.push((place, End::Interrupted));
                 continue;
             };
-            let Some(spawn) = game.make_move(direction) else {
-                return Err(illegal_move(direction, game.board()));
-            };
-            log.steps.push(ShortStep::new(direction, spawn));
+            log.steps.push(ShortStep::new(direction, game.spawn()));
             if let Some(end) = game.end(limits) {
                 endings.push((place, end));
             }
         }
-        Ok(())
+        outcome
     }
 
     /// Ends all games that are going on.

@@ -13,7 +13,6 @@
 //! # Ok::<(), augur::Error>(())
 //! ```
 
-mod batch;
 mod builder;
 mod chooser;
 mod floor;

@@ -2,7 +2,6 @@
 
 mod many;
 
-use super::batch::{Batch, POSITIONS};
 use super::builder::{PlayerBuilder, Prepared};
 use super::floor::{is_on_floor, lifetimes_on_floor};
 use super::preference::Preference;
@@ -13,7 +12,8 @@ use crate::game::bitboard::{self, Bits};
 use crate::game::{Board, Direction, End, FirstMoves, Limits, Symmetry, wide};
 use crate::load::{Strategy, no_finite_score};
 use crate::search::{
-    Analysis, Budget, DEFAULT_LOSS, Evaluators, MAX_DEPTH, ONE_TURN, Outlook, Searcher,
+    Analysis, Budget, DEFAULT_LOSS, Evaluators, Exact, MAX_DEPTH, MoveScores, ONE_TURN, Outlook,
+    POSITIONS, Searcher,
 };
 use crate::strategy::SearchSettings;
 use crate::tables::OpenTables;
@@ -48,7 +48,9 @@ pub struct Player {
     small_depth: Option<u32>,
     searcher: Searcher,
     /// Only if positions can be scored together.
-    batch: Option<Box<Batch>>,
+    batch: Option<Box<MoveScores>>,
+    /// Which values a move in a game comes with.
+    exact_in_games: Exact,
     memory_mb: usize,
     cancel: Cancel,
     /// Of the game being played, for `ties: random`; 0 outside a seeded game.
@@ -85,12 +87,13 @@ impl Player {
         let player = Self {
             strategy: builder.strategy.clone(),
             small_depth: small_depth(&search),
-            batch: can_batch(&search, &prepared).then(|| Batch::new(prepared.simd)),
+            batch: can_batch(&search, &prepared).then(|| MoveScores::new(prepared.simd)),
             search,
             preference: Preference::of(model),
             evaluator: prepared.evaluator,
             tables: prepared.tables,
             searcher,
+            exact_in_games: Exact::All,
             memory_mb,
             cancel: builder.cancel.clone(),
             seed: 0,
@@ -163,6 +166,15 @@ impl Player {
         Ok(oriented.best)
     }
 
+    /// For games that nobody watches: a move may then come with bounds in place of the other moves'
+    /// values, where that cannot change it.
+    pub(crate) fn spare_other_values(&mut self) {
+        let needs_all = self.search.is_adaptive()
+            || self.search.max_nodes.is_some()
+            || self.preference.avoids_any();
+        self.exact_in_games = if needs_all { Exact::All } else { Exact::Best };
+    }
+
     /// The rotation or mirror under which the board scores highest. Of equal ones it is the first,
     /// so a board that already lies best is not turned.
     pub(crate) fn best_symmetry(&self, board: Board) -> Symmetry {
@@ -203,7 +215,7 @@ impl Player {
             return Ok(decision);
         }
         let fault = Fault::new();
-        let mut analysis = self.search(&moves, &fault);
+        let mut analysis = self.search(&moves, wanted, &fault);
         if let Some(board) = fault.into_inner() {
             return Err(no_finite_score(board));
         }
@@ -252,7 +264,7 @@ impl Player {
     }
 
     #[inline(always)]
-    fn search(&mut self, moves: &FirstMoves, fault: &Fault) -> Analysis {
+    fn search(&mut self, moves: &FirstMoves, wanted: Wanted, fault: &Fault) -> Analysis {
         // Each `when` is judged here, once, so all boards of this search are scored alike.
         let board = moves.position;
         let evaluator = &self.evaluator;
@@ -281,6 +293,8 @@ impl Player {
                     table.add_bonuses(boards.iter().copied(), scores);
                 }
             },
+            ceiling: scorer.ceiling(),
+            is_slow: evaluator.has_network(),
         };
         let settings = &self.search;
         let limits = |outlook: Outlook| settings.limits(board, outlook.margin, outlook.change);
@@ -288,6 +302,10 @@ impl Player {
             time: settings.max_time,
             limits: &limits,
             is_adaptive: settings.is_adaptive(),
+            exact: match wanted {
+                Wanted::Move => self.exact_in_games,
+                Wanted::Values => Exact::All,
+            },
             cancel: &self.cancel,
         };
         self.searcher.analyse(moves, evaluators, &budget)

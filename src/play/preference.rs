@@ -11,12 +11,17 @@ pub struct Preference {
     /// By `Direction`.
     is_avoided: [bool; 4],
     ties: Ties,
+    /// For each set of moves, with a bit for each `Direction`, the one that comes first in `order`.
+    first_of_set: [Direction; 16],
 }
 
 impl Preference {
     pub fn of(strategy: &StrategyModel) -> Self {
+        let order = strategy.fallback_order;
+        let first_of = |set: usize| order.into_iter().find(|&one| set >> one as usize & 1 == 1);
         Self {
-            order: strategy.fallback_order,
+            order,
+            first_of_set: std::array::from_fn(|set| first_of(set).unwrap_or(order[0])),
             is_avoided: Direction::ALL.map(|direction| strategy.avoid.contains(&direction)),
             ties: strategy.ties,
         }
@@ -36,21 +41,26 @@ impl Preference {
     /// Whether the best move is always played, and `order` breaks all ties.
     #[inline(always)]
     pub fn is_by_order_alone(&self) -> bool {
-        self.is_avoided == [false; 4] && self.ties == Ties::Order
+        !self.avoids_any() && self.ties == Ties::Order
+    }
+
+    #[inline(always)]
+    pub fn avoids_any(&self) -> bool {
+        self.is_avoided != [false; 4]
     }
 
     /// The first in `order` of the moves with the highest score. An illegal one has minus infinity.
     #[inline(always)]
     pub fn first_highest(&self, scores: [f64; 4]) -> Direction {
-        let [mut best, others @ ..] = self.order;
-        let mut highest = scores[best as usize];
-        for direction in others {
-            let score = scores[direction as usize];
-            // No branch, because a processor cannot foresee which move wins.
-            best = select_unpredictable(score > highest, direction, best);
-            highest = if score > highest { score } else { highest };
+        // No branch, because a processor cannot foresee which move wins.
+        let max = |x: f64, y: f64| if x > y { x } else { y };
+        let [up, right, down, left] = scores;
+        let highest = max(max(up, right), max(down, left));
+        let mut set = 0;
+        for (direction, score) in scores.into_iter().enumerate() {
+            set |= usize::from(score >= highest) << direction;
         }
-        best
+        self.first_of_set[set]
     }
 
     fn pick_by_all_rules(

@@ -315,3 +315,19 @@ fn a_batch_names_the_first_board_with_no_finite_score() {
     let alone = player.choose(boards[1]).unwrap_err();
     assert_eq!(error.to_string(), alone.to_string());
 }
+
+#[test]
+fn threads_change_nothing_in_a_search_with_a_network() {
+    let strategy = Strategy::shipped("learner").unwrap();
+    for depth in [6, 7, 9] {
+        let decide = |threads| {
+            let builder = Player::builder(&strategy).depth(depth).threads(threads);
+            builder
+                .build()
+                .unwrap()
+                .choose(board("dcba876532101000"))
+                .unwrap()
+        };
+        assert_eq!([decide(2), decide(5)], [decide(1), decide(1)]);
+    }
+}

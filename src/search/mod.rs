@@ -2,14 +2,18 @@
 //!
 //! `docs/search.md` states what is computed, and defines the words used here.
 
+mod bounded;
 mod chance;
 mod layered;
+mod moves;
 #[cfg(test)]
 mod plain;
 mod root;
 mod rules;
 mod small;
 
+pub use bounded::Exact;
+pub use moves::{MoveScores, POSITIONS};
 pub use root::{Analysis, Budget, IterationLimits, Outlook, Searcher};
 pub use rules::{DEFAULT_LOSS, MAX_DEPTH, Pruning, Rules};
 pub use small::ONE_TURN;
@@ -24,6 +28,10 @@ pub type Evaluate<'a, B = Bits> = dyn Fn(&[B], &mut [f64]) + Send + Sync + 'a;
 pub struct Evaluators<'a> {
     pub packed: &'a Evaluate<'a>,
     pub wide: &'a Evaluate<'a, Board>,
+    /// No score is higher, if that is known.
+    pub ceiling: Option<f64>,
+    /// A score takes many times as long as a move, so even small layers are worth sharing.
+    pub is_slow: bool,
 }
 
 impl<'a> Evaluators<'a> {
@@ -48,6 +56,8 @@ enum Scoring<'a> {
 #[derive(Clone, Copy)]
 struct Iteration<'a> {
     scoring: Scoring<'a>,
+    /// As in `Evaluators`.
+    is_slow: bool,
     /// Whether to give up.
     is_late: &'a (dyn Fn() -> bool + Sync),
     /// The depth that is left after the first move; at least 1.

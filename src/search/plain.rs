@@ -33,6 +33,8 @@ pub fn evaluate_wide(boards: &[Board], scores: &mut [f64]) {
 pub const EVALUATORS: Evaluators = Evaluators {
     packed: &evaluate,
     wide: &evaluate_wide,
+    ceiling: None,
+    is_slow: false,
 };
 
 /// Expectimax as `docs/search.md` states it, by plain recursion on exact boards.

@@ -1,10 +1,12 @@
 //! The root of the search: one value for each move, deepened step by step within a budget.
 
+use super::bounded::{Bounded, Exact};
 use super::layered::Layered;
 use super::small::{ONE_TURN, Small};
 use super::{Evaluate, Evaluators, Iteration, Scoring, Work};
 use crate::error::Result;
-use crate::game::{FirstMoves, bitboard::Bits, wide::SplitBoard};
+use crate::game::bitboard::{self, Bits};
+use crate::game::{FirstMoves, wide::SplitBoard};
 use crate::search::Rules;
 use crate::simd::Simd;
 use crate::work::Cancel;
@@ -40,6 +42,7 @@ pub struct Budget<'a> {
     pub limits: &'a dyn Fn(Outlook) -> IterationLimits,
     /// The depth or the drop depends on the outlook, so no step can be skipped.
     pub is_adaptive: bool,
+    pub exact: Exact,
     pub cancel: &'a Cancel,
 }
 
@@ -108,6 +111,7 @@ fn legal_only(moves: &FirstMoves, values: [f64; 4]) -> [Option<f64>; 4] {
 pub struct Searcher {
     small: Small,
     layered: Layered,
+    bounded: Bounded,
 }
 
 impl Searcher {
@@ -116,12 +120,14 @@ impl Searcher {
         Ok(Self {
             small: Small::new(rules, simd),
             layered: Layered::new(rules, simd, threads, memory_cap)?,
+            bounded: Bounded::new(rules, simd),
         })
     }
 
     pub fn set_rules(&mut self, rules: Rules) {
         self.small.set_rules(rules);
         self.layered.set_rules(rules);
+        self.bounded.set_rules(rules);
     }
 
     /// Goes straight to depth 2 or 3, which is over too soon to need a budget or to be cancelled.
@@ -168,7 +174,7 @@ impl Searcher {
                 || deadline.is_some_and(|deadline| Instant::now() >= deadline)
         };
         let [first_best, _] = analysis.top_two();
-        let mut has_used_layers = false;
+        let mut may_have_woken_threads = false;
         loop {
             // 1. Decide whether to go deeper, and how deep.
             let [best, second] = analysis.top_two();
@@ -190,37 +196,17 @@ impl Searcher {
                 limits.depth
             };
 
-            // 2. Search to that depth. Both ways give the same values and count the same nodes.
-            let scoring = evaluators.for_depth(moves, depth);
-            let is_small = match scoring {
-                Scoring::Packed(_) => {
-                    (self.small).can_search(depth, limits.drop.is_some(), clock.is_some())
-                }
-                Scoring::Wide(_) => depth <= ONE_TURN,
+            // 2. Search to that depth.
+            let iteration = Iteration {
+                scoring: evaluators.for_depth(moves, depth),
+                is_slow: evaluators.is_slow,
+                is_late: &is_late,
+                plies: depth - 1,
+                least_score: first_best - limits.drop.unwrap_or(f64::INFINITY),
             };
             let mut values = [0.0; 4];
-            let work = if is_small {
-                if is_late() {
-                    break;
-                }
-                Some(match scoring {
-                    Scoring::Packed(evaluate) => {
-                        self.small.search(moves, evaluate, depth, &mut values)
-                    }
-                    Scoring::Wide(evaluate) => {
-                        self.small.search_wide(moves, evaluate, depth, &mut values)
-                    }
-                })
-            } else {
-                let iteration = Iteration {
-                    scoring,
-                    is_late: &is_late,
-                    plies: depth - 1,
-                    least_score: first_best - limits.drop.unwrap_or(f64::INFINITY),
-                };
-                has_used_layers = true;
-                self.search_layers(&iteration, moves, &mut values)
-            };
+            let work = self.search(&iteration, moves, evaluators.ceiling, budget, &mut values);
+            may_have_woken_threads |= depth > ONE_TURN;
             let Some(work) = work else { break };
 
             // 3. Keep the result.
@@ -234,13 +220,46 @@ impl Searcher {
                 break;
             }
         }
-        if has_used_layers {
+        if may_have_woken_threads {
             self.layered.rest();
         }
         analysis
     }
 
-    /// Writes the legal moves' `values`, by `Direction`.
+    /// Writes the legal moves' `values`, by `Direction`, in the quickest way that applies. All ways
+    /// give the same values. It gives `None` if it runs late.
+    fn search(
+        &mut self,
+        iteration: &Iteration,
+        moves: &FirstMoves,
+        ceiling: Option<f64>,
+        budget: &Budget,
+        values: &mut [f64; 4],
+    ) -> Option<Work> {
+        let depth = iteration.plies + 1;
+        if let (Scoring::Packed(evaluate), Some(ceiling)) = (iteration.scoring, ceiling)
+            && self.bounded.can_search(iteration, ceiling)
+        {
+            let (position, scores) = (bitboard::pack(moves.position), (evaluate, ceiling));
+            return (self.bounded).search(iteration, position, scores, budget.exact, values);
+        }
+        let has_drop = iteration.least_score.is_finite();
+        let is_small = match iteration.scoring {
+            Scoring::Packed(_) => (self.small).can_search(depth, has_drop, budget.time.is_some()),
+            Scoring::Wide(_) => depth <= ONE_TURN,
+        };
+        if !is_small {
+            return self.search_layers(iteration, moves, values);
+        }
+        if (iteration.is_late)() {
+            return None;
+        }
+        Some(match iteration.scoring {
+            Scoring::Packed(evaluate) => self.small.search(moves, evaluate, depth, values),
+            Scoring::Wide(evaluate) => self.small.search_wide(moves, evaluate, depth, values),
+        })
+    }
+
     fn search_layers(
         &mut self,
         iteration: &Iteration,

@@ -32,13 +32,14 @@ impl StrategyModel {
         })
     }
 
+    pub fn has_network(&self) -> bool {
+        let is_learned = |one: &Component| one.terms_as::<super::components::Learned>().is_some();
+        self.components.iter().any(is_learned)
+    }
+
     /// Whether its score is that of one learned component, and so a chance.
     pub fn is_one_network(&self) -> bool {
-        let [component] = &self.components[..] else {
-            return false;
-        };
-        let learned = component.terms_as::<super::components::Learned>();
-        learned.is_some() && self.score.formula.is_none()
+        self.components.len() == 1 && self.has_network() && self.score.formula.is_none()
     }
 
     /// What a hash of the strategy must cover besides its text, and no output may replace.

@@ -198,3 +198,21 @@ fn games_in_lockstep_come_in_order_and_do_not_wait_long_for_a_slow_player() {
     pool.play(&entrants, ids, check).unwrap();
     assert_eq!(counts, [40, 40]);
 }
+
+#[test]
+fn a_network_that_values_only_its_best_move_plays_the_same_games() {
+    let settings = GameSettings {
+        board: Some(board("dcba876532000000")),
+        four_chance: 0.1,
+        limits: Limits {
+            max_moves: Some(60),
+            until_tile: None,
+        },
+    };
+    assert_as_alone(
+        &[at_depth("learner", 5), at_depth("learner", 7)],
+        settings,
+        3,
+        1,
+    );
+}

@@ -5,10 +5,9 @@ use crate::error::Result;
 use crate::eval::Fault;
 use crate::game::bitboard::{self, Bits};
 use crate::game::{Board, Direction};
-use crate::play::batch::POSITIONS;
 use crate::play::lockstep::BatchChooser;
 use crate::play::{Decision, Game};
-use crate::search::Analysis;
+use crate::search::{Analysis, POSITIONS};
 
 impl Player {
     /// Appends what [`choose`](Self::choose) gives for each board. At depth 1 that is quicker than
@@ -56,7 +55,9 @@ impl Player {
         }
         let fault = Fault::new();
         let scorer = self.evaluator.scorer(Board::default(), &fault);
-        batch.score(&positions, items.len(), &scorer);
+        batch.fill(&positions[..items.len()], |boards, scores| {
+            scorer.score(boards, scores)
+        });
         if fault.get().is_some() { 0 } else { is_scored }
     }
 
@@ -73,7 +74,7 @@ impl Player {
         let Some(batch) = self.batch.as_ref().filter(|_| is_scored >> place & 1 == 1) else {
             return self.decide_alone(board, seed, wanted);
         };
-        let analysis = Analysis::of_first_moves(batch.scores(place));
+        let analysis = Analysis::of_first_moves(batch.of(place));
         let best = self.preference.pick(&analysis.values, board, seed);
         if wanted == Wanted::Move && analysis.values.iter().flatten().count() <= 1 {
             return Ok(Decision::of(best));
@@ -103,7 +104,7 @@ impl BatchChooser for Player {
                 && is_scored == u64::MAX
                 && is_by_order_alone
             {
-                let best = |place| Some(self.preference.first_highest(batch.scores(place)));
+                let best = |place| Some(self.preference.first_highest(batch.of(place)));
                 moves.extend((0..games.len()).map(best));
                 continue;
             }

@@ -59,6 +59,7 @@ fn the_manual_has_the_numbers_that_the_search_finds() {
     let mut layered = Layered::new(rules, Simd::Scalar, 1, 1 << 30).unwrap();
     let context = Context {
         iteration: Iteration {
+            is_slow: false,
             scoring: Scoring::Packed(&count_empty_cells),
             is_late: &|| false,
             plies: 4,

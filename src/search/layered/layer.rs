@@ -14,6 +14,9 @@ pub struct Layer<'a> {
     pub plies: u32,
     pub buckets: BucketQueue,
     pub quota: Quota,
+    /// A thread does not wait for its groups to fill. It could otherwise take most of a small layer's
+    /// buckets before it has done any of their work.
+    pub expands_each_bucket: bool,
 }
 
 /// Gives each bucket to one thread.

@@ -44,6 +44,7 @@ fn search_with(
         .map(|(_, after)| score(after))
         .fold(f64::MIN, f64::max);
     let iteration = Iteration {
+        is_slow: false,
         scoring,
         is_late: &|| false,
         plies: depth - 1,
@@ -217,6 +218,7 @@ fn a_search_that_is_stopped_at_any_point_leaves_nothing_behind() {
         let mut stop_after = |allowed: u32| {
             let checks = AtomicU32::new(0);
             let iteration = Iteration {
+                is_slow: false,
                 scoring: Scoring::Packed(&evaluate),
                 is_late: &|| checks.fetch_add(1, Relaxed) >= allowed,
                 plies: 6,

@@ -74,15 +74,14 @@ impl Worker {
                     work += expander.expand(self.groups.take(full))?;
                 }
             }
+            if layer.expands_each_bucket {
+                work += expand_rest(&mut self.groups, &mut expander)?;
+            }
         }
         self.duplicates.trim();
 
         // Step 4. Expand what is left in the groups.
-        for group in Group::all() {
-            if !self.groups.is_empty(group) {
-                work += expander.expand(self.groups.take(group))?;
-            }
-        }
+        work += expand_rest(&mut self.groups, &mut expander)?;
         Ok(work)
     }
 
@@ -133,6 +132,16 @@ impl Worker {
     pub fn free_tape(&mut self) {
         self.tape = Tape::default();
     }
+}
+
+fn expand_rest(groups: &mut Groups, expander: &mut Expander) -> Result<Work, Stop> {
+    let mut work = Work::default();
+    for group in Group::all() {
+        if !groups.is_empty(group) {
+            work += expander.expand(groups.take(group))?;
+        }
+    }
+    Ok(work)
 }
 
 /// Gives each afterstate that scores too little its score as its value, and lists the others.

@@ -18,6 +18,8 @@ use std::sync::Mutex;
 const MIN_LAYER_TO_SPLIT_AFTER: usize = 100;
 /// A smaller layer is not worth sharing between threads.
 const MIN_LAYER_TO_SHARE: usize = 500;
+/// The same, where scores are slow. All later layers then get many buckets.
+const MIN_SLOW_LAYER_TO_SHARE: usize = 40;
 
 /// The arena and the tapes are stacks, so one pass can run inside another.
 pub struct Workspace {
@@ -132,7 +134,8 @@ impl Workspace {
     ) -> Result<Work, Stop> {
         let size = self.queued(Ahead::Next);
         self.advance();
-        let split_later_layers = size >= MIN_LAYER_TO_SPLIT_AFTER;
+        let is_slow = context.iteration.is_slow;
+        let split_later_layers = is_slow || size >= MIN_LAYER_TO_SPLIT_AFTER;
         for ahead in Ahead::BOTH {
             self.split_if_empty(ahead, split_later_layers);
         }
@@ -141,6 +144,12 @@ impl Workspace {
         }
 
         let buckets = self.current[0].buckets();
+        let least = if is_slow {
+            MIN_SLOW_LAYER_TO_SHARE
+        } else {
+            MIN_LAYER_TO_SHARE
+        };
+        let pool = self.pool.as_ref().filter(|_| buckets > 1 && size >= least);
         let layer = Layer {
             context,
             arena: &self.arena,
@@ -148,6 +157,7 @@ impl Workspace {
             plies,
             buckets: BucketQueue::new(buckets),
             quota,
+            expands_each_bucket: is_slow && pool.is_some(),
         };
         let total = Mutex::new(Work::default());
         let expand = |worker: &mut Worker| {
@@ -158,11 +168,9 @@ impl Workspace {
             *total.lock().expect("adding cannot panic") += work;
             Ok(())
         };
-        match &self.pool {
-            Some(pool) if buckets > 1 && size >= MIN_LAYER_TO_SHARE => {
-                pool.try_for_each(&mut self.workers, expand)?;
-            }
-            _ => self.workers.iter_mut().try_for_each(expand)?,
+        match pool {
+            Some(pool) => pool.try_for_each(&mut self.workers, expand)?,
+            None => self.workers.iter_mut().try_for_each(expand)?,
         }
         Ok(total.into_inner().expect("adding cannot panic"))
     }

@@ -17,6 +17,7 @@ fn search(searcher: &mut Searcher, board: Board, limits: IterationLimits) -> Ana
             time: None,
             limits: &|_| limits,
             is_adaptive: false,
+            exact: Exact::All,
             cancel: &Default::default(),
         },
     )
@@ -111,6 +112,7 @@ fn a_search_that_is_stopped_within_a_step_answers_with_the_step_before() {
                     deepening(last_depth + 2)
                 },
                 is_adaptive: false,
+                exact: Exact::All,
                 cancel: &cancel,
             };
             let evaluators = Evaluators {
@@ -134,6 +136,7 @@ fn with_no_time_the_answer_is_that_of_depth_1() {
         time: Some(Duration::ZERO),
         limits: &|_| to_depth(7),
         is_adaptive: false,
+        exact: Exact::All,
         cancel: &Cancel::new(),
     };
     let found = searcher.analyse(&FirstMoves::of(start), EVALUATORS, &budget);
@@ -172,6 +175,7 @@ fn a_cancelled_search_answers_with_depth_1() {
             time: None,
             limits: &|_| to_depth(depth),
             is_adaptive: false,
+            exact: Exact::All,
             cancel: &cancel,
         };
         let found = searcher.analyse(&FirstMoves::of(start), EVALUATORS, &budget);

@@ -55,6 +55,7 @@ fn values_and_work_equal_the_layered_search_to_the_bit() {
             continue;
         }
         let iteration = Iteration {
+            is_slow: false,
             scoring: Scoring::Packed(&evaluate),
             is_late: &|| false,
             plies: depth - 1,

@@ -6,7 +6,7 @@ use crate::simd::Simd;
 use crate::strategy::{BoardFormula, Word, formula::Formula};
 use std::sync::Arc;
 
-/// Writes the score of each board. It is given at most 256 at a time.
+/// Writes a chance, from 0 to 1, for each board. It is given at most 256 at a time.
 pub type BatchScorer = dyn Fn(Simd, &[Bits], &mut [f64]) + Send + Sync;
 
 /// A sum of terms under construction. It asks for the ranks that its kind of board can hold.
@@ -35,7 +35,7 @@ pub trait Tables {
     fn add_double_matches(&mut self, term: &dyn Fn(u8) -> f64);
     /// Any formula of the board words. Each of its terms goes where it is cheapest.
     fn add_formula(&mut self, formula: &BoardFormula, factor: f64);
-    /// Anything else.
+    /// A chance that the component computes itself.
     fn add_scorer(&mut self, factor: f64, scorer: Arc<BatchScorer>);
 }
 
