@@ -293,7 +293,8 @@ impl Player {
                     table.add_bonuses(boards.iter().copied(), scores);
                 }
             },
-            ceiling: scorer.ceiling(),
+            // A table's bonus can lift a score above it.
+            ceiling: scorer.ceiling().filter(|_| table.is_none()),
             is_slow: evaluator.has_network(),
         };
         let settings = &self.search;
