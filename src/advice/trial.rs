@@ -129,12 +129,18 @@ impl<'a> Trial<'a> {
         Estimate::of(&self.results[direction as usize], self.unseen(direction))
     }
 
-    /// One move's chance minus another's, over the play-outs that both have had.
+    /// One move's chance minus another's. Both have been played, but maybe not equally often.
     pub fn lead(&self, one: Direction, other: Direction) -> Estimate {
-        let pairs = self.results[one as usize].iter();
-        let pairs = pairs.zip(&self.results[other as usize]);
-        let differences: Vec<f64> = pairs.map(|(one, other)| one - other).collect();
-        Estimate::of(&differences, self.unseen(one) + self.unseen(other))
+        let [ones, others] = [one, other].map(|direction| &self.results[direction as usize]);
+        let [one, other] = [one, other].map(|direction| self.chance(direction));
+        let pairs = ones.iter().zip(others);
+        let products = pairs.map(|(first, second)| (first - one.mean) * (second - other.mean));
+        let covariance = products.sum::<f64>() / (ones.len() * others.len()) as f64;
+        let apart = one.margin * one.margin + other.margin * other.margin;
+        Estimate {
+            mean: one.mean - other.mean,
+            margin: (apart - 2.0 * Z_95 * Z_95 * covariance).max(0.0).sqrt(),
+        }
     }
 
     /// The variance of a game's plain result, if the search is right.
