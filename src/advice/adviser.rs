@@ -5,7 +5,7 @@ use super::one_move::Screened;
 use super::outlook::Outlook;
 use super::playout::Policy;
 use super::trial::Means;
-use super::{Advice, Assessment, HORIZON, RISK_TILES, TableAdvice, jobs, reason};
+use super::{Advice, Assessment, HORIZON, RISK_TILES, TableAdvice, game, reason};
 use crate::error::{Result, check_range, error};
 use crate::explain::goal_in_words;
 use crate::game::{Board, Direction, FOUR_CHANCE, MAX_RISK_TILES, illegal_move, risks};
@@ -22,10 +22,6 @@ use web_time::Instant;
 /// The depth of the search before a hint's play-outs, and of the one that screens a played move.
 const HINT_DEPTH: u32 = 7;
 const SCREENING_DEPTH: u32 = 5;
-/// A game is judged in stretches of at least this many moves. Only the most doubtful moves of each
-/// are played out, which keeps the time in proportion to the game's length.
-const STRETCH: usize = 2000;
-const MOST_PLAYED_OUT: usize = 120;
 /// The shipped strategy whose solved tables are used, on boards that have a tile of this rank.
 const TABLES_OF: &str = "grandmaster";
 const LEAST_RANK_FOR_TABLES: u8 = 11;
@@ -163,7 +159,7 @@ impl Adviser {
             time: start.elapsed(),
         };
         let tables = self.tables_for(board);
-        let Some(outlook) = Outlook::of(board, player, &tables)? else {
+        let Some(outlook) = Outlook::of(board, player, means.policy, &tables)? else {
             return Ok(advice);
         };
         let risks = risks(outlook.board, self.risk_tiles, means.policy.four_chance)?;
@@ -200,7 +196,7 @@ impl Adviser {
         let means = self.means(&policy, host.threads, &host.cancel);
         let mut player = search.build()?;
         let Some(played) = played else {
-            let outlook = self.outlook(&mut player, board)?;
+            let outlook = self.outlook(&mut player, &policy, board)?;
             return Ok(Measured::of(&outlook, outlook.risks, means)?.assessment());
         };
         let screened = self.screen(&mut player, &policy, board, played)?;
@@ -214,34 +210,12 @@ impl Adviser {
         host: &mut Host,
     ) -> Result<Vec<Assessment>> {
         let (search, policy) = self.prepare(SCREENING_DEPTH, &host.cancel)?;
-        let means = self.means(&policy, 1, &host.cancel);
-        let mut unobserved = Host {
-            threads: host.threads,
-            cancel: host.cancel.clone(),
-            ..Host::default()
+        let cancel = host.cancel.clone();
+        let means = self.means(&policy, 1, &cancel);
+        let screen = |player: &mut Player, &(board, played): &(Board, Direction)| {
+            self.screen(player, &policy, board, played)
         };
-        host.observer.started(moves.len() as u64);
-        let stretches = (moves.len() / STRETCH).max(1);
-        let mut assessments = Vec::with_capacity(moves.len());
-        for stretch in moves.chunks(moves.len().div_ceil(stretches).max(1)) {
-            let screened = search.map(stretch, &mut unobserved, |player, &(board, played)| {
-                self.screen(player, &policy, board, played)
-            })?;
-            let mut doubts: Vec<f64> = screened.iter().filter_map(Screened::doubt).collect();
-            doubts.sort_by(|one, other| other.total_cmp(one));
-            let too_small = doubts.get(MOST_PLAYED_OUT).copied();
-            let judge = |one: &Screened| {
-                if one.doubt() > too_small {
-                    one.play_out(means)
-                } else {
-                    Ok(one.estimate())
-                }
-            };
-            let done = || host.observer.advanced(1);
-            let judged = jobs::map(&screened, host.threads, &host.cancel, judge, done)?;
-            assessments.extend(judged);
-        }
-        Ok(assessments)
+        game::assess(moves, &search, screen, means, host)
     }
 
     /// The chance of a 4 that it was given, if any.
@@ -259,11 +233,11 @@ impl Adviser {
         board
             .slide(played)
             .ok_or_else(|| illegal_move(played, board))?;
-        Ok(Screened::new(self.outlook(player, board)?, played, policy))
+        Ok(Screened::new(self.outlook(player, policy, board)?, played))
     }
 
-    fn outlook(&self, player: &mut Player, board: Board) -> Result<Outlook> {
-        let outlook = Outlook::of(board, player, &self.tables_for(board))?;
+    fn outlook(&self, player: &mut Player, policy: &Policy, board: Board) -> Result<Outlook> {
+        let outlook = Outlook::of(board, player, policy, &self.tables_for(board))?;
         outlook.ok_or_else(|| error!(IllegalMove, "there is no legal move"))
     }
 

@@ -14,11 +14,13 @@ const MARGIN: f64 = 0.015;
 /// A difference between two moves that is smaller than this does not matter.
 const NEGLIGIBLE: f64 = 0.003;
 /// No round starts once this many boards have been scored.
-const MOST_WORK: u64 = 4_000_000;
+const MOST_WORK: u64 = 2_800_000;
 /// The boards that each move's exact bound may take.
 const BOUND_BOARDS: usize = 8000;
-/// A move with a higher value has no risk that a longer look would find.
-const NO_RISK: f64 = 0.999;
+/// A move with no risk and a higher value has hardly any that a longer look would find.
+const NO_RISK: f64 = 0.99;
+/// A lead of this many margins is believed, whatever the search says.
+const BEYOND_DOUBT: f64 = 1.5;
 
 /// The play-outs' verdict. Its moves are those of the outlook's board.
 pub struct Measured<'a> {
@@ -45,7 +47,7 @@ impl<'a> Measured<'a> {
         let bound = |&direction: &Direction| {
             let mut risk = risks[direction as usize].unwrap_or(1.0);
             if let Some((after, _)) = outlook.board.slide(direction)
-                && outlook.value(direction) < NO_RISK
+                && (risk > 0.0 || outlook.value(direction) < NO_RISK)
             {
                 risk = risk.max(furthest_risk(after, means.policy.four_chance, BOUND_BOARDS));
             }
@@ -96,8 +98,18 @@ fn leader(outlook: &Outlook, trial: &Trial) -> Direction {
     let favourite = outlook.favourite;
     outlook.highest(|direction| {
         let lead = trial.lead(direction, favourite);
-        let is_clear = lead.low() > 0.0 && lead.mean > NEGLIGIBLE;
-        if is_clear { lead.mean } else { 0.0 }
+        // On a board that the network knows well, the search is more precise than the play-outs.
+        // So each one's verdict is weighed by the other's squared error.
+        let deficit = outlook.value(favourite) - outlook.value(direction);
+        let error = outlook.error(favourite, direction);
+        let outweighs = lead.mean * error * error > deficit * lead.margin * lead.margin;
+        let margins = if outweighs { 1.0 } else { BEYOND_DOUBT };
+        let is_clear = lead.mean > NEGLIGIBLE.max(margins * lead.margin);
+        if is_clear && direction != favourite {
+            lead.mean
+        } else {
+            0.0
+        }
     })
 }
 

@@ -13,10 +13,11 @@
 
 // `outlook` is what a search and the exact risks say of a board. `playout` plays games on from it,
 // and `trial` gathers them into estimates. `all_moves` measures a board for a hint, `one_move`
-// judges a move for a review, and `reason` puts a hint into words.
+// and `game` judge moves for a review, and `reason` puts a hint into words.
 
 mod adviser;
 mod all_moves;
+mod game;
 mod jobs;
 mod one_move;
 mod outlook;

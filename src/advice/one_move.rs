@@ -4,53 +4,43 @@
 
 use super::Assessment;
 use super::outlook::Outlook;
-use super::playout::Policy;
 use super::trial::{Estimate, Means, Trial};
 use crate::error::Result;
 use crate::game::Direction;
 
-/// A move that cannot well cost more than this is not played out.
-const LEAST_DOUBT: f64 = 0.015;
-/// A search's value may be off by about this many times its distance from the network's own.
-const ERROR_PER_CHANGE: f64 = 1.0;
+/// A move is played out if a rival gives this much [doubt](Screened::doubt_from).
+const LEAST_DOUBT: f64 = 0.035;
 /// Each move's batches of play-outs in the first trial, and in each round of the second.
 const BATCHES: usize = 2;
 /// The second trial is for a rival that seems to lead by this much.
-const LEAST_LEAD: f64 = 0.008;
-/// It ends when the margin is this small, or this share of the cost.
-const MARGIN: f64 = 0.006;
+const LEAST_LEAD: f64 = 0.012;
+/// It ends when the margin is this small, or this share of the cost, or the cost is surely small.
+const MARGIN: f64 = 0.008;
 const SHARE_OF_COST: f64 = 0.25;
-/// No round of it starts once this many boards have been scored.
-const MOST_WORK: u64 = 2_000_000;
+const SMALL_COST: f64 = 0.02;
+/// No round of it starts once this many boards have been scored, or thrice as many for a large cost.
+const MOST_WORK: u64 = 700_000;
+const LARGE_COST: f64 = 0.045;
 
 /// A move with what the search makes of it. Its moves are those of the outlook's board.
 pub struct Screened {
     outlook: Outlook,
     played: Direction,
-    /// By `Direction`, how far each value may be off. Where a search changes the network's values
-    /// much, the network does not know the board well.
-    errors: [f64; 4],
 }
 
 impl Screened {
     /// `played` is a legal move of the asked board.
-    pub fn new(outlook: Outlook, played: Direction, policy: &Policy) -> Self {
-        let unsearched = policy.values(outlook.board);
-        let error = |direction: Direction| {
-            let change = unsearched[direction as usize].unwrap_or(0.0) - outlook.value(direction);
-            ERROR_PER_CHANGE * change.abs()
-        };
+    pub fn new(outlook: Outlook, played: Direction) -> Self {
         Self {
             played: outlook.symmetry.direction(played),
-            errors: Direction::ALL.map(error),
             outlook,
         }
     }
 
-    /// How much the move may cost, if that is enough to play it out.
+    /// How much the move calls for play-outs, if it does.
     pub fn doubt(&self) -> Option<f64> {
-        let leads = self.rivals().map(|rival| self.possible_lead(rival));
-        leads.reduce(f64::max)
+        let doubts = self.rivals().map(|rival| self.doubt_from(rival));
+        doubts.reduce(f64::max)
     }
 
     /// The moves that may be better by enough to matter. A table's move has none.
@@ -58,13 +48,13 @@ impl Screened {
         let outlook = &self.outlook;
         let is_proven = outlook.table.is_some() && self.played == outlook.favourite;
         outlook.legal().filter(move |&direction| {
-            direction != self.played && !is_proven && self.possible_lead(direction) > LEAST_DOUBT
+            direction != self.played && !is_proven && self.doubt_from(direction) > LEAST_DOUBT
         })
     }
 
-    fn possible_lead(&self, rival: Direction) -> f64 {
-        let error = self.errors[rival as usize] + self.errors[self.played as usize];
-        self.searched_lead(rival) + error
+    /// About the most that a rival may lead by. A lead that the search sees counts twice.
+    fn doubt_from(&self, rival: Direction) -> f64 {
+        2.0 * self.searched_lead(rival) + self.outlook.error(rival, self.played)
     }
 
     fn searched_lead(&self, rival: Direction) -> f64 {
@@ -101,7 +91,7 @@ impl Screened {
 
         let mut second = Trial::new(&self.outlook, means, 2);
         second.play(&[rival, played], 2 * BATCHES)?;
-        while !second.has_spent(MOST_WORK) && !is_settled(second.lead(rival, played)) {
+        while !is_settled(&second, second.lead(rival, played)) {
             second.play(&[rival, played], BATCHES)?;
         }
         let cost = second.lead(rival, played);
@@ -130,7 +120,7 @@ impl Screened {
         let chance = |direction: Direction| chances[direction as usize].min(top);
         let cost_interval = |direction: Direction| {
             let cost = top - chance(direction);
-            let error = self.errors[best as usize] + self.errors[direction as usize];
+            let error = outlook.error(best, direction);
             match fault {
                 _ if direction == best => [0.0; 2],
                 Some((_, lead)) if direction == self.played => lead.cost_interval(cost),
@@ -146,13 +136,16 @@ impl Screened {
     }
 }
 
-fn is_settled(cost: Estimate) -> bool {
-    cost.margin <= MARGIN.max(SHARE_OF_COST * cost.mean) || cost.high() < LEAST_DOUBT
+fn is_settled(trial: &Trial, cost: Estimate) -> bool {
+    let shares = if cost.mean >= LARGE_COST { 3 } else { 1 };
+    trial.has_spent(shares * MOST_WORK)
+        || cost.margin <= MARGIN.max(SHARE_OF_COST * cost.mean)
+        || cost.high() < SMALL_COST
 }
 
-/// The chance that play-outs give, on average, to a move with this value. A value also counts
-/// deaths beyond the horizon, and is for play with no search.
+/// About the chance that play-outs give to a move with this value. Most of a small danger lies
+/// beyond the horizon, and all of a large one within it.
 fn chance_of_value(value: f64) -> f64 {
     let danger = 1.0 - value;
-    1.0 - danger * (0.4 + 0.6 * danger)
+    1.0 - danger * (0.35 + danger).min(1.0)
 }

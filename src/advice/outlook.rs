@@ -2,6 +2,7 @@
 //! solved table says.
 
 use super::RISK_TILES;
+use super::playout::Policy;
 use crate::error::Result;
 use crate::game::{Board, Direction, Symmetry, risks};
 use crate::play::Player;
@@ -22,6 +23,8 @@ pub struct Outlook {
     pub favourite: Direction,
     /// The search's: each legal move's worth in the long run, from 0 to 1.
     pub values: [Option<f64>; 4],
+    /// The network's own values, with no search.
+    unsearched: [Option<f64>; 4],
     /// Within `RISK_TILES`.
     pub risks: [Option<f64>; 4],
     pub table: Option<Answer>,
@@ -31,7 +34,12 @@ pub struct Outlook {
 
 impl Outlook {
     /// `None` if the board is lost.
-    pub fn of(asked: Board, player: &mut Player, tables: &OpenTables) -> Result<Option<Self>> {
+    pub fn of(
+        asked: Board,
+        player: &mut Player,
+        policy: &Policy,
+        tables: &OpenTables,
+    ) -> Result<Option<Self>> {
         let images = Symmetry::ALL.into_iter().zip(asked.images());
         let (symmetry, board) = images
             .max_by_key(|(_, image)| image.ranks())
@@ -46,7 +54,8 @@ impl Outlook {
             symmetry,
             favourite: best,
             values,
-            risks: risks(board, RISK_TILES, player.search.rules.four_chance)?,
+            unsearched: policy.values(board),
+            risks: risks(board, RISK_TILES, policy.four_chance)?,
             table: None,
             depth: decision.depth(),
             nodes: decision.nodes(),
@@ -82,6 +91,14 @@ impl Outlook {
     pub fn value(&self, direction: Direction) -> f64 {
         let value = self.values[direction as usize].unwrap_or(0.0);
         value.min(self.bound(direction)).max(0.0)
+    }
+
+    /// How far the difference between two moves' values may be off. Where a search changes the
+    /// network's values much, the network does not know the board well.
+    pub fn error(&self, one: Direction, other: Direction) -> f64 {
+        let change =
+            |way: Direction| self.unsearched[way as usize].unwrap_or(0.0) - self.value(way);
+        change(one).abs() + change(other).abs()
     }
 
     /// The highest chance that the exact risk allows.

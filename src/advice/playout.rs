@@ -16,6 +16,8 @@ pub const BATCH: usize = 16;
 
 /// With more empty cells, the new tile matters little and looking past it costs most.
 const MOST_EMPTY_CELLS: usize = 5;
+/// With more empty cells, only new 2s are looked at. A 4 is rare, and seldom fatal there.
+const MOST_EMPTY_FOR_FOURS: usize = 2;
 /// A board with less *danger* than this, which is 1 minus its value, needs no look ahead.
 const CALM: f64 = 0.004;
 /// A move is looked into if its danger is at most this many times the best move's.
@@ -25,7 +27,7 @@ const SAFE: f64 = 0.004;
 /// The network can misjudge another player's board, so it plays this many moves before it is believed.
 const LEAST_MOVES: u32 = 24;
 /// Luck counts less and less over the last moves, since what it brings comes too late.
-const FADING_MOVES: f64 = 40.0;
+const FADING_MOVES: f64 = 20.0;
 /// On a safe board, the chance of losing within the horizon is about this share of the danger.
 const SHARE_OF_DANGER: f64 = 0.3;
 
@@ -145,7 +147,12 @@ impl<'a, B: Tiles> Network<'a, B> {
     fn step(&mut self, games: &mut Vec<Game<B>>, moves: u32, results: &mut [f64; BATCH]) {
         self.clear();
         for game in games.iter_mut() {
-            self.add(game.after.with_new_tile(&mut game.dice));
+            let tile = game.after.new_tile(&mut game.dice);
+            // A tile that was not looked at has no mean to be measured against.
+            if tile.rank > self.top_rank(game.after) {
+                game.expected = None;
+            }
+            self.add(game.after.spawned(tile));
         }
         self.score_replies();
 
@@ -196,25 +203,34 @@ impl<'a, B: Tiles> Network<'a, B> {
         }
     }
 
-    /// For each board that a move left, the best reply's value, averaged over the new tiles.
+    /// The highest rank of the new tiles that are looked at on this board.
+    fn top_rank(&self, after: B) -> u8 {
+        let has_fours =
+            after.count_empty() <= MOST_EMPTY_FOR_FOURS || self.four_chance > FOUR_CHANCE;
+        1 + u8::from(has_fours)
+    }
+
+    /// For each board that a move left, the best reply's value, averaged over those new tiles.
     fn expected_values(&mut self, afterstates: &[B]) -> Vec<f64> {
         self.clear();
         for &after in afterstates {
-            for cell in (0..16).filter(|&cell| after.is_empty(cell)) {
-                self.add(after.spawned(Spawn { cell, rank: 1 }));
-                self.add(after.spawned(Spawn { cell, rank: 2 }));
+            for rank in 1..=self.top_rank(after) {
+                for cell in (0..16).filter(|&cell| after.is_empty(cell)) {
+                    self.add(after.spawned(Spawn { cell, rank }));
+                }
             }
         }
         self.score_replies();
-        let chances = [1.0 - self.four_chance, self.four_chance];
-        let mut positions = self.positions();
-        let mean = |after: &B| {
+        let best = |(_, values): (&[B], &[f64])| values.iter().copied().fold(0.0, f64::max);
+        let mut best_values = self.positions().map(best);
+        let mean = |&after: &B| {
             let cells = after.count_empty();
-            let mut sum = 0.0;
-            for (number, (_, values)) in positions.by_ref().take(2 * cells).enumerate() {
-                sum += chances[number % 2] * values.iter().copied().fold(0.0, f64::max);
+            let mut over_cells = || best_values.by_ref().take(cells).sum::<f64>() / cells as f64;
+            let after_two = over_cells();
+            match self.top_rank(after) {
+                1 => after_two,
+                _ => after_two + self.four_chance * (over_cells() - after_two),
             }
-            sum / cells as f64
         };
         afterstates.iter().map(mean).collect()
     }
@@ -256,4 +272,47 @@ fn place_of_best(values: &[f64]) -> Option<usize> {
             best
         }
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Direction;
+    use crate::statistics::estimate;
+    use crate::testing::board;
+
+    /// A poor guide, with chances that are far from true.
+    fn room<B: Tiles>(boards: &[B], values: &mut [f64]) {
+        for (value, board) in values.iter_mut().zip(boards) {
+            *value = 0.9 - 0.8 / (1 + board.count_empty()) as f64;
+        }
+    }
+
+    fn start() -> Board {
+        let position = board("8654432132101100");
+        position.slide(Direction::Right).unwrap().0
+    }
+
+    #[test]
+    fn wide_boards_play_out_as_bitboards_do() {
+        let wide = Network::new(&room, FOUR_CHANCE).play(start(), 7);
+        let packed = Network::new(&room, FOUR_CHANCE).play(bitboard::pack(start()), 7);
+        assert_eq!((wide.results, wide.work), (packed.results, packed.work));
+        assert!(wide.work > 1000);
+    }
+
+    #[test]
+    fn luck_is_zero_on_average_however_poor_the_network() {
+        // Five cells cannot hold 200 new tiles, so every game is lost and a result is only its luck.
+        let after = bitboard::pack(board("c9b87a6d5eb00000"));
+        for four_chance in [0.0, FOUR_CHANCE, 0.5] {
+            let mut network = Network::new(&room, four_chance);
+            let batches = (0..200).map(|batch| network.play(after, batch * BATCH as u64));
+            let results: Vec<f64> = batches.flat_map(|outcomes| outcomes.results).collect();
+            let found = estimate(&results);
+            let error = found.deviation / (results.len() as f64).sqrt();
+            assert!(found.deviation > 0.05, "{found:?}");
+            assert!(found.mean.abs() < 3.0 * error, "{four_chance}: {found:?}");
+        }
+    }
 }

@@ -62,9 +62,13 @@ pub fn of(measured: &Measured, table: Option<&TableAdvice>) -> String {
         "the chance of lasting {HORIZON} more moves is {}",
         chance_text(best.chance)
     );
+    let is_close = |one: &Move| one.least_cost < CLEAR && one.chance > 0.0;
     let next_best = others.iter().max_by(|one, other| {
-        let by_value = one.value.total_cmp(&other.value);
-        one.chance.total_cmp(&other.chance).then(by_value)
+        let by_closeness = is_close(one).cmp(&is_close(other));
+        let by_chance = one.chance.total_cmp(&other.chance);
+        by_closeness
+            .then(by_chance)
+            .then(one.value.total_cmp(&other.value))
     });
     let Some(other) = next_best else {
         return format!("{name} is the only possible move. After it, {lasting}.");
@@ -81,25 +85,31 @@ pub fn of(measured: &Measured, table: Option<&TableAdvice>) -> String {
         );
     }
 
+    let rival = other.name;
     let against = if chance_text(other.chance) == chance_text(best.chance) {
-        format!("as it is after {}", other.name)
+        format!("{lasting} after either")
     } else {
-        format!("against {} after {}", chance_text(other.chance), other.name)
-    };
-    let verdict = if others.iter().all(|one| one.least_cost >= CLEAR) {
-        format!("{name} is the safest move: {lasting}, {against}.")
-    } else if best.after.images().contains(&other.after) {
-        let other = other.name;
-        return format!("{name} and {other} are equally good: after either, {lasting}.");
-    } else if others.iter().all(|one| one.chance >= SAFE) {
         format!(
-            "Every move is safe for now, and {} looks best in the long run: {lasting}.",
-            best.name
+            "{lasting}, against {} after {rival}",
+            chance_text(other.chance)
         )
-    } else if others.iter().all(|one| one.value <= best.value) {
-        format!("{name} looks best in the long run, in a close call: {lasting}, {against}.")
+    };
+    let leads_later = others
+        .iter()
+        .filter(|one| is_close(one))
+        .all(|one| one.value <= best.value);
+    let verdict = if !is_close(other) {
+        format!("{name} is the safest move: {against}.")
+    } else if best.after.images().contains(&other.after) {
+        return format!("{name} and {rival} are equally good: {lasting} after either.");
+    } else if !leads_later {
+        format!("{name} is just ahead of {rival}: {against}.")
+    } else if others.iter().all(|one| one.chance >= SAFE) {
+        format!("Every move is safe for now, and {advised} looks best in the long run: {lasting}.")
     } else {
-        format!("{name} comes out ahead in a close call: {lasting}, {against}.")
+        format!(
+            "{name} and {rival} are close, and {advised} looks better in the long run: {against}."
+        )
     };
     match difference(board, best, other) {
         Some(difference) => format!("{verdict} {difference}"),
@@ -170,4 +180,67 @@ fn count(board: Board, rank: u8) -> usize {
 
 fn capitalised(word: &str) -> String {
     word[..1].to_uppercase() + &word[1..]
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::game::Direction::{self, Down, Left, Right, Up};
+    use crate::testing::board;
+
+    fn said(text: &str, best: Direction, other: Direction) -> Option<String> {
+        let [best, other] = [best, other].map(|direction| Move {
+            name: direction.name(),
+            after: board(text).slide(direction).unwrap().0,
+            chance: 0.9,
+            least_cost: 0.0,
+            value: 0.9,
+            risk: 0.0,
+        });
+        difference(board(text), &best, &other)
+    }
+
+    #[test]
+    fn a_difference_is_a_fact_on_the_board_that_speaks_for_the_best_move() {
+        for (text, best, other, expected) in [
+            (
+                "b100200000100000",
+                Left,
+                Down,
+                "Left keeps the 2048 in its corner, and down does not.",
+            ),
+            (
+                "1244031000000000",
+                Left,
+                Down,
+                "Left merges two 16s, and down does not.",
+            ),
+            (
+                "2211200000000000",
+                Left,
+                Up,
+                "Left leaves 13 empty cells, and up only 12.",
+            ),
+        ] {
+            assert_eq!(said(text, best, other).unwrap(), expected);
+            assert_eq!(said(text, other, best), None);
+        }
+        assert_eq!(said("0120000000000000", Left, Right), None);
+    }
+
+    #[test]
+    fn a_chance_is_never_rounded_to_a_certainty() {
+        let texts = [0.0, 1e-9, 0.0042, 0.614, 0.9899, 0.994, 0.99999, 1.0].map(chance_text);
+        let expected = [
+            "0%",
+            "under 0.1%",
+            "0.4%",
+            "61%",
+            "99%",
+            "99.4%",
+            "over 99.9%",
+            "100%",
+        ];
+        assert_eq!(texts, expected);
+    }
 }

@@ -10,7 +10,7 @@ pub trait Tiles: Copy + Eq + Hash {
     fn is_empty(self, cell: usize) -> bool;
     fn spawned(self, spawn: Spawn) -> Self;
     /// For a board that a legal move has left. Both kinds get the same tile from the same dice.
-    fn with_new_tile(self, dice: &mut Dice) -> Self;
+    fn new_tile(self, dice: &mut Dice) -> Spawn;
     /// By `Direction`; `None` for an illegal move.
     fn replies(self) -> [Option<Self>; 4];
 }
@@ -32,8 +32,8 @@ impl Tiles for Board {
     }
 
     #[inline]
-    fn with_new_tile(self, dice: &mut Dice) -> Self {
-        self.with(dice.spawn(self).expect("a move leaves an empty cell"))
+    fn new_tile(self, dice: &mut Dice) -> Spawn {
+        dice.spawn(self).expect("a move leaves an empty cell")
     }
 
     #[inline]
@@ -59,8 +59,8 @@ impl Tiles for Bits {
     }
 
     #[inline]
-    fn with_new_tile(self, dice: &mut Dice) -> Self {
-        self.spawned(dice.spawn_after_move(self))
+    fn new_tile(self, dice: &mut Dice) -> Spawn {
+        dice.spawn_after_move(self)
     }
 
     #[inline]

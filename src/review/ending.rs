@@ -1,7 +1,8 @@
 //! Whether a game was lost to bad play or to bad luck.
 
 use super::{Grade, Judged, RISK_TILES, Review};
-use crate::text::percent;
+use crate::advice::chance_text;
+use crate::text::thousands;
 use std::fmt;
 
 /// A board that is still alive this many moves after a mistake has mostly got over it.
@@ -73,20 +74,20 @@ impl fmt::Display for CauseOfLoss {
             Self::Unfinished => f.write_str("The game stopped before it was lost."),
             Self::BadPlay(one) => write!(
                 f,
-                "Lost to bad play: move {} was {}, a {} that cost {}; {} was better.",
-                one.number(),
-                one.played,
+                "Lost to bad play: move {} was a {} that cost {}. It went {}, and {} was better.",
+                thousands(one.number() as f64),
                 one.grade().name(),
-                percent(one.cost()),
+                chance_text(one.cost()),
+                one.played,
                 one.opinion.best
             ),
             Self::BadLuck { before, risk } => write!(
                 f,
                 "Lost to bad luck: the last {LAST_MOVES} moves had no mistake. The new tile after \
                  move {} raised the risk of dying within {RISK_TILES} tiles from {} to {}.",
-                before.number(),
-                percent(before.risk()),
-                percent(*risk)
+                thousands(before.number() as f64),
+                chance_text(before.risk()),
+                chance_text(*risk)
             ),
         }
     }

@@ -33,6 +33,9 @@ use crate::game::{Direction, Position};
 use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
+/// The least cost of a [`Grade::Mistake`].
+const LEAST_MISTAKE: f64 = 0.015;
+
 /// How good a move was, by what it surely cost: the low end of its [interval](Opinion::costs_ci95).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -66,7 +69,7 @@ impl Grade {
         match least_cost {
             _ if cost <= 0.0 => Self::Best,
             ..0.002 => Self::Good,
-            ..0.015 => Self::Inaccuracy,
+            ..LEAST_MISTAKE => Self::Inaccuracy,
             ..0.05 => Self::Mistake,
             _ => Self::Blunder,
         }
@@ -120,10 +123,12 @@ impl Opinion {
         self.risks.into_iter().flatten().fold(1.0, f64::min)
     }
 
-    /// What a move that is picked at random costs.
+    /// What a move that is picked at random costs. The adviser seldom shows a cost below a mistake's,
+    /// so of its costs only the larger ones count.
     fn mean_cost(&self) -> f64 {
         let costs = || self.costs.into_iter().flatten();
-        costs().sum::<f64>() / costs().count() as f64
+        let counts = |&cost: &f64| self.chance.is_none() || cost >= LEAST_MISTAKE;
+        costs().filter(counts).sum::<f64>() / costs().count() as f64
     }
 }
 
@@ -185,9 +190,11 @@ pub struct Review {
 }
 
 impl Review {
-    /// 1 if every move was the best, and 0 if they cost as much as random moves would have.
+    /// 1 if every move was the best, and 0 if they cost as much as random moves would have. A cost
+    /// whose interval starts at 0 does not count.
     pub fn accuracy(&self) -> f64 {
-        let paid: f64 = self.moves.iter().map(Judged::cost).sum();
+        let shown = self.moves.iter().filter(|one| one.ci95()[0] > 0.0);
+        let paid: f64 = shown.map(Judged::cost).sum();
         if paid <= 0.0 {
             return 1.0;
         }

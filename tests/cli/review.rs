@@ -109,6 +109,9 @@ fn careless_play_gets_a_low_accuracy_and_its_mistakes_by_cost() {
             [&mistake["board"], &mistake["played"]]
         );
         assert_ne!(mistake["played"], mistake["best"]);
+        let [low, cost, high] = [&mistake["ci95"][0], &mistake["cost"], &mistake["ci95"][1]]
+            .map(|number| number.as_f64().unwrap());
+        assert!(0.0 < low && low <= cost && cost <= high, "{mistake}");
     }
     desk.run("review careless --game 3")
         .failed(1, "the last in careless is 2");

@@ -1,0 +1,43 @@
+//! How far the adviser can be trusted, and how quick it is: `cargo bench --bench advice`. Any of
+//! `blunders`, `planted`, `chances`, `following` and `time` as arguments runs just those parts.
+//!
+//! Its verdicts are checked against *plain play-outs*: ordinary games of `learner` at depth 3, which
+//! share neither code nor seeds with the adviser's own. `docs/advice.md` has the figures.
+
+mod boards;
+#[path = "../common/mod.rs"]
+mod common;
+mod games;
+mod hints;
+mod plain;
+mod reviews;
+mod time;
+
+use anyhow::Result;
+use augur::advice::Adviser;
+use common::{Targets, timed};
+use std::process::ExitCode;
+
+fn main() -> Result<ExitCode> {
+    let chosen = common::arguments();
+    let is_chosen = |part: &str| chosen.is_empty() || chosen.iter().any(|name| name == part);
+    let targets = &mut Targets::default();
+    let (adviser, loading) = timed(Adviser::new);
+    let adviser = &adviser?;
+    if is_chosen("time") {
+        time::measure(adviser, loading, targets)?;
+    }
+    if is_chosen("chances") {
+        hints::chances(adviser, targets)?;
+    }
+    if is_chosen("following") {
+        hints::following(adviser, targets)?;
+    }
+    if is_chosen("blunders") {
+        reviews::blunders(adviser, targets)?;
+    }
+    if is_chosen("planted") {
+        reviews::planted(adviser, targets)?;
+    }
+    Ok(targets.exit_code())
+}
