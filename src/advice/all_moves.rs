@@ -19,7 +19,8 @@ const MOST_WORK: u64 = 2_800_000;
 const BOUND_BOARDS: usize = 8000;
 /// A move with no risk and a higher value has hardly any that a longer look would find.
 const NO_RISK: f64 = 0.99;
-/// A lead of this many margins is believed, whatever the search says.
+/// The margins by which a move must lead the favourite: if the lead outweighs the search, and if not.
+const LIKELY: f64 = 0.5;
 const BEYOND_DOUBT: f64 = 1.5;
 
 /// The play-outs' verdict. Its moves are those of the outlook's board.
@@ -62,14 +63,25 @@ impl<'a> Measured<'a> {
         })
     }
 
-    /// A move whose play-outs did better than the best move's, but not clearly, counts as its equal.
+    /// If another move's play-outs did better than the best move's, the two count as equals, halfway.
     pub fn chance(&self, direction: Direction) -> Chance {
         let measured = |way: Direction| self.trial.chance(way).chance(self.bounds[way as usize]);
-        let own = measured(direction);
-        let estimate = own.estimate.min(measured(self.best).estimate);
+        let estimates = self.outlook.legal().map(|way| measured(way).estimate);
+        let highest = estimates.fold(0.0, f64::max);
+        let halfway = measured(self.best).estimate.midpoint(highest);
+        let top = halfway.min(self.bounds[self.best as usize]);
+        let Chance {
+            estimate,
+            ci95: [low, high],
+        } = measured(direction);
+        let estimate = if direction == self.best {
+            top
+        } else {
+            estimate.min(top)
+        };
         Chance {
             estimate,
-            ci95: [own.ci95[0].min(estimate), own.ci95[1]],
+            ci95: [low.min(estimate), high.max(estimate)],
         }
     }
 
@@ -93,7 +105,7 @@ impl<'a> Measured<'a> {
     }
 }
 
-/// The favourite, which is the best in the long run, unless another move is clearly safer.
+/// The favourite, which is the best in the long run, unless another move shows itself safer.
 fn leader(outlook: &Outlook, trial: &Trial) -> Direction {
     let favourite = outlook.favourite;
     outlook.highest(|direction| {
@@ -103,7 +115,7 @@ fn leader(outlook: &Outlook, trial: &Trial) -> Direction {
         let deficit = outlook.value(favourite) - outlook.value(direction);
         let error = outlook.error(favourite, direction);
         let outweighs = lead.mean * error * error > deficit * lead.margin * lead.margin;
-        let margins = if outweighs { 1.0 } else { BEYOND_DOUBT };
+        let margins = if outweighs { LIKELY } else { BEYOND_DOUBT };
         let is_clear = lead.mean > NEGLIGIBLE.max(margins * lead.margin);
         if is_clear && direction != favourite {
             lead.mean

@@ -86,7 +86,7 @@ pub struct TableAdvice {
     pub label: String,
     /// Its goal, in words that follow "the chance of".
     pub goal: String,
-    /// By [`Direction`], each legal move's exact chance of reaching that goal.
+    /// By [`Direction`], each legal move's chance of reaching that goal.
     pub chances: [Option<f64>; 4],
 }
 

@@ -83,7 +83,7 @@ impl fmt::Display for CauseOfLoss {
             ),
             Self::BadLuck { before, risk } => write!(
                 f,
-                "Lost to bad luck: the last {LAST_MOVES} moves had no mistake. The new tile after \
+                "Lost to bad luck: there was no mistake near the end. The new tile after \
                  move {} raised the risk of dying within {RISK_TILES} tiles from {} to {}.",
                 thousands(before.number() as f64),
                 chance_text(before.risk()),
