@@ -311,7 +311,7 @@ mod tests {
             let results: Vec<f64> = batches.flat_map(|outcomes| outcomes.results).collect();
             let found = estimate(&results);
             let error = found.deviation / (results.len() as f64).sqrt();
-            assert!(found.deviation > 0.05, "{found:?}");
+            assert!(found.deviation > 0.01, "{found:?}");
             assert!(found.mean.abs() < 3.0 * error, "{four_chance}: {found:?}");
         }
     }

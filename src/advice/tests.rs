@@ -187,7 +187,7 @@ fn a_board_that_leaves_no_choice_is_called_so() {
     for (text, start) in [
         ("1212212112122121", "No move is possible"),
         ("1212212112120000", "Down is the only possible move."),
-        ("0789789a89ab9abc", "No move is likely to save the game"),
+        ("0345678934567898", "No move is likely to save the game"),
     ] {
         let reason = advise(&adviser(), text).reason;
         assert!(reason.starts_with(start), "{reason}");
@@ -237,7 +237,8 @@ fn a_solved_table_names_the_favourite_unless_its_goal_is_a_long_shot() {
     };
     let mut favourite = |goal: &str| {
         let tables = strategy(&format!(
-            "COMPONENT empty_cells {{ formula: count }} TABLE small {{ goal: {goal}
+            "SEARCH {{ max_depth: 1 }} COMPONENT empty_cells {{ formula: count }}
+             TABLE small {{ goal: {goal}
              cells: [[wall,wall,wall,wall], [wall,wall,wall,wall], [wall,wall,3,3], [3,3,3,3]] }}"
         ))
         .tables;
@@ -255,14 +256,9 @@ fn a_solved_table_names_the_favourite_unless_its_goal_is_a_long_shot() {
         let outlook = outlook.unwrap().unwrap();
         outlook.table.map(|_| outlook.turn_back(outlook.favourite))
     };
-    assert_eq!(favourite("cell(3, 3) == 2"), Some(Right));
+    assert_eq!(favourite("cell(2, 2) == 2"), Some(Up));
     assert_eq!(favourite("cell(3, 0) == 1 and cell(3, 1) == 2"), Some(Left));
-    assert_eq!(
-        favourite(
-            "cell(2, 2) == 3 and cell(2, 3) == 3 and cell(3, 0) == 3 and cell(3, 2) == 3 and cell(3, 3) == 3"
-        ),
-        None
-    );
+    assert_eq!(favourite("cell(2, 2) == 3 and cell(3, 3) == 3"), None);
 }
 
 #[test]

@@ -61,7 +61,8 @@ mod tests {
     fn words(goal: &str) -> String {
         let cells = "[[wall, wall, wall, wall], [wall, wall, 5, 5], [5, 5, 5, 5], [3, 3, 3, 3]]";
         let text = format!(
-            "COMPONENT empty_cells {{ formula: count }} TABLE t {{ cells: {cells} goal: {goal} }}"
+            "SEARCH {{ max_depth: 1 }} COMPONENT empty_cells {{ formula: count }}
+             TABLE t {{ cells: {cells} goal: {goal} }}"
         );
         goal_in_words(&strategy(&text).tables[0])
     }
