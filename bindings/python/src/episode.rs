@@ -43,7 +43,7 @@ pub struct Rules {
 /// What one step did. The default is for a step that tried no move.
 #[derive(Clone, Copy, Default)]
 pub struct Effect {
-    pub points: u64,
+    pub points: u32,
     pub is_illegal: bool,
 }
 
@@ -102,7 +102,7 @@ impl Episode {
             || self.illegal_in_a_row >= rules.max_illegal
             || self.steps >= rules.max_steps;
         Effect {
-            points: self.game.score() - score,
+            points: (self.game.score() - score) as u32,
             is_illegal,
         }
     }

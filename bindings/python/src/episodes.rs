@@ -136,7 +136,7 @@ impl Episodes {
         Ok(())
     }
 
-    /// Lets `act` change each episode, and gathers what is then to be seen in the same pass.
+    /// Lets `act` change each episode, and gathers what is then to be seen.
     fn observe_after(
         &mut self,
         py: Python<'_>,
@@ -144,14 +144,7 @@ impl Episodes {
     ) -> All {
         let episodes = &mut self.episodes[..];
         let count = episodes.len();
-        let mut gather = || {
-            let mut columns = Columns::new(count);
-            for (index, episode) in episodes.iter_mut().enumerate() {
-                let effect = act(index, episode);
-                columns.set(index, episode, effect);
-            }
-            columns
-        };
+        let mut gather = || Columns::after(episodes, &act);
         let columns = if count < FEW_GAMES {
             gather()
         } else {
@@ -166,7 +159,7 @@ fn one(py: Python<'_>, episode: &Episode, effect: Effect) -> One {
     (
         array(py, &board.ranks()),
         array(py, &board.legality()),
-        effect.points as f64,
+        effect.points.into(),
         episode.is_terminated,
         episode.is_truncated,
         effect.is_illegal,
@@ -187,31 +180,21 @@ struct Columns {
 }
 
 impl Columns {
-    #[inline(always)]
-    fn new(count: usize) -> Self {
+    /// Each short loop lets the processor work on several games at once, as one long loop would not.
+    fn after(episodes: &mut [Episode], act: impl Fn(usize, &mut Episode) -> Effect) -> Self {
+        let numbered = episodes.iter_mut().enumerate();
+        let effects = Vec::from_iter(numbered.map(|(index, episode)| act(index, episode)));
+        let boards = column(episodes, |episode| episode.game.board());
         Self {
-            boards: vec![[0; CELLS]; count],
-            legal: vec![[false; 4]; count],
-            rewards: vec![0.0; count],
-            terminated: vec![false; count],
-            truncated: vec![false; count],
-            illegal: vec![false; count],
-            scores: vec![0; count],
-            max_tiles: vec![0; count],
+            boards: column(&boards, |board| board.ranks()),
+            legal: column(&boards, |board| board.legality()),
+            rewards: column(&effects, |effect| effect.points.into()),
+            terminated: column(episodes, |episode| episode.is_terminated),
+            truncated: column(episodes, |episode| episode.is_truncated),
+            illegal: column(&effects, |effect| effect.is_illegal),
+            scores: column(episodes, |episode| episode.game.score()),
+            max_tiles: column(&boards, |board| board.max_tile().into()),
         }
-    }
-
-    #[inline(always)]
-    fn set(&mut self, index: usize, episode: &Episode, effect: Effect) {
-        let board = episode.game.board();
-        self.boards[index] = board.ranks();
-        self.legal[index] = board.legality();
-        self.rewards[index] = effect.points as f64;
-        self.terminated[index] = episode.is_terminated;
-        self.truncated[index] = episode.is_truncated;
-        self.illegal[index] = effect.is_illegal;
-        self.scores[index] = episode.game.score();
-        self.max_tiles[index] = board.max_tile().into();
     }
 
     fn arrays(&self, py: Python<'_>) -> All {
@@ -226,4 +209,8 @@ impl Columns {
             array(py, &self.max_tiles),
         ]
     }
+}
+
+fn column<Item, Field>(items: &[Item], field: impl Fn(&Item) -> Field) -> Vec<Field> {
+    items.iter().map(field).collect()
 }
