@@ -149,6 +149,15 @@ impl Game {
         }
     }
 
+    /// As [`Board::legality`] of its board, and quicker.
+    #[inline(always)]
+    pub fn legality(&self) -> [bool; 4] {
+        match self.cells {
+            Cells::Packed(bits) => bitboard::legality(bits),
+            Cells::Wide(board) => board.legality(),
+        }
+    }
+
     /// The one that fixes its new tiles.
     pub fn seed(&self) -> u64 {
         self.seeding.seed

@@ -49,6 +49,8 @@ pub struct Effect {
 
 pub struct Episode {
     pub game: Game,
+    /// Kept up to date, since few moves change it.
+    pub max_tile: u32,
     steps: u64,
     illegal_in_a_row: u32,
     pub is_terminated: bool,
@@ -60,8 +62,13 @@ pub type Saved = (u64, [u8; CELLS], u64, u64, u64, u32, bool, bool);
 
 impl Episode {
     pub fn new(seed: u64, settings: GameSettings) -> Self {
+        Self::of(Game::with_settings(seed, settings))
+    }
+
+    fn of(game: Game) -> Self {
         Self {
-            game: Game::with_settings(seed, settings),
+            max_tile: game.board().max_tile(),
+            game,
             steps: 0,
             illegal_in_a_row: 0,
             is_terminated: false,
@@ -101,10 +108,12 @@ impl Episode {
         self.is_truncated = end == Some(End::MaxMoves)
             || self.illegal_in_a_row >= rules.max_illegal
             || self.steps >= rules.max_steps;
-        Effect {
-            points: (self.game.score() - score) as u32,
-            is_illegal,
+        let points = (self.game.score() - score) as u32;
+        // A larger tile comes from a merge, which scores its value, or is a new 4.
+        if points.max(4) > self.max_tile {
+            self.max_tile = self.game.board().max_tile();
         }
+        Effect { points, is_illegal }
     }
 
     pub fn save(&self) -> Saved {
@@ -129,11 +138,11 @@ impl Episode {
             moves,
         };
         Ok(Self {
-            game: Game::resume(Seeding { seed, four_chance }, position),
             steps,
             illegal_in_a_row,
             is_terminated,
             is_truncated,
+            ..Self::of(Game::resume(Seeding { seed, four_chance }, position))
         })
     }
 }

@@ -9,6 +9,9 @@ use pyo3::types::PyType;
 
 /// With fewer games, a step takes less time than handing the interpreter's lock over.
 const FEW_GAMES: usize = 64;
+/// This many games move, and are then looked at while they are in the cache. In two short loops the
+/// processor works on several games at once, as it would not in one long loop.
+const BLOCK: usize = 64;
 
 /// What an agent is told of one episode: its board, legal moves, reward, whether it is terminated
 /// and truncated, whether the move was illegal, its score and its largest tile.
@@ -155,16 +158,15 @@ impl Episodes {
 }
 
 fn one(py: Python<'_>, episode: &Episode, effect: Effect) -> One {
-    let board = episode.game.board();
     (
-        array(py, &board.ranks()),
-        array(py, &board.legality()),
+        array(py, &episode.game.board().ranks()),
+        array(py, &episode.game.legality()),
         effect.points.into(),
         episode.is_terminated,
         episode.is_truncated,
         effect.is_illegal,
         episode.game.score(),
-        board.max_tile(),
+        episode.max_tile,
     )
 }
 
@@ -180,21 +182,34 @@ struct Columns {
 }
 
 impl Columns {
-    /// Each short loop lets the processor work on several games at once, as one long loop would not.
     fn after(episodes: &mut [Episode], act: impl Fn(usize, &mut Episode) -> Effect) -> Self {
-        let numbered = episodes.iter_mut().enumerate();
-        let effects = Vec::from_iter(numbered.map(|(index, episode)| act(index, episode)));
-        let boards = column(episodes, |episode| episode.game.board());
-        Self {
-            boards: column(&boards, |board| board.ranks()),
-            legal: column(&boards, |board| board.legality()),
-            rewards: column(&effects, |effect| effect.points.into()),
-            terminated: column(episodes, |episode| episode.is_terminated),
-            truncated: column(episodes, |episode| episode.is_truncated),
-            illegal: column(&effects, |effect| effect.is_illegal),
-            scores: column(episodes, |episode| episode.game.score()),
-            max_tiles: column(&boards, |board| board.max_tile().into()),
+        let count = episodes.len();
+        let mut columns = Self {
+            boards: vec![[0; CELLS]; count],
+            legal: vec![[false; 4]; count],
+            rewards: vec![0.0; count],
+            terminated: vec![false; count],
+            truncated: vec![false; count],
+            illegal: vec![false; count],
+            scores: vec![0; count],
+            max_tiles: vec![0; count],
+        };
+        for (start, block) in (0..).step_by(BLOCK).zip(episodes.chunks_mut(BLOCK)) {
+            for (index, episode) in (start..).zip(&mut *block) {
+                let effect = act(index, episode);
+                columns.rewards[index] = effect.points.into();
+                columns.illegal[index] = effect.is_illegal;
+            }
+            for (index, episode) in (start..).zip(&*block) {
+                columns.boards[index] = episode.game.board().ranks();
+                columns.legal[index] = episode.game.legality();
+                columns.terminated[index] = episode.is_terminated;
+                columns.truncated[index] = episode.is_truncated;
+                columns.scores[index] = episode.game.score();
+                columns.max_tiles[index] = episode.max_tile.into();
+            }
         }
+        columns
     }
 
     fn arrays(&self, py: Python<'_>) -> All {
@@ -209,8 +224,4 @@ impl Columns {
             array(py, &self.max_tiles),
         ]
     }
-}
-
-fn column<Item, Field>(items: &[Item], field: impl Fn(&Item) -> Field) -> Vec<Field> {
-    items.iter().map(field).collect()
 }

@@ -34,6 +34,7 @@ def test_it_passes_gymnasiums_checker(render_mode):
         {},
         {"four_chance": 0.5, "until_tile": 64},
         {"board": "fedc89ab00000011", "max_moves": 30},
+        {"board": "1000000000000000", "four_chance": 1, "max_moves": 5},
         {"board": "gff0000000000001"},
     ],
 )
@@ -55,6 +56,7 @@ def test_a_seed_gives_the_commands_game(options):
         board, reward, terminated, truncated, info = env.step("urdl".index(word[0]))
         assert (board == expected).all()
         assert reward == points
+        assert info["max_tile"] == 2 ** int(board.max())
         assert (info["action_mask"] == augur2048.legal_moves(board)).all()
         assert (info["action_mask"] == env.get_wrapper_attr("action_masks")()).all()
     assert (info["score"], info["max_tile"]) == (result["score"], result["max_tile"])

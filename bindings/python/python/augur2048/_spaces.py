@@ -62,6 +62,6 @@ class MoveBatchSpace(_MultiDiscrete):
             )
         # The product gathers a row's four bytes as four bits in its top byte.
         bits = legal.view("<u4")[:, 0] * np.uint32(0x01020408) >> 24
-        draws = self.np_random.integers(_DRAWS, size=len(self), dtype=np.uint32)
+        draws = self.np_random.integers(_DRAWS, size=len(self), dtype=np.uint16)
         moves: Integers = _CHOICES.take(bits * _DRAWS + draws)
         return moves
