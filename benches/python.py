@@ -94,7 +94,7 @@ def serve_agent() -> None:
 def time_bench() -> None:
     bot = shlex.join([sys.executable, __file__, "--serve"])
     augur = Path(sys.executable).with_name("augur")
-    command = [str(augur), "bench", f"cmd:{bot}", f"--games={GAMES}", "--json"]
+    command = [str(augur), "bench", f"cmd:{bot}", f"--games={GAMES}", "--json", "-q"]
     ours, theirs = [], []
     for _ in range(ROUNDS):
         started = time.perf_counter()
