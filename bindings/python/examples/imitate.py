@@ -9,7 +9,7 @@ import augur2048
 
 STEPS = 8000
 torch.manual_seed(0)
-teacher = augur2048.Player("champion", depth=1)
+teacher = augur2048.Player("champion", depth=3)
 network = nn.Sequential(
     nn.Linear(16 * 18, 128), nn.ReLU(), nn.Linear(128, 64), nn.ReLU(), nn.Linear(64, 1)
 )

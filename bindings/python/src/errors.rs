@@ -11,6 +11,10 @@ pub fn exception(error: Error) -> PyErr {
     // The library words its advice for the command.
     let message = (error.to_string())
         .replace("add --force", "pass force=True")
+        .replace(
+            "`-` for stdin, or a name from `augur list`",
+            "or a name from Strategy.shipped()",
+        )
         .replace("add --ranks", "give them as an array");
     match error.kind() {
         ErrorKind::Unreadable if !error.diagnostics().is_empty() => {

@@ -167,6 +167,7 @@ def test_a_bad_agent_is_refused_with_the_cause(agent, error, cause):
     ("arguments", "error", "cause"),
     [
         ({"games": 0}, ValueError, "games is 0"),
+        ({"depth": 3}, TypeError, "no keyword 'depth'"),
         ({"seed": -1}, ValueError, "seed is -1"),
         ({"record": "no/such/folder"}, OSError, "cannot write no/such/folder"),
     ],

@@ -48,6 +48,12 @@ class Board:
     ) -> NDArray[Any]:
         return np.asarray(self.ranks, dtype)
 
+    def __len__(self) -> int:
+        return 4
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.ranks[index]
+
     def __eq__(self, other: object) -> bool:
         return (
             self._cells == other._cells if isinstance(other, Board) else NotImplemented

@@ -33,8 +33,8 @@ class _LabOptions:
     game: GameOptions
     batch_size: int
     threads: int | None
-    record: _Path | None
-    report: _Path | None
+    record: str | None
+    report: str | None
     force: bool
 
 
@@ -117,7 +117,13 @@ def _play(
     record: _Path | None = None,
     report: _Path | None = None,
     force: bool = False,
+    **unknown: object,
 ) -> Any:
+    if unknown:
+        raise TypeError(
+            f"there is no keyword {next(iter(unknown))!r};"
+            " a search's settings, such as depth, belong to a Player"
+        )
     chance = 0.1 if four_chance is None else four_chance
     threads = thread_count(threads)
     # Python runs one function at a time. One thread gives it the same batches in every run.
@@ -130,8 +136,8 @@ def _play(
         game=game_options(board, chance, max_moves, until_tile),
         batch_size=whole("batch_size", batch_size, most=2**20),
         threads=threads,
-        record=record,
-        report=report,
+        record=None if record is None else os.fspath(record),
+        report=None if report is None else os.fspath(report),
         force=bool(force),
     )
     named: dict[str, Any] = {}

@@ -80,7 +80,7 @@ class Player:
             depth=optional_whole("depth", depth, most=99),
             budget_ms=budget_ms,
             nodes=optional_whole("nodes", nodes),
-            pruning=pruning,
+            pruning=None if pruning is None else str(pruning),
             four_chance=four_chance,
             orient=bool(orient),
             memory_mb=optional_whole("memory_mb", memory_mb),

@@ -179,7 +179,7 @@ def _text(rows: list[list[str]]) -> str:
 
 def _html(results: Sequence[BenchResult]) -> str:
     def cell(text: str, share: float | None) -> str:
-        style = "text-align: right"
+        style = "text-align: right; padding: 0.2em 0.8em"
         if share is not None:
             bar = f"to right, #5fafff66 {share:.1%}, transparent 0"
             style += f"; background: linear-gradient({bar})"
