@@ -7,19 +7,23 @@ use std::io;
 
 pyo3::import_exception!(augur2048._strategy, StrategyError);
 
+/// The library words its advice for the command.
+const ADVICE: [(&str, &str); 4] = [
+    ("add --force", "pass force=True"),
+    ("add --ranks", "give them as an array"),
+    (", `-` for stdin,", ""),
+    ("`augur list`", "Strategy.shipped()"),
+];
+
 pub fn exception(error: Error) -> PyErr {
-    // The library words its advice for the command.
-    let message = (error.to_string())
-        .replace("add --force", "pass force=True")
-        .replace(
-            "`-` for stdin, or a name from `augur list`",
-            "or a name from Strategy.shipped()",
-        )
-        .replace("add --ranks", "give them as an array");
+    let mut message = error.to_string();
+    if let (ErrorKind::Unreadable, [diagnostic]) = (error.kind(), error.diagnostics()) {
+        message += &format!("; {}", diagnostic.help());
+    }
+    for (for_command, for_python) in ADVICE {
+        message = message.replace(for_command, for_python);
+    }
     match error.kind() {
-        ErrorKind::Unreadable if !error.diagnostics().is_empty() => {
-            StrategyError::new_err(format!("{message}; {}", error.diagnostics()[0].help()))
-        }
         ErrorKind::Unreadable | ErrorKind::InvalidStrategy | ErrorKind::NoFiniteScore => {
             StrategyError::new_err(message)
         }
