@@ -1,4 +1,4 @@
-//! The one loop that plays a game, wherever the game is and whoever picks the moves.
+//! The loop that plays one game, wherever the game is and whoever picks the moves.
 
 use super::stopwatch::Stopwatch;
 use super::{Chooser, Decision, Environment, Game, GameSettings, Record};

@@ -1,4 +1,4 @@
-//! The one loop that plays a game, whoever picks the moves and wherever the game is; and records.
+//! Plays a game, whoever picks the moves and wherever the game is; and records.
 //!
 //! ```
 //! use augur::play::{GameSettings, play_game};
