@@ -7,6 +7,7 @@ use crate::simd::rows::Rows;
 use bytemuck::cast;
 use std::arch::wasm32::*;
 use std::array::from_fn;
+use std::hint::black_box;
 
 /// Added to a byte's number in a board, it gives that in a register.
 const BOARD_STARTS: v128 = u64x2(0, u64::from_le_bytes([8; 8]));
@@ -102,9 +103,12 @@ impl Rows for Simd128 {
         from_fn(|n| v128_andnot(x[n], mask[n]))
     }
 
+    /// A constant `y` is hidden from the compiler, which would turn its powers of two into shifts,
+    /// and do those a row at a time.
     #[inline(always)]
     fn multiply_rows(self, x: Registers, y: Registers) -> Registers {
-        from_fn(|n| u16x8_mul(x[n], y[n]))
+        let zero = black_box(u64x2_splat(0));
+        from_fn(|n| u16x8_mul(x[n], v128_or(y[n], zero)))
     }
 
     #[inline(always)]
