@@ -16,7 +16,9 @@ export function GamePanel(): VNode {
     <section class="card stack game-panel" aria-label="The strategy's game">
       <Position />
       <Controls />
-      <Values />
+      <div class="stack next-move">
+        <Values />
+      </div>
     </section>
   );
 }
