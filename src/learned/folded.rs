@@ -156,7 +156,11 @@ impl FoldedNetwork {
         // The usual widths get code of their own, without multiplications.
         let output = match self.network.planes() {
             1 => self.output::<L, N, 1>(lanes, 1, 0, terms, board),
-            2 => self.output::<L, N, 2>(lanes, 2, 0, terms, board),
+            2 if L::HAS_REGISTERS_FOR_TWO_SUMS => self.output::<L, N, 2>(lanes, 2, 0, terms, board),
+            2 => {
+                self.output::<L, N, 1>(lanes, 2, 0, terms, board)
+                    + self.output::<L, N, 1>(lanes, 2, 1, terms, board)
+            }
             planes => {
                 let mut output = 0;
                 for plane in 0..planes {

@@ -109,6 +109,9 @@ pub trait Lanes: Copy {
     /// A sum of vectors, in registers. Its lanes wrap around.
     type Sum: Copy;
 
+    /// If not, a row's vectors are best added in separate passes.
+    const HAS_REGISTERS_FOR_TWO_SUMS: bool = true;
+
     fn zero(self) -> Self::Sum;
 
     fn add(self, sum: Self::Sum, vector: &Vector) -> Self::Sum;

@@ -14,6 +14,9 @@ pub struct Simd128;
 impl Lanes for Simd128 {
     type Sum = [v128; REGISTERS];
 
+    /// On x86 an engine has 16, and needs some of them itself.
+    const HAS_REGISTERS_FOR_TWO_SUMS: bool = false;
+
     #[inline(always)]
     fn zero(self) -> Self::Sum {
         [i16x8_splat(0); REGISTERS]
