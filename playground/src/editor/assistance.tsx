@@ -14,8 +14,8 @@ import { checker, quick } from "../engine/workers";
 import { source } from "../write/strategies";
 import { positionOf, spanOf } from "./positions";
 
-/** A hover waits for a check, and is of no use after this long. */
-const HOVER_MS = 5000;
+/** A hover runs the checker, and must not hold it for ever. */
+const HOVER_MS = 30_000;
 
 function cursorAt(state: EditorState, offset: number): { source: Source; position: Position } {
   return {

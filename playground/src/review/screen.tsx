@@ -85,7 +85,9 @@ function Waiting({ retry }: { retry: () => void }): VNode {
   if (!reviewing.isRunning.value) {
     const error = reviewing.error.value;
     const isFinal = error !== null && reviewing.isRefused.value;
-    return <Failure text={error ?? "The review was stopped."} retry={isFinal ? undefined : retry} />;
+    return (
+      <Failure text={error ?? "The review was stopped."} retry={isFinal ? undefined : retry} />
+    );
   }
   const count = progress.value;
   return (

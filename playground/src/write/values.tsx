@@ -35,7 +35,9 @@ function Table({ decision: { hint, scores } }: { decision: Decision }): VNode {
         {name}
       </th>
       {DIRECTIONS.map((direction) => (
-        <td class={classOf(direction)} title={valueOf(direction)?.toString()}>{scores[direction] ? short(valueOf(direction)) : "–"}</td>
+        <td class={classOf(direction)} title={valueOf(direction)?.toString()}>
+          {scores[direction] ? short(valueOf(direction)) : "–"}
+        </td>
       ))}
     </tr>
   );
