@@ -1,9 +1,10 @@
 import { ChartLine, Download, Lightbulb, Plus, Undo2 } from "lucide-preact";
 import type { VNode } from "preact";
+import { BoardView } from "../board/board";
 import { Chances } from "../board/chances";
 import { isLost } from "../board/game";
-import { GameBoard, Scores } from "../board/game-view";
 import { MoveButtons, moveKeys, Swipe } from "../board/moves";
+import { Scores } from "../board/scores";
 import { Busy, Button, Failure } from "../common/controls";
 import { saveFile } from "../common/files";
 import { useKeys } from "../common/keys";
@@ -23,9 +24,14 @@ export function PlayScreen(): VNode {
           <Button icon={Plus} label="New game" onClick={newGame} />
         </Scores>
         <Swipe move={move}>
-          <GameBoard frame={frame.value}>
-            <Button isPrimary label="See what went wrong" onClick={reviewOwnGame} />
-          </GameBoard>
+          <BoardView board={frame.value.board} destinations={frame.value.destinations}>
+            {isLost(frame.value) && (
+              <div class="game-over">
+                <strong role="status">Game over</strong>
+                <Button isPrimary label="See what went wrong" onClick={reviewOwnGame} />
+              </div>
+            )}
+          </BoardView>
         </Swipe>
         <MoveButtons legal={frame.value.legal} move={move} />
       </section>

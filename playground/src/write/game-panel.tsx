@@ -3,8 +3,9 @@
 import { useSignal } from "@preact/signals";
 import { Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-preact";
 import type { VNode } from "preact";
+import { BoardView } from "../board/board";
 import { isLost } from "../board/game";
-import { GameBoard, Scores } from "../board/game-view";
+import { Scores } from "../board/scores";
 import { Button } from "../common/controls";
 import { complain } from "../common/notices";
 import { Values } from "./values";
@@ -17,6 +18,7 @@ export function GamePanel(): VNode {
       <Position />
       <Controls />
       <div class="stack next-move">
+        <GameOver />
         <Values />
       </div>
     </section>
@@ -25,16 +27,27 @@ export function GamePanel(): VNode {
 
 function Position(): VNode {
   const isSlowEnough = isPaused.value || SPEEDS[speed.value] >= SPEEDS.Normal;
-  const nextSeed = (): string => String(BigInt.asUintN(64, BigInt(game.value.seed) + 1n));
+  const { board, destinations } = frame.value;
   return (
     <>
       <Scores frame={frame.value}>
         <Seed />
       </Scores>
-      <GameBoard frame={frame.value} isAnimated={isSlowEnough}>
-        <Button isPrimary label="Play the next seed" onClick={() => setSeed(nextSeed())} />
-      </GameBoard>
+      <BoardView board={board} destinations={isSlowEnough ? destinations : null} />
     </>
+  );
+}
+
+function GameOver(): VNode | null {
+  if (!isLost(frame.value)) return null;
+  const next = String(BigInt.asUintN(64, BigInt(game.value.seed) + 1n));
+  return (
+    <div class="row outcome">
+      <strong class="grow" role="status">
+        Game over
+      </strong>
+      <Button isPrimary label="Play the next seed" onClick={() => setSeed(next)} />
+    </div>
   );
 }
 
