@@ -336,10 +336,9 @@ fn threads_change_nothing_in_a_search_with_a_network() {
 fn a_resumed_game_gets_the_same_tiles() {
     for start in [None, Some(board("ffe0000000000001"))] {
         let mut game = Game::with_settings(7, game_from(start, 0));
-        for _ in 0..40 {
+        while let Some(direction) = game.board().legal_moves().next() {
             let mut resumed = Game::resume(game.seeding().unwrap(), game.position());
             assert_eq!(resumed.legality(), game.board().legality());
-            let direction = game.board().legal_moves().next().unwrap();
             assert_eq!(resumed.step(direction), game.step(direction));
             assert_eq!(resumed.position(), game.position());
         }

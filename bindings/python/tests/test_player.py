@@ -144,7 +144,8 @@ def test_the_adviser_gives_a_crowded_boards_chances():
     assert (ci95[..., 0] <= chances)[legal].all()
     assert (chances <= ci95[..., 1])[legal].all()
     assert (chances <= 1 - risks + 1e-9)[legal].all()
-    assert moves[:2].tolist() == [np.nanargmax(chances[0]), -1]
+    assert chances[0, moves[0]] == np.nanmax(chances[0])
+    assert moves[1] == -1
     assert MOVES[moves[0]] in reasons[0].lower()
     assert np.nanmin(chances[0]) < 0.9 < chances[2].min()
     np.testing.assert_array_equal(adviser.chances(crowded), chances[0])
