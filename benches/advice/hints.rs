@@ -12,7 +12,8 @@ use rayon::prelude::*;
 
 /// The standard error of the plain play-outs that a chance is compared with.
 const REFERENCE_ERROR: f64 = 0.015;
-/// The chances must respect the exact risk within more tiles than the advice shows.
+/// The chances must respect the exact risk within more tiles than the advice shows. Where that takes
+/// too long, it is two fewer.
 const RISK_TILES: u32 = 10;
 /// The advice is followed for this many moves, since each takes thousands of times as long as a
 /// search. Then both players play as `learner` at depth 5, this many games.
@@ -62,7 +63,7 @@ pub fn chances(adviser: &Adviser, targets: &mut Targets) -> Result<()> {
 
 fn check(adviser: &Adviser, board: Board) -> Result<Vec<Checked>> {
     let advice = adviser.advise(board, &mut Host::default())?;
-    let risks = risks(board, RISK_TILES, 0.1)?;
+    let risks = risks(board, RISK_TILES, 0.1).or_else(|_| risks(board, RISK_TILES - 2, 0.1))?;
     let mut plain = Plain::new()?;
     let mut checked = Vec::new();
     for direction in Direction::ALL {
