@@ -1,8 +1,8 @@
 //! The moves of many positions, scored with one call of the evaluator, so that its vectors are full
 //! and it can fetch memory ahead.
 
-use crate::game::bitboard::{Bits, padded};
-use crate::simd::{Simd, Slides, WIDTH};
+use crate::game::bitboard::Bits;
+use crate::simd::{Simd, for_each_moves};
 use std::hint::select_unpredictable;
 
 /// The most positions in a batch. Their moves make one of the evaluator's batches.
@@ -10,18 +10,6 @@ pub const POSITIONS: usize = 64;
 /// The place of an illegal move, after those of all legal ones.
 const ILLEGAL: u16 = 4 * POSITIONS as u16;
 const PLACES: usize = 4 * POSITIONS + 1;
-
-/// Calls `each` with every position and the boards that its moves leave, by `Direction`. An illegal
-/// move leaves the position itself.
-#[inline(always)]
-pub fn for_each_moves(simd: Simd, positions: &[Bits], mut each: impl FnMut(Bits, [Bits; 4])) {
-    for positions in positions.chunks(WIDTH) {
-        let [left, right, up, down] = simd.run(Slides(&padded(positions, 0)));
-        for (lane, &position) in positions.iter().enumerate() {
-            each(position, [up[lane], right[lane], down[lane], left[lane]]);
-        }
-    }
-}
 
 /// The scores of the boards that some positions' moves leave.
 pub struct MoveScores {

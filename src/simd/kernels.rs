@@ -1,7 +1,8 @@
 //! Small kernels of general use.
 
+use super::Simd;
 use super::lanes::{Kernel, Lanes, WIDTH, Ways};
-use crate::game::bitboard::{Bits, transpose};
+use crate::game::bitboard::{Bits, padded, transpose};
 
 /// A plain loop, for the compiler to vectorise. The closure must be `#[inline(always)]`.
 pub struct Plain<F>(pub F);
@@ -58,8 +59,20 @@ impl Kernel for Transpose<'_> {
     }
 }
 
+/// Calls `each` with every position and the boards that its moves leave, by `Direction`. An illegal
+/// move leaves the position itself.
+#[inline(always)]
+pub fn for_each_moves(simd: Simd, positions: &[Bits], mut each: impl FnMut(Bits, [Bits; 4])) {
+    for positions in positions.chunks(WIDTH) {
+        let [left, right, up, down] = simd.run(Slides(&padded(positions, 0)));
+        for (lane, &position) in positions.iter().enumerate() {
+            each(position, [up[lane], right[lane], down[lane], left[lane]]);
+        }
+    }
+}
+
 /// The boards after each move. An illegal move leaves its board as it is.
-pub struct Slides<'a>(pub &'a [Bits; WIDTH]);
+struct Slides<'a>(&'a [Bits; WIDTH]);
 
 impl Kernel for Slides<'_> {
     type Output = Ways<[Bits; WIDTH]>;

@@ -47,7 +47,7 @@ mod simd128;
 #[cfg(test)]
 mod tests;
 
-pub use kernels::{Plain, Slides, Transpose};
+pub use kernels::{Plain, Transpose, for_each_moves};
 pub use lanes::{Kernel, Lanes, Mask, WIDTH, WayMasks};
 pub use line_table::LineTable;
 pub use pages::Pages;

@@ -6,7 +6,7 @@ use crate::learned::logit::Logit;
 use crate::learned::lookup::Lookup;
 use crate::learned::network::{Network, Row};
 use crate::learned::vector::Lanes;
-use crate::simd::{Simd, Slides, WIDTH};
+use crate::simd::{Simd, WIDTH, for_each_moves};
 use std::hint::select_unpredictable;
 
 pub const MAX_POSITIONS: usize = 5 * WIDTH;
@@ -60,12 +60,13 @@ impl Replies {
     #[inline(always)]
     fn list(&mut self, simd: Simd, positions: &[Bits]) -> usize {
         let mut count: u8 = 0;
-        for (positions, places) in positions.chunks(WIDTH).zip(self.places.chunks_mut(WIDTH)) {
-            let mut padded = [FILLER; WIDTH];
-            padded[..positions.len()].copy_from_slice(positions);
-            let [left, right, up, down] = simd.run(Slides(&padded));
-            for (at, (&position, places)) in positions.iter().zip(places).enumerate() {
-                let moves = [up[at], right[at], down[at], left[at]];
+        let mut all_places = self.places.iter_mut();
+        for_each_moves(
+            simd,
+            positions,
+            #[inline(always)]
+            |position, moves| {
+                let places = all_places.next().expect("there is room for each position");
                 for (board, place) in moves.into_iter().zip(places) {
                     let hash = board.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS);
                     let seen = &mut self.seen[hash as usize];
@@ -76,8 +77,8 @@ impl Replies {
                     *place = select_unpredictable(is_legal, *seen, ILLEGAL);
                     count += u8::from(is_legal & is_new);
                 }
-            }
-        }
+            },
+        );
         count.into()
     }
 

@@ -3,7 +3,8 @@
 use super::afterstate::Afterstate;
 use super::{Context, Late};
 use crate::game::bitboard::{Bits, empties};
-use crate::search::moves::{POSITIONS, for_each_moves};
+use crate::search::moves::POSITIONS;
+use crate::simd::for_each_moves;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;
 use std::hint::select_unpredictable;
