@@ -139,6 +139,7 @@ impl Cache {
             _ = fs::remove_file(&part_path);
             return Ok(cached(solved));
         }
+        let was_begun = part.metadata().is_ok_and(|draft| draft.len() > 0);
         let new_path = part_path.with_extension("new.part");
         let drafts = (&part, new_path.as_path());
         let written = self.write(drafts, table, four_chance, simd, options, observer);
@@ -146,9 +147,10 @@ impl Cache {
         if renamed.is_err() {
             _ = fs::remove_file(&new_path);
         }
+        // A lack of disk or memory must not cost an earlier solve's layers.
         let is_stopped = renamed
             .as_ref()
-            .is_err_and(|why| why.kind() == ErrorKind::Cancelled);
+            .is_err_and(|why| was_begun || why.kind() == ErrorKind::Cancelled);
         if !(is_stopped && is_shared(&part_path)) {
             _ = fs::remove_file(&part_path);
         }
