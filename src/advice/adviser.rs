@@ -162,7 +162,10 @@ impl Adviser {
         let Some(outlook) = Outlook::of(board, player, means.policy, &tables)? else {
             return Ok(advice);
         };
-        let risks = risks(outlook.board, self.risk_tiles, means.policy.four_chance)?;
+        let risks = match self.risk_tiles {
+            RISK_TILES => outlook.risks,
+            tiles => risks(outlook.board, tiles, means.policy.four_chance)?,
+        };
         let measured = Measured::of(&outlook, risks, means)?;
         if let Some(answer) = outlook.table
             && measured.best == outlook.favourite

@@ -29,8 +29,6 @@ pub struct Hint {
     pub time: Duration,
     /// A number of new tiles, and by [`Direction`] each legal move's chance of dying within them.
     pub risk: Option<(u32, [Option<f64>; 4])>,
-    /// If a table decided, its goal, in words that follow "the chance of".
-    pub goal: Option<String>,
     /// What sets the best move apart.
     pub why: Option<Why>,
 }
@@ -76,16 +74,21 @@ fn complete(
     if let Some(tiles) = options.risk_tiles {
         risk = Some((tiles, risks(board, tiles, player.search.rules.four_chance)?));
     }
-    let tables = &player.strategy.model().tables;
-    let table = decision.table.as_ref().map(|&(place, _)| &tables[place]);
     Ok(Hint {
         board,
         time,
         risk,
-        goal: table.map(goal_in_words),
         why: options.why.then(|| Why::new(player, board, &decision)),
         decision,
     })
+}
+
+impl Hint {
+    /// If one of this player's tables decided, its goal, in words that follow "the chance of".
+    pub fn goal(&self, player: &Player) -> Option<String> {
+        let &(place, _) = self.decision.table.as_ref()?;
+        Some(goal_in_words(&player.strategy.model().tables[place]))
+    }
 }
 
 impl Serialize for Hint {

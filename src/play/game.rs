@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::game::bitboard::{self, Bits, ROWS};
 use crate::game::{
-    Board, Dice, Direction, End, FOUR_CHANCE, Limits, Position, Spawn, Step, illegal_move,
+    Board, Dice, Direction, End, FOUR_CHANCE, Limits, Position, Spawn, Step, Tiles, illegal_move,
 };
 use serde::{Deserialize, Serialize};
 
@@ -215,7 +215,7 @@ impl Game {
             return self.spawn_among_large_tiles();
         };
         let spawn = self.dice.spawn_after_move(bits);
-        self.cells = Cells::Packed(bits | Bits::from(spawn.rank) << (4 * spawn.cell));
+        self.cells = Cells::Packed(bits.spawned(spawn));
         self.tile_sum += 1 << spawn.rank;
         if self.tile_sum >= 1 << 16 {
             self.widen();

@@ -129,7 +129,7 @@ impl Hinter {
         if self.json {
             output::json(&hint)?;
         } else {
-            values::print(&hint)?;
+            values::print(&hint, hint.goal(&self.player).as_deref())?;
         }
         if !self.has_suggested_orient
             && let Some(other) = self.player.move_if_oriented(board, &hint.decision)?

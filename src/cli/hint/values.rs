@@ -6,7 +6,7 @@ use augur::Direction;
 use augur::explain::{BoardScore, Hint, Why};
 use augur::text::{compact, counted, depth_text, percent, printable, thousands};
 
-pub fn print(hint: &Hint) -> Result<()> {
+pub fn print(hint: &Hint, goal: Option<&str>) -> Result<()> {
     drawing::print(hint.board)?;
     let Some(best) = hint.decision.best() else {
         return say!("no legal move\n");
@@ -27,7 +27,7 @@ pub fn print(hint: &Hint) -> Result<()> {
         Some(table) => say!(
             "play {best}: the table `{}` decided, by the chance of {}\n",
             printable(table),
-            hint.goal.as_deref().unwrap_or("reaching its goal")
+            goal.unwrap_or("reaching its goal")
         )?,
         None => say!(
             "play {best}: {}, {} nodes in {} ms\n",
