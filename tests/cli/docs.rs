@@ -12,7 +12,8 @@ fn pages() -> Vec<String> {
     let docs = std::fs::read_dir(project("docs"))
         .unwrap()
         .map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-    docs.chain(["README.md".into()]).collect()
+    let pages = docs.filter(|name| name.ends_with(".md"));
+    pages.chain(["README.md".into()]).collect()
 }
 
 /// Each fenced block's first line and body.

@@ -129,7 +129,7 @@ fn a_board_in_place_of_the_strategy_is_named_as_such() {
     let desk = Desk::new();
     let cells = "2048 512 0 0 0 0 0 0 0 0 0 0 0 0 0 2";
     for board in [&format!("'{cells}'"), cells, "b900000000000001"] {
-        desk.run(&format!("hint {board}"))
+        desk.run(&format!("eval {board} 1100000000000000"))
             .failed(1, "the strategy comes first");
     }
 }
