@@ -152,7 +152,7 @@ impl Adviser {
             chances: [None; 4],
             risk_tiles: self.risk_tiles,
             risks: [None; 4],
-            reason: reason::GAME_OVER.into(),
+            reason: reason::without_a_move(board).into(),
             table: None,
             depth: 0,
             nodes: 0,

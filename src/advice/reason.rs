@@ -6,7 +6,14 @@ use super::{HORIZON, RISK_TILES, TableAdvice};
 use crate::game::{Board, face_value};
 use crate::text::counted;
 
-pub const GAME_OVER: &str = "No move is possible, so the game is over.";
+/// For a board with no legal move.
+pub fn without_a_move(board: Board) -> &'static str {
+    if board == Board::default() {
+        "The board has no tiles, so there is nothing to move."
+    } else {
+        "No move is possible, so the game is over."
+    }
+}
 
 /// Below this chance a game is as good as lost.
 const HOPELESS: f64 = 0.001;

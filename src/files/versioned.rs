@@ -42,6 +42,10 @@ pub fn from_line<T: DeserializeOwned>(format: &str, version: u32, line: &str) ->
         if error.is_eof() {
             return error!(InvalidFile, "it is cut off");
         }
+        // What the parser says of another kind of file would only confuse.
+        if !line.trim_start().starts_with('{') {
+            return error!(InvalidFile, "it is not in the {format} format");
+        }
         let cause = error.to_string().replace(" at line 1 ", " at ");
         error!(InvalidFile, "it is not in the {format} format: {cause}")
     };

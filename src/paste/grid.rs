@@ -4,6 +4,7 @@ use super::Numbers;
 use super::cells::{self, is_cell_like, rank_from_word};
 use super::lines::{Line, LineKind, is_sequence};
 use crate::game::Board;
+use crate::text::counted;
 
 const NOT_A_BOARD: &str = "this is not a board: give 16 ranks such as 0000001000120135, or four \
                            rows of four tiles";
@@ -307,7 +308,10 @@ fn shape_of(rows: &[&Line]) -> String {
 
 pub fn wrong_shape(row_lengths: &[usize]) -> String {
     let found = match row_lengths.iter().position(|&length| length != 4) {
-        Some(row) if row_lengths.len() == 4 => format!("row {row} has {} cells", row_lengths[row]),
+        Some(row) if row_lengths.len() == 4 => {
+            let place = ["first", "second", "third", "fourth"][row];
+            format!("the {place} row has {}", counted(row_lengths[row], "cell"))
+        }
         None if row_lengths.len() == 4 => "this one has a header and 3 rows".into(),
         _ => format!("this one has {} rows", row_lengths.len()),
     };

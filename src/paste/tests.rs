@@ -345,10 +345,13 @@ fn a_bad_board_names_its_fault() {
         ("", "this is not a board"),
         ("junk", "this is not a board"),
         ("1024 2048 4096 8192", "found 4"),
-        ("2 0 0 0\n2 0 0\n2 0 0 0 0\n2 0 0 0", "row 1 has 3 cells"),
+        (
+            "2 0 0 0\n2 0 0\n2 0 0 0 0\n2 0 0 0",
+            "the second row has 3 cells",
+        ),
         (
             "x = [[2,0,0,0],[2,0,0],[2,0,0,0,0],[2,0,0,0]]",
-            "row 1 has 3 cells",
+            "the second row has 3 cells",
         ),
         ("[[2,0,0],[0,0,0],[0,0,2]]", "only 4×4"),
         ("2 0 0 0 0 0 0 0\n2 0 0 0 0 0 0 0", "only 4×4"),

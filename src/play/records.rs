@@ -61,7 +61,7 @@ impl<L: Iterator<Item = io::Result<Line>>> Records<L> {
             line = games.next_filled_line()?.ok_or_else(|| {
                 error!(
                     InvalidSetting,
-                    "there is no such --game: the last in {name} is {passed}"
+                    "there is no such game: the last in {name} is {passed}"
                 )
             })?;
             games.number = passed;

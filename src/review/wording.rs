@@ -75,12 +75,15 @@ impl Judged {
 }
 
 impl Episode {
-    /// Such as "Move 12: a blunder", or "Moves 12 to 17: 3 mistakes".
+    /// Such as "Move 12: a blunder", or "Moves 12 to 17: 3 bad moves".
     pub fn title(&self) -> String {
         let [first, last] = [self.first(), self.last()].map(|number| thousands(number as f64));
         match &self.mistakes[..] {
             [only] => format!("Move {first}: {}", only.grade().with_article()),
-            all => format!("Moves {first} to {last}: {}", counted(all.len(), "mistake")),
+            all => format!(
+                "Moves {first} to {last}: {}",
+                counted(all.len(), "bad move")
+            ),
         }
     }
 
