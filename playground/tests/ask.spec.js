@@ -21,6 +21,60 @@ test("a board is set up by taps and by keys", async ({ page }) => {
   await shows(page, "b804h20000000000");
 });
 
+test("marks go to the next cell, with or without spaces", async ({ page }) => {
+  await page.goto("#ask");
+  await button(page, "Empty in row 1, column 1").click();
+  await page.keyboard.type("2,4,8,16/2;4|8, 16 / 2 | 4,,8  2");
+  await shows(page, "1234123412030100");
+});
+
+test("digits that make no tile are shown as wrong, and change nothing", async ({ page }) => {
+  const start = "3330000000000000";
+  await page.goto(`#ask?board=${start}`);
+  await button(page, "8 in row 1, column 1").click();
+  await page.keyboard.type("265");
+  await expect(page.getByRole("alert")).toContainText("265 is no tile");
+  await shows(page, start);
+  await page.keyboard.type(" 2084 204 256");
+  await expect(page.locator(".tile.wrong")).toHaveText(["265", "2084", "204"]);
+  await shows(page, "3338000000000000");
+
+  await button(page, "8 in row 1, column 1").click();
+  await page.keyboard.press("Backspace");
+  await expect(page.locator(".tile.wrong")).toHaveText(["2084", "204"]);
+  await page.keyboard.press("u");
+  await shows(page, start);
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a text's error leaves when the board changes", async ({ page }) => {
+  await page.goto("#ask");
+  await field(page).fill("2 4 8");
+  await expect(page.getByRole("alert")).toBeVisible();
+  await button(page, "64").click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a chance has its interval, where that is wide", async ({ page }) => {
+  const widths = [];
+  for (const ranks of ["a9673584231210a1", "1100000000000000"]) {
+    const native = augurJson(`hint ${ranks}`);
+    await page.goto(`#ask?board=${ranks}`);
+    await expect(page.getByText(native.reason)).toBeVisible();
+    for (const [move, interval] of Object.entries(native.chances_ci95)) {
+      if (!interval) continue;
+      const [low, high] = interval;
+      const text = await page.getByRole("button", { name: RegExp(`^${move}`, "i") }).textContent();
+      const shown = text.match(/likely \D*([\d.]+)% to \D*([\d.]+)%/)?.slice(1);
+      const ends = interval.map((end) => expect.closeTo(100 * end, 0));
+      expect(shown?.map(Number)).toEqual(high - low >= 0.02 ? ends : undefined);
+      widths.push(high - low);
+    }
+  }
+  expect(Math.min(...widths)).toBeLessThan(0.02);
+  expect(Math.max(...widths)).toBeGreaterThan(0.02);
+});
+
 test("a board is read in each form that `hint` reads", async ({ page }) => {
   await page.goto("#ask");
   for (const name of readdirSync("../tests/boards")) {

@@ -82,9 +82,9 @@ test("files open as people save them, with their imports and weights", async ({ 
 
   await dropFile(page, "main.strat", OWN);
   await expect(editor(page)).toContainText("my own");
-  expect((await savedFile(page)).name).toBe("main-2.strat");
+  expect((await savedFile(page)).name).toBe("main.strat");
   await button(page, "Delete").click();
-  await expect(editor(page)).toContainText("naïve");
+  await expect(editor(page)).not.toContainText("my own");
   await button(page, "Bring it back").click();
   await expect(editor(page)).toContainText("my own");
 
@@ -93,6 +93,25 @@ test("files open as people save them, with their imports and weights", async ({ 
   await expect(page.getByRole("alert")).toContainText("net.weights");
   await pickFiles(page, { "net.weights": stored("net.weights") });
   await expect(page.getByRole("table")).toBeVisible();
+});
+
+test("a file that is opened again keeps its name, and the earlier text moves", async ({ page }) => {
+  await openPaused(page);
+  const main = `IMPORT "base.strat"\n`;
+  const changed = SHORT.replace("gaps", "room");
+  const names = page.getByRole("combobox", { name: "Strategy" }).getByText(/\.strat$/);
+  await pickFiles(page, { "main.strat": main, "base.strat": SHORT });
+  await expect(page.getByRole("rowheader", { name: "gaps" })).toBeVisible();
+  await pickFiles(page, { "main.strat": main, "base.strat": changed });
+  await expect(page.getByText("Your earlier base.strat is now base-2.strat")).toBeVisible();
+  await expect(page.getByRole("rowheader", { name: "room" })).toBeVisible();
+
+  await pickFiles(page, { "base.strat": asWindowsSaves(changed), "main.strat": main });
+  await expect(editor(page)).toContainText("room");
+  await page.reload();
+  await expect(names).toHaveCount(3);
+  await choose(page, "base-2.strat");
+  expect((await savedFile(page)).text).toBe(SHORT);
 });
 
 test("a file that is no strategy gets a message", async ({ page }) => {
@@ -132,6 +151,9 @@ for (const [how, breakStorage] of Object.entries(BROKEN_STORAGE)) {
     await openPaused(page);
     await write(page, OWN);
     await expect(page.getByRole("rowheader", { name: "gaps" })).toBeVisible();
+    await expect(page.getByRole("alert")).toContainText("will not survive a reload");
+    await page.getByRole("link", { name: "Ask" }).click();
+    await expect(button(page, "Try an example")).toBeVisible();
     await expect(page.getByRole("alert")).toContainText("will not survive a reload");
   });
 }

@@ -3,7 +3,7 @@
 use crate::files::{Weights, load_shipped};
 use crate::progress::{self, Counter};
 use anyhow::{Context, Result};
-use augur::advice::{Adviser, chance_text};
+use augur::advice::{Adviser, Chance, chance_text};
 use augur::game::FOUR_CHANCE;
 use augur::play::Records;
 use augur::review::drill::{Answer, DEFAULT_PUZZLES, Drill, Puzzle};
@@ -14,6 +14,9 @@ use serde_json::{Value, json};
 
 /// After a failure, a new worker has taken the place of the one that had it.
 const NO_REVIEW: &str = "The review is no longer in memory. Review the game again.";
+
+/// A narrower interval says little more than the rounded chance does.
+const WIDE_INTERVAL: f64 = 0.02;
 
 #[derive(Default)]
 pub struct Coach {
@@ -32,15 +35,20 @@ impl Coach {
         Ok(self.adviser.insert(adviser).clone())
     }
 
-    /// The JSON of `augur hint`, with each chance in the words that its `reason` uses.
+    /// The JSON of `augur hint`, with chances and wide intervals in the words of its `reason`.
     pub fn advise(&mut self, board: Board, weights: &Weights) -> Result<Value> {
         let advice = self.adviser(weights)?.advise(board, &mut Host::default())?;
         let words = |way: Direction| {
             let chance = advice.chances[way as usize];
             (way.name(), chance.map(|it| chance_text(it.estimate)))
         };
+        let interval = |way: Direction| {
+            let chance = advice.chances[way as usize];
+            (way.name(), chance.and_then(interval_text))
+        };
         let mut answer = json!(advice);
         answer["chance_words"] = Direction::ALL.map(words).into_iter().collect();
+        answer["interval_words"] = Direction::ALL.map(interval).into_iter().collect();
         Ok(answer)
     }
 
@@ -84,6 +92,12 @@ impl Coach {
         let answer = drill.answer(direction, &mut Host::default())?;
         Ok(standing(drill, Some(answer)))
     }
+}
+
+fn interval_text(chance: Chance) -> Option<String> {
+    let [low, high] = chance.ci95;
+    let is_wide = high - low >= WIDE_INTERVAL;
+    is_wide.then(|| format!("{} to {}", chance_text(low), chance_text(high)))
 }
 
 /// What a drill said to the last answer, and what it asks next.

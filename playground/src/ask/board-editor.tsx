@@ -5,22 +5,31 @@ import { Eraser } from "lucide-preact";
 import type { VNode } from "preact";
 import { useRef } from "preact/hooks";
 import { Tile } from "../board/board";
-import { cellName, face, RANKS, ranksOf, withTile } from "../board/cells";
-import { board, setBoard } from "./state";
+import { cellName, face, RANKS, ranksOf } from "../board/cells";
+import { Failure } from "../common/controls";
+import { board } from "./state";
+import { canGoOn, endTile, erase, put, strayDigits, typeDigit } from "./typing";
 
 /** How far each key moves, in reading order. */
 const STEPS: Record<string, number> = { ArrowUp: -4, ArrowRight: 1, ArrowDown: 4, ArrowLeft: -1 };
 const ERASERS = ["Backspace", "Delete", ".", "-"];
+const MARKS = [",", ";", "/", "|"];
+
+/** The spaces in `2, 4` and `2 | 4` belong to the mark, and skip no cell. */
+function isSameGap(gap: string, key: string): boolean {
+  return key === " " ? MARKS.includes(gap.slice(-1)) : gap === " ";
+}
 
 export function BoardEditor(): VNode {
   const selected = useSignal(0);
-  /** The digits so far of the tile that is being typed. */
-  const typed = useSignal("");
+  /** The spaces and marks that were typed since the last tile. */
+  const gap = useRef("");
   const grid = useRef<HTMLDivElement>(null);
 
   function select(cell: number): void {
     selected.value = (cell + 16) % 16;
-    typed.value = "";
+    gap.current = "";
+    endTile();
   }
 
   function focus(cell: number): void {
@@ -28,38 +37,35 @@ export function BoardEditor(): VNode {
     grid.current?.querySelectorAll("button")[selected.value].focus();
   }
 
-  function put(rank: number): void {
-    setBoard(withTile(board.value, selected.value, rank));
-  }
-
-  /** A digit that cannot go on with those before it starts a new tile. */
-  function type(digit: string): void {
-    const startsTile = (digits: string): boolean => RANKS.some((it) => face(it).startsWith(digits));
-    typed.value = [typed.value + digit, digit].find(startsTile) ?? "";
-    const rank = RANKS.find((rank) => face(rank) === typed.value);
-    if (rank) put(rank);
-    else if (typed.value === "" && digit === "0") put(0);
-  }
-
   function press(event: KeyboardEvent): void {
-    if (event.ctrlKey || event.altKey || event.metaKey) return;
-    if (Object.hasOwn(STEPS, event.key)) focus(selected.value + STEPS[event.key]);
-    else if (event.key === " " || event.key === "Enter") focus(selected.value + 1);
-    else if (/^\d$/.test(event.key)) type(event.key);
-    else if (ERASERS.includes(event.key)) erase();
+    const { key } = event;
+    // Windows reports AltGr, which many keyboards need for `|`, as Ctrl and Alt.
+    const isShortcut = event.ctrlKey || event.altKey || event.metaKey;
+    if (isShortcut && key !== "|") return;
+    const gapSoFar = gap.current;
+    const isGap = key === " " || MARKS.includes(key);
+    if (isGap) focus(selected.value + (isSameGap(gapSoFar, key) ? 0 : 1));
+    else if (Object.hasOwn(STEPS, key)) focus(selected.value + STEPS[key]);
+    else if (key === "Enter") focus(selected.value + 1);
+    else if (/^\d$/.test(key)) typeDigit(selected.value, key);
+    else if (ERASERS.includes(key)) erase(selected.value);
     else return;
+    gap.current = isGap ? gapSoFar + key : "";
     event.preventDefault();
   }
 
-  function erase(): void {
-    typed.value = "";
-    put(0);
-  }
-
   function tap(rank: number): void {
-    put(rank);
+    put(selected.value, rank);
     select(selected.value + 1);
   }
+
+  function isWrong(cell: number): boolean {
+    return cell in strayDigits.value && !(cell === selected.value && canGoOn());
+  }
+
+  const complaints = Object.entries(strayDigits.value)
+    .filter(([cell]) => isWrong(Number(cell)))
+    .map(([cell, digits]) => `${digits} is no tile, so ${cellName(Number(cell))} is unchanged.`);
 
   return (
     <>
@@ -71,11 +77,13 @@ export function BoardEditor(): VNode {
           aria-label="The board's cells"
           data-board={board.value}
           onKeyDown={press}
-          onFocusOut={() => (typed.value = "")}
+          onFocusIn={endTile}
+          onFocusOut={endTile}
         >
           {ranksOf(board.value).map((rank, cell) => {
             const isSelected = cell === selected.value;
-            const isHalfTyped = isSelected && typed.value !== "" && typed.value !== face(rank);
+            const digits = strayDigits.value[cell];
+            const look = isWrong(cell) ? "tile typed wrong" : "tile typed";
             return (
               <button
                 type="button"
@@ -85,7 +93,7 @@ export function BoardEditor(): VNode {
                 tabIndex={isSelected ? 0 : -1}
                 onClick={() => focus(cell)}
               >
-                {isHalfTyped ? <span class="tile typed">{typed}</span> : <Tile rank={rank} />}
+                {digits ? <span class={look}>{digits}</span> : <Tile rank={rank} />}
               </button>
             );
           })}
@@ -101,6 +109,7 @@ export function BoardEditor(): VNode {
           </button>
         ))}
       </div>
+      <Failure text={complaints.join(" ") || null} />
     </>
   );
 }

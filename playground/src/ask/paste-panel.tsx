@@ -6,10 +6,10 @@ import { useLayoutEffect } from "preact/hooks";
 import { Failure } from "../common/controls";
 import { isInField } from "../common/keys";
 import { MAX_TEXT } from "../common/limits";
-import { complain } from "../common/notices";
+import { complain, withdraw } from "../common/notices";
 import { sleep, Task } from "../common/task";
 import type { Notation } from "../engine/protocol";
-import { notation, readBoard } from "./state";
+import { board, notation, readBoard } from "./state";
 
 /** They name the command's flags, as the library's messages do. */
 const NOTATIONS: Record<Notation, string> = {
@@ -21,9 +21,16 @@ const NOTATIONS: Record<Notation, string> = {
 const EXAMPLE = "128 64 32 4\n8 16 4 2\n2 4 0 0\n0 2 0 0";
 /** A board that is being typed is not yet a mistake. */
 const DELAY_MS = 300;
+const TOO_LONG = "That is far too much text for a board.";
 
 const text = signal("");
 const reading = new Task();
+
+// What was wrong with a text says nothing about a newer board.
+board.subscribe(() => {
+  reading.stop();
+  withdraw(TOO_LONG);
+});
 
 function read(delayMs: number): void {
   reading.start(async (signal) => {
@@ -37,7 +44,7 @@ function paste(event: ClipboardEvent): void {
   const pasted = event.clipboardData?.getData("text") ?? "";
   if (pasted.length > MAX_TEXT) {
     event.preventDefault();
-    complain("That is far too much text for a board.");
+    complain(TOO_LONG);
   } else if (!isInField(event)) {
     text.value = pasted;
     read(0);

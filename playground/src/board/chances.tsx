@@ -20,6 +20,7 @@ export function Chances({ advice, legal, chosen, choose }: Props): VNode {
         const Arrow = ARROWS[direction];
         const isLegal = legal.includes(direction);
         const isBest = direction === advice?.best;
+        const interval = advice?.interval_words[direction];
         return (
           <button
             type="button"
@@ -34,6 +35,11 @@ export function Chances({ advice, legal, chosen, choose }: Props): VNode {
             </span>
             <span class="bar" style={{ "--share": advice?.chances[direction] ?? 0 }} />
             <span class="number">{isLegal ? advice?.chance_words[direction] : "–"}</span>
+            {interval && (
+              <span class="interval muted" title="The chance's 95% interval">
+                likely {interval}
+              </span>
+            )}
           </button>
         );
       })}

@@ -2,7 +2,7 @@
 
 import { signal, type Signal } from "@preact/signals";
 import { parse, type GenericSchema } from "valibot";
-import { complain } from "./notices";
+import { complain, warn } from "./notices";
 
 /** With the format's version. */
 const PREFIX = "augur.1.";
@@ -37,7 +37,7 @@ export function write(key: string, value: unknown): void {
     unsaved.delete(key);
   } catch {
     if (!unsaved.has(key)) {
-      complain(
+      warn(
         "This browser's storage is full or turned off, so your work will not survive a reload. Save it as a file.",
       );
     }

@@ -1,4 +1,4 @@
-// Notices and downloads, over the foot of the page.
+// Notices and downloads, in a bar at the foot of the page.
 
 import { X } from "lucide-preact";
 import type { VNode } from "preact";

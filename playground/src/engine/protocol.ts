@@ -103,6 +103,8 @@ export interface Advice {
   horizon: number;
   chances: ByMove<number>;
   chance_words: ByMove<string>;
+  /** Each chance's 95% interval. Null also where it is too narrow to matter. */
+  interval_words: ByMove<string>;
   reason: string;
 }
 

@@ -7,7 +7,7 @@ import { BoardView } from "../board/board";
 import { isLost } from "../board/game";
 import { Scores } from "../board/scores";
 import { Button } from "../common/controls";
-import { complain } from "../common/notices";
+import { complain, withdraw } from "../common/notices";
 import { Values } from "./values";
 import { frame, game, isPaused, speed, SPEEDS, type Speed } from "./watching";
 import { restart, startWithSeed, step, stepBack, togglePause } from "./watching";
@@ -51,8 +51,14 @@ function GameOver(): VNode | null {
   );
 }
 
+let lastSeedError: unknown = null;
+
 function setSeed(seed: string): void {
-  startWithSeed(seed).catch(complain);
+  withdraw(lastSeedError);
+  startWithSeed(seed).catch((error: unknown) => {
+    lastSeedError = error;
+    complain(error);
+  });
 }
 
 function Seed(): VNode {

@@ -71,10 +71,14 @@ function takeFromStorage(key: string): void {
   });
 }
 
+/** The editor has only `\n`, and the text must be the same as there. */
+function asInEditor(text: string): string {
+  return text.replace(/\r\n?/g, "\n");
+}
+
 export function open(strategy: Strategy): void {
   batch(() => {
-    // The editor has only `\n`, and the text must be the same as there.
-    current.value = { name: strategy.name, text: strategy.text.replace(/\r\n?/g, "\n") };
+    current.value = { name: strategy.name, text: asInEditor(strategy.text) };
     openings.value += 1;
   });
   if (strategy.name === LINKED) return;
@@ -93,12 +97,35 @@ export function edit(text: string): void {
   forgetLink();
 }
 
-/** Makes a file's text the user's own, beside any other text of that name. */
-export function add(fileName: string, text: string): Strategy {
-  if (own.value[fileName] === text) return { name: fileName, text };
-  const name = freeName(fileName.replace(/\.[^.]*$/, "") || "mine");
+/**
+ * Makes a file's text the user's own under the file's name, by which others import it. A different
+ * text of that name moves to a free one, `movedTo`.
+ */
+export function addFile(file: Strategy): { name: string; movedTo?: string } {
+  const name = `${stemOf(file.name)}.strat`;
+  const text = asInEditor(file.text);
+  const earlier = find(name);
+  if (!earlier) return { name: add(name, text).name };
+  if (asInEditor(earlier.text) === text) return { name };
+
+  const movedTo = freeName(stemOf(name));
+  keep(movedTo, earlier.text);
+  // If storage had no room for the copy, the earlier text stays where it is stored.
+  if (storedKeys().includes(KEY + movedTo)) keep(name, text);
+  else list(name, text);
+  return { name, movedTo };
+}
+
+/** Makes a text the user's own, beside any other text of that name. */
+function add(wantedName: string, text: string): Strategy {
+  if (own.value[wantedName] === text) return { name: wantedName, text };
+  const name = freeName(stemOf(wantedName));
   keep(name, text);
   return { name, text };
+}
+
+function stemOf(fileName: string): string {
+  return fileName.replace(/\.[^.]*$/, "") || "mine";
 }
 
 export function removeCurrent(): void {
