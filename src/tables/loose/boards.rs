@@ -1,6 +1,6 @@
 //! Bitboards whose walls have rank 15, wherever they stand.
 
-use crate::game::bitboard::{self, Bits, CELL_BITS, empties, flip, mirror, transpose};
+use crate::game::bitboard::{self, Bits, CELL_BITS, empties, flip, mirror, pack, transpose};
 use crate::game::{Board, slide_line};
 use crate::strategy::{Table, WALL};
 use std::array;
@@ -11,11 +11,6 @@ const PACKED_WALL: u8 = 15;
 
 /// Stands for the board after an illegal move. No real board is 0, since it has walls.
 pub const ILLEGAL: Bits = 0;
-
-/// Packs a board that has [`WALL`] for its walls.
-pub fn pack(board: Board) -> Bits {
-    bitboard::pack(board)
-}
 
 fn unpack(board: Bits) -> Board {
     Board(bitboard::unpack(board).0.map(unpack_rank))

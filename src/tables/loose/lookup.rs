@@ -1,11 +1,11 @@
 //! Looks boards up in a solved table whose walls may move.
 
-use super::boards::{ILLEGAL, MOVER, Rules, pack};
+use super::boards::{ILLEGAL, MOVER, Rules};
 use super::guide::Guide;
 use super::layer::Value;
 use super::page::Page;
 use crate::error::Result;
-use crate::game::bitboard::Bits;
+use crate::game::bitboard::{Bits, pack};
 use crate::game::{Board, face_value};
 use crate::strategy::{Table, WALL};
 use crate::tables::file::Solved;
