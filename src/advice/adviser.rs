@@ -22,8 +22,9 @@ use web_time::Instant;
 /// The depth of the search before a hint's play-outs, and of the one that screens a played move.
 const HINT_DEPTH: u32 = 7;
 const SCREENING_DEPTH: u32 = 5;
-/// The shipped strategies whose solved tables are asked, on boards that have a tile of this rank.
-const TABLES_OF: [&str; 2] = ["sage", "grandmaster"];
+/// The shipped strategy whose solved tables are asked, on boards that have a tile of this rank.
+/// `sage` has the same ones.
+pub(super) const TABLES_OF: &str = "grandmaster";
 const LEAST_RANK_FOR_TABLES: u8 = 11;
 
 /// Says which move to play, and how likely each is to last.
@@ -284,11 +285,9 @@ impl Adviser {
             if !cache.folder.is_dir() {
                 return None;
             }
-            let mut tables = Vec::new();
-            for name in TABLES_OF {
-                tables.extend_from_slice(&Strategy::shipped(name).ok()?.model().tables);
-            }
-            Some(OpenTables::cached(&tables, self.game_four_chance(), &cache))
+            let strategy = Strategy::shipped(TABLES_OF).ok()?;
+            let tables = &strategy.model().tables;
+            Some(OpenTables::cached(tables, self.game_four_chance(), &cache))
         };
         let tables = self.tables.get_or_init(|| open().unwrap_or_default());
         tables.clone()
