@@ -18,7 +18,7 @@ pub const STEPS: f64 = 10_000.0;
 const SPINNER_DELAY: Duration = Duration::from_secs(1);
 /// Without a terminal, the time to the first line on how long the rest will take, and between later ones.
 const FIRST_FORECAST: Duration = Duration::from_secs(4);
-const FORECAST_INTERVAL: Duration = Duration::from_secs(30);
+pub const FORECAST_INTERVAL: Duration = Duration::from_secs(30);
 
 /// For a library call that a signal may stop. `unit` is what it counts, such as "games". The bar
 /// goes when the host is dropped.

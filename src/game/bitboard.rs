@@ -202,9 +202,7 @@ pub fn has_move(bits: Bits) -> bool {
     if empties(bits) != 0 {
         return bits != 0;
     }
-    let equal_to_right = empties(bits ^ bits >> 4) & 0x0111_0111_0111_0111;
-    let equal_to_below = empties(bits ^ bits >> 16) & 0x0000_1111_1111_1111;
-    equal_to_right | equal_to_below != 0
+    legality(bits) != [false; 4]
 }
 
 /// Whether each move is legal, by `Direction`, on a board with at most one 32768.

@@ -24,16 +24,10 @@ pub struct GameId {
 
 /// Plays games on several threads.
 pub struct GamePool {
-    workers: Vec<Worker>,
+    /// For each thread, the players that no entrant uses. Setting one up is a large part of a short game.
+    spares: Vec<Vec<Player>>,
     settings: GameSettings,
     cancel: Cancel,
-}
-
-/// What one thread keeps from call to call.
-#[derive(Default)]
-struct Worker {
-    /// Players that no entrant uses. Setting one up is a large part of a short game.
-    spare: Vec<Player>,
 }
 
 /// An entrant's player on one thread, and the games that it has in lockstep.
@@ -52,9 +46,7 @@ enum Playing {
 impl GamePool {
     pub fn new(settings: GameSettings, host: &Host) -> Self {
         Self {
-            workers: (0..host.threads.max(1))
-                .map(|_| Worker::default())
-                .collect(),
+            spares: (0..host.threads.max(1)).map(|_| Vec::new()).collect(),
             settings,
             cancel: host.cancel.clone(),
         }
@@ -69,16 +61,16 @@ impl GamePool {
         mut finished: impl FnMut(GameId, Record) -> Result<()> + Send,
     ) -> Result<()> {
         // If the games are few, one thread must not take them all.
-        let threads = self.workers.len();
+        let threads = self.spares.len();
         let players = entrants.iter().filter_map(Entrant::player);
         let widest = players.map(PlayerBuilder::positions_at_once).max();
         let ahead = widest.filter(|&widest| widest > 1).unwrap_or(0) * threads * entrants.len();
         let first_ids: Vec<GameId> = ids.by_ref().take(ahead).collect();
         let fair_share = first_ids.len().div_ceil(threads * entrants.len().max(1));
 
-        let work = |worker: &mut Worker, queue: &Queue<GameId, (GameId, Record)>| {
+        let work = |spare: &mut Vec<Player>, queue: &Queue<GameId, (GameId, Record)>| {
             let mut thread = Thread {
-                worker,
+                spare,
                 entries: BTreeMap::new(),
                 queue,
                 entrants,
@@ -92,13 +84,13 @@ impl GamePool {
         };
         let ids = first_ids.into_iter().chain(ids);
         let hand_over = |(id, record)| finished(id, record);
-        with_queue(&mut self.workers, ids, &self.cancel, work, hand_over)
+        with_queue(&mut self.spares, ids, &self.cancel, work, hand_over)
     }
 }
 
 /// One thread's part of [`GamePool::play`].
 struct Thread<'a, 'q> {
-    worker: &'a mut Worker,
+    spare: &'a mut Vec<Player>,
     /// By slot.
     entries: BTreeMap<usize, Entry>,
     queue: &'a Queue<'q, GameId, (GameId, Record)>,
@@ -145,7 +137,7 @@ impl Thread<'_, '_> {
         let (player, games_at_once) = match &self.entrants[slot].agent {
             Agent::Strategy(builder) => {
                 self.free_players()?;
-                let mut player = builder.build_after(self.worker.spare.pop())?;
+                let mut player = builder.build_after(self.spare.pop())?;
                 player.spare_other_values();
                 let games_at_once = player.games_at_once().min(self.fair_share);
                 (Playing::Strategy(Box::new(player)), games_at_once)
@@ -239,7 +231,7 @@ impl Thread<'_, '_> {
             }
         }
         if let Playing::Strategy(player) = entry.player {
-            self.worker.spare.push(*player);
+            self.spare.push(*player);
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Says how long the games will take, and where a sequential comparison stands. A game can take
 //! minutes, so a thread does that by the clock, and not as games end.
 
-use crate::cli::progress::bar;
+use crate::cli::progress::{FORECAST_INTERVAL, bar};
 use augur::lab::{Entrant, Games, Interim, Verdict};
 use augur::text::{counted, printable, thousands};
 use augur::{Host, Observer, Preparing};
@@ -12,9 +12,8 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(250);
-/// Without a terminal: the time before the first line, and between two later ones.
+/// Without a terminal: the time before the first line.
 const FIRST_LINE: Duration = Duration::from_secs(5);
-const LINE_INTERVAL: Duration = Duration::from_secs(30);
 /// The sequential test decides on no fewer games of each entrant.
 const FEWEST_GAMES: u64 = 8;
 /// Of many comparisons that are still unclear, this many are shown.
@@ -156,7 +155,7 @@ fn show(progress: &Mutex<Progress>, bar: &ProgressBar, goes_on: impl Fn() -> boo
             bar.set_message(text);
         } else if elapsed >= next_line || (owes_estimate && is_pace_known) {
             note!("{text}");
-            next_line = elapsed + LINE_INTERVAL;
+            next_line = elapsed + FORECAST_INTERVAL;
             owes_estimate = !is_pace_known;
         }
     }
