@@ -2,7 +2,7 @@
 
 use super::flags::SetFlags;
 use super::output::{self, Reported, unless_pipe_closed, usage_error};
-use super::progress::Spinner;
+use super::progress::spinner;
 use super::{input, interrupt};
 use anyhow::Result;
 use augur::check::{Options, Report};
@@ -106,7 +106,7 @@ fn check(args: &Args, input: &Input, all: &[Input]) -> Report {
         overrides: args.parameters.set.clone(),
         deny_warnings: args.deny_warnings,
     };
-    let _spinner = Spinner::start(&format!("checking {}", input.name));
+    let _spinner = spinner(&format!("checking {}", input.name));
     augur::check::check(sources, others, &options)
 }
 

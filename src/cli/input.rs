@@ -1,6 +1,6 @@
 //! Strategies and other text from files and stdin.
 
-use super::progress::Spinner;
+use super::progress::spinner;
 use anyhow::{Context, Result, ensure};
 use augur::source::Sources;
 use augur::{Board, Strategy, text};
@@ -58,6 +58,6 @@ pub fn sources(file: &Path) -> Result<Sources, augur::Error> {
 
 pub fn strategy(file: &Path, overrides: &[(String, f64)]) -> Result<Strategy> {
     let sources = sources(file)?;
-    let _spinner = Spinner::start(&format!("checking {}", sources.name()));
+    let _spinner = spinner(&format!("checking {}", sources.name()));
     Ok(Strategy::new(sources, overrides)?)
 }

@@ -17,7 +17,7 @@ pub const STEPS: f64 = 10_000.0;
 /// Work that takes longer than this says that it is going on.
 const SPINNER_DELAY: Duration = Duration::from_secs(1);
 /// Without a terminal, the time to the first line on how long the rest will take, and between later ones.
-const FIRST_FORECAST: Duration = Duration::from_secs(4);
+pub const FIRST_FORECAST: Duration = Duration::from_secs(4);
 pub const FORECAST_INTERVAL: Duration = Duration::from_secs(30);
 
 /// For a library call that a signal may stop. `unit` is what it counts, such as "games". The bar
@@ -93,14 +93,14 @@ struct Reporter {
     /// It hides counts and notes, but not warnings or the solving of tables.
     quiet: bool,
     bar: ProgressBar,
-    spinner: Option<Spinner>,
+    spinner: Option<Clock>,
     forecast: Forecast,
 }
 
 impl Observer for Reporter {
     fn preparing(&mut self, step: Preparing) {
         match step {
-            Preparing::Compiling => self.spinner = Some(Spinner::start("compiling the strategy")),
+            Preparing::Compiling => self.spinner = Some(spinner("compiling the strategy")),
             Preparing::Compiled => drop(self.spinner.take()),
             Preparing::Unusable { label, why } => {
                 note!(
@@ -173,31 +173,39 @@ impl Observer for Reporter {
 }
 
 /// Says what is being done, if that is slow, until it is dropped. Nothing may print meanwhile.
-pub struct Spinner(Option<(Sender<()>, JoinHandle<()>)>);
+pub fn spinner(doing: &str) -> Clock {
+    let doing = printable(doing);
+    Clock::start(move |goes_on_after| {
+        if !goes_on_after(SPINNER_DELAY) {
+            return;
+        }
+        if !output::can_redraw(&io::stderr()) {
+            return note!("{doing}…");
+        }
+        let spinner = bar(0, "{spinner} {msg} ({elapsed})", false)
+            .with_message(doing)
+            .with_elapsed(SPINNER_DELAY);
+        while goes_on_after(Duration::from_millis(100)) {
+            spinner.tick();
+        }
+    })
+}
 
-impl Spinner {
-    pub fn start(doing: &str) -> Self {
-        let doing = printable(doing);
+/// A thread that shows progress as time passes, until it is dropped.
+pub struct Clock(Option<(Sender<()>, JoinHandle<()>)>);
+
+impl Clock {
+    /// `show` gets a function that waits for a time, and gives whether the work still goes on.
+    pub fn start(show: impl FnOnce(&dyn Fn(Duration) -> bool) + Send + 'static) -> Self {
         let (working, finished) = mpsc::channel();
-        let show = move || {
-            if finished.recv_timeout(SPINNER_DELAY) != Err(RecvTimeoutError::Timeout) {
-                return;
-            }
-            if !output::can_redraw(&io::stderr()) {
-                return note!("{doing}…");
-            }
-            let spinner = bar(0, "{spinner} {msg} ({elapsed})", false)
-                .with_message(doing)
-                .with_elapsed(SPINNER_DELAY);
-            spinner.enable_steady_tick(Duration::from_millis(100));
-            _ = finished.recv();
-            spinner.finish_and_clear();
-        };
-        Self(Some((working, thread::spawn(show))))
+        let wait = move |time| finished.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
+        // If the system refuses a thread, the work goes on unseen.
+        let showing = thread::Builder::new().spawn(move || show(&wait));
+        Self(showing.ok().map(|showing| (working, showing)))
     }
 }
 
-impl Drop for Spinner {
+impl Drop for Clock {
     fn drop(&mut self) {
         if let Some((working, showing)) = self.0.take() {
             drop(working);

@@ -1,19 +1,15 @@
 //! Says how long the games will take, and where a sequential comparison stands. A game can take
 //! minutes, so a thread does that by the clock, and not as games end.
 
-use crate::cli::progress::{FORECAST_INTERVAL, bar};
+use crate::cli::progress::{Clock, FIRST_FORECAST, FORECAST_INTERVAL, bar};
 use augur::lab::{Entrant, Games, Interim, Verdict};
 use augur::text::{counted, printable, thousands};
 use augur::{Host, Observer, Preparing};
 use indicatif::{HumanDuration, ProgressBar};
-use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard};
-use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(250);
-/// Without a terminal: the time before the first line.
-const FIRST_LINE: Duration = Duration::from_secs(5);
 /// The sequential test decides on no fewer games of each entrant.
 const FEWEST_GAMES: u64 = 8;
 /// Of many comparisons that are still unclear, this many are shown.
@@ -141,7 +137,7 @@ fn lock(progress: &Mutex<Progress>) -> MutexGuard<'_, Progress> {
 /// Shows the progress until `goes_on`, which waits for a tick, gives false.
 fn show(progress: &Mutex<Progress>, bar: &ProgressBar, goes_on: impl Fn() -> bool) {
     let started = Instant::now();
-    let mut next_line = FIRST_LINE;
+    let mut next_line = FIRST_FORECAST;
     let mut owes_estimate = false;
     while goes_on() {
         let elapsed = started.elapsed();
@@ -165,8 +161,7 @@ struct Forecaster {
     messages: Box<dyn Observer>,
     progress: Arc<Mutex<Progress>>,
     bar: ProgressBar,
-    /// The thread that shows the progress. It ends when the sender is dropped.
-    clock: Option<(Sender<()>, JoinHandle<()>)>,
+    clock: Option<Clock>,
 }
 
 impl Observer for Forecaster {
@@ -178,11 +173,9 @@ impl Observer for Forecaster {
         lock(&self.progress).total = total;
         self.bar = bar(total, "{bar:10} {msg}", false);
         let (progress, bar) = (self.progress.clone(), self.bar.clone());
-        let (playing, finished) = mpsc::channel();
-        let goes_on = move || finished.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout);
-        // If the system refuses a thread, the games go on unseen.
-        let thread = thread::Builder::new().spawn(move || show(&progress, &bar, goes_on));
-        self.clock = thread.ok().map(|thread| (playing, thread));
+        self.clock = Some(Clock::start(move |goes_on_after| {
+            show(&progress, &bar, || goes_on_after(TICK));
+        }));
     }
 
     fn advanced(&mut self, count: u64) {
@@ -199,15 +192,6 @@ impl Observer for Forecaster {
 
     fn warn(&mut self, line: &str) {
         self.bar.suspend(|| self.messages.warn(line));
-    }
-}
-
-impl Drop for Forecaster {
-    fn drop(&mut self) {
-        if let Some((playing, thread)) = self.clock.take() {
-            drop(playing);
-            _ = thread.join();
-        }
     }
 }
 
