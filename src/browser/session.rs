@@ -120,7 +120,7 @@ impl Session {
                     let port = url.port().unwrap_or(USUAL_DEBUGGING_PORT);
                     let command = installed::attachable_command(options.chrome.as_deref(), port);
                     format!(
-                        "KeyPress on chrome://inspect/#remote-debugging, which shows the port.\n\
+                        "Turn on chrome://inspect/#remote-debugging, which shows the port.\n\
                          Chrome before 144 has no such page. Start a browser like this instead, and \
                          open the game in it:\n  {command}"
                     )

@@ -89,6 +89,7 @@ impl UsersBrowser {
         let mut attach = desk.command(&format!("{PLAY} --attach {port}"));
         attach.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
         let advice = finish(attach.spawn().unwrap()).failed(1, "Start a browser like this");
+        assert!(advice.stderr.contains("Turn on chrome://inspect"));
         let launch = format!(
             "exec {} '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1' --no-proxy-server '{url}'",
             advice.stderr.lines().last().unwrap(),
