@@ -14,7 +14,6 @@ use futures::StreamExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use std::cell::RefCell;
-use std::fmt;
 use std::time::{Duration, Instant};
 use tokio::runtime::Runtime;
 use url::Url;
@@ -41,28 +40,21 @@ pub enum NotConnected {
 }
 
 /// Why a call got no result.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Failure {
+    #[error(
+        "the page does not answer: its tab has crashed or was closed, or the browser is frozen"
+    )]
     Silent,
     /// With the browser's own words.
+    #[error("the browser reports: {}", printable(.0))]
     Refused(String),
+    #[error("the tab has crashed")]
     TabCrashed,
+    #[error("the tab was closed")]
     TabClosed,
+    #[error("the browser was closed or has died")]
     BrowserGone,
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Silent => f.write_str(
-                "the page does not answer: its tab has crashed or was closed, or the browser is frozen",
-            ),
-            Self::Refused(why) => write!(f, "the browser reports: {}", printable(why)),
-            Self::TabCrashed => f.write_str("the tab has crashed"),
-            Self::TabClosed => f.write_str("the tab was closed"),
-            Self::BrowserGone => f.write_str("the browser was closed or has died"),
-        }
-    }
 }
 
 impl Failure {

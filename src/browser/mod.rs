@@ -31,18 +31,12 @@ pub use session::{Options, Session, Site};
 
 use anyhow::{Result, ensure};
 use augur::Cancel;
-use std::fmt;
 use std::time::{Duration, Instant};
 
 /// The error that ends a wait when the session's token is cancelled.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub struct Cancelled;
-
-impl fmt::Display for Cancelled {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
 
 /// Asks until there is an answer or `timeout` runs out: at once at first, then less often.
 fn poll<T>(

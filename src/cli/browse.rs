@@ -8,7 +8,7 @@ use augur::game::{Direction, End, Limits, Position, Step};
 use augur::play::{self, Chooser, Environment, Record};
 use std::cell::RefCell;
 use std::io::{self, IsTerminal};
-use std::{path::PathBuf, thread, time::Duration};
+use std::{path::PathBuf, sync::mpsc, thread};
 
 /// Which page, and how to read it.
 #[derive(clap::Args)]
@@ -178,15 +178,8 @@ impl Environment for InteractiveGame<'_, '_, '_> {
     }
 }
 
-/// Reads on another thread, because a read cannot be interrupted.
 fn wait_for_enter() -> bool {
-    let reading = thread::spawn(|| {
-        io::stdin()
-            .read_line(&mut String::new())
-            .is_ok_and(|bytes| bytes > 0)
-    });
-    while !reading.is_finished() && !interrupt::requested() {
-        interrupt::sleep(Duration::from_millis(50));
-    }
-    reading.is_finished() && reading.join().unwrap_or(false)
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || _ = sender.send(io::stdin().read_line(&mut String::new())));
+    matches!(interrupt::receive(&receiver), Some(Ok(1..)))
 }

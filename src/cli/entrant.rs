@@ -1,7 +1,7 @@
 //! Who is to play, as the command line names them: a strategy, or `cmd:COMMAND`.
 
 use super::bot::{Bot, Program};
-use super::flags::{SearchFlags, number};
+use super::flags::{SearchFlags, number_in};
 use anyhow::Result;
 use augur::lab::Entrant;
 use std::path::{Path, PathBuf};
@@ -18,11 +18,8 @@ pub struct BotFlags {
 }
 
 fn seconds(text: &str) -> Result<Duration, String> {
-    let seconds = number(text.trim_end_matches('s'))?;
-    if !(0.001..=86_400.0).contains(&seconds) {
-        return Err("expected seconds, above 0 and at most a day".into());
-    }
-    Ok(Duration::from_secs_f64(seconds))
+    let expected = "seconds, above 0 and at most a day";
+    number_in(text.trim_end_matches('s'), 0.001..=86_400.0, expected).map(Duration::from_secs_f64)
 }
 
 /// `argument` is a FILE, a FILE with search flags of its own after it, or `cmd:COMMAND`. A file with

@@ -6,12 +6,13 @@ use super::{input, progress, words};
 use anyhow::{Context, Result, ensure};
 use augur::files::Outputs;
 use augur::game::{FOUR_CHANCE, Limits, rank_of};
-use augur::paste::{Numbers, parse_board};
+use augur::paste::parse_board;
 use augur::play::{GameSettings, MAX_DEPTH, Pruning, SearchOptions};
 use augur::text::printable;
 use augur::{Board, Host, Player, PlayerBuilder};
 use clap::{Parser, error::ErrorKind, value_parser};
 use std::hash::{BuildHasher, RandomState};
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
@@ -90,6 +91,11 @@ impl SearchFlags {
         }
     }
 
+    /// Of the built-in game.
+    pub fn four_chance(&self) -> f64 {
+        self.four_chance.unwrap_or(FOUR_CHANCE)
+    }
+
     pub fn threads(&self) -> usize {
         threads_or_all(self.threads)
     }
@@ -143,18 +149,15 @@ pub struct GameFlags {
     /// Stop a game when it reaches this tile
     #[arg(long, value_name = "T", value_parser = tile)]
     until_tile: Option<u32>,
-    /// Start from this board
-    #[arg(long, value_name = "B", allow_hyphen_values = true)]
-    board: Option<String>,
     #[command(flatten)]
-    pub notation: NumberFlags,
+    pub start: StartFlags,
 }
 
 impl GameFlags {
     pub fn settings(&self, search: &SearchFlags) -> Result<GameSettings> {
         Ok(GameSettings {
-            board: start_board(self.board.as_deref(), self.notation.numbers())?,
-            four_chance: search.four_chance.unwrap_or(FOUR_CHANCE),
+            board: self.start.board()?,
+            four_chance: search.four_chance(),
             limits: Limits {
                 max_moves: self.max_moves,
                 until_tile: self.until_tile,
@@ -163,22 +166,32 @@ impl GameFlags {
     }
 }
 
+#[derive(clap::Args)]
+pub struct StartFlags {
+    /// Start from this board
+    #[arg(long, value_name = "B", allow_hyphen_values = true)]
+    board: Option<String>,
+    #[command(flatten)]
+    pub notation: NumberFlags,
+}
+
+impl StartFlags {
+    pub fn board(&self) -> Result<Option<Board>> {
+        let Some(text) = &self.board else {
+            return Ok(None);
+        };
+        let board = parse_board(text, self.notation.numbers()).context("bad --board")?;
+        ensure!(
+            board.max_rank() > 0,
+            "bad --board: it has no tiles, so there is no legal move"
+        );
+        Ok(Some(board))
+    }
+}
+
 pub fn threads_or_all(given: Option<u16>) -> usize {
     let all = || std::thread::available_parallelism().map_or(1, usize::from);
     given.map_or_else(all, usize::from).min(1024)
-}
-
-/// Reads `--board`.
-pub fn start_board(text: Option<&str>, numbers: Numbers) -> Result<Option<Board>> {
-    let Some(text) = text else {
-        return Ok(None);
-    };
-    let board = parse_board(text, numbers).context("bad --board")?;
-    ensure!(
-        board.max_rank() > 0,
-        "bad --board: it has no tiles, so there is no legal move"
-    );
-    Ok(Some(board))
 }
 
 /// Short enough to type again.
@@ -195,6 +208,12 @@ pub fn number(text: &str) -> Result<f64, String> {
         .ok_or_else(|| format!("`{text}` is not a number"))
 }
 
+/// `expected` puts the range in words.
+pub fn number_in(text: &str, range: RangeInclusive<f64>, expected: &str) -> Result<f64, String> {
+    let within = Some(number(text)?).filter(|number| range.contains(number));
+    within.ok_or_else(|| format!("expected {expected}"))
+}
+
 /// At least 1; `1e6` will do.
 pub fn whole_number(text: &str) -> Result<u64, String> {
     let number = number(text)?;
@@ -205,19 +224,13 @@ pub fn whole_number(text: &str) -> Result<u64, String> {
 }
 
 pub fn milliseconds(text: &str) -> Result<Duration, String> {
-    let milliseconds = number(text.trim_end_matches("ms"))?;
-    if !(0.001..=86_400_000.0).contains(&milliseconds) {
-        return Err("expected milliseconds, above 0 and at most a day".into());
-    }
+    let expected = "milliseconds, above 0 and at most a day";
+    let milliseconds = number_in(text.trim_end_matches("ms"), 0.001..=86_400_000.0, expected)?;
     Ok(Duration::from_nanos((milliseconds * 1e6).round() as u64))
 }
 
 pub fn chance(text: &str) -> Result<f64, String> {
-    let chance = number(text)?;
-    if !(0.0..=1.0).contains(&chance) {
-        return Err("expected a number from 0 to 1".into());
-    }
-    Ok(chance)
+    number_in(text, 0.0..=1.0, "a number from 0 to 1")
 }
 
 fn tile(text: &str) -> Result<u32, String> {

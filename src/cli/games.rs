@@ -7,12 +7,9 @@ use augur::text::{Line, Lines};
 use clap::value_parser;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, RecvTimeoutError};
-use std::time::Duration;
+use std::sync::mpsc;
 
 const LINES_READ_AHEAD: usize = 8;
-/// How often a wait for input looks for a signal.
-const TICK: Duration = Duration::from_millis(50);
 
 #[derive(clap::Args)]
 pub struct GameFile {
@@ -44,7 +41,6 @@ impl GameFile {
     }
 }
 
-/// A signal does not end a read from a pipe, so the read is not on the main thread.
 fn until_a_signal(lines: Lines<'static>) -> io::Result<impl Iterator<Item = io::Result<Line>>> {
     let (sender, receiver) = mpsc::sync_channel(LINES_READ_AHEAD);
     std::thread::Builder::new().spawn(move || {
@@ -55,13 +51,5 @@ fn until_a_signal(lines: Lines<'static>) -> io::Result<impl Iterator<Item = io::
             }
         }
     })?;
-    Ok(std::iter::from_fn(move || {
-        while !interrupt::requested() {
-            match receiver.recv_timeout(TICK) {
-                Err(RecvTimeoutError::Timeout) => {}
-                line => return line.ok(),
-            }
-        }
-        None
-    }))
+    Ok(std::iter::from_fn(move || interrupt::receive(&receiver)))
 }

@@ -4,7 +4,12 @@ use augur::Cancel;
 use signal_hook::{consts::TERM_SIGNALS, flag};
 use std::io;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::sync::{Arc, LazyLock};
+use std::time::{Duration, Instant};
+
+/// How often a wait looks at what may end it.
+const TICK: Duration = Duration::from_millis(5);
 
 static REQUESTED: LazyLock<Arc<AtomicBool>> = LazyLock::new(Arc::default);
 static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
@@ -48,9 +53,26 @@ pub fn exit_code() -> Option<u8> {
 }
 
 /// Waits, but not past a signal.
-pub fn sleep(time: std::time::Duration) {
-    let start = std::time::Instant::now();
-    while let Some(left) = time.checked_sub(start.elapsed()).filter(|_| !requested()) {
-        std::thread::sleep(left.min(std::time::Duration::from_millis(20)));
+pub fn sleep(time: Duration) {
+    wait_until(time, requested);
+}
+
+/// Waits for `is_done`, but no longer than `time`.
+pub fn wait_until(time: Duration, mut is_done: impl FnMut() -> bool) {
+    let start = Instant::now();
+    while let Some(left) = time.checked_sub(start.elapsed()).filter(|_| !is_done()) {
+        std::thread::sleep(left.min(TICK));
     }
+}
+
+/// Waits for a message, but not past a signal. A signal does not end a read of input, so such a read
+/// is done on another thread, which sends what it gets.
+pub fn receive<T>(receiver: &Receiver<T>) -> Option<T> {
+    while !requested() {
+        match receiver.recv_timeout(TICK) {
+            Err(RecvTimeoutError::Timeout) => {}
+            message => return message.ok(),
+        }
+    }
+    None
 }

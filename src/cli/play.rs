@@ -1,13 +1,11 @@
 //! `augur play`: a game by the arrow keys, with a judge looking on.
 
-use super::boards::NumberFlags;
-use super::flags::{ForceFlag, random_seed, start_board};
+use super::flags::{ForceFlag, StartFlags, random_seed};
 use super::judge::JudgeFlags;
 use super::{drawing, interrupt, output, review, watch};
 use crate::tui::{Leaving, Session, Viewer};
 use anyhow::{Result, ensure};
 use augur::files::Kind;
-use augur::game::FOUR_CHANCE;
 use augur::lab::RecordFile;
 use augur::play::GameSettings;
 use std::path::PathBuf;
@@ -17,11 +15,8 @@ pub struct Args {
     /// The seed of the new tiles [default: random]
     #[arg(long, value_name = "S")]
     seed: Option<u64>,
-    /// Start from this board
-    #[arg(long, value_name = "B", allow_hyphen_values = true)]
-    board: Option<String>,
     #[command(flatten)]
-    notation: NumberFlags,
+    start: StartFlags,
     /// Save the game for `augur review` and `augur drill`
     #[arg(long, value_name = "PATH")]
     record: Option<PathBuf>,
@@ -33,13 +28,8 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let settings = GameSettings {
-        board: start_board(args.board.as_deref(), args.notation.numbers())?,
-        four_chance: args
-            .judge
-            .search
-            .options()
-            .four_chance
-            .unwrap_or(FOUR_CHANCE),
+        board: args.start.board()?,
+        four_chance: args.judge.search.four_chance(),
         ..GameSettings::default()
     };
     let mut judge = args.judge.open()?;

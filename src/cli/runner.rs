@@ -2,6 +2,7 @@
 //!
 //! The strategy goes in on stdin and the results come back on stdout, so no disk need be shared.
 
+use super::interrupt::wait_until;
 use augur::game::{End, GameResult};
 use augur::lab::Settings;
 use augur::text::printable;
@@ -13,7 +14,6 @@ use std::io::{self, Read, Seek, Write};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::OnceLock;
-use std::thread::sleep;
 use std::time::Duration;
 
 /// Set if this process's own program is not augur, but an interpreter that has loaded it.
@@ -106,11 +106,10 @@ fn last_lines(text: &str) -> String {
 }
 
 fn wait(child: &mut Child, cancel: &Cancel) -> io::Result<ExitStatus> {
-    while !cancel.is_cancelled() {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        sleep(Duration::from_millis(5));
+    let has_ended = |child: &mut Child| !matches!(child.try_wait(), Ok(None));
+    wait_until(Duration::MAX, || cancel.is_cancelled() || has_ended(child));
+    if has_ended(child) {
+        return child.wait();
     }
     // It is asked first, so that it can cancel its remote work. On Windows, Ctrl-C has reached it.
     #[cfg(unix)]
@@ -118,12 +117,7 @@ fn wait(child: &mut Child, cancel: &Cancel) -> io::Result<ExitStatus> {
         use rustix::process::{Pid, Signal, kill_process};
         _ = kill_process(Pid::from_child(child), Signal::TERM);
     }
-    for _ in 0..200 {
-        if let Some(status) = child.try_wait()? {
-            return Ok(status);
-        }
-        sleep(Duration::from_millis(10));
-    }
+    wait_until(Duration::from_secs(2), || has_ended(child));
     child.kill()?;
     child.wait()
 }

@@ -58,19 +58,19 @@ pub fn new(args: &NewArgs) -> Result<()> {
     } else {
         args.name.with_added_extension("strat")
     };
-    if args.learned {
-        return write_learned_starter(&path);
-    }
-    files::create_new(&path, STARTER.as_bytes())?;
+    let (text, advice, command) = if args.learned {
+        (learned_starter(&path)?, "Teach it to play", "train")
+    } else {
+        (STARTER.into(), "Watch it play", "run")
+    };
+    files::create_new(&path, text.as_bytes())?;
     let name = printable(&path.display().to_string());
-    say!(
-        "Wrote {name}. Watch it play with `augur run {}`.",
-        words::quote(&name)
-    )
+    let quoted = words::quote(&name);
+    say!("Wrote {name}. {advice} with `augur {command} {quoted}`.")
 }
 
 /// For `new --learned`: a strategy whose weights are named after it.
-fn write_learned_starter(path: &Path) -> Result<()> {
+fn learned_starter(path: &Path) -> Result<String> {
     let weights = path.with_extension("weights");
     let name = weights.file_name().and_then(OsStr::to_str);
     let Some(name) = name.filter(|name| !name.contains(['"', '“', '”', '„', '\n', '\r']))
@@ -79,10 +79,5 @@ fn write_learned_starter(path: &Path) -> Result<()> {
             "the weights are named after the strategy, so its name must be plain text without quotes"
         );
     };
-    files::create_new(path, LEARNED_STARTER.replace("WEIGHTS", name).as_bytes())?;
-    let name = printable(&path.display().to_string());
-    say!(
-        "Wrote {name}. Teach it to play with `augur train {}`.",
-        words::quote(&name)
-    )
+    Ok(LEARNED_STARTER.replace("WEIGHTS", name))
 }

@@ -77,7 +77,7 @@ fn boards(args: &Args) -> Result<Vec<Board>> {
         return Ok(lab::sweep_boards());
     };
     let text = input::read_text(path)?;
-    let boards = parse_board_list(&text, args.game.notation.numbers());
+    let boards = parse_board_list(&text, args.game.start.notation.numbers());
     let boards: Vec<Board> = boards
         .map(|(line, board)| board.with_context(|| format!("{}, line {line}", path.display())))
         .collect::<Result<_>>()?;

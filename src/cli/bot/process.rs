@@ -3,13 +3,14 @@
 //! Threads do all the waiting on its pipes. It leads a process group of its own (on Windows, a job
 //! object), so that whatever it starts is ended with it.
 
+use crate::cli::interrupt::wait_until;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long a process gets to end by itself, and its pipes to run dry.
 pub const GRACE: Duration = Duration::from_millis(500);
@@ -193,12 +194,5 @@ fn keep_tail(mut stderr: ChildStderr, tail: &Mutex<Vec<u8>>) {
         tail.extend(&chunk[..length]);
         let excess = tail.len().saturating_sub(LONGEST);
         tail.drain(..excess);
-    }
-}
-
-fn wait_until(patience: Duration, mut is_done: impl FnMut() -> bool) {
-    let start = Instant::now();
-    while !is_done() && start.elapsed() < patience {
-        thread::sleep(Duration::from_millis(2));
     }
 }
