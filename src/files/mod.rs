@@ -35,6 +35,7 @@ pub(crate) use input::{normalised, read_at_most, strategies_in};
 pub(crate) use kind::REPLAY_HEADER;
 pub(crate) use log::Log;
 pub(crate) use outputs::WAY_OUT;
+pub(crate) use store::is_open_as;
 
 use std::path::Path;
 

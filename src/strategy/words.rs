@@ -161,11 +161,6 @@ impl BoardFormula {
     pub fn reads_only_cells(&self) -> bool {
         self.0.variables().all(|variable| variable < 16)
     }
-
-    /// Text that stands for its meaning: it has no comments, spaces or names of the author's.
-    pub fn fingerprint(&self) -> String {
-        self.0.fully_parenthesised()
-    }
 }
 
 /// Boards from nearly empty to full and from small tiles to the largest, on which formulas are

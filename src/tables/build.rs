@@ -5,12 +5,10 @@ use super::journal::{FRAME_BYTES, Journal};
 use super::loose;
 use super::numbering::{Numbering, Place};
 use super::page::{self, BITMAP_BYTES, Chance, PAGE_SLOTS};
-use super::solver::{self, BYTES_PER_KEPT_BOARD, Index};
+use super::solver::{self, BYTES_PER_KEPT_BOARD, Index, Store};
 use crate::error::Result;
-use crate::game::Board;
 use crate::simd::Simd;
-use crate::strategy::{Goal, Table};
-use rayon::prelude::*;
+use crate::strategy::Table;
 use std::io::{self, Write};
 
 /// Keeping a board takes about as long as solving this many.
@@ -66,16 +64,6 @@ fn most_kept(numbering: &Numbering, keep: usize) -> u64 {
     sizes.map(|&size| size.min(keep as u64)).sum()
 }
 
-impl solver::Goal for Goal {
-    fn may_hold(&self, ranks: [Option<u8>; 16]) -> bool {
-        self.may_hold(ranks)
-    }
-
-    fn find(&self, boards: &[Board], found: impl FnMut(usize)) {
-        self.find(boards, found);
-    }
-}
-
 /// Works on the current thread pool, and goes on from what the journal has. `output` is called once
 /// there is something to write. `progress` gets the share that is done after each layer, and may stop
 /// the work.
@@ -111,15 +99,9 @@ fn build_fixed<W: Write>(
     let keeping = KEEPING_COST * most_kept(&numbering, table.keep.unwrap_or(0));
     let mut advance = |done: u64| progress(done as f64 / (boards + keeping) as f64);
 
-    let mut pages = JournalPages {
-        journal,
-        paging: &paging,
-        layers: sizes.len(),
-        simd,
-        solved: |layer: usize| advance(sizes[layer..].iter().sum()),
-    };
-    pages.skip_solved();
-    solver::solve(&index, &table.goal, four_chance, simd, &mut pages)?;
+    let mut solved = |layer: usize| advance(sizes[layer..].iter().sum());
+    let mut store = Store::new(journal, &paging, simd, &mut solved);
+    solver::solve(&index, &table.goal, four_chance, simd, &mut store)?;
 
     let mut writer = writer()?;
     let numbers = (0..sizes.len())
@@ -149,61 +131,6 @@ fn build_fixed<W: Write>(
     };
     solver::follow_good_play(&index, &table.goal, four_chance, keep, chance_at, write)?;
     Ok(writer.finish()?)
-}
-
-/// Keeps each page as a step of the journal, from the highest layer down.
-struct JournalPages<'a, 'j, F> {
-    journal: &'a mut Journal<'j>,
-    paging: &'a Paging,
-    layers: usize,
-    simd: Simd,
-    /// Hears of each layer that is added.
-    solved: F,
-}
-
-impl<F: FnMut(usize) -> Result<()>> JournalPages<'_, '_, F> {
-    /// The steps that come before a layer's.
-    fn steps_above(&self, layer: usize) -> usize {
-        self.paging.count() - self.paging.pages_of(layer).end
-    }
-
-    fn skip_solved(&mut self) {
-        if let Some(next) = solver::Store::first_solved(self).checked_sub(1) {
-            let steps = self.steps_above(next);
-            self.journal.skip(steps);
-        }
-    }
-}
-
-impl<F: FnMut(usize) -> Result<()>> solver::Store for JournalPages<'_, '_, F> {
-    fn first_solved(&self) -> usize {
-        let steps = |layer: usize| self.steps_above(layer) + self.paging.pages_of(layer).len();
-        let is_solved = |&layer: &usize| steps(layer) <= self.journal.records().len();
-        (0..self.layers).find(is_solved).unwrap_or(self.layers)
-    }
-
-    fn recall(&self, layer: usize, chances: &mut [f32]) -> Result<()> {
-        let records = &self.journal.records()[self.steps_above(layer)..];
-        for (chances, record) in chances.chunks_mut(PAGE_SLOTS).zip(records) {
-            let page = self.journal.read(record)?;
-            for (slot, chance) in chances.iter_mut().enumerate() {
-                *chance = page::find(&page, slot).unwrap_or_default().value() as f32;
-            }
-        }
-        Ok(())
-    }
-
-    fn add(&mut self, layer: usize, chances: &[f32]) -> Result<()> {
-        let simd = self.simd;
-        let pages = chances.par_chunks(PAGE_SLOTS);
-        let pages: Vec<_> = pages
-            .map(|chances| page::encode_nonzero(simd, chances))
-            .collect();
-        for page in pages {
-            self.journal.step(|_| Ok(page))?;
-        }
-        (self.solved)(layer)
-    }
 }
 
 fn write_kept(

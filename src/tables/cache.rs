@@ -12,6 +12,7 @@ use super::file::{Header, Meaning, Solved, page_count};
 use super::journal::Journal;
 use super::{Preparing, SolveOptions};
 use crate::error::{Context, ErrorKind, Result, ensure, error};
+use crate::files;
 use crate::simd::Simd;
 use crate::strategy::Table;
 use crate::text::size_text;
@@ -98,11 +99,14 @@ impl Cache {
         })
     }
 
+    fn path_of(&self, meaning: &Meaning) -> PathBuf {
+        self.folder.join(meaning.key()).with_extension("table")
+    }
+
     /// Opens a table if it is there.
     pub(super) fn find(&self, table: &Table, four_chance: f64) -> Option<Solved> {
         let meaning = Meaning::new(table, four_chance);
-        let path = self.folder.join(meaning.key()).with_extension("table");
-        open(&path, table, &meaning, Checking::AsNeeded).ok()
+        open(&self.path_of(&meaning), table, &meaning, Checking::AsNeeded).ok()
     }
 
     /// Opens a table, and first solves it if it is missing or damaged.
@@ -115,7 +119,7 @@ impl Cache {
         observer: &mut dyn FnMut(Preparing),
     ) -> Result<Fetched> {
         let meaning = Meaning::new(table, four_chance);
-        let path = self.folder.join(meaning.key()).with_extension("table");
+        let path = self.path_of(&meaning);
         self.remove_abandoned_drafts();
         let open = |checking| open(&path, table, &meaning, checking);
         let cached = |solved| Fetched {
@@ -281,26 +285,17 @@ impl Cache {
             .build()
             .map_err(|why| error!(Table, "cannot start its threads: {why}"))?;
         let (sender, shares) = mpsc::channel();
+        let cancel = &options.cancel;
+        let progress = move |share| {
+            ensure!(!cancel.is_cancelled(), Cancelled, "it was cancelled");
+            // The receiver outlives the scope.
+            _ = sender.send(share);
+            Ok(())
+        };
         let mut outcome = Ok(());
         pool.in_place_scope(|scope| {
             scope.spawn(|_| {
-                outcome = build(
-                    table,
-                    four_chance,
-                    simd,
-                    &mut journal,
-                    output,
-                    move |share| {
-                        ensure!(
-                            !options.cancel.is_cancelled(),
-                            Cancelled,
-                            "it was cancelled"
-                        );
-                        // The receiver outlives the scope.
-                        _ = sender.send(share);
-                        Ok(())
-                    },
-                );
+                outcome = build(table, four_chance, simd, &mut journal, output, progress);
             });
             loop {
                 match shares.recv_timeout(TOUCH_INTERVAL) {
@@ -321,7 +316,7 @@ impl Cache {
 
     /// Only files that are named as augur names them: the folder may hold others.
     fn paths(&self) -> Result<Vec<PathBuf>> {
-        let cannot_read = || format!("cannot read {}", self.folder.display());
+        let cannot_read = || files::cannot_read(&self.folder);
         let entries = match fs::read_dir(&self.folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
             entries => entries.with_context(cannot_read)?,
@@ -420,8 +415,7 @@ fn available_space(_: &Path) -> io::Result<u64> {
 }
 
 fn has_name(file: &File, path: &Path) -> bool {
-    let open = file.try_clone().and_then(Handle::from_file);
-    matches!((open, Handle::from_path(path)), (Ok(open), Ok(named)) if open == named)
+    files::is_open_as(path, file.try_clone().and_then(Handle::from_file))
 }
 
 /// Whether it is the journal that any solver of its table would use.

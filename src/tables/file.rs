@@ -50,7 +50,7 @@ impl Meaning {
     pub fn new(table: &Table, four_chance: f64) -> Self {
         Self {
             cells: table.formation.0,
-            goal: hash(&table.goal.0.fingerprint()),
+            goal: hash(&table.goal.0.formula().fully_parenthesised()),
             four_chance,
             keep: table.keep,
             loose: (table.loose > 0).then(|| Loose {
@@ -128,7 +128,11 @@ impl Paging {
     }
 
     pub fn count(&self) -> usize {
-        self.first_pages[self.first_pages.len() - 1]
+        self.first_pages[self.layers()]
+    }
+
+    pub fn layers(&self) -> usize {
+        self.first_pages.len() - 1
     }
 
     pub fn pages_of(&self, layer: usize) -> std::ops::Range<usize> {

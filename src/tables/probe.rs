@@ -26,8 +26,14 @@ pub struct OpenTable {
 }
 
 enum Walls {
-    Fixed(Box<Numbering>, Paging),
+    Fixed(Box<Places>),
     Loose(Guide),
+}
+
+/// Where each board of a table with fixed walls is stored.
+struct Places {
+    numbering: Numbering,
+    paging: Paging,
 }
 
 impl OpenTable {
@@ -35,7 +41,7 @@ impl OpenTable {
         let walls = if table.loose == 0 {
             let numbering = Numbering::new(table.formation);
             let paging = Paging::new(&numbering);
-            Walls::Fixed(Box::new(numbering), paging)
+            Walls::Fixed(Box::new(Places { numbering, paging }))
         } else {
             Walls::Loose(Guide::new(table, Simd::from_environment()?)?)
         };
@@ -50,13 +56,7 @@ impl OpenTable {
     /// `None` if it has no answer. `images` are the position's, in the order of `Symmetry::ALL`.
     pub fn chances(&self, position: Board, images: &[Board; 8]) -> Result<Option<Chances>> {
         let chances = match &self.walls {
-            Walls::Fixed(numbering, paging) => Fixed {
-                table: &self.table,
-                solved: &self.solved,
-                numbering,
-                paging,
-            }
-            .chances(images),
+            Walls::Fixed(places) => self.chances_of_best_image(places, images),
             Walls::Loose(guide) => Fitted::new(&self.table, &self.solved, position, images)
                 .map_or(Ok(None), |fitted| fitted.chances(guide)),
         };
@@ -68,33 +68,20 @@ impl OpenTable {
     /// What a table with fixed walls says of one image.
     #[cfg(test)]
     pub fn chances_as_turned(&self, position: Board) -> Result<Option<Chances>> {
-        let Walls::Fixed(numbering, paging) = &self.walls else {
-            unreachable!("its walls are loose")
-        };
-        let fixed = Fixed {
-            table: &self.table,
-            solved: &self.solved,
-            numbering,
-            paging,
-        };
-        fixed.chances_as_turned(position)
+        match &self.walls {
+            Walls::Fixed(places) => self.chances_of_image(places, position),
+            Walls::Loose(_) => unreachable!("its walls are loose"),
+        }
     }
-}
 
-/// A table whose walls stay in place.
-struct Fixed<'a> {
-    table: &'a Table,
-    solved: &'a Solved,
-    numbering: &'a Numbering,
-    paging: &'a Paging,
-}
-
-impl Fixed<'_> {
-    /// The chances in the image that fits best.
-    fn chances(&self, images: &[Board; 8]) -> Result<Option<Chances>> {
+    fn chances_of_best_image(
+        &self,
+        places: &Places,
+        images: &[Board; 8],
+    ) -> Result<Option<Chances>> {
         let mut best: Option<Chances> = None;
         for (symmetry, &image) in Symmetry::ALL.into_iter().zip(images) {
-            if let Some(chances) = self.chances_as_turned(image)?
+            if let Some(chances) = self.chances_of_image(places, image)?
                 && best.is_none_or(|best| best_of(chances) > best_of(best))
             {
                 best = Some(symmetry.turn_back(chances));
@@ -104,8 +91,8 @@ impl Fixed<'_> {
     }
 
     /// `None` if the position does not fit as it is, or the table did not keep all that it needs.
-    fn chances_as_turned(&self, position: Board) -> Result<Option<Chances>> {
-        let table = self.table;
+    fn chances_of_image(&self, places: &Places, position: Board) -> Result<Option<Chances>> {
+        let table = &self.table;
         let Some(fitted) = table.formation.fit(position) else {
             return Ok(None);
         };
@@ -120,7 +107,7 @@ impl Fixed<'_> {
         let mut chances = [None; 4];
         for (direction, after) in position.moves() {
             let chance = match self.afterstate(position, fitted, direction, after) {
-                Some(afterstate) => self.stored_chance(afterstate)?,
+                Some(afterstate) => self.stored_chance(places, afterstate)?,
                 None => Some(0.0),
             };
             if chance.is_none() {
@@ -147,9 +134,9 @@ impl Fixed<'_> {
         (formation.holds(afterstate) && !has_merged).then_some(afterstate)
     }
 
-    fn stored_chance(&self, afterstate: Board) -> Result<Option<f64>> {
-        let place = self.numbering.place(self.numbering.turn(afterstate));
-        let page = self.solved.page(self.paging.page_of(place))?;
+    fn stored_chance(&self, places: &Places, afterstate: Board) -> Result<Option<f64>> {
+        let place = places.numbering.place(places.numbering.turn(afterstate));
+        let page = self.solved.page(places.paging.page_of(place))?;
         let found = page::find(page, place.slot % PAGE_SLOTS);
         Ok(match (found, self.table.keep) {
             (Some(chance), _) => Some(chance.value()),

@@ -70,8 +70,8 @@ impl Formula {
             .expect("a checked formula has no unknown names")
     }
 
-    /// Its variables are called `v0`, `v1` and so on. Solved tables are found by a hash of this
-    /// text, so it must stay as it is.
+    /// Text with no comments, spaces or names of the author's: its variables are called `v0`, `v1`
+    /// and so on. Solved tables are found by a hash of it, so it must stay as it is.
     pub fn fully_parenthesised(&self) -> String {
         self.printed(|function| match function {
             Function::Operator(Operator::Power) => ("", "^"),

@@ -2,10 +2,9 @@
 //!
 //! A head's *order* is its place in any strip that has it.
 
-use super::Goal;
 use super::lines::{self, BROKEN, Code, Filling, fillings, head_number};
 use crate::game::{Board, Direction, MAX_RANK};
-use crate::strategy::{Formation, WALL};
+use crate::strategy::{Formation, Goal, WALL};
 use crate::tables::numbering::{Numbering, TAIL, sum_of};
 use rayon::prelude::*;
 use std::array;
@@ -99,7 +98,7 @@ impl<'a> Index<'a> {
     /// About how much memory each head takes, the lists that are only used here included.
     pub const BYTES_PER_HEAD: u64 = 90;
 
-    pub fn new(numbering: &'a Numbering, goal: &impl Goal) -> Self {
+    pub fn new(numbering: &'a Numbering, goal: &Goal) -> Self {
         let formation = &numbering.formation;
         let row = |row| fillings(formation, Direction::Left.line_cells(row));
         let rows = [row(0), row(1), row(2)];
@@ -146,7 +145,7 @@ impl<'a> Index<'a> {
         rows: &[Vec<Filling>; 3],
         heads: &[Head],
         first_order: usize,
-        goal: &impl Goal,
+        goal: &Goal,
     ) -> HeadRun {
         let mut run = HeadRun {
             first_order,
@@ -192,7 +191,7 @@ impl<'a> Index<'a> {
     }
 
     /// Rules out most boards a head at a time, since computing the goal costs more than all else.
-    fn promising(&self, head: u32, ranks: &[u8; TAIL], goal: &impl Goal) -> Option<Promising> {
+    fn promising(&self, head: u32, ranks: &[u8; TAIL], goal: &Goal) -> Option<Promising> {
         let known = array::from_fn(|cell| ranks.get(cell).copied());
         if !goal.may_hold(self.numbering.turn_back(known)) {
             return None;

@@ -3,11 +3,11 @@
 //! It plays every game at once, from the empty board up, a layer at a time. Each board carries its
 //! *weight*: the chance that a game passes through it. The lightest are dropped.
 
-use super::Goal;
 use super::index::Index;
 use super::layer::Slots;
 use crate::error::Result;
 use crate::game::Board;
+use crate::strategy::Goal;
 use crate::tables::numbering::Place;
 use crate::tables::page::Chance;
 use rayon::prelude::*;
@@ -40,7 +40,7 @@ struct Afterstate {
 /// Hands each layer's kept slots, in order, and their chances to `kept`, which may stop the work.
 pub fn follow_good_play(
     index: &Index,
-    goal: &impl Goal,
+    goal: &Goal,
     four_chance: f64,
     keep: usize,
     chance_at: impl Fn(Place) -> Chance + Sync,

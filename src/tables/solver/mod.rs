@@ -13,44 +13,25 @@ mod layer;
 mod lines;
 mod moves;
 mod spawns;
+mod store;
 
 pub use index::Index;
 pub use keep::{BYTES_PER_KEPT_BOARD, follow_good_play};
+pub use store::Store;
 
 use crate::error::{Context, Result};
-use crate::game::Board;
 use crate::simd::{Pages, Simd};
+use crate::strategy::Goal;
 use layer::{Batch, Layer, Slots};
 use rayon::prelude::*;
 
-/// What a table is solved for. Its boards are turned as the formation is written.
-pub trait Goal: Sync {
-    /// False only if the goal holds on no board that has these ranks. `None` is any rank.
-    fn may_hold(&self, ranks: [Option<u8>; 16]) -> bool;
-
-    /// Calls `found` with the number of each board on which the goal holds.
-    fn find(&self, boards: &[Board], found: impl FnMut(usize));
-}
-
-/// Where the afterstates' chances go.
-pub trait Store {
-    /// This layer and those above it were solved earlier.
-    fn first_solved(&self) -> usize;
-
-    /// Writes the chances of such a layer.
-    fn recall(&self, layer: usize, chances: &mut [f32]) -> Result<()>;
-
-    /// Takes those of the next layer. It may stop the work.
-    fn add(&mut self, layer: usize, chances: &[f32]) -> Result<()>;
-}
-
-/// Solves every layer that the store lacks.
+/// Solves every layer that the store lacks. The goal sees boards as the formation is written.
 pub fn solve(
     index: &Index,
-    goal: &impl Goal,
+    goal: &Goal,
     four_chance: f64,
     simd: Simd,
-    store: &mut impl Store,
+    store: &mut Store,
 ) -> Result<()> {
     let mut afterstates = LayerBuffer::new(index)?;
     // The positions of the layers that a new 2 and a new 4 lead to.

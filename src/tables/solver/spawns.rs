@@ -1,23 +1,23 @@
 //! Values a layer's afterstates from the positions of the next two layers.
 
-use super::Goal;
 use super::index::{HeadRun, Index, Shapes, digit};
 use super::layer::{Batch, Layer};
 use super::lines::{self, Filling};
 use crate::game::Board;
+use crate::strategy::Goal;
 use crate::tables::numbering::TAIL;
 use std::array;
 
-pub struct Spawns<'a, G> {
+pub struct Spawns<'a> {
     pub index: &'a Index<'a>,
-    pub goal: &'a G,
+    pub goal: &'a Goal,
     pub four_chance: f32,
     /// The positions that a new 2 leads to, and a new 4.
     pub two: Layer<'a>,
     pub four: Layer<'a>,
 }
 
-impl<G: Goal> Spawns<'_, G> {
+impl Spawns<'_> {
     /// Gives each afterstate 1 at the goal, or else the mean over the new tiles. Other boards get 0.
     #[inline(always)]
     pub fn value(&self, mut batch: Batch) {

@@ -24,34 +24,25 @@ fn any_number_of_threads_gives_the_same_bytes() {
 
 #[test]
 fn only_a_change_of_meaning_solves_a_table_again() {
-    let folder = Folder::new();
-    assert_eq!(folder.open(&small(""), 0.1).1, 1);
     let reworded = format!(
         "PARAMS {{ top: 4 }} DEFINE {{ built(r): cell(2,2) == r }} // a comment
         TABLE renamed {{ {}\n goal: built(top)\n trust: 0.5\n when: count > 0 }}",
         SMALL.lines().next().unwrap()
     );
-    assert_eq!(folder.open(&tables_of(&reworded), 0.1).1, 0);
-    assert_eq!(folder.open(&small(""), 0.2).1, 1);
-    assert_eq!(folder.open(&small("keep: 10"), 0.1).1, 1);
-    assert_eq!(folder.open(&small("keep: 10\n loose: 0"), 0.1).1, 0);
-    assert_eq!(folder.open(&small("keep: 10\n loose: 1"), 0.1).1, 1);
-    assert_eq!(
-        folder.open(&small("keep: 10\n loose: 1\n bonus: 1"), 0.1).1,
-        0
-    );
-    assert_eq!(
-        folder
-            .open(&tables_of(&reworded.replace("top: 4", "top: 3")), 0.1)
-            .1,
-        1
-    );
-    assert_eq!(
-        folder
-            .open(&tables_of(&reworded.replace("4,3]", "4,4]")), 0.1)
-            .1,
-        1
-    );
+    let folder = Folder::new();
+    for (tables, four_chance, solved) in [
+        (small(""), 0.1, 1),
+        (tables_of(&reworded), 0.1, 0),
+        (small(""), 0.2, 1),
+        (small("keep: 10"), 0.1, 1),
+        (small("keep: 10\n loose: 0"), 0.1, 0),
+        (small("keep: 10\n loose: 1"), 0.1, 1),
+        (small("keep: 10\n loose: 1\n bonus: 1"), 0.1, 0),
+        (tables_of(&reworded.replace("top: 4", "top: 3")), 0.1, 1),
+        (tables_of(&reworded.replace("4,3]", "4,4]")), 0.1, 1),
+    ] {
+        assert_eq!(folder.open(&tables, four_chance).1, solved, "{tables:?}");
+    }
 }
 
 #[test]
@@ -200,21 +191,26 @@ fn clearing_spares_a_live_draft_with_or_without_locks() {
     }
 }
 
+/// A draft whose key repeats `letter`, and that was last touched this many seconds ago.
+fn draft(folder: &Folder, letter: &str, ending: &str, content: &str, age: u64) -> PathBuf {
+    let path = folder.0.path().join(letter.repeat(32) + ending);
+    fs::write(&path, content).unwrap();
+    let touched = SystemTime::now() - Duration::from_secs(age);
+    let file = File::options().write(true).open(&path).unwrap();
+    file.set_modified(touched).unwrap();
+    path
+}
+
 #[test]
 fn the_next_run_removes_the_abandoned_draft_of_any_table() {
     let folder = Folder::new();
-    let draft = |name: &str, age: u64| {
-        let path = folder.0.path().join("a".repeat(32) + name);
-        let touched = SystemTime::now() - Duration::from_secs(age);
-        File::create(&path).unwrap().set_modified(touched).unwrap();
-        path
-    };
     let (table, options) = (&small("")[0], folder.options());
-    for (cache, abandoned) in [
-        (folder.cache(), (".part", 0)),
-        (without_locks(&folder), ("x1Y2z3.part", 600)),
+    for (cache, ending, age) in [
+        (folder.cache(), ".part", 0),
+        (without_locks(&folder), "x1Y2z3.part", 600),
     ] {
-        let (abandoned, live) = (draft(abandoned.0, abandoned.1), draft("q4R5s6.part", 0));
+        let abandoned = draft(&folder, "a", ending, "", age);
+        let live = draft(&folder, "a", "q4R5s6.part", "", 0);
         let fetched = cache.fetch(table, 0.1, Checking::AsNeeded, &options, &mut |_| {});
         assert!(fetched.is_ok() && !abandoned.exists() && live.exists());
     }
@@ -223,15 +219,8 @@ fn the_next_run_removes_the_abandoned_draft_of_any_table() {
 #[test]
 fn a_stopped_solve_waits_for_a_week_or_until_the_cache_is_cleared() {
     let folder = Folder::new();
-    let draft = |letter: &str, days: u64| {
-        let path = folder.0.path().join(letter.repeat(32) + ".part");
-        fs::write(&path, "layers").unwrap();
-        let touched = SystemTime::now() - Duration::from_secs(days * 24 * 3600);
-        let file = File::options().write(true).open(&path).unwrap();
-        file.set_modified(touched).unwrap();
-        path
-    };
-    let (recent, old) = (draft("a", 6), draft("b", 8));
+    let recent = draft(&folder, "a", ".part", "layers", 6 * 24 * 3600);
+    let old = draft(&folder, "b", ".part", "layers", 8 * 24 * 3600);
     folder.open(&small(""), 0.1);
     assert!(recent.exists() && !old.exists());
     assert_eq!(folder.cache().clear().unwrap().len(), 2);

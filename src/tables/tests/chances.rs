@@ -54,6 +54,29 @@ pub fn assert_close(found: Chances, expected: Chances, position: Board) {
     );
 }
 
+/// Compares a solved table with its twin on random positions. Gives how many had a chance that is
+/// neither 0 nor 1.
+fn compare_with_twin(open: &OpenTable, four_chance: f64, count: usize, dice: &mut Dice) -> usize {
+    let table = &open.table;
+    let mut twin = Twin {
+        table,
+        four_chance,
+        known: HashMap::new(),
+    };
+    let mut uncertain = 0;
+    for _ in 0..count {
+        let position = random_position(dice, table);
+        let fitted = table.formation.fit(position).unwrap();
+        let found = open.chances_as_turned(position).unwrap();
+        assert_eq!(found.is_none(), table.goal.holds(fitted));
+        if let Some(found) = found {
+            assert_close(found, twin.chances(fitted), position);
+            uncertain += usize::from((0.01..0.99).contains(&best_of(found)));
+        }
+    }
+    uncertain
+}
+
 #[test]
 fn the_reference_chances_hold_in_every_orientation() {
     let folder = Folder::new();
@@ -121,27 +144,10 @@ fn generated_tables_match_plain_recursion() {
     for round in 0..24 {
         let table = random_table(&mut dice);
         let four_chance = [0.1, 0.0, 0.5, 1.0][round % 4];
-        let (tables, _) = folder.open(std::slice::from_ref(&table), four_chance);
-        let mut twin = Twin {
-            table: &table,
-            four_chance,
-            known: HashMap::new(),
-        };
-        for _ in 0..150 {
-            let position = random_position(&mut dice, &table);
-            let fitted = table.formation.fit(position).unwrap();
-            let found = tables.0[0].chances_as_turned(position).unwrap();
-            assert_eq!(found.is_none(), table.goal.holds(fitted));
-            if let Some(found) = found {
-                assert_close(found, twin.chances(fitted), position);
-                uncertain += usize::from((0.01..0.99).contains(&best_of(found)));
-            }
-        }
+        let (tables, _) = folder.open(&[table], four_chance);
+        uncertain += compare_with_twin(&tables.0[0], four_chance, 150, &mut dice);
     }
-    assert!(
-        uncertain > 300,
-        "only {uncertain} chances were neither 0 nor 1"
-    );
+    assert!(uncertain > 300, "only {uncertain} were neither 0 nor 1");
 }
 
 #[test]
@@ -217,14 +223,7 @@ fn keep_stores_less_and_answers_alike_or_not_at_all() {
                 answer.chances[way as usize] == Some(best_of(answer.chances))
             };
             let after = position.moves().find(is_best).unwrap().1;
-            let cell = after
-                .empty_cells()
-                .nth(dice.below(after.empty_cells().count()))
-                .unwrap();
-            position = after.with(Spawn {
-                cell,
-                rank: 1 + u8::from(dice.below(10) == 0),
-            });
+            position = after.with(dice.spawn(after).unwrap());
         }
     }
     assert!(
@@ -248,21 +247,6 @@ fn a_stored_table_of_version_1_opens_and_gives_its_chances() {
     let wanted = strategy(include_str!("../../../tests/stored/v1/table.strat")).tables;
     let (tables, solved) = folder.open(&wanted, 0.1);
     assert_eq!(solved, 0);
-    let table = &wanted[0];
-    let mut twin = Twin {
-        table,
-        four_chance: 0.1,
-        known: HashMap::new(),
-    };
-    let mut dice = Dice::new(1, 0.1);
-    let mut uncertain = 0;
-    for _ in 0..500 {
-        let position = random_position(&mut dice, table);
-        if let Some(found) = tables.0[0].chances_as_turned(position).unwrap() {
-            let fitted = table.formation.fit(position).unwrap();
-            assert_close(found, twin.chances(fitted), position);
-            uncertain += usize::from((0.01..0.99).contains(&best_of(found)));
-        }
-    }
+    let uncertain = compare_with_twin(&tables.0[0], 0.1, 500, &mut Dice::new(1, 0.1));
     assert!(uncertain > 20, "only {uncertain} were neither 0 nor 1");
 }

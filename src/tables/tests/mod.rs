@@ -103,11 +103,8 @@ fn each_mistake_in_a_table_gets_one_message() {
         (table.replace("4,3]", "4,64]"), "has rank 6"),
         (table.replace("cell(2, 2)", "cell(2, 1)"), "which is a wall"),
         (table.replace("goal", "when"), "needs `goal`"),
-        (table.replace("goal", "trust: 90\n goal"), "from 0 to 1"),
-        (
-            table.replace("goal", "keep: 0\n goal"),
-            "`keep` cannot be 0",
-        ),
+        (with("trust: 90"), "from 0 to 1"),
+        (with("keep: 0"), "`keep` cannot be 0"),
         (huge.into(), "1e16 boards"),
         (with("loose: 1.5"), "`loose` cannot be 1.5"),
         (with("loose: 11"), "only 10 walls"),
