@@ -1,6 +1,6 @@
 //! Interval arithmetic: proves most formulas finite without trying their inputs.
 
-use super::{Formula, Function, Node};
+use super::{Formula, Function};
 use crate::syntax::Operator;
 
 /// The least and the greatest that a part can be. Both are finite.
@@ -46,28 +46,18 @@ impl Bounds {
 impl Formula {
     /// Bounds on its value, or `None` if some part may be NaN or infinite.
     pub fn bounds(&self, variable: impl Fn(usize) -> Bounds) -> Option<Bounds> {
-        let mut all: Vec<Bounds> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            all.push(match *node {
-                Node::Number(bits) => Bounds::around(&[f64::from_bits(bits)])?,
-                Node::Variable(number) => variable(number),
-                Node::Apply(function, operands) => bound(function, operands.map(|id| all[id]))?,
-            });
-        }
-        all.pop()
+        self.interpret(
+            |number| Bounds::around(&[number]),
+            |which| Some(variable(which)),
+            |function, [x, y, z]| bound(function, [x?, y?, z?]),
+        )
     }
 
     /// Whether it holds, if that is the same for all values within the variables' bounds.
     pub fn truth_within(&self, variable: impl Fn(usize) -> Bounds) -> Option<bool> {
-        let mut all: Vec<Option<Bounds>> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            all.push(match *node {
-                Node::Number(bits) => Bounds::around(&[f64::from_bits(bits)]),
-                Node::Variable(number) => Some(variable(number)),
-                Node::Apply(function, operands) => narrow(function, operands.map(|id| all[id])),
-            });
-        }
-        all.pop()??.truth()
+        let exactly = |number| Bounds::around(&[number]);
+        let bounds = self.interpret(exactly, |which| Some(variable(which)), narrow);
+        bounds?.truth()
     }
 }
 

@@ -3,9 +3,10 @@
 use super::{Formula, Function, Node};
 use crate::syntax::Operator;
 
-/// How far a part is from holding, and from not holding. One of the two is 0.
+/// A part's value, and how far it is from holding and from not holding. One of those two is 0.
 #[derive(Clone, Copy)]
 struct Distances {
+    value: f64,
     to_true: f64,
     to_false: f64,
 }
@@ -42,49 +43,29 @@ impl Formula {
     /// 0 if the formula holds. Otherwise, more for each comparison that must change, and more the
     /// further apart its sides are.
     pub fn distance_from_holding(&self, variable: impl Fn(usize) -> f64) -> f64 {
-        let mut values: Vec<f64> = Vec::with_capacity(self.nodes.len());
-        let mut distances: Vec<Distances> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            let value = match *node {
-                Node::Number(bits) => f64::from_bits(bits),
-                Node::Variable(number) => variable(number),
-                Node::Apply(function, [x, y, z]) => function.apply(values[x], values[y], values[z]),
-            };
-            distances.push(match *node {
-                Node::Apply(Function::Operator(operator), [x, y, _]) => {
-                    let sides = [distances[x], distances[y]];
-                    of_operator(operator, value, values[x] - values[y], sides)
-                }
-                _ => of_value(value, value),
-            });
-            values.push(value);
-        }
-        distances[self.nodes.len() - 1].to_true
+        let plain = |value| of_value(value, value);
+        let whole = self.interpret(plain, |which| plain(variable(which)), of_operation);
+        whole.to_true
     }
 }
 
-fn of_operator(
-    operator: Operator,
-    value: f64,
-    difference: f64,
-    [x, y]: [Distances; 2],
-) -> Distances {
-    use Operator::{AtLeast, AtMost, Equal, Greater, Less, Unequal};
-    match operator {
-        Operator::And => Distances {
-            to_true: x.to_true + y.to_true,
-            to_false: x.to_false.min(y.to_false),
-        },
-        Operator::Or => Distances {
-            to_true: x.to_true.min(y.to_true),
-            to_false: x.to_false + y.to_false,
-        },
-        Operator::Not => Distances {
-            to_true: x.to_false,
-            to_false: x.to_true,
-        },
-        Less | AtMost | Greater | AtLeast | Equal | Unequal => of_value(value, difference),
-        _ => of_value(value, value),
+fn of_operation(function: Function, [x, y, z]: [Distances; 3]) -> Distances {
+    use Function::Operator as Of;
+    use Operator::{And, AtLeast, AtMost, Equal, Greater, Less, Not, Or, Unequal};
+    let value = function.apply(x.value, y.value, z.value);
+    let (to_true, to_false) = match function {
+        Of(And) => (x.to_true + y.to_true, x.to_false.min(y.to_false)),
+        Of(Or) => (x.to_true.min(y.to_true), x.to_false + y.to_false),
+        Of(Not) => (x.to_false, x.to_true),
+        Of(Less | AtMost | Greater | AtLeast | Equal | Unequal) => {
+            return of_value(value, x.value - y.value);
+        }
+        _ => return of_value(value, value),
+    };
+    Distances {
+        value,
+        to_true,
+        to_false,
     }
 }
 
@@ -94,6 +75,7 @@ fn of_value(value: f64, gap: f64) -> Distances {
     let distance = 1.0 + libm::log1p(gap.abs()).min(1e3);
     let holds = value.abs() > 0.0;
     Distances {
+        value,
         to_true: if holds { 0.0 } else { distance },
         to_false: if holds { distance } else { 0.0 },
     }

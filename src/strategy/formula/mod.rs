@@ -116,6 +116,24 @@ impl Formula {
         self.nodes == other.nodes
     }
 
+    /// Works the formula out in another kind of value than numbers, such as bounds.
+    fn interpret<T: Copy>(
+        &self,
+        number: impl Fn(f64) -> T,
+        variable: impl Fn(usize) -> T,
+        apply: impl Fn(Function, [T; 3]) -> T,
+    ) -> T {
+        let mut parts: Vec<T> = Vec::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            parts.push(match *node {
+                Node::Number(bits) => number(f64::from_bits(bits)),
+                Node::Variable(which) => variable(which),
+                Node::Apply(function, [x, y, z]) => apply(function, [parts[x], parts[y], parts[z]]),
+            });
+        }
+        parts[self.nodes.len() - 1]
+    }
+
     /// The same as `value`, but quick enough for every move: it reads only the variables that it
     /// uses, and a short formula allocates nothing.
     pub fn compute(&self, variable: impl Fn(usize) -> f64) -> f64 {

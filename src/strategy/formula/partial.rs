@@ -1,6 +1,6 @@
 //! Judges a formula when only some of its variables are known.
 
-use super::{Formula, Function, Node};
+use super::{Formula, Function};
 use crate::syntax::Operator;
 
 #[derive(Clone, Copy)]
@@ -24,19 +24,12 @@ impl Partial {
 impl Formula {
     /// False only if no values of the unknown variables give a number other than 0.
     pub fn may_hold(&self, variable: impl Fn(usize) -> Option<f64>) -> bool {
-        let mut parts: Vec<Partial> = Vec::with_capacity(self.nodes.len());
-        for node in &self.nodes {
-            parts.push(match *node {
-                Node::Number(bits) => Partial::Known(f64::from_bits(bits)),
-                Node::Variable(number) => variable(number).map_or(Partial::Unknown, Partial::Known),
-                Node::Apply(function, [x, y, z]) => apply(function, parts[x], parts[y], parts[z]),
-            });
-        }
-        parts[self.nodes.len() - 1].may_hold()
+        let variable = |which| variable(which).map_or(Partial::Unknown, Partial::Known);
+        self.interpret(Partial::Known, variable, apply).may_hold()
     }
 }
 
-fn apply(function: Function, x: Partial, y: Partial, z: Partial) -> Partial {
+fn apply(function: Function, [x, y, z]: [Partial; 3]) -> Partial {
     if let (Partial::Known(x), Partial::Known(y), Partial::Known(z)) = (x, y, z) {
         return Partial::Known(function.apply(x, y, z));
     }
