@@ -58,14 +58,16 @@ pub struct ComponentInfluence {
 }
 
 pub(super) fn influences(sources: &Sources, sample: &Sample) -> Vec<ComponentInfluence> {
+    let share = |positions: usize| positions as f64 / sample.len() as f64;
     let describe = |(number, component): (usize, &Component)| {
-        let influence = sample.influence(number);
+        let spreads = sample.spreads(|scored| sample.effect(number, scored));
+        let on = share(sample.where_on(number).len());
         ComponentInfluence {
             component: ComponentName::new(sources, component),
-            differs: influence.differs,
-            spread: influence.spread,
-            decides: influence.decides,
-            on: component.when.is_some().then_some(influence.on),
+            differs: share(spreads.len()),
+            spread: sample.spread(number),
+            decides: sample.decides(number, 1.0),
+            on: component.when.is_some().then_some(on),
         }
     };
     let components = sample.strategy.components.iter();

@@ -48,7 +48,7 @@ fn verdict(
     best: Direction,
     decision: &Decision,
 ) -> String {
-    let value = |direction: Direction| decision.analysis.values[direction as usize];
+    let value = |direction| decision.value(direction);
     let others = Direction::ALL.into_iter().filter(|&other| other != best);
     let rival = others
         .filter_map(|other| Some((other, value(other)?, scores[other as usize].as_ref()?)))

@@ -1,7 +1,7 @@
 //! Warnings by measurement about one component: it is drowned out, or says nothing.
 
 use super::fixes::{HEALTHY_SHARE, least_factor, power_of_ten_above, rough_percent};
-use super::influence::{Role, Sample, Scored};
+use super::influence::{Role, Sample};
 use crate::diagnostic::{Code, Finding, Span};
 use crate::source::Sources;
 use crate::statistics::median;
@@ -229,13 +229,7 @@ impl Subject<'_> {
     fn fading_path(&self) -> Option<Finding> {
         let path = self.own.terms_as::<MonotonicPath>()?;
         let (strongest, strongest_spread) = self.strongest()?;
-        let spread = |index| {
-            median(
-                &self
-                    .sample
-                    .spreads(|scored: &Scored| path.step(scored.board, index)),
-            )
-        };
+        let spread = |index| median(&self.sample.spreads(|scored| path.step(scored.board, index)));
         let spreads: Vec<f64> = (0..path.cells.len()).map(spread).collect();
         let middle = spreads.len() / 2;
         let heard = spreads

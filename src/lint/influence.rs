@@ -2,18 +2,11 @@
 
 use crate::game::{Board, positions};
 use crate::statistics::median;
-use crate::strategy::StrategyModel;
+use crate::strategy::{Breakdown, StrategyModel};
 use std::rc::Rc;
 
-/// A board after a move, with each component's score.
-pub struct Scored {
-    pub board: Board,
-    pub components: Vec<f64>,
-    pub total: f64,
-}
-
 /// A legal move: its board, or under `symmetry: best` its eight images with the best first.
-type Candidate = Vec<Scored>;
+type Candidate = Vec<Breakdown>;
 
 /// A position with more than one legal move.
 struct Choice {
@@ -40,19 +33,6 @@ pub struct Sample<'a> {
     choices: Vec<Rc<Choice>>,
 }
 
-/// Each share is of all the sample's positions.
-pub struct Influence {
-    /// The share where its `when` holds.
-    pub on: f64,
-    /// The median, over positions where it differs at all, of its highest score among the moves
-    /// minus its lowest. 0 if it never differs.
-    pub spread: f64,
-    /// The share where it differs between moves.
-    pub differs: f64,
-    /// The share where removing it changes the choice.
-    pub decides: f64,
-}
-
 fn roles(strategy: &StrategyModel) -> Vec<Role> {
     let components = strategy.components.len();
     let Some(formula) = &strategy.score.formula else {
@@ -73,32 +53,9 @@ fn roles(strategy: &StrategyModel) -> Vec<Role> {
     (0..components).map(role).collect()
 }
 
-/// Scores each board, with the components that are on in the position beside it.
-fn score_all(strategy: &StrategyModel, boards: &[Board], positions: &[Board]) -> Vec<Scored> {
-    let mut columns = Vec::new();
-    for component in &strategy.components {
-        let mut column = component.terms.scores(boards);
-        for (score, &position) in column.iter_mut().zip(positions) {
-            if !component.is_on(position) {
-                *score = 0.0;
-            }
-        }
-        columns.push(column);
-    }
-    let scored = |(row, &board): (usize, &Board)| {
-        let components: Vec<f64> = columns.iter().map(|column| column[row]).collect();
-        Scored {
-            board,
-            total: strategy.combine(&components, board),
-            components,
-        }
-    };
-    boards.iter().enumerate().map(scored).collect()
-}
-
 /// The next `images` scored boards, the highest first.
-fn ranked(scored: &mut impl Iterator<Item = Scored>, images: usize) -> Vec<Scored> {
-    let mut group: Vec<Scored> = scored.take(images).collect();
+fn ranked(scored: &mut impl Iterator<Item = Breakdown>, images: usize) -> Vec<Breakdown> {
+    let mut group: Vec<Breakdown> = scored.take(images).collect();
     group.sort_by(|first, second| second.total.total_cmp(&first.total));
     group
 }
@@ -111,7 +68,7 @@ fn turned_positions(strategy: &StrategyModel) -> Vec<Board> {
         return played;
     }
     let images: Vec<Board> = played.iter().flat_map(|board| board.images()).collect();
-    let mut scored = score_all(strategy, &images, &images).into_iter();
+    let mut scored = strategy.breakdowns(&images, &images).into_iter();
     played
         .iter()
         .map(|_| ranked(&mut scored, 8)[0].board)
@@ -133,7 +90,7 @@ impl<'a> Sample<'a> {
                 }
             }
         }
-        let mut scored = score_all(strategy, &boards, &parents).into_iter();
+        let mut scored = strategy.breakdowns(&parents, &boards).into_iter();
         let choice = |position: Board| {
             let candidates = position
                 .moves()
@@ -169,7 +126,7 @@ impl<'a> Sample<'a> {
     }
 
     /// For each position, its moves.
-    pub fn moves(&self) -> impl Iterator<Item = Vec<&Scored>> {
+    pub fn moves(&self) -> impl Iterator<Item = Vec<&Breakdown>> {
         self.choices
             .iter()
             .map(|choice| choice.candidates.iter().map(|images| &images[0]).collect())
@@ -178,8 +135,8 @@ impl<'a> Sample<'a> {
     /// The share of positions where two ways of scoring choose different boards.
     pub fn disagreement(
         &self,
-        first: impl Fn(&Scored) -> f64,
-        second: impl Fn(&Scored) -> f64,
+        first: impl Fn(&Breakdown) -> f64,
+        second: impl Fn(&Breakdown) -> f64,
     ) -> f64 {
         let choices = self.choices.iter();
         let differing = choices.filter(|choice| choice.best_by(&first) != choice.best_by(&second));
@@ -187,7 +144,7 @@ impl<'a> Sample<'a> {
     }
 
     /// A board's whole score with one component multiplied.
-    fn scaled(&self, scored: &Scored, component: usize, factor: f64) -> f64 {
+    fn scaled(&self, scored: &Breakdown, component: usize, factor: f64) -> f64 {
         let mut components = scored.components.clone();
         components[component] *= factor;
         self.strategy.combine(&components, scored.board)
@@ -202,7 +159,7 @@ impl<'a> Sample<'a> {
     }
 
     /// How much a term differs between the moves, in the positions where it does.
-    pub fn spreads(&self, term: impl Fn(&Scored) -> f64) -> Vec<f64> {
+    pub fn spreads(&self, term: impl Fn(&Breakdown) -> f64) -> Vec<f64> {
         let mut spreads = Vec::new();
         for moves in self.moves() {
             let terms: Vec<f64> = moves.into_iter().map(&term).collect();
@@ -217,32 +174,23 @@ impl<'a> Sample<'a> {
     }
 
     /// What a component adds to the whole score, which SCORE may scale.
-    pub fn effect(&self, component: usize, scored: &Scored) -> f64 {
+    pub fn effect(&self, component: usize, scored: &Breakdown) -> f64 {
         match self.roles[component] {
             Role::Scaled(factor) => factor * scored.components[component],
             _ => scored.components[component],
         }
     }
 
-    /// As `Influence::spread`.
+    /// The median, over positions where a component differs at all, of its highest score among the
+    /// moves minus its lowest. 0 if it never differs.
     pub fn spread(&self, component: usize) -> f64 {
         median(&self.spreads(|scored| self.effect(component, scored)))
-    }
-
-    pub fn influence(&self, component: usize) -> Influence {
-        let spreads = self.spreads(|scored| self.effect(component, scored));
-        Influence {
-            on: self.where_on(component).len() as f64 / self.len() as f64,
-            spread: median(&spreads),
-            differs: spreads.len() as f64 / self.len() as f64,
-            decides: self.decides(component, 1.0),
-        }
     }
 }
 
 impl Choice {
     /// The first of the candidates that score highest.
-    fn best_by(&self, score: impl Fn(&Scored) -> f64) -> usize {
+    fn best_by(&self, score: impl Fn(&Breakdown) -> f64) -> usize {
         let mut best = 0;
         let mut highest = f64::NEG_INFINITY;
         for (candidate, images) in self.candidates.iter().enumerate() {

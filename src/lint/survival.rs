@@ -2,11 +2,11 @@
 
 use super::fixes::{HEALTHY_SHARE, add_block, block_named, least_factor, rough_percent};
 use super::fixes::{power_of_ten_above, set_search_key};
-use super::influence::{Sample, Scored};
+use super::influence::Sample;
 use crate::diagnostic::{Code, Finding};
 use crate::search::DEFAULT_LOSS;
 use crate::source::Sources;
-use crate::strategy::{StrategyModel, Word};
+use crate::strategy::{Breakdown, StrategyModel, Word};
 use crate::syntax::File;
 use crate::text::compact;
 
@@ -19,7 +19,7 @@ pub fn no_empty_cells(sources: &Sources, sample: &Sample) -> Option<Finding> {
     {
         return None;
     }
-    let empty = |scored: &Scored| scored.board.empty_cells().count() as f64;
+    let empty = |scored: &Breakdown| scored.board.empty_cells().count() as f64;
     let decides = |factor: f64| {
         sample.disagreement(
             |scored| scored.total + factor * empty(scored),
@@ -55,7 +55,7 @@ pub fn other_games(strategy: &StrategyModel) -> impl Iterator<Item = Finding> {
 
 pub fn losing_looks_better(sources: &Sources, file: &File, sample: &Sample) -> Option<Finding> {
     let loss = sample.strategy.search.rules.loss.unwrap_or(DEFAULT_LOSS);
-    let is_doomed = |moves: &Vec<&Scored>| moves.iter().all(|scored| scored.total < loss);
+    let is_doomed = |moves: &Vec<&Breakdown>| moves.iter().all(|scored| scored.total < loss);
     let doomed = sample.moves().filter(is_doomed).count();
     if doomed == 0 {
         return None;

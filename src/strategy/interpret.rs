@@ -32,16 +32,37 @@ impl StrategyModel {
         best
     }
 
-    pub(super) fn breakdown_unturned(&self, position: Board, board: Board) -> Breakdown {
-        let score = |component: &Component| {
+    /// Of many boards as they lie, each with the components that are on in the position beside it.
+    pub fn breakdowns(&self, positions: &[Board], boards: &[Board]) -> Vec<Breakdown> {
+        let scores_of = |component: &Component| component.terms.scores(boards);
+        let columns: Vec<Vec<f64>> = self.components.iter().map(scores_of).collect();
+        let breakdown = |row: usize| {
+            let components = self.counted_scores(positions[row], |number| columns[number][row]);
+            Breakdown {
+                board: boards[row],
+                total: self.combine(&components, boards[row]),
+                components,
+            }
+        };
+        (0..boards.len()).map(breakdown).collect()
+    }
+
+    /// Each component's `score`, by its number, or 0 if it is off in `position`.
+    fn counted_scores(&self, position: Board, score: impl Fn(usize) -> f64) -> Vec<f64> {
+        let counted = |(number, component): (usize, &Component)| {
             if component.is_on(position) {
                 // Turns −0 into 0.
-                component.terms.score(board) + 0.0
+                score(number) + 0.0
             } else {
                 0.0
             }
         };
-        let components: Vec<f64> = self.components.iter().map(score).collect();
+        self.components.iter().enumerate().map(counted).collect()
+    }
+
+    fn breakdown_unturned(&self, position: Board, board: Board) -> Breakdown {
+        let score = |number: usize| self.components[number].terms.score(board);
+        let components = self.counted_scores(position, score);
         let total = match &self.score.formula {
             Some(formula) => formula.value(&with_word_values(&components, board)),
             None => components.iter().sum(),

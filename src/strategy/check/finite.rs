@@ -136,20 +136,10 @@ impl Checker<'_> {
         };
         let labels: Vec<&str> = strategy.components.iter().map(Component::name).collect();
         let boards = score_samples()?;
-        let columns: Vec<Vec<f64>> = (strategy.components.iter())
-            .map(|component| component.terms.scores(&boards))
-            .collect();
-        for (row, &board) in boards.iter().enumerate() {
-            let mut scores = Vec::new();
-            for (component, column) in strategy.components.iter().zip(&columns) {
-                scores.push(if component.is_on(board) {
-                    column[row] + 0.0
-                } else {
-                    0.0
-                });
-            }
-            self.check_number(formula, strategy.combine(&scores, board), || {
-                let inputs = with_word_values(&scores, board);
+        for scored in strategy.breakdowns(&boards, &boards) {
+            let board = scored.board;
+            self.check_number(formula, scored.total, || {
+                let inputs = with_word_values(&scored.components, board);
                 let when = assignments(formula, &with_word_names(&labels), &inputs);
                 format!("{when}, as on the board {board}")
             })?;
