@@ -12,8 +12,6 @@ mod suggest;
 pub use code::Code;
 pub use located::{Diagnostic, Location, Replacement};
 pub use render::Excerpt;
-#[cfg(test)]
-pub use render::render;
 pub use suggest::{closest, quoted_list};
 
 /// A range of bytes in a strategy's text.
@@ -72,6 +70,13 @@ pub struct Edit {
     pub text: String,
 }
 
+impl Edit {
+    pub fn new(span: Span, text: impl Into<String>) -> Self {
+        let text = text.into();
+        Self { span, text }
+    }
+}
+
 /// Applies edits that do not overlap.
 pub fn apply_edits(text: &str, edits: &[Edit]) -> String {
     let mut edits: Vec<&Edit> = edits.iter().collect();
@@ -120,10 +125,7 @@ impl Finding {
     }
 
     pub fn fix(mut self, span: Span, text: impl Into<String>) -> Self {
-        self.fix.push(Edit {
-            span,
-            text: text.into(),
-        });
+        self.fix.push(Edit::new(span, text));
         self
     }
 }

@@ -290,13 +290,8 @@ impl List<'_> {
             pending.push(&key.text);
         }
         let mut users: HashMap<&str, Vec<&str>> = HashMap::new();
-        let definitions = self
-            .merged
-            .blocks
-            .iter()
-            .filter(|block| block.keyword.is("DEFINE"));
-        for entry in definitions.flat_map(|block| &block.entries) {
-            for used in entry.free_names() {
+        for entry in self.merged.entries_in("DEFINE") {
+            for (used, _) in entry.free_names() {
                 users.entry(used).or_default().push(&entry.key.text);
             }
         }

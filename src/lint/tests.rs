@@ -2,7 +2,7 @@
 
 mod cases;
 
-use crate::diagnostic::{self, Code, Excerpt, Finding, Severity, apply_edits};
+use crate::diagnostic::{Code, Finding, Severity, apply_edits};
 use crate::source::Sources;
 use crate::source::shipped::SHIPPED;
 use crate::syntax::format;
@@ -12,13 +12,11 @@ fn diagnose(text: &str, overrides: &[(String, f64)]) -> Vec<Finding> {
     super::diagnose(&Sources::from_text(text), overrides)
 }
 
-fn render(finding: &Finding, path: &str, text: &str, colour: bool) -> String {
-    let file = Excerpt {
-        path: path.into(),
-        text: text.into(),
-        start: 0,
-    };
-    diagnostic::render(finding, &[file], &[], colour)
+/// The findings of a text, as `check` shows them.
+fn rendered(text: &str, overrides: &[(String, f64)]) -> Vec<String> {
+    let sources = Sources::from_reader("mine.strat", text.as_bytes()).unwrap();
+    let found = sources.locate(&super::diagnose(&sources, overrides));
+    found.iter().map(|one| one.render(false)).collect()
 }
 
 fn codes(text: &str) -> Vec<Code> {
@@ -31,16 +29,12 @@ fn codes(text: &str) -> Vec<Code> {
 #[test]
 fn each_mistake_gets_its_diagnostic_once() {
     for (name, code, text) in cases() {
-        let diagnostics = diagnose(&text, &[]);
         assert_eq!(
             codes(&text),
             vec![code; if name == "bad_order" { 2 } else { 1 }],
             "{name}"
         );
-        let rendered: Vec<String> = diagnostics
-            .iter()
-            .map(|diagnostic| render(diagnostic, "mine.strat", &text, false))
-            .collect();
+        let rendered = rendered(&text, &[]);
         insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, { insta::assert_snapshot!(name, rendered.join("\n\n")) });
     }
 }
@@ -48,12 +42,7 @@ fn each_mistake_gets_its_diagnostic_once() {
 #[test]
 fn an_unknown_override_is_an_error() {
     let text = block("PARAMS", "space: 1") + &formula("count * space");
-    insta::assert_snapshot!(render(
-        &diagnose(&text, &[("spce".into(), 2.0)])[0],
-        "mine.strat",
-        &text,
-        false
-    ));
+    insta::assert_snapshot!(rendered(&text, &[("spce".into(), 2.0)])[0]);
 }
 
 #[test]

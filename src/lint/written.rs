@@ -7,28 +7,23 @@ use crate::search::Pruning;
 use crate::source::Sources;
 use crate::strategy::formula::Function;
 use crate::strategy::{Kind, StrategyModel, catalog::all_variables};
-use crate::syntax::{Entry, File};
+use crate::syntax::{File, Value};
 use std::collections::HashSet;
-
-fn entries<'file>(file: &'file File, keyword: &str) -> impl Iterator<Item = &'file Entry> {
-    file.blocks
-        .iter()
-        .filter(move |block| block.keyword.is(keyword))
-        .flat_map(|block| &block.entries)
-}
 
 /// `value // 2`, where the comment holds nothing but the rest of a formula.
 pub fn comments_like_division(text: &str, file: &File) -> Vec<Finding> {
-    let formulas = entries(file, "COMPONENT")
-        .chain(entries(file, "DEFINE"))
-        .chain(entries(file, "SCORE"));
+    let blocks = ["COMPONENT", "DEFINE", "SCORE"].into_iter();
+    let formulas = blocks.flat_map(|keyword| file.entries_in(keyword));
     let formulas: Vec<Span> = formulas
         .filter_map(|entry| entry.value.as_ref())
         .filter(|value| value.expr.items().is_none())
         .map(|value| value.expr.span)
         .collect();
     let mut names: HashSet<&str> = all_variables().into_iter().collect();
-    names.extend(entries(file, "PARAMS").map(|entry| entry.key.text.as_str()));
+    names.extend(
+        file.entries_in("PARAMS")
+            .map(|entry| entry.key.text.as_str()),
+    );
     let is_formula = |body: &str| {
         let mut words = body
             .split(|c: char| c.is_whitespace() || "+-*/^(),;}".contains(c))
@@ -65,17 +60,15 @@ pub fn comments_like_division(text: &str, file: &File) -> Vec<Finding> {
 
 pub fn unused_parameters(sources: &Sources, file: &File) -> Vec<Finding> {
     let values = file.entries().filter_map(|entry| entry.value.as_ref());
-    let exprs = values.flat_map(|value| value.range.iter().flatten().chain([&value.expr]));
-    let used: HashSet<&str> = exprs
-        .flat_map(|expr| expr.names())
-        .map(|(name, _)| name)
-        .collect();
-    let imported: Vec<&str> = entries(file, "PARAMS")
+    let names = values.flat_map(Value::names);
+    let used: HashSet<&str> = names.map(|(name, _)| name).collect();
+    let imported: Vec<&str> = file
+        .entries_in("PARAMS")
         .filter(|entry| !sources.is_in_root(entry.span))
         .map(|entry| entry.key.text.as_str())
         .collect();
     let mut warnings = Vec::new();
-    for entry in entries(file, "PARAMS") {
+    for entry in file.entries_in("PARAMS") {
         let key = &entry.key;
         if used.contains(key.text.as_str()) {
             continue;

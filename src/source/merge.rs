@@ -150,8 +150,8 @@ fn apply<'a>(
     items.overlay(&own);
 }
 
-/// A parameter may use only those above it, but one that replaces another has moved up to that
-/// one's place. So the parameters that it uses move up before it.
+/// A parameter that replaces another has moved up to that one's place, and the parameters that it
+/// uses move up before it. Checking takes any order, but a checkpoint of `tune` depends on this one.
 fn in_order_of_need<'a>(entries: &[&'a Entry], files: &[SourceFile]) -> Vec<&'a Entry> {
     let by_name: HashMap<&str, &Entry> = entries
         .iter()
@@ -159,10 +159,10 @@ fn in_order_of_need<'a>(entries: &[&'a Entry], files: &[SourceFile]) -> Vec<&'a 
         .collect();
     let file_of = |entry: &Entry| files.partition_point(|file| file.span.start <= entry.span.start);
     let needs = |entry: &Entry| -> Vec<&'a Entry> {
-        let used = entry.free_names().into_iter();
+        let used = entry.free_names();
         let is_below =
             |used: &Entry| used.span.start > entry.span.start && file_of(used) == file_of(entry);
-        used.filter_map(|name| by_name.get(name).copied())
+        used.filter_map(|(name, _)| by_name.get(name).copied())
             .filter(|used| !is_below(used))
             .collect()
     };

@@ -2,7 +2,7 @@
 //! language server judge it through a file that imports it.
 
 use super::Sources;
-use crate::syntax::{Block, Entry};
+use crate::syntax::Block;
 use std::collections::HashSet;
 
 impl Sources {
@@ -18,7 +18,7 @@ impl Sources {
         }
         let added = &self.declared_names() - &part.declared_names();
         let mut entries = part.blocks().flat_map(|block| &block.entries);
-        entries.any(|entry: &Entry| entry.free_names().iter().any(|name| added.contains(name)))
+        entries.any(|entry| entry.free_names().any(|(name, _)| added.contains(name)))
     }
 
     /// The blocks of all files, as written.

@@ -1,5 +1,6 @@
 use crate::diagnostic::{Edit, Span};
-use crate::syntax::{Expr, ExprKind, Operator};
+use crate::syntax::Operator::{Divide, Multiply, Negate, Power};
+use crate::syntax::{Expr, ExprKind};
 use crate::text::compact;
 
 /// How to scale a component by editing as little of its text as possible.
@@ -18,17 +19,14 @@ enum Site {
 
 impl Multiplier {
     pub fn of<'a>(formulas: impl IntoIterator<Item = &'a Expr>) -> Self {
-        let site = |formula: &Expr| match (factor_of(formula), &formula.kind) {
-            (Some(site), _) => site,
-            (
-                None,
-                ExprKind::Operation(
-                    Operator::Multiply | Operator::Divide | Operator::Power | Operator::Negate,
-                    _,
-                ),
-            ) => Site::Product(formula.span),
-            (None, ExprKind::Operation(..)) => Site::Sum(formula.span),
-            (None, _) => Site::Product(formula.span),
+        let site = |formula: &Expr| {
+            factor_of(formula).unwrap_or(match formula.kind {
+                ExprKind::Operation(Multiply | Divide | Power | Negate, _) => {
+                    Site::Product(formula.span)
+                }
+                ExprKind::Operation(..) => Site::Sum(formula.span),
+                _ => Site::Product(formula.span),
+            })
         };
         Self(formulas.into_iter().map(site).collect())
     }
@@ -43,19 +41,14 @@ impl Multiplier {
 
     /// Edits that multiply the component by `factor`, to four significant digits.
     pub fn edits(&self, factor: f64) -> Vec<Edit> {
-        let insert = |offset, text: String| Edit {
-            span: Span::at(offset),
-            text,
-        };
+        let insert = |offset, text: &str| Edit::new(Span::at(offset), text);
+        let times = format!(" * {}", compact(factor, 4));
         let edits = |site: &Site| match *site {
-            Site::Factor(span, number) => vec![Edit {
-                span,
-                text: compact(number * factor, 4),
-            }],
-            Site::Product(span) => vec![insert(span.end, format!(" * {}", compact(factor, 4)))],
+            Site::Factor(span, number) => vec![Edit::new(span, compact(number * factor, 4))],
+            Site::Product(span) => vec![insert(span.end, &times)],
             Site::Sum(span) => vec![
-                insert(span.start, "(".into()),
-                insert(span.end, format!(") * {}", compact(factor, 4))),
+                insert(span.start, "("),
+                insert(span.end, &format!("){times}")),
             ],
         };
         self.0.iter().flat_map(edits).collect()
@@ -66,15 +59,12 @@ fn factor_of(mut formula: &Expr) -> Option<Site> {
     loop {
         match &formula.kind {
             ExprKind::Number(number) => return Some(Site::Factor(formula.span, *number)),
-            ExprKind::Operation(Operator::Multiply, sides)
+            ExprKind::Operation(Multiply, sides)
                 if matches!(sides[1].kind, ExprKind::Number(_)) =>
             {
                 formula = &sides[1]
             }
-            ExprKind::Operation(
-                Operator::Multiply | Operator::Divide | Operator::Negate,
-                sides,
-            ) => formula = &sides[0],
+            ExprKind::Operation(Multiply | Divide | Negate, sides) => formula = &sides[0],
             _ => return None,
         }
     }

@@ -18,6 +18,15 @@ impl File {
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.blocks.iter().flat_map(|block| &block.entries)
     }
+
+    /// The entries of the blocks with this keyword.
+    pub fn entries_in(&self, keyword: &str) -> impl Iterator<Item = &Entry> {
+        let blocks = self
+            .blocks
+            .iter()
+            .filter(move |own| own.keyword.is(keyword));
+        blocks.flat_map(|block| &block.entries)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,18 +106,10 @@ impl Entry {
     }
 
     /// The names in its value and its range, but for its own arguments.
-    pub fn free_names(&self) -> Vec<&str> {
-        let Some(value) = &self.value else {
-            return Vec::new();
-        };
-        let exprs = value.range.iter().flatten().chain([&value.expr]);
-        let names = exprs.flat_map(Expr::names).map(|(name, _)| name);
-        let is_argument = |name: &str| {
-            self.arguments()
-                .iter()
-                .any(|argument| argument.text == name)
-        };
-        names.filter(|name| !is_argument(name)).collect()
+    pub fn free_names(&self) -> impl Iterator<Item = (&str, Span)> {
+        let is_free = |name: &str| self.arguments().iter().all(|own| own.text != name);
+        let names = self.value.iter().flat_map(Value::names);
+        names.filter(move |(name, _)| is_free(name))
     }
 }
 
@@ -117,6 +118,14 @@ pub struct Value {
     pub expr: Expr,
     /// The `in low..high` of a parameter.
     pub range: Option<[Expr; 2]>,
+}
+
+impl Value {
+    /// Every variable and function named in its range, and then in itself.
+    pub fn names(&self) -> impl Iterator<Item = (&str, Span)> {
+        let exprs = self.range.iter().flatten().chain([&self.expr]);
+        exprs.flat_map(Expr::names)
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -111,14 +111,14 @@ impl<'text> Stop<'text> {
     fn missing_operator(&self, text: &str) -> Option<Finding> {
         let token = self.token.of(text);
         let gap = Span::new(self.before_end, self.token.start);
+        let mistake =
+            |message: &str, help| Finding::new(Code::MissingOperator, self.token, message, help);
+        let missing_comma = || {
+            let message = format!("expected `,` before `{token}`");
+            mistake(&message, "add a comma").fix(Span::at(gap.start), ",")
+        };
         if token == "[" && self.before.ends_with(']') {
-            let diagnostic = Finding::new(
-                Code::MissingOperator,
-                self.token,
-                "expected `,` before `[`",
-                "add a comma",
-            );
-            return Some(diagnostic.fix(Span::at(gap.start), ","));
+            return Some(missing_comma());
         }
         if !(token.starts_with(is_word) || token == "(")
             || !self.before.ends_with(|c| is_word(c) || c == ')')
@@ -136,28 +136,12 @@ impl<'text> Stop<'text> {
         let message = format!("expected an operator before `{token}`");
         let in_list = self.before.rfind('[') > self.before.rfind([']', '(']);
         Some(if in_list {
-            Finding::new(
-                Code::MissingOperator,
-                self.token,
-                format!("expected `,` before `{token}`"),
-                "add a comma",
-            )
-            .fix(Span::at(gap.start), ",")
+            missing_comma()
         } else if gap.of(text).contains('\n') {
-            Finding::new(
-                Code::MissingOperator,
-                self.token,
-                message,
-                "a value goes on until the next `key:`; add an operator, or a colon if this is a key",
-            )
+            let help = "a value goes on until the next `key:`; add an operator, or a colon if this is a key";
+            mistake(&message, help)
         } else {
-            Finding::new(
-                Code::MissingOperator,
-                self.token,
-                message,
-                "to multiply, write `*`",
-            )
-            .fix(gap, " * ")
+            mistake(&message, "to multiply, write `*`").fix(gap, " * ")
         })
     }
 }

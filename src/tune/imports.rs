@@ -1,11 +1,11 @@
 //! Tuning never writes an imported file. What it changes there, the importing file says again,
 //! which replaces the imported one.
 
-use crate::diagnostic::{Edit, Span, apply_edits};
+use crate::diagnostic::{Edit, apply_edits};
 use crate::files::{Disk, Files};
 use crate::source::Sources;
 use crate::strategy::{Parameter, StrategyModel};
-use crate::syntax::{File, quoted};
+use crate::syntax::{File, TokenKind, quoted, tokens};
 use crate::text::compact;
 use std::path::{Path, PathBuf};
 
@@ -56,36 +56,20 @@ pub fn moved_to(sources: &Sources, folder: &Path) -> String {
         return sources.root_text().into();
     };
     let mut edits = Vec::new();
-    for (span, path) in paths_in(&root.tree) {
-        if old != new && Path::new(path).is_relative() {
+    for token in tokens(sources.text(), root.span, &root.tree) {
+        if let TokenKind::Path(path) = token.kind
+            && old != new
+            && Path::new(path).is_relative()
+        {
             let path = route(&new, &old).join(path);
             // With `/`, the file reads the same on every system.
             let path = path
                 .to_string_lossy()
                 .replace(std::path::MAIN_SEPARATOR, "/");
-            edits.push(Edit {
-                span,
-                text: quoted(&path),
-            });
+            edits.push(Edit::new(token.span, quoted(&path)));
         }
     }
     apply_edits(sources.root_text(), &edits)
-}
-
-/// Each path that is written in a file, with its place, quotes included.
-fn paths_in(file: &File) -> Vec<(Span, &str)> {
-    let mut paths = Vec::new();
-    for import in file.imports.iter().filter(|import| import.is_path) {
-        paths.push((import.target.span, import.target.text.as_str()));
-    }
-    for entry in file.blocks.iter().flat_map(|block| &block.entries) {
-        if let Some(value) = &entry.value
-            && let Some(path) = value.expr.text()
-        {
-            paths.push((value.expr.span, path));
-        }
-    }
-    paths
 }
 
 /// The way from one folder to another. Both are absolute, with no links in them.

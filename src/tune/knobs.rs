@@ -128,10 +128,7 @@ impl Knobs {
         for (knob, &position) in self.0.iter().zip(point) {
             let value = knob.value_at(position);
             match &knob.place {
-                &Place::Parameter(span) => edits.push(Edit {
-                    span,
-                    text: compact(value, 17),
-                }),
+                &Place::Parameter(span) => edits.push(Edit::new(span, compact(value, 17))),
                 Place::Component(multiplier) => edits.extend(multiplier.edits(value)),
             }
         }

@@ -36,7 +36,8 @@ impl Subject {
             .filter(|parameter| is_fixed(parameter) || is_free(parameter))
             .partition(|parameter| original.is_in_root(parameter.span));
         let values = own.into_iter().filter(|parameter| is_fixed(parameter));
-        let edits: Vec<Edit> = values.map(written_in).collect();
+        let edits = values.map(|parameter| Edit::new(parameter.span, compact(parameter.value, 17)));
+        let edits: Vec<Edit> = edits.collect();
         let mut text = apply_edits(original.root_text(), &edits);
         text += &imports::restated_parameters(&imported);
         if auto {
@@ -79,13 +80,6 @@ impl Subject {
     pub fn at(&self, point: &[f64]) -> Sources {
         let text = apply_edits(self.sources.root_text(), &self.knobs.edits_at(point));
         self.sources.with_root_text(&text)
-    }
-}
-
-fn written_in(parameter: &Parameter) -> Edit {
-    Edit {
-        span: parameter.span,
-        text: compact(parameter.value, 17),
     }
 }
 

@@ -21,10 +21,6 @@ struct Walk<'e> {
     order: Vec<&'e Entry>,
 }
 
-fn arguments(entry: &Entry) -> &[Name] {
-    entry.parameters.as_deref().unwrap_or_default()
-}
-
 impl Checker<'_> {
     pub(super) fn read_definitions(&mut self, blocks: &[&Block]) {
         let all = blocks.iter().flat_map(|block| &block.entries);
@@ -54,19 +50,9 @@ impl Checker<'_> {
         let Some(entry) = walk.unvisited.remove(name) else {
             return;
         };
-        let Some(value) = &entry.value else { return };
         walk.chain.push(&entry.key.text);
         let mut is_recursive = false;
-        let exprs = [&value.expr]
-            .into_iter()
-            .chain(value.range.iter().flatten());
-        for (used, span) in exprs.flat_map(Expr::names) {
-            if arguments(entry)
-                .iter()
-                .any(|argument| argument.text == used)
-            {
-                continue;
-            }
+        for (used, span) in entry.free_names() {
             match walk.chain.iter().position(|&open| open == used) {
                 Some(start) if !is_recursive => {
                     is_recursive = true;
@@ -87,7 +73,7 @@ impl Checker<'_> {
         let Some(value) = &entry.value else { return };
         self.refuse_range(entry);
         let mut variables: Vec<&str> = Vec::new();
-        for argument in arguments(entry) {
+        for argument in entry.arguments() {
             if let Some(first) = variables
                 .iter()
                 .position(|&earlier| earlier == argument.text)
@@ -95,7 +81,7 @@ impl Checker<'_> {
                 self.repeated(
                     &format!("the argument `{}`", argument.text),
                     argument.span,
-                    arguments(entry)[first].span,
+                    entry.arguments()[first].span,
                     "rename one of them",
                 );
             }

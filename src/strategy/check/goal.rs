@@ -40,9 +40,7 @@ pub fn is_met_on_no_board(goal: &Goal, formation: &Formation) -> bool {
 
 fn is_always(truth: bool, goal: &Goal, mut ranges: impl Iterator<Item = BoardRange>) -> bool {
     let formula = goal.0.formula();
-    let reads_whole_board = formula
-        .variables()
-        .any(|variable| !matches!(Word::from_variable(variable), Word::Cell(_)));
+    let reads_whole_board = !goal.0.reads_only_cells();
     let is_read = |&cell: &usize| reads_whole_board || goal.0.cells() >> cell & 1 == 1;
     let mut halves = Vec::new();
     for _ in 0..MAX_OPERATIONS / (formula.cost() + OPERATIONS_PER_RANGE) {

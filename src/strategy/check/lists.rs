@@ -80,33 +80,35 @@ impl Checker<'_> {
     pub fn grid(&mut self, expr: &Expr) -> Option<[f64; 16]> {
         let help =
             "weights are 4 rows of 4 numbers: `[[8,4,2,1], [4,2,1,0], [2,1,0,0], [1,0,0,0]]`";
-        let Some(rows) = expr
-            .items()
-            .filter(|rows| rows.iter().all(|row| row.items().is_some()))
-        else {
-            return self.error(Code::BadWeights, expr.span, "expected a list of rows", help);
+        self.four_by_four(expr, Code::BadWeights, "weight", help, Self::constant)
+    }
+
+    /// A list of 4 rows of 4 items, in reading order. Messages call an item by `noun`.
+    pub(super) fn four_by_four<T>(
+        &mut self,
+        expr: &Expr,
+        code: Code,
+        noun: &str,
+        help: &str,
+        read: fn(&mut Self, &Expr) -> Option<T>,
+    ) -> Option<[T; 16]> {
+        let are_lists = |rows: &&[Expr]| rows.iter().all(|row| row.items().is_some());
+        let Some(rows) = expr.items().filter(are_lists) else {
+            return self.error(code, expr.span, "expected a list of rows", help);
         };
         if rows.len() != 4 {
-            return self.error(
-                Code::BadWeights,
-                expr.span,
-                format!("expected 4 rows, found {}", rows.len()),
-                help,
-            );
+            let message = format!("expected 4 rows, found {}", rows.len());
+            return self.error(code, expr.span, message, help);
         }
-        let mut weights = Vec::new();
+        let mut all = Vec::new();
         for row in rows {
-            let numbers = row.items()?;
-            if numbers.len() != 4 {
-                let message = format!("this row has {}, not 4", counted(numbers.len(), "weight"));
-                weights.push(self.error(Code::BadWeights, row.span, message, help));
+            let items = row.items()?;
+            if items.len() != 4 {
+                let message = format!("this row has {}, not 4", counted(items.len(), noun));
+                all.push(self.error(code, row.span, message, help));
             }
-            weights.extend(numbers.iter().map(|number| self.constant(number)));
+            all.extend(items.iter().map(|item| read(self, item)));
         }
-        weights
-            .into_iter()
-            .collect::<Option<Vec<f64>>>()?
-            .try_into()
-            .ok()
+        all.into_iter().collect::<Option<Vec<T>>>()?.try_into().ok()
     }
 }

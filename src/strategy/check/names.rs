@@ -23,21 +23,13 @@ const SYNONYMS: &[(&str, &str)] = &[
     ("never", "avoid"),
     ("monotonicity", "monotonic_path"),
 ];
-const VALUE_DIFF_HELP: &str =
-    "did you mean `value_diff`? It is this tile's value minus the previous cell's";
 const LONGEST_LIST: usize = 16;
 
 /// "Unknown `what`", with the nearest of `known` as a fix, or else their list.
 pub fn unknown(code: Code, what: &str, span: Span, text: &str, known: &[&str]) -> Finding {
     let word = span.of(text);
-    let shown: String = word
-        .lines()
-        .next()
-        .unwrap_or_default()
-        .chars()
-        .take(60)
-        .collect();
-    let message = format!("unknown {what} `{shown}`");
+    let first_line = word.lines().next().unwrap_or_default();
+    let message = format!("unknown {what} `{first_line:.60}`");
     let synonym = SYNONYMS
         .iter()
         .find(|(theirs, ours)| theirs.eq_ignore_ascii_case(word) && known.contains(ours));
@@ -88,12 +80,7 @@ pub fn misplaced(name: &str, span: Span, here: &[&str]) -> Option<Finding> {
 pub fn unknown_variable(span: Span, text: &str, here: &[&str]) -> Finding {
     let name = span.of(text);
     if means_previous_tile(name, here) {
-        return Finding::new(
-            Code::UnknownName,
-            span,
-            format!("unknown name `{name}`"),
-            VALUE_DIFF_HELP,
-        );
+        return previous_tile(name, span);
     }
     misplaced(name, span, here)
         .unwrap_or_else(|| unknown(Code::UnknownName, "name", span, text, here))
@@ -113,15 +100,14 @@ pub fn hand_made_difference(
     };
     let is_mistake =
         sides[0].is_word("value") && !here.contains(&"value") && !declared.contains_key(name);
-    (is_mistake && means_previous_tile(name, here)).then(|| {
-        Finding::new(
-            Code::UnknownName,
-            sides[1].span,
-            format!("unknown name `{name}`"),
-            VALUE_DIFF_HELP,
-        )
-        .fix(expr.span, "value_diff")
-    })
+    (is_mistake && means_previous_tile(name, here))
+        .then(|| previous_tile(name, sides[1].span).fix(expr.span, "value_diff"))
+}
+
+fn previous_tile(name: &str, span: Span) -> Finding {
+    let message = format!("unknown name `{name}`");
+    let help = "did you mean `value_diff`? It is this tile's value minus the previous cell's";
+    Finding::new(Code::UnknownName, span, message, help)
 }
 
 fn means_previous_tile(name: &str, here: &[&str]) -> bool {

@@ -16,7 +16,7 @@ pub const MAX_TABLE_BOARDS: u128 = 25_000_000_000;
 pub const MAX_GOAL_OPERATIONS: usize = 500;
 /// With loose walls a cell has four bits, and must hold a wall and a tile past the limit.
 const MAX_LOOSE_LIMIT: u8 = 13;
-const KEEP_RANGE: std::ops::RangeInclusive<f64> = 1.0..=1e7;
+const MAX_KEEP: f64 = 1e7;
 
 const CELLS: Key<Formation> = Key::custom(
     "cells",
@@ -143,46 +143,19 @@ impl Checker<'_> {
     }
 
     fn table_label(&mut self, block: &Block) -> Option<String> {
+        let message = match &block.words[..] {
+            [name] => return Some(name.text.clone()),
+            [] => "this table has no name",
+            _ => "a table takes one name",
+        };
         let help = "write `TABLE name {`";
-        match &block.words[..] {
-            [name] => Some(name.text.clone()),
-            [] => self.error(
-                Code::BadHeader,
-                block.header(),
-                "this table has no name",
-                help,
-            ),
-            _ => self.error(
-                Code::BadHeader,
-                block.header(),
-                "a table takes one name",
-                help,
-            ),
-        }
+        self.error(Code::BadHeader, block.header(), message, help)
     }
 
     fn formation(&mut self, expr: &Expr) -> Option<Formation> {
         let help = "write 4 rows such as `[wall, wall, 5, 4]`, in one more pair of brackets";
-        let rows: Option<Vec<&[Expr]>> = expr
-            .items()
-            .and_then(|rows| rows.iter().map(Expr::items).collect());
-        let Some(rows) = rows else {
-            return self.error(Code::BadTable, expr.span, "expected a list of rows", help);
-        };
-        if rows.len() != 4 {
-            let message = format!("expected 4 rows, found {}", rows.len());
-            return self.error(Code::BadTable, expr.span, message, help);
-        }
-        let mut limits = Vec::new();
-        for (row, cells) in expr.items()?.iter().zip(rows) {
-            if cells.len() != 4 {
-                let message = format!("this row has {}, not 4", counted(cells.len(), "cell"));
-                limits.push(self.error(Code::BadTable, row.span, message, help));
-            }
-            limits.extend(cells.iter().map(|cell| self.limit(cell)));
-        }
-        let limits: Vec<Option<u8>> = limits.into_iter().collect::<Option<_>>()?;
-        let formation = Formation(limits.try_into().ok()?);
+        let limits = self.four_by_four(expr, Code::BadTable, "cell", help, Self::limit)?;
+        let formation = Formation(limits);
         if formation.walls() == 16 {
             let help = "give a rank to each cell in which tiles may move";
             return self.error(Code::BadTable, expr.span, "every cell is a wall", help);
@@ -283,48 +256,43 @@ impl Checker<'_> {
         if expr.is_word("all") {
             return Some(usize::MAX);
         }
-        let walls = self.constant(expr)?;
-        if !(0.0..16.0).contains(&walls) || walls.fract() != 0.0 {
-            let message = format!("`loose` cannot be {}", compact(walls, 6));
-            let help = "write `all`, or how many walls may be out of their cells at once";
-            return self.error(Code::OutOfRange, expr.span, message, help);
-        }
-        Some(walls as usize)
+        let help = "write `all`, or how many walls may be out of their cells at once";
+        let is_valid = |walls: f64| (0.0..16.0).contains(&walls) && walls.fract() == 0.0;
+        Some(self.valid_number(expr, "loose", is_valid, help)? as usize)
     }
 
     fn bonus(&mut self, expr: &Expr) -> Option<f64> {
-        let bonus = self.constant(expr)?;
-        if !(0.0..=1e100).contains(&bonus) {
-            let message = format!("`bonus` cannot be {}", compact(bonus, 6));
-            let help = "write a number from 0 up, which is small beside the strategy's scores";
-            return self.error(Code::OutOfRange, expr.span, message, help);
-        }
-        Some(bonus)
+        let help = "write a number from 0 up, which is small beside the strategy's scores";
+        self.valid_number(expr, "bonus", |bonus| (0.0..=1e100).contains(&bonus), help)
     }
 
     fn trust(&mut self, expr: &Expr) -> Option<f64> {
-        let trust = self.constant(expr)?;
-        if !(0.0..=1.0).contains(&trust) {
-            let message = format!("`trust` cannot be {}", compact(trust, 6));
-            let help = "it is a chance from 0 to 1: write 90% as 0.9";
-            return self.error(Code::OutOfRange, expr.span, message, help);
-        }
-        Some(trust)
+        let help = "it is a chance from 0 to 1: write 90% as 0.9";
+        self.valid_number(expr, "trust", |trust| (0.0..=1.0).contains(&trust), help)
     }
 
     fn keep(&mut self, expr: &Expr) -> Option<Option<usize>> {
         if expr.is_word("all") {
             return Some(None);
         }
-        let boards = self.constant(expr)?;
-        if !KEEP_RANGE.contains(&boards) || boards.fract() != 0.0 {
-            let message = format!("`keep` cannot be {}", compact(boards, 6));
-            let help = format!(
-                "write `all`, or a whole number of boards from 1 to {:e}",
-                KEEP_RANGE.end()
-            );
+        let help = format!("write `all`, or a whole number of boards from 1 to {MAX_KEEP:e}");
+        let is_valid = |boards: f64| (1.0..=MAX_KEEP).contains(&boards) && boards.fract() == 0.0;
+        let boards = self.valid_number(expr, "keep", is_valid, &help)?;
+        Some(Some(boards as usize))
+    }
+
+    fn valid_number(
+        &mut self,
+        expr: &Expr,
+        key: &str,
+        is_valid: fn(f64) -> bool,
+        help: &str,
+    ) -> Option<f64> {
+        let number = self.constant(expr)?;
+        if !is_valid(number) {
+            let message = format!("`{key}` cannot be {}", compact(number, 6));
             return self.error(Code::OutOfRange, expr.span, message, help);
         }
-        Some(Some(boards as usize))
+        Some(number)
     }
 }
