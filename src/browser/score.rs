@@ -2,7 +2,7 @@
 //! some never reset it.
 
 use super::key_press::FRESH_TILE_SUM;
-use augur::game::{Board, face_value};
+use augur::game::{Board, points_of};
 
 /// The score that a page showed at a game's start, if it was not that game's.
 #[derive(Clone, Copy, Default)]
@@ -11,7 +11,8 @@ pub struct StaleScore(Option<u64>);
 impl StaleScore {
     /// `earlier` are the scores with which the last game on this page ended.
     pub fn at_start(board: Board, shown: Option<u64>, earlier: &[u64]) -> Self {
-        let is_stale = |score: &u64| earlier.contains(score) || *score > most_points(board);
+        let most_points: u32 = board.ranks().into_iter().map(points_of).sum();
+        let is_stale = |score: &u64| earlier.contains(score) || *score > most_points.into();
         let is_fresh = board.tile_sum() <= FRESH_TILE_SUM;
         Self(shown.filter(|score| is_fresh && is_stale(score)))
     }
@@ -23,12 +24,6 @@ impl StaleScore {
             _ => shown.unwrap_or(counted),
         }
     }
-}
-
-/// The score of a board whose new tiles were all 2s.
-fn most_points(board: Board) -> u64 {
-    let points = |rank: u8| u64::from(rank.saturating_sub(1)) * u64::from(face_value(rank));
-    board.ranks().into_iter().map(points).sum()
 }
 
 #[cfg(test)]

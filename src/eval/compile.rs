@@ -6,10 +6,9 @@ use super::extras::Extra;
 use super::plan::{Place, PlacedTerm, Term, plan};
 use super::tables::{BoardTerms, LineTables, TableStore, pair_terms, rank_terms};
 use super::words::Batch;
-use crate::game::face_value;
+use crate::game::{face_value, points_of};
 use crate::strategy::components::{BatchScorer, Tables};
-use crate::strategy::{BoardFormula, Component, Lines, Word, formula::Formula};
-use crate::strategy::{points_of, with_word_names};
+use crate::strategy::{BoardFormula, Component, Lines, Word, formula::Formula, with_word_names};
 use std::{marker::PhantomData, sync::Arc};
 
 /// A weighted sum of components, compiled.
@@ -112,7 +111,7 @@ impl<B: Encoding> Compiler<B> {
             term.factor
                 * match word {
                     Some(Word::TileSum) => face_value(rank).into(),
-                    Some(Word::Points) => points_of(rank),
+                    Some(Word::Points) => points_of(rank).into(),
                     _ => f64::from(rank == 0),
                 }
         });

@@ -17,7 +17,7 @@ pub(crate) mod wide;
 
 pub use board::{Board, MAX_RANK, face_value, rank_digit, rank_of};
 pub use direction::Direction;
-pub use outcome::{End, GameResult, Limits, Position, Step};
+pub use outcome::{End, GameResult, Limits, Position, Step, points_of};
 pub use risk::{MAX_RISK_TILES, risks};
 pub use spawn::{FOUR_CHANCE, Spawn};
 

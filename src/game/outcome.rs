@@ -1,6 +1,6 @@
 //! What a game consists of and how it ends, wherever it is played.
 
-use super::{Board, Direction, Spawn};
+use super::{Board, Direction, Spawn, face_value};
 use crate::error::{Error, Result, bail, error};
 use serde::{Deserialize, Serialize};
 
@@ -13,6 +13,11 @@ pub struct Position {
     pub score: u64,
     /// How many have been made.
     pub moves: u64,
+}
+
+/// The points that building a tile of this rank out of 2s scores.
+pub fn points_of(rank: u8) -> u32 {
+    u32::from(rank.saturating_sub(1)) * face_value(rank)
 }
 
 /// What leads from one [`Position`] to the next.

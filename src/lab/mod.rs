@@ -39,7 +39,5 @@ pub use results::MAX_STRATEGIES;
 pub use settings::Settings;
 pub use stage::{Losses, Stage};
 pub use standings::Standings;
-pub use summary::{
-    Comparison, Endings, Summary, Tally, costliest_stages, table_labels, telling_tiles,
-};
+pub use summary::{Comparison, Summary, Tally, costliest_stages, table_labels, telling_tiles};
 pub use sweep::{BudgetSweep, ParameterSweep, Reach, sweep_boards, sweep_budgets, sweep_parameter};

@@ -53,13 +53,11 @@ pub struct Tally {
     tables: Vec<(String, u64)>,
 }
 
-/// How many games ended at one stage.
+/// How many games ended at one stage, and how many of those were lost.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Endings {
-    /// With no legal move.
-    pub lost: usize,
-    /// By a limit.
-    pub cut_short: usize,
+struct Endings {
+    games: usize,
+    lost: usize,
 }
 
 /// One entrant's statistics, as `augur bench --json` has them.
@@ -169,15 +167,12 @@ impl Tally {
     }
 
     /// How many games ended at each stage.
-    pub fn endings(&self) -> BTreeMap<Stage, Endings> {
+    fn endings(&self) -> BTreeMap<Stage, Endings> {
         let mut stages = BTreeMap::<Stage, Endings>::new();
         for game in self.games.values() {
             let endings = stages.entry(game.stage).or_default();
-            if game.cut_short {
-                endings.cut_short += 1;
-            } else {
-                endings.lost += 1;
-            }
+            endings.games += 1;
+            endings.lost += usize::from(!game.cut_short);
         }
         stages
     }
@@ -357,9 +352,7 @@ impl Summary {
     /// At any stage. `None` if no game got there.
     pub fn losses(&self, stage: Stage) -> Option<Losses> {
         let here_or_later = self.endings.range(stage..);
-        let games = here_or_later
-            .map(|(_, ended)| ended.lost + ended.cut_short)
-            .sum();
+        let games = here_or_later.map(|(_, ended)| ended.games).sum();
         let lost = self.endings.get(&stage).map_or(0, |ended| ended.lost);
         (games > 0).then(|| Losses {
             stage,

@@ -6,7 +6,7 @@ use crate::eval::Evaluator;
 use crate::game::Board;
 use crate::lint::diagnose;
 use crate::simd::Simd;
-use crate::source::{Sources, shipped::SHIPPED};
+use crate::source::{Sources, shipped};
 use crate::strategy::{Purpose, StrategyModel, check_as};
 use crate::text;
 use crate::work::{Observer, Preparing};
@@ -75,7 +75,7 @@ impl Strategy {
 
     /// The names of the strategies that are built into augur.
     pub fn shipped_names() -> impl Iterator<Item = &'static str> {
-        SHIPPED.iter().map(|&(name, _)| name)
+        shipped::names()
     }
 
     /// Its text, and its name.

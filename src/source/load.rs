@@ -1,8 +1,7 @@
 //! Follows IMPORT lines, depth first. Each file is parsed once, however many lines name it.
 
 use super::{MAX_IMPORT_DEPTH, MAX_IMPORTS, MAX_TOTAL_BYTES, SEPARATOR};
-use super::{Origin, SharedFiles, SourceFile, Sources};
-use super::{find_shipped, shipped_names};
+use super::{Origin, SharedFiles, SourceFile, Sources, shipped};
 use crate::diagnostic::{Code, Finding, Span, closest, quoted_list};
 use crate::files::{Files, strategies_in};
 use crate::syntax::{self, Import, MAX_FILE_BYTES, quoted};
@@ -117,9 +116,9 @@ impl Loader<'_> {
         let target = import.target.text.as_str();
         let files = self.sources.read_from();
         if !import.is_path {
-            let (origin, text) =
-                find_shipped(target).ok_or_else(|| not_shipped(files, import, folder))?;
-            return self.enter(import, format!("<{target}>"), origin, text);
+            let (name, text) =
+                shipped::find(target).ok_or_else(|| not_shipped(files, import, folder))?;
+            return self.enter(import, format!("<{name}>"), Origin::Shipped(name), text);
         }
         let spelt = folder.join(target);
         let read = (self.reader)(&spelt);
@@ -187,12 +186,12 @@ fn not_shipped(files: &dyn Files, import: &Import, folder: &Path) -> Finding {
     let is_exact = file
         .as_ref()
         .is_some_and(|file| *file == format!("{target}.strat"));
-    let meant = match closest(target, shipped_names()) {
+    let meant = match closest(target, shipped::names()) {
         Some(name) if !is_exact => Some(name.into()),
         _ => file.as_deref().map(quoted),
     };
     let message = format!("no shipped strategy is called `{target}`");
-    let names = quoted_list(shipped_names());
+    let names = quoted_list(shipped::names());
     let help = format!("write a file's path in quotes, or one of {names}");
     missing(import, message, meant, help)
 }
@@ -208,7 +207,9 @@ fn not_read(files: &dyn Files, import: &Import, folder: &Path, error: &io::Error
     let stem = target.strip_suffix(".strat").unwrap_or(target);
     let meant = match similar_file(files, folder, target) {
         Some(file) if file != *target => Some(quoted(&file)),
-        _ => shipped_names().find(|&name| name == stem).map(String::from),
+        _ => shipped::names()
+            .find(|&name| name == stem)
+            .map(String::from),
     };
     let message = format!("cannot find `{}`", path.display());
     let help = "a path starts at the folder of the file that it is written in";

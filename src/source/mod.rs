@@ -207,10 +207,6 @@ impl Sources {
         &self.files
     }
 
-    pub(crate) fn has_imports(&self) -> bool {
-        !self.root().tree.imports.is_empty()
-    }
-
     pub(crate) fn is_in_root(&self, span: Span) -> bool {
         self.root().span.contains(span)
     }
@@ -220,13 +216,8 @@ impl Sources {
         self.files.iter().filter_map(|file| file.origin.path())
     }
 
-    /// The place in [`Self::files`] of the one that holds `offset`.
-    pub(crate) fn number_at(&self, offset: usize) -> usize {
-        self.files.partition_point(|file| file.span.start <= offset) - 1
-    }
-
     pub(crate) fn file_at(&self, offset: usize) -> &SourceFile {
-        &self.files[self.number_at(offset)]
+        &self.files[self.files.partition_point(|file| file.span.start <= offset) - 1]
     }
 
     /// Where a path that is written at `span` starts. A shipped strategy has no folder.
@@ -266,10 +257,10 @@ impl Sources {
 
     /// One tree of the files that could be loaded.
     pub(crate) fn merged(&self) -> File {
-        if self.has_imports() {
-            merge::merge(&self.files)
-        } else {
+        if self.root().tree.imports.is_empty() {
             self.root().tree.clone()
+        } else {
+            merge::merge(&self.files)
         }
     }
 
@@ -336,13 +327,4 @@ impl Sources {
 fn neighbours<T>(items: &[T], span: fn(&T) -> Span, comment: Span) -> (Option<Span>, Option<Span>) {
     let next = items.partition_point(|item| span(item).end <= comment.start);
     (items[..next].last().map(span), items.get(next).map(span))
-}
-
-fn find_shipped(name: &str) -> Option<(Origin, &'static str)> {
-    let &(name, text) = shipped::SHIPPED.iter().find(|(known, _)| *known == name)?;
-    Some((Origin::Shipped(name), text))
-}
-
-fn shipped_names() -> impl Iterator<Item = &'static str> {
-    shipped::SHIPPED.iter().map(|&(name, _)| name)
 }

@@ -1,6 +1,6 @@
 //! The ways to get a strategy's text.
 
-use super::{Origin, Sources, find_shipped, shipped_names};
+use super::{Origin, Sources, shipped};
 use crate::diagnostic::{closest, quoted_list};
 use crate::error::{Error, Result, bail};
 use crate::files::{Disk, Files, read_at_most};
@@ -18,7 +18,7 @@ impl Sources {
         if path.is_file() {
             return Self::read(path, Arc::new(Disk));
         }
-        if let Some(name) = path.to_str().filter(|name| find_shipped(name).is_some()) {
+        if let Some(name) = path.to_str().filter(|name| shipped::find(name).is_some()) {
             return Self::shipped(name);
         }
         // A pipe, such as a shell's `<(…)`.
@@ -32,13 +32,13 @@ impl Sources {
         let path = path.as_ref();
         let name = path.to_string_lossy();
         let read = files.open(path).and_then(|(file, _)| read_at_most(file));
-        match (read, find_shipped(&name)) {
+        match (read, shipped::find(&name)) {
             (Ok(bytes), _) => {
                 let origin = Origin::File(files.resolve(path));
                 Ok(Self::from_bytes(&name, origin, &bytes, files))
             }
-            (Err(error), Some((origin, text))) if error.kind() == io::ErrorKind::NotFound => {
-                Ok(Self::new(&name, origin, text, files))
+            (Err(error), Some((name, text))) if error.kind() == io::ErrorKind::NotFound => {
+                Ok(Self::new(name, Origin::Shipped(name), text, files))
             }
             (Err(error), _) => Err(unreadable(path, &error, &*files)),
         }
@@ -59,12 +59,12 @@ impl Sources {
 
     /// One of the [shipped](super::shipped) strategies, whatever files there are.
     pub fn shipped(name: &str) -> Result<Self> {
-        if let Some((origin, text)) = find_shipped(name) {
-            return Ok(Self::new(name, origin, text, Arc::new(Disk)));
+        if let Some((name, text)) = shipped::find(name) {
+            return Ok(Self::new(name, Origin::Shipped(name), text, Arc::new(Disk)));
         }
-        let help = match closest(name, shipped_names()) {
+        let help = match closest(name, shipped::names()) {
             Some(meant) => format!("did you mean `{meant}`?"),
-            None => format!("there are {}", quoted_list(shipped_names())),
+            None => format!("there are {}", quoted_list(shipped::names())),
         };
         bail!(Unreadable, "no strategy is called `{name}`; {help}")
     }
@@ -85,7 +85,7 @@ fn unreadable(file: &Path, error: &io::Error, files: &dyn Files) -> Error {
         "give a strategy file that you may read".into()
     } else if files.open(&with_extension).is_ok() {
         format!("did you mean `{}`?", with_extension.display())
-    } else if let Some(name) = closest(&stem, shipped_names()) {
+    } else if let Some(name) = closest(&stem, shipped::names()) {
         format!("did you mean the shipped strategy `{name}`?")
     } else {
         "give a file's path, `-` for stdin, or a name from `augur list`".into()

@@ -27,10 +27,16 @@ pub const SHIPPED: &[(&str, &str)] = &shipped!(
 
 /// The text of the one with this name.
 pub fn text_of(name: &str) -> Option<&'static str> {
-    SHIPPED
-        .iter()
-        .find(|(shipped, _)| *shipped == name)
-        .map(|&(_, text)| text)
+    find(name).map(|(_, text)| text)
+}
+
+/// Its entry in [`SHIPPED`].
+pub(super) fn find(name: &str) -> Option<(&'static str, &'static str)> {
+    SHIPPED.iter().copied().find(|&(known, _)| known == name)
+}
+
+pub(crate) fn names() -> impl Iterator<Item = &'static str> {
+    SHIPPED.iter().map(|&(name, _)| name)
 }
 
 /// A file's first comment line.

@@ -22,4 +22,4 @@ pub use interpret::Breakdown;
 pub use model::{Component, Parameter, Score, SearchSettings, StrategyModel, Ties};
 pub use multiplier::Multiplier;
 pub use table::{Goal, Table};
-pub use words::{BoardFormula, Word, points_of, varied_boards, with_word_names};
+pub use words::{BoardFormula, Word, varied_boards, with_word_names};

@@ -5,7 +5,7 @@
 
 use super::catalog::BOARD_WORDS;
 use super::formula::{Formula, Registers};
-use crate::game::{Board, Dice, MAX_RANK, face_value};
+use crate::game::{Board, Dice, MAX_RANK, points_of};
 use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,11 +34,6 @@ const WHOLE_BOARD: [Word; BOARD_WORDS.len()] = [
 
 static CELL_NAMES: LazyLock<[String; 16]> =
     LazyLock::new(|| std::array::from_fn(|cell| format!("cell({}, {})", cell / 4, cell % 4)));
-
-/// What it took to build a tile out of 2s.
-pub fn points_of(rank: u8) -> f64 {
-    f64::from(rank.saturating_sub(1)) * f64::from(face_value(rank))
-}
 
 impl Word {
     pub const NUMBER: usize = 16 + WHOLE_BOARD.len();
@@ -78,7 +73,7 @@ impl Word {
             Self::MaxValue => board.max_tile().into(),
             Self::LegalMoves => board.moves().count() as f64,
             Self::TileSum => board.tile_sum().into(),
-            Self::Points => board.0.into_iter().map(points_of).sum(),
+            Self::Points => board.0.into_iter().map(points_of).sum::<u32>().into(),
         }
     }
 }

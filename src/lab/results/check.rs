@@ -2,7 +2,7 @@
 
 use super::{EntrantRun, MAX_STRATEGIES};
 use crate::error::{Result, ensure, error};
-use crate::game::{Board, End, GameResult, face_value};
+use crate::game::{Board, End, GameResult, points_of};
 use crate::lab::games::MARGINS;
 use crate::lab::summary::FinishedGame;
 use crate::play::{Game, GameSettings, check_result};
@@ -103,6 +103,7 @@ fn check_score(result: &GameResult, start: Board) -> Result<()> {
         InvalidFile,
         "its `moves` is {moves}, but that many cannot lead from {start} to {board}"
     );
+    let points_from_twos = |board: Board| i128::from(board.0.map(points_of).iter().sum::<u32>());
     let score = points_from_twos(board) - points_from_twos(start) - 4 * fours;
     ensure!(
         score == i128::from(result.score),
@@ -111,10 +112,4 @@ fn check_score(result: &GameResult, start: Board) -> Result<()> {
         result.score
     );
     Ok(())
-}
-
-/// The points that a board's tiles give if they are made from 2s alone.
-fn points_from_twos(board: Board) -> i128 {
-    let points = |rank: u8| i128::from(face_value(rank)) * (i128::from(rank) - 1);
-    board.0.into_iter().map(points).sum()
 }
