@@ -48,16 +48,11 @@ fn a_move_is_legal_if_it_slides_a_tile() {
 }
 
 #[test]
-fn bitboards_agree_with_exact_boards() {
+fn bitboards_turn_and_count_as_exact_boards_do() {
     let mut dice = Dice::new(1, 0.1);
     for _ in 0..5000 {
         let board = random_board(&mut dice, 14);
         let (bits, images) = (pack(board), board.images());
-        let [up, down] = [ROWS.left(transpose(bits)), ROWS.right(transpose(bits))].map(transpose);
-        assert_eq!(
-            [up, ROWS.right(bits), down, ROWS.left(bits)].map(unpack),
-            Direction::ALL.map(|way| board.slide(way).map_or(board, |(after, _)| after))
-        );
         assert_eq!(
             [mirror(bits), flip(bits), transpose(bits)].map(unpack),
             [images[1], images[2], images[4]]

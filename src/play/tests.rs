@@ -2,29 +2,20 @@ use super::*;
 use crate::error::{ErrorKind, Result, ensure};
 use crate::game::{Board, Dice, Direction, End, Limits, Step, Symmetry};
 use crate::load::Strategy;
-use crate::testing::{board, random_board, strategy};
+use crate::testing::{board, game_from, random_board, strategy};
 
 /// No two images of a board are likely to score the same by these weights.
 const TOP_LEFT: &str = "COMPONENT position_weights {
     weights: [[97, 61, 43, 31], [23, 19, 17, 13], [11, 7, 5, 3], [2, 1.5, 1.2, 1]]
     formula: weight * value
 }";
+/// It has no finite score where the tiles add up to 1030.
+const POLE: &str = "COMPONENT board { formula: 1 / (tile_sum - 1030) + count }";
 const INDIFFERENT: &str = "COMPONENT empty_cells { formula: 0 * count }";
 
 fn player(search: &str, rest: &str) -> Player {
     let text = format!("SEARCH {{\nmax_time: none\n{search}\n}}\n{rest}");
     Player::new(&Strategy::from_text(&text).unwrap()).unwrap()
-}
-
-fn game_from(start: Option<Board>, max_moves: u64) -> GameSettings {
-    GameSettings {
-        board: start,
-        limits: Limits {
-            max_moves: Some(max_moves),
-            until_tile: None,
-        },
-        ..GameSettings::default()
-    }
 }
 
 #[test]
@@ -39,15 +30,14 @@ fn two_131072s_do_not_merge() {
     }
 }
 
-fn shipped_player(name: &str, options: SearchOptions) -> Player {
-    let strategy = Strategy::shipped(name).unwrap();
-    Player::builder(&strategy).options(options).build().unwrap()
+fn shipped_player(name: &str) -> Player {
+    Player::new(&Strategy::shipped(name).unwrap()).unwrap()
 }
 
 #[test]
 fn a_65536_is_not_taken_for_a_32768() {
     for name in ["champion", "learner"] {
-        let mut player = shipped_player(name, SearchOptions::default());
+        let mut player = shipped_player(name);
         // Left is certain death, unless 65536 merges with 32768.
         let decision = player.choose(board("gfe9dba876512533")).unwrap();
         assert_eq!(decision.best, Some(Direction::Right), "{name}");
@@ -57,7 +47,7 @@ fn a_65536_is_not_taken_for_a_32768() {
 #[test]
 fn components_see_the_65536_that_a_move_builds() {
     let position = board("ffed9abc87653400");
-    let mut greedy = shipped_player("greedy", SearchOptions::default());
+    let mut greedy = shipped_player("greedy");
     let values = greedy.choose(position).unwrap().analysis.values;
     let gain =
         values[Direction::Left as usize].unwrap() - values[Direction::Down as usize].unwrap();
@@ -73,12 +63,7 @@ fn components_see_the_65536_that_a_move_builds() {
 
 #[test]
 fn of_moves_on_the_loss_floor_the_one_that_lives_longest_is_played() {
-    let options = SearchOptions {
-        depth: Some(7),
-        orient: true,
-        ..SearchOptions::default()
-    };
-    let mut champion = shipped_player("champion", options);
+    let mut champion = crate::testing::champion(7).orient().build().unwrap();
     // With a floor above every score, all moves are on it.
     let mut floored = player("max_depth: 3\nloss: 0.7", INDIFFERENT);
     for text in ["bcd1ae9865471332", "dcb96f7623431200"] {
@@ -104,8 +89,7 @@ fn of_moves_that_all_lose_the_one_that_lives_longest_is_played() {
 
 #[test]
 fn a_board_with_no_finite_score_fails_alone() {
-    let text = "COMPONENT board { formula: 1 / (tile_sum - 1030) + count }";
-    let mut player = player("max_depth: 1", text);
+    let mut player = player("max_depth: 1", POLE);
     let before = player.choose(board("1100000000000000")).unwrap();
     let error = player.choose(board("a120000000000000")).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::NoFiniteScore);
@@ -304,10 +288,7 @@ fn boards_in_a_batch_get_the_decisions_that_they_get_alone() {
 
 #[test]
 fn a_batch_names_the_first_board_with_no_finite_score() {
-    let mut player = player(
-        "max_depth: 1",
-        "COMPONENT board { formula: 1 / (tile_sum - 1030) + count }",
-    );
+    let mut player = player("max_depth: 1", POLE);
     let boards = ["1200000000000000", "a120000000000000", "a111000000000000"].map(board);
     let mut decisions = Vec::new();
     let error = player.choose_each(&boards, &mut decisions).unwrap_err();

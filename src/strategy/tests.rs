@@ -1,20 +1,27 @@
 mod board;
 mod bounds;
-mod imports;
 mod limits;
 mod manual;
 mod mutants;
 
-use super::catalog::{COMPONENTS, KeyKind, KeySpec};
 use super::check;
 use crate::diagnostic::Code;
 use crate::game::Direction;
-use crate::syntax::format;
-use crate::testing::{board, strategy};
+use crate::testing::{board, components_without_files, strategy};
 use std::time::Duration;
 
 fn with_formula(kind: &str, formula: &str) -> String {
     format!("SEARCH {{}}\nCOMPONENT {kind} {{\n  formula: {formula}\n}}\n")
+}
+
+/// A strategy's score of a board.
+fn total(text: &str, position: &str) -> f64 {
+    strategy(text).breakdown(board(position)).total
+}
+
+fn error_codes(text: &str) -> Vec<Code> {
+    let errors = check(text, &[]).diagnostics;
+    errors.iter().map(|error| error.code).collect()
 }
 
 #[test]
@@ -36,6 +43,7 @@ fn formulas_have_the_stated_values() {
         ("-count % 2", -1.0),
         ("(count + 4.5) % -3", 1.5),
         ("2 * count % 4 * 5", 10.0),
+        ("2 + 2 * count % 4", 4.0),
         (".5 + 1_000 + 1e1 + 2.5E-1 + 1.", 1011.75),
         ("abs(1 - count)", 2.0),
         ("sqrt(count + 1)", 2.0),
@@ -60,12 +68,8 @@ fn formulas_have_the_stated_values() {
         ("count > 0 and 0 / count == 0", 1.0),
         ("\"count × 2 − 1\";", 5.0),
     ] {
-        let strategy = strategy(&with_formula("empty_cells", formula));
-        assert_eq!(
-            strategy.breakdown(board("1212212112121000")).total,
-            expected,
-            "{formula}"
-        );
+        let text = with_formula("empty_cells", formula);
+        assert_eq!(total(&text, "1212212112121000"), expected, "{formula}");
     }
 }
 
@@ -88,28 +92,19 @@ fn added_components_have_the_stated_values() {
         ("max_tile", "max_rank + max_value", 37.0),
         ("corner_bonus", "rank", 6.0),
     ] {
-        assert_eq!(
-            strategy(&with_formula(kind, formula))
-                .breakdown(board("1010202233440005"))
-                .total,
-            expected,
-            "{formula}"
-        );
+        let text = with_formula(kind, formula);
+        assert_eq!(total(&text, "1010202233440005"), expected, "{formula}");
     }
-    let path = strategy(
-        "SEARCH {} COMPONENT monotonic_path { path: [[0,0],[0,1],[1,0],[2,0]] break_penalty: rank_diff * 10^index }",
-    );
-    assert_eq!(path.breakdown(board("1010202233440005")).total, -1200.0);
+    let path = "SEARCH {} COMPONENT monotonic_path {
+        path: [[0,0],[0,1],[1,0],[2,0]] break_penalty: rank_diff * 10^index }";
+    assert_eq!(total(path, "1010202233440005"), -1200.0);
 }
 
 #[test]
 fn score_combines_labels_and_adds_the_rest() {
     let text = "SEARCH {} COMPONENT max_tile as top { formula: max_rank } COMPONENT empty_cells as room { formula: count }
         COMPONENT mobility { formula: legal_moves } SCORE { formula: top * room }";
-    assert_eq!(
-        strategy(text).breakdown(board("5000000000000000")).total,
-        5.0 * 15.0 + 2.0
-    );
+    assert_eq!(total(text, "5000000000000000"), 5.0 * 15.0 + 2.0);
 }
 
 #[test]
@@ -155,17 +150,9 @@ fn search_and_moves_keys_in_every_spelling() {
 
 #[test]
 fn the_catalogs_examples_are_valid() {
-    let needs_file = |keys: &[KeySpec]| keys.iter().any(|key| key.kind == KeyKind::File);
-    for spec in COMPONENTS.iter().filter(|spec| !needs_file(spec.keys)) {
-        assert_eq!(
-            strategy(&format!(
-                "SEARCH {{}} COMPONENT {} {{ {} }}",
-                spec.name, spec.example
-            ))
-            .components[0]
-                .name(),
-            spec.name
-        );
+    for spec in components_without_files() {
+        let text = format!("SEARCH {{}} COMPONENT {} {{ {} }}", spec.name, spec.example);
+        assert_eq!(strategy(&text).components[0].name(), spec.name);
     }
 }
 
@@ -179,18 +166,8 @@ fn a_parameter_may_use_a_later_one_and_keeps_its_place() {
         .map(|own| (own.name.as_str(), own.value))
         .collect();
     assert_eq!(read, [("twice", 6.0), ("base", 3.0)]);
-    let circle = check(&text.replace("base: 3", "base: twice"), &[]).diagnostics;
-    assert_eq!(
-        circle.iter().map(|own| own.code).collect::<Vec<_>>(),
-        [Code::Recursion]
-    );
-}
-
-#[test]
-fn format_gives_the_standard_layout() {
-    let messy = "```\nsearch{max_time:80 ms,max_depth:\"5\";}\n// Room.\ncomponent empty_cells\n{formula: - count**2×( 1+2 ) # why\n+ max(1 ,2)}\n```";
-    let tidy = "SEARCH {\n  max_time: 80ms\n  max_depth: 5\n}\n\n// Room.\nCOMPONENT empty_cells {\n  formula: -count^2 * (1 + 2) # why\n    + max(1, 2)\n}\n";
-    assert_eq!(format(messy).unwrap(), tidy);
+    let circle = text.replace("base: 3", "base: twice");
+    assert_eq!(error_codes(&circle), [Code::Recursion]);
 }
 
 #[test]

@@ -1,25 +1,12 @@
 use super::format::objection;
 use super::meaning::first_difference;
-use super::{ExprKind, File, MAX_FILE_BYTES, Operator, format, parse, tokens};
+use super::{File, MAX_FILE_BYTES, format, parse, tokens};
 use crate::diagnostic::{Code, Span, apply_edits};
 
 fn tree(text: &str) -> File {
     let (file, diagnostics) = parse(text);
     assert_eq!(diagnostics, [], "{text}");
     file
-}
-
-#[test]
-fn remainder_is_as_tight_as_a_product() {
-    let file = tree("SCORE { formula: 1 + 2 * 3 % 4 }");
-    let remainder = &file.blocks[0].expr("formula").unwrap().children()[1];
-    let ExprKind::Operation(Operator::Remainder, sides) = &remainder.kind else {
-        panic!("{remainder:?}");
-    };
-    assert!(matches!(
-        sides[0].kind,
-        ExprKind::Operation(Operator::Multiply, _)
-    ));
 }
 
 #[test]
@@ -118,7 +105,10 @@ fn format_keeps_points_apart_from_the_dots_of_a_range() {
 }
 
 #[test]
-fn format_lays_out_imports_and_tables() {
+fn format_gives_the_standard_layout() {
+    let messy = "```\nsearch{max_time:80 ms,max_depth:\"5\";}\n// Room.\ncomponent empty_cells\n{formula: - count**2×( 1+2 ) # why\n+ max(1 ,2)}\n```";
+    let tidy = "SEARCH {\n  max_time: 80ms\n  max_depth: 5\n}\n\n// Room.\nCOMPONENT empty_cells {\n  formula: -count^2 * (1 + 2) # why\n    + max(1, 2)\n}\n";
+    assert_eq!(format(messy).unwrap(), tidy);
     let messy = "import  snake; import 'a.strat' table t{cells:[[wall,5]] goal:cell(2,0)%2==1}";
     let tidy = "IMPORT snake\nIMPORT \"a.strat\"\n\nTABLE t {\n  cells: [[wall,5]]\n  goal: cell(2, 0) % 2 == 1\n}\n";
     assert_eq!(format(messy).unwrap(), tidy);

@@ -2,8 +2,8 @@
 
 use crate::game::{Board, Dice};
 use crate::load::Strategy;
-use crate::play::{Player, PlayerBuilder};
-use crate::strategy::catalog::{BOARD_WORDS, COMPONENTS, KeyKind, KeySpec};
+use crate::play::{GameSettings, Player, PlayerBuilder};
+use crate::strategy::catalog::{BOARD_WORDS, COMPONENTS, ComponentSpec, KeyKind, KeySpec};
 use crate::strategy::{Kind, Lines, StrategyModel, check};
 use std::sync::LazyLock;
 
@@ -15,6 +15,16 @@ pub fn board(text: &str) -> Board {
 pub fn champion(depth: u32) -> PlayerBuilder {
     static CHAMPION: LazyLock<Strategy> = LazyLock::new(|| Strategy::shipped("champion").unwrap());
     Player::builder(&CHAMPION).depth(depth)
+}
+
+/// Games from `start`, or from two new tiles, that stop after this many moves.
+pub fn game_from(start: Option<Board>, max_moves: u64) -> GameSettings {
+    let mut settings = GameSettings::default();
+    settings.limits.max_moves = Some(max_moves);
+    GameSettings {
+        board: start,
+        ..settings
+    }
 }
 
 pub fn strategy(text: &str) -> StrategyModel {
@@ -163,13 +173,14 @@ DEFINE {
 SEARCH { max_time: none }
 ";
 
+pub fn components_without_files() -> Vec<&'static ComponentSpec> {
+    let needs_file = |spec: &ComponentSpec| spec.keys.iter().any(|key| key.kind == KeyKind::File);
+    COMPONENTS.iter().filter(|spec| !needs_file(spec)).collect()
+}
+
 /// Uses every component that needs no file, and every part of the language that bears on a score.
 pub fn random_strategy(dice: &mut Dice) -> String {
-    let needs_file = |keys: &[KeySpec]| keys.iter().any(|key| key.kind == KeyKind::File);
-    let mut kinds: Vec<_> = COMPONENTS
-        .iter()
-        .filter(|spec| !needs_file(spec.keys))
-        .collect();
+    let mut kinds = components_without_files();
     // `board` has the most ways to go wrong, so it gets more turns.
     kinds.extend([Kind::Board.spec(); 3]);
     let mut text = String::from(PRELUDE);

@@ -3,7 +3,7 @@ use crate::error::ErrorKind;
 use crate::game::{Board, Direction, Limits};
 use crate::load::Strategy;
 use crate::play::Decision;
-use crate::testing::board;
+use crate::testing::{board, game_from};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -17,8 +17,7 @@ fn entrant(text: &str) -> Entrant {
 fn a_player_that_changes_strategy_plays_as_a_new_one_does() {
     let first = entrant("SEARCH { pruning: probability(0.1) } COMPONENT lines { formula: count }");
     let second = entrant("SEARCH { four_chance: 0.9 } COMPONENT lines { formula: a * b }");
-    let mut settings = GameSettings::default();
-    settings.limits.max_moves = Some(60);
+    let settings = game_from(None, 60);
     let mut pool = GamePool::new(settings, &Host::default());
     let mut games = 0;
     for entrants in [[first.clone(), second.clone()], [second, first]] {
@@ -201,18 +200,7 @@ fn games_in_lockstep_come_in_order_and_do_not_wait_long_for_a_slow_player() {
 
 #[test]
 fn a_network_that_values_only_its_best_move_plays_the_same_games() {
-    let settings = GameSettings {
-        board: Some(board("dcba876532000000")),
-        four_chance: 0.1,
-        limits: Limits {
-            max_moves: Some(60),
-            until_tile: None,
-        },
-    };
-    assert_as_alone(
-        &[at_depth("learner", 5), at_depth("learner", 7)],
-        settings,
-        3,
-        1,
-    );
+    let entrants = [5, 7].map(|depth| at_depth("learner", depth));
+    let settings = game_from(Some(board("dcba876532000000")), 60);
+    assert_as_alone(&entrants, settings, 3, 1);
 }

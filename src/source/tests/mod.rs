@@ -4,6 +4,7 @@ use super::*;
 use crate::diagnostic::apply_edits;
 use crate::files::{Disk, MemoryFiles};
 use crate::syntax::format;
+use std::fs;
 
 /// Loads the first of `files`, which are all that there is.
 fn load<Name: AsRef<str>, Text: AsRef<str>>(files: &[(Name, Text)]) -> Sources {
@@ -54,19 +55,6 @@ fn a_parameter_that_replaces_another_brings_its_needs_along() {
 }
 
 #[test]
-fn a_later_import_wins_and_a_file_reached_twice_counts_once() {
-    assert_flat(
-        &[
-            ("root", "IMPORT 'left' IMPORT 'right'"),
-            ("left", "IMPORT 'base' PARAMS { p: 2, q: 2, r: 2 }"),
-            ("right", "IMPORT 'base' PARAMS { q: 3 }"),
-            ("base", "PARAMS { p: 1 } COMPONENT lines { formula: a }"),
-        ],
-        "PARAMS { p: 2, q: 3, r: 2 } COMPONENT lines { formula: a }",
-    );
-}
-
-#[test]
 fn a_file_reached_again_undoes_no_kind_of_replacement() {
     let with = |number: u8| {
         format!(
@@ -113,7 +101,7 @@ fn a_file_reached_again_through_a_link_counts_once() {
         ("a", "IMPORT 'base' PARAMS { p: 2 }"),
         ("root", "IMPORT 'a' IMPORT 'link' IMPORT 'here/./base'"),
     ] {
-        std::fs::write(path(name), text).unwrap();
+        fs::write(path(name), text).unwrap();
     }
     let sources = Sources::open(path("root")).unwrap();
     assert_eq!(sources.flat_text(), "PARAMS {\n  p: 2\n}\n");
@@ -196,9 +184,9 @@ fn a_cycle_is_shown_where_it_closes_with_the_chain() {
 fn a_missing_import_suggests_what_was_meant() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("root.strat");
-    std::fs::create_dir(folder.path().join("lib")).unwrap();
-    std::fs::write(folder.path().join("base.strat"), "").unwrap();
-    std::fs::write(folder.path().join("lib/terms.strat"), "").unwrap();
+    fs::create_dir(folder.path().join("lib")).unwrap();
+    fs::write(folder.path().join("base.strat"), "").unwrap();
+    fs::write(folder.path().join("lib/terms.strat"), "").unwrap();
     for (written, meant) in [
         ("champoin", "champion"),
         ("\"champion\"", "champion"),
@@ -207,7 +195,7 @@ fn a_missing_import_suggests_what_was_meant() {
         ("'lib/trems'", "\"lib/terms.strat\""),
     ] {
         let text = format!("IMPORT {written}");
-        std::fs::write(&root, &text).unwrap();
+        fs::write(&root, &text).unwrap();
         let error = only_error(&Sources::open(&root).unwrap());
         assert_eq!(error.code, Code::BadImport);
         assert_eq!(apply_edits(&text, &error.fix), format!("IMPORT {meant}"));
@@ -217,8 +205,8 @@ fn a_missing_import_suggests_what_was_meant() {
 #[test]
 fn paths_start_at_the_importing_file_and_every_spelling_is_one_file() {
     let folder = tempfile::tempdir().unwrap();
-    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    std::fs::create_dir(folder.path().join("lib")).unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    fs::create_dir(folder.path().join("lib")).unwrap();
     write("root", "IMPORT 'lib/a' IMPORT 'lib/../lib/b'");
     write("lib/a", "IMPORT './b'");
     write("lib/b", "\u{feff}COMPONENT learned {\r\n weights: 'w' }");
@@ -254,6 +242,25 @@ fn a_comment_on_an_import_covers_that_file() {
     let scope = sources.scope_of(tree.comments[0]).unwrap();
     assert!(sources.covers(scope, tree.blocks[0].span));
     assert!(!sources.covers(scope, tree.blocks[1].span));
+}
+
+#[test]
+fn weights_are_read_from_the_files_that_the_strategy_came_from() {
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/v2");
+    let errors = |names: &[&str]| {
+        let copy = |name: &&str| {
+            (
+                format!("memory/{name}"),
+                fs::read(stored.join(name)).unwrap(),
+            )
+        };
+        let files: MemoryFiles = names.iter().map(copy).collect();
+        let sources = Sources::read("memory/net.strat", Arc::new(files)).unwrap();
+        crate::strategy::check_sources(&sources, &[]).diagnostics
+    };
+    let missing = errors(&["net.strat"]);
+    assert!(missing[0].message.ends_with("does not exist"));
+    assert_eq!(errors(&["net.strat", "net.weights"]), []);
 }
 
 #[test]

@@ -8,8 +8,7 @@ use crate::testing::{board, random_board, strategy};
 const BOARD: &str = "3100220000000005";
 
 fn total(blocks: &str) -> f64 {
-    let strategy = strategy(&format!("SEARCH {{}}\n{blocks}"));
-    strategy.breakdown(board(BOARD)).total
+    super::total(&format!("SEARCH {{}}\n{blocks}"), BOARD)
 }
 
 #[test]

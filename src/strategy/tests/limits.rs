@@ -1,9 +1,7 @@
 //! Files at the stated limits, and past them.
 
-use super::with_formula;
+use super::{error_codes, total, with_formula};
 use crate::diagnostic::Code;
-use crate::strategy::check;
-use crate::testing::{board, strategy};
 
 /// Components that each have 256 powers, for 4 × 104,976 lines.
 fn slow_lines(components: usize) -> String {
@@ -21,10 +19,7 @@ fn a_long_chain_of_definitions_loads() {
         .map(|link| format!("f{link}: f{} + 1\n", link - 1))
         .collect();
     let text = format!("DEFINE {{ f0: count\n{links} }}") + &with_formula("empty_cells", "f499");
-    assert_eq!(
-        strategy(&text).breakdown(board("1100000000000000")).total,
-        513.0
-    );
+    assert_eq!(total(&text, "1100000000000000"), 513.0);
 }
 
 #[test]
@@ -50,12 +45,7 @@ fn input_past_a_limit_is_refused() {
         slow_lines(12),
         format!("PARAMS {{ {names} }}") + &with_formula("empty_cells", "count"),
     ] {
-        let codes: Vec<Code> = check(&text, &[])
-            .diagnostics
-            .iter()
-            .map(|diagnostic| diagnostic.code)
-            .collect();
-        assert_eq!(codes, [Code::Limit], "{text:.80}");
+        assert_eq!(error_codes(&text), [Code::Limit], "{text:.80}");
     }
 }
 
@@ -69,11 +59,7 @@ fn input_just_within_the_limits_works() {
             14.0,
         ),
     ] {
-        assert_eq!(
-            strategy(&with_formula("empty_cells", &formula))
-                .breakdown(board("1100000000000000"))
-                .total,
-            expected
-        );
+        let text = with_formula("empty_cells", &formula);
+        assert_eq!(total(&text, "1100000000000000"), expected);
     }
 }

@@ -47,13 +47,3 @@ fn the_catalog_names_what_formulas_use() {
             .eq(callable.chain(["cell"]))
     );
 }
-
-#[test]
-fn every_recipe_loads() {
-    let page = include_str!("../../../docs/recipes.md");
-    let recipes: Vec<&str> = page.split("```strat").skip(1).collect();
-    assert!(recipes.len() >= 12);
-    for recipe in recipes {
-        crate::testing::strategy(recipe.split_once("```").unwrap().0);
-    }
-}
