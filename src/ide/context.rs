@@ -110,22 +110,19 @@ fn in_block<'a>(block: &'a Block, body: &[Token], starts_line: bool) -> Context<
     let Some(previous) = body.last() else {
         return Context::Key(block);
     };
+    let outside_a_value = if starts_line {
+        Context::Key(block)
+    } else {
+        Context::Nothing
+    };
     let mut entries = block.entries.iter();
     let Some(entry) = entries.rfind(|entry| entry.span.start <= previous.span.start) else {
-        return if starts_line {
-            Context::Key(block)
-        } else {
-            Context::Nothing
-        };
+        return outside_a_value;
     };
     let value = &body[body.partition_point(|token| token.span.start < entry.key.span.end)..];
     if !value.iter().any(|token| token.text == ":") {
         // Among the arguments of a definition, or after a key that has no colon.
-        return if starts_line {
-            Context::Key(block)
-        } else {
-            Context::Nothing
-        };
+        return outside_a_value;
     }
     let mut brackets = Vec::new();
     for token in value {
