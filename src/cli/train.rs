@@ -39,6 +39,9 @@ pub struct Args {
     /// Keep only this many of the patterns' rows, for a smaller file [default: 350000]
     #[arg(long, value_name = "N", value_parser = whole_number)]
     rows: Option<u64>,
+    /// Also learn corrections for this many single boards, at 2 bytes each [default: as many as the first weights have]
+    #[arg(long, value_name = "N", value_parser = whole_number_or_none)]
+    corrections: Option<u64>,
     /// Which learned component to train, if there are several
     #[arg(long, value_name = "LABEL")]
     component: Option<String>,
@@ -59,6 +62,13 @@ fn minutes(text: &str) -> Result<f64, String> {
     Ok(minutes)
 }
 
+fn whole_number_or_none(text: &str) -> Result<u64, String> {
+    match text {
+        "0" | "none" => Ok(0),
+        _ => whole_number(text),
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
     let sources = input::sources(&args.file)?;
     let flags = &args.output;
@@ -66,12 +76,14 @@ pub fn run(args: &Args) -> Result<()> {
         .force
         .outputs([sources.inputs(), args.starts.clone()].concat());
     let report = flags.claim_report(&mut outputs)?;
+    let as_count = |number: u64| number.try_into().unwrap_or(usize::MAX);
     let options = Options {
         component: args.component.clone(),
         overrides: args.search.parameters.set.clone(),
         moves: args.moves,
         seconds: args.minutes.map(|minutes| 60.0 * minutes),
-        rows: args.rows.map(|rows| rows.try_into().unwrap_or(usize::MAX)),
+        rows: args.rows.map(as_count),
+        corrections: args.corrections.map(as_count),
         seed: args.seed,
         resume: args.resume,
         from: args.from.clone(),

@@ -17,7 +17,7 @@ const NUMBERS: usize = 4 + 8 + 8;
 
 pub struct Format {
     pub name: &'static str,
-    /// Those that are read. The last is written.
+    /// Those that are read.
     pub versions: RangeInclusive<u32>,
     pub max_bytes: u64,
 }
@@ -30,7 +30,12 @@ pub struct Contents<Head> {
 
 impl Format {
     /// A whole file. `write_body` appends to what it is given.
-    pub fn seal(&self, head: &impl Serialize, write_body: impl FnOnce(&mut Vec<u8>)) -> Vec<u8> {
+    pub fn seal(
+        &self,
+        version: u32,
+        head: &impl Serialize,
+        write_body: impl FnOnce(&mut Vec<u8>),
+    ) -> Vec<u8> {
         let mut file = format!("{}\n", self.name).into_bytes();
         let start = file.len() + NUMBERS;
         file.resize(start, 0);
@@ -39,7 +44,7 @@ impl Format {
         write_body(&mut file);
 
         let rest = &file[start..];
-        let mut numbers = self.versions.end().to_le_bytes().to_vec();
+        let mut numbers = version.to_le_bytes().to_vec();
         numbers.extend((rest.len() as u64).to_le_bytes());
         numbers.extend(xxh3_64(rest).to_le_bytes());
         file[start - NUMBERS..start].copy_from_slice(&numbers);

@@ -4,6 +4,7 @@
 //! cells, that leaves only a few to add: walls, whose ranks the patterns do not see, and the cells of
 //! a filling that has no row. Lanes wrap around, so the order of the additions changes no value.
 
+use super::corrections::Address;
 use super::image::{FILLER, halves, standard_images, views};
 use super::logit::Logit;
 use super::lookup::{add_patterns, add_row};
@@ -99,6 +100,8 @@ impl FoldedNetwork {
         terms: &mut Terms<N>,
     ) {
         let images = standard_images(boards);
+        let addresses = &mut terms.addresses[block * B..];
+        self.network.corrections.locate(&images, addresses);
         let views = views(&images);
         let halves = halves(&views);
         let directory = self.network.directory();
@@ -169,7 +172,8 @@ impl FoldedNetwork {
                 output
             }
         };
-        Logit(Logit::BIAS.0 + output)
+        let correction = self.network.corrections.get(terms.addresses[board]);
+        Logit(Logit::BIAS.0 + output + correction)
     }
 }
 
@@ -206,6 +210,8 @@ struct Terms<const N: usize> {
     rows: [[Row; N]; MAX_PATTERNS],
     /// The lowest bits of the cells whose rows those do not hold.
     cells: [Bits; N],
+    /// Of their corrections.
+    addresses: [Address; N],
 }
 
 impl<const N: usize> Terms<N> {
@@ -214,6 +220,7 @@ impl<const N: usize> Terms<N> {
             images: [0; N],
             rows: [[NO_ROW; N]; MAX_PATTERNS],
             cells: [0; N],
+            addresses: [Address::default(); N],
         }
     }
 }

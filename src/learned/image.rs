@@ -48,6 +48,13 @@ pub fn views<const N: usize>(images: &[Bits; N]) -> [Bits; N] {
     views
 }
 
+/// A standard image as the corrections see it: each tile of 2048 or more has rank 15. Stages with as
+/// many such tiles then share their corrections.
+#[inline(always)]
+pub fn with_large_tiles_alike(image: Bits) -> Bits {
+    image | (15 * at_least(image, 11))
+}
+
 /// Finds the lowest rank from 10 up that is missing, and gives the tiles above it consecutive
 /// ranks from the next one. Late stages of a game then share what they learn.
 #[inline(always)]

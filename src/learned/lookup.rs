@@ -1,6 +1,7 @@
 //! Finds the rows of boards, and adds them up one by one. Training works this way, as it changes the
 //! rows between one board and the next.
 
+use super::corrections::Address;
 use super::image::{FILLER, halves, standard_images, views};
 use super::logit::Logit;
 use super::network::{NO_ROW, Network, Row};
@@ -23,6 +24,8 @@ pub struct Lookup<const N: usize> {
     pub keys: [[u32; N]; MAX_PATTERNS],
     /// By term, then by board.
     pub rows: [[Row; N]; MAX_TERMS],
+    /// Of each board's correction.
+    pub addresses: [Address; N],
     first_cell_row: Row,
 }
 
@@ -31,6 +34,7 @@ impl<const N: usize> Lookup<N> {
         Self {
             keys: [[0; N]; MAX_PATTERNS],
             rows: [[NO_ROW; N]; MAX_TERMS],
+            addresses: [Address::default(); N],
             first_cell_row,
         }
     }
@@ -45,6 +49,8 @@ impl<const N: usize> Lookup<N> {
     #[inline(always)]
     fn find_block(&mut self, network: &Network, boards: &[Bits; BLOCK], block: usize) {
         let images = standard_images(boards);
+        let addresses = &mut self.addresses[block * BLOCK..];
+        network.corrections.locate(&images, addresses);
         let image_halves = halves(&images);
         let (cell_rows, pattern_rows) = self.rows.split_at_mut(16);
         for (cell, rows) in cell_rows.iter_mut().enumerate() {
@@ -97,7 +103,7 @@ impl<const N: usize> Lookup<N> {
             keep(planes - 1, last);
             logit.0 += lanes.output(last);
         }
-        logit
+        Logit(logit.0 + network.corrections.get(self.addresses[board]))
     }
 
     /// One board's sums for `P` planes from `first_plane` on.

@@ -1,5 +1,7 @@
-//! A network's weights in memory: its rows, and the directory that says which key has which.
+//! A network's weights in memory: its rows, the directory that says which key has which, and its
+//! corrections.
 
+use super::corrections::Corrections;
 use super::shape::{Gatherer, Shape};
 use super::vector::Vector;
 use crate::simd::Pages;
@@ -25,6 +27,8 @@ pub struct Network {
     first_place: Option<Row>,
     /// Row after row. The first vectors of all rows are called the first plane, and so on.
     vectors: Pages<Vector>,
+    /// A new network has no room for any.
+    pub corrections: Corrections,
 }
 
 impl Network {
@@ -35,6 +39,7 @@ impl Network {
             directory: Pages::zeroed(shape.keys())?,
             first_place: None,
             vectors: Pages::zeroed(rows * shape.planes())?,
+            corrections: Corrections::zeroed(0)?,
             shape,
         })
     }

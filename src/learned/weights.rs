@@ -1,5 +1,6 @@
 //! The weights file. `docs/learning.md` gives its layout.
 
+use super::corrections::{Corrections, MAX_CORRECTIONS};
 use super::envelope::{Contents, Format};
 use super::folded::FoldedNetwork;
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network, Row};
@@ -14,7 +15,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 pub const FORMAT: Format = Format {
     name: "augur-weights",
-    versions: 2..=2,
+    versions: 2..=3,
     max_bytes: 1_000_000_000,
 };
 
@@ -29,6 +30,9 @@ pub struct Head {
     pub design: Design,
     /// The number of patterns' rows.
     pub rows: usize,
+    /// The room for corrections. Version 2 has none.
+    #[serde(default)]
+    pub corrections: usize,
     pub training: Training,
 }
 
@@ -55,16 +59,19 @@ pub struct StoredRow {
     pub coarseness: u32,
 }
 
-/// A whole file, with the cells' rows and with `rows`.
+/// A whole file, with the corrections, the cells' rows and `rows`.
 pub fn encode(network: &Network, mut rows: Vec<StoredRow>, training: Training) -> Vec<u8> {
     rows.sort_unstable_by_key(|stored| stored.key);
     let head = Head {
         shape: network.shape().clone(),
         design: Design::Walled,
         rows: rows.len(),
+        corrections: network.corrections.len(),
         training,
     };
-    FORMAT.seal(&head, |body| {
+    let version = if head.corrections == 0 { 2 } else { 3 };
+    FORMAT.seal(version, &head, |body| {
+        network.corrections.write(body);
         let mut writer = Writer::new(body);
         for cell_row in 0..CELL_ROWS {
             write_row(&mut writer, network, FIRST_CELL_ROW + cell_row, 0);
@@ -149,6 +156,12 @@ pub fn network_of(contents: &Contents<Head>) -> Result<Network> {
         InvalidFile,
         "it is too large: it has {rows} rows, and the limit at its width is {most_rows}"
     );
+    let corrections = contents.head.corrections;
+    ensure!(
+        corrections <= MAX_CORRECTIONS,
+        InvalidFile,
+        "it is too large: it has {corrections} corrections, and the limit is {MAX_CORRECTIONS}"
+    );
     let least_bytes = rows * shape.planes() * LEAST_VECTOR_BITS / 8;
     ensure!(
         contents.body.len() >= least_bytes,
@@ -156,8 +169,10 @@ pub fn network_of(contents: &Contents<Head>) -> Result<Network> {
         "{BAD_ROWS}"
     );
 
-    let network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
-    let read = read_rows(&contents.body, &network, rows as u32);
+    let mut network = Network::zeroed(shape, (FIRST_CELL_ROW + CELL_ROWS) as usize + rows)?;
+    network.corrections = Corrections::zeroed(corrections)?;
+    let rest = network.corrections.read(&contents.body);
+    let read = rest.and_then(|rest| read_rows(rest, &network, rows as u32));
     ensure!(read.is_some(), InvalidFile, "{BAD_ROWS}");
     Ok(network)
 }

@@ -1,9 +1,9 @@
 //! The file from which a run goes on exactly as if it had not stopped.
 //!
-//! After the head come the user's starts, as bitboards (`u64`); then the cells' rows, and the
-//! patterns'. All is little-endian. A row is: its number among
-//! the cells' rows or its key (`u32`), its squared errors (`f32`), and for each plane 64 weights
-//! (`i16`) and their fractions (32 `u16`).
+//! After the head come the user's starts, as bitboards (`u64`); the corrections' entries (`u16`), and
+//! then each one's amount and credit (`f32`); the cells' rows, and the patterns'. All is little-endian.
+//! A row is: its number among the cells' rows or its key (`u32`), its squared errors (`f32`), and for
+//! each plane 64 weights (`i16`) and their fractions (32 `u16`).
 
 use super::games::Games;
 use super::model::Model;
@@ -12,17 +12,18 @@ use super::stages::can_start_from;
 use super::trainer::{Config, Trainer};
 use crate::error::{Context, Result, bail, ensure, error};
 use crate::game::bitboard::{Bits, unpack};
+use crate::learned::corrections::MAX_CORRECTIONS;
 use crate::learned::envelope::{Contents, Format};
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Row};
-use crate::learned::shape::Shape;
 use crate::learned::vector::{HALF, LANES};
 use crate::simd::Simd;
 use serde::{Deserialize, Serialize};
 use std::{array, cmp::Reverse, path::Path};
 
+const VERSION: u32 = 3;
 const FORMAT: Format = Format {
     name: "augur-checkpoint-of-training",
-    versions: 2..=3,
+    versions: 2..=VERSION,
     max_bytes: 3_000_000_000,
 };
 
@@ -55,8 +56,10 @@ pub fn encode(Run { trainer, history }: &Run) -> Vec<u8> {
         games: workers.iter().map(|worker| worker.games.clone()).collect(),
     };
     let model = &trainer.model;
-    FORMAT.seal(&head, |body| {
+    FORMAT.seal(VERSION, &head, |body| {
         body.extend(trainer.starts.iter().flat_map(|start| start.to_le_bytes()));
+        model.network.corrections.write(body);
+        model.correcting.write(body);
         let mut write = |key: u32, row: Row, squared_errors: f32| {
             body.extend(key.to_le_bytes());
             body.extend(squared_errors.to_le_bytes());
@@ -86,8 +89,8 @@ impl Checkpoint {
         Ok(Self(contents.with_context(cannot_read)?))
     }
 
-    pub fn shape(&self) -> &Shape {
-        &self.0.head.config.shape
+    pub fn config(&self) -> &Config {
+        &self.0.head.config
     }
 
     /// The run, on any number of threads, if it was begun with this config.
@@ -111,6 +114,18 @@ impl Checkpoint {
             begun.four_chance,
             config.four_chance
         );
+        ensure!(
+            begun.corrections == config.corrections,
+            InvalidFile,
+            "it was begun with --corrections {}, not {}",
+            begun.corrections,
+            config.corrections
+        );
+        ensure!(
+            begun.corrections <= MAX_CORRECTIONS,
+            InvalidFile,
+            "{DAMAGED}"
+        );
         let has_games = !head.games.is_empty() && head.games.iter().all(Games::can_resume);
         ensure!(has_games, InvalidFile, "{DAMAGED}");
 
@@ -121,7 +136,7 @@ impl Checkpoint {
         }
         trainer.earlier_moves = head.earlier_moves;
         let start_bytes = head.starts.saturating_mul(size_of::<Bits>());
-        let (starts, rows) = body
+        let (starts, rest) = body
             .split_at_checked(start_bytes)
             .ok_or_else(|| error!(InvalidFile, "{DAMAGED}"))?;
         let starts = starts
@@ -133,7 +148,12 @@ impl Checkpoint {
         trainer.starts = starts.collect();
         let is_good = |&start: &Bits| can_start_from(unpack(start));
         ensure!(trainer.starts.iter().all(is_good), InvalidFile, "{DAMAGED}");
-        read_rows(rows, &mut trainer)?;
+        let rest = trainer.model.network.corrections.read(rest);
+        let rows = rest.and_then(|rest| trainer.model.correcting.read(rest));
+        read_rows(
+            rows.ok_or_else(|| error!(InvalidFile, "{DAMAGED}"))?,
+            &mut trainer,
+        )?;
         Ok(Run {
             trainer,
             history: head.history,

@@ -4,7 +4,8 @@ use super::calibration::Calibration;
 use super::games::GAMES;
 use super::random::Random;
 use super::replies::Replies;
-use crate::game::bitboard::{Bits, empties, unpack};
+use super::stages::would_overflow;
+use crate::game::bitboard::{Bits, unpack};
 use crate::learned::logit::Logit;
 use crate::learned::network::{FIRST_CELL_ROW, Network};
 use crate::learned::vector::{self, Kernel, Lanes};
@@ -75,12 +76,6 @@ impl TestGame {
         let from_twos: u64 = unpack(self.board).0.into_iter().map(points).sum();
         (from_twos - 4 * self.fours) as f64
     }
-
-    /// Whether there are two 32768s, whose merger a bitboard cannot hold.
-    #[inline(always)]
-    fn would_overflow(&self) -> bool {
-        empties(!self.board).count_ones() > 1
-    }
 }
 
 struct Task<'a> {
@@ -116,7 +111,7 @@ impl Kernel for Task<'_> {
                 let game = &mut playing[at];
                 match replies.best(at) {
                     None => results.calibration.add_game(&game.predictions, horizon),
-                    Some(_) if game.would_overflow() => {}
+                    Some(_) if would_overflow(game.board) => {}
                     Some(reply) => {
                         game.board = reply.board;
                         game.predictions.push(reply.logit);

@@ -5,7 +5,7 @@
 
 use super::random::Random;
 use super::replies::{Replies, Reply};
-use super::stages::{STAGES, Stages, can_start, stage_of};
+use super::stages::{STAGES, Stages, can_start, stage_of, would_overflow};
 use super::vary::{in_a_main_formation, varied};
 use crate::game::bitboard::{Bits, unpack};
 use serde::{Deserialize, Serialize};
@@ -25,9 +25,10 @@ const GIVEN_SHARE: f32 = 0.7;
 /// underrates would otherwise never be tried.
 const ANY_MOVE_SHARE: f32 = 0.3;
 /// The mean length of a detour whose outcome is clear, and how much longer it is at even odds.
-const DETOUR_MOVES: [f32; 2] = [40.0, 375.0];
-/// A board whose chance of death is below this is safe.
-const SAFE: f32 = 0.02;
+const DETOUR_MOVES: [f32; 2] = [25.0, 175.0];
+/// A stage is hardest where the next one begins, with its last merges. So self-play goes on for this
+/// much tile sum past the end of its last stage.
+const OVERRUN: u32 = 128;
 
 /// A game in progress.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -39,8 +40,13 @@ pub struct Episode {
     /// A detour adds no boards to the stages, and ends soon after its outcome is clear.
     #[serde(default)]
     pub is_detour: bool,
-    #[serde(default)]
-    pub is_safe: bool,
+    /// The network's view of the board, or 1 before it has one.
+    #[serde(default = "certain")]
+    pub death: f32,
+}
+
+fn certain() -> f32 {
+    1.0
 }
 
 impl Episode {
@@ -53,7 +59,7 @@ impl Episode {
             tile_sum,
             last_stage: (stage_of(tile_sum) + random.below(2)).min(STAGES - 1),
             is_detour: false,
-            is_safe: false,
+            death: certain(),
         }
     }
 
@@ -61,10 +67,12 @@ impl Episode {
         stage_of(self.tile_sum)
     }
 
+    fn is_in_its_stages(&self) -> bool {
+        stage_of(self.tile_sum.saturating_sub(OVERRUN)) <= self.last_stage
+    }
+
     fn can_resume(&self) -> bool {
-        self.stage() <= self.last_stage
-            && self.last_stage < STAGES
-            && can_start(self.board, self.stage())
+        self.is_in_its_stages() && self.last_stage < STAGES && can_start(self.board, self.stage())
     }
 }
 
@@ -109,7 +117,7 @@ impl Games {
         let stage = episode.stage();
         episode.tile_sum += new_tile;
         episode.board = board;
-        episode.is_safe = death < SAFE;
+        episode.death = death;
         if episode.is_detour {
             let mean_length = DETOUR_MOVES[0] + DETOUR_MOVES[1] * 4.0 * death * (1.0 - death);
             return episode.stage() < STAGES && random.fraction() * mean_length > 1.0;
@@ -117,13 +125,14 @@ impl Games {
         if episode.stage() != stage {
             self.stages.record_passage(stage, board);
         }
-        episode.stage() <= episode.last_stage
+        episode.is_in_its_stages() && !would_overflow(board)
     }
 
     pub fn record_death(&mut self, game: usize) {
         let episode = &self.episodes[game];
         if !episode.is_detour {
-            self.stages.record_death(episode.stage());
+            self.stages
+                .record_death(episode.stage().min(episode.last_stage));
         }
     }
 
@@ -170,7 +179,7 @@ impl Games {
             tile_sum: unpack(reply.board).tile_sum(),
             last_stage: STAGES - 1,
             is_detour: true,
-            is_safe: false,
+            death: certain(),
         };
         if episode.stage() < STAGES {
             self.episodes[game] = episode;

@@ -8,6 +8,8 @@ use super::trainer::{Config, Trainer};
 use crate::error::{Context, Result, bail, check_range, ensure};
 use crate::files::Outputs;
 use crate::lab::{BenchFiles, Games, Summary, bench};
+use crate::learned::corrections::MAX_CORRECTIONS;
+use crate::learned::envelope::Contents;
 use crate::learned::shape::Shape;
 use crate::load::{Strategy, checked_model};
 use crate::paste::Numbers;
@@ -32,6 +34,9 @@ pub struct Options {
     pub seconds: Option<f64>,
     /// Keep only this many of the patterns' rows, for a smaller file.
     pub rows: Option<usize>,
+    /// Make room for corrections to this many boards. By default it is as many as the run or its first
+    /// weights have, and else none.
+    pub corrections: Option<usize>,
     /// On one thread and with `moves`, a seed always gives the same weights.
     pub seed: u64,
     /// Go on from the checkpoint beside the weights.
@@ -57,6 +62,7 @@ impl Default for Options {
             moves: None,
             seconds: None,
             rows: None,
+            corrections: None,
             seed: 1,
             resume: false,
             from: None,
@@ -198,6 +204,11 @@ impl Options {
             self.seconds.unwrap_or(1.0),
             f64::MIN_POSITIVE..=f64::MAX,
         )?;
+        check_range(
+            "corrections",
+            self.corrections.unwrap_or(0),
+            0..=MAX_CORRECTIONS,
+        )?;
         check_range("test_games", self.test_games, 1..=u64::MAX)?;
         self.search.check()
     }
@@ -221,10 +232,9 @@ fn open_run(
     options: &Options,
     host: &mut Host,
 ) -> Result<Run> {
-    let config = |standing: Option<&Shape>| Config {
-        shape: learned
-            .stated_shape
-            .or(standing.unwrap_or(&Shape::default())),
+    let config = |shape: &Shape, corrections: usize| Config {
+        shape: learned.stated_shape.or(shape),
+        corrections: options.corrections.unwrap_or(corrections),
         four_chance,
         seed: options.seed,
     };
@@ -233,11 +243,18 @@ fn open_run(
     let starts = Starts::read(&options.starts, options.numbers)?;
     let mut run = if options.resume {
         let checkpoint = files.open_checkpoint()?;
-        let config = config(Some(checkpoint.shape()));
+        let begun = checkpoint.config();
+        let config = config(&begun.shape, begun.corrections);
         files.resume(checkpoint, config, threads, simd)?
     } else {
         let trained = options.from.as_deref().map(open_weights).transpose()?;
-        let config = config(trained.as_ref().map(|trained| &trained.head.shape));
+        let config = match &trained {
+            // A count past the limit is reported when the weights are read.
+            Some(Contents { head, .. }) => {
+                config(&head.shape, head.corrections.min(MAX_CORRECTIONS))
+            }
+            None => config(&Shape::default(), 0),
+        };
         files.begin(Trainer::new(config, threads, simd)?, trained.as_ref())?
     };
     if !options.starts.is_empty() {

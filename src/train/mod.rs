@@ -3,10 +3,11 @@
 
 // `job` opens the files and starts a `run`, which asks the `trainer` for one short epoch after another,
 // as the `schedule` says. In an epoch, each thread's `worker` plays rounds of moves in its `games`
-// (`self_play`, `replies`), and updates the shared `model`.
+// (`self_play`, `replies`), and updates the shared `model`: its rows, and its corrections (`correcting`).
 
 mod calibration;
 mod checkpoint;
+mod correcting;
 mod evaluation;
 mod files;
 mod games;

@@ -1,6 +1,8 @@
 //! A network in training: it gains rows as play meets new fillings, and its weights have fractions.
 
+use super::correcting::Correcting;
 use super::random::Random;
+use crate::learned::corrections::Corrections;
 use crate::learned::logit::ONE;
 use crate::learned::network::{CELL_ROWS, FIRST_CELL_ROW, NO_ROW, Network, Row};
 use crate::learned::shape::Shape;
@@ -23,29 +25,37 @@ pub struct Model {
     pub network: Network,
     /// In the order of the network's vectors.
     fractions: Pages<Fractions>,
+    pub correcting: Correcting,
     next_row: AtomicU32,
     threads: usize,
 }
 
 impl Model {
     /// All zeros.
-    pub fn new(shape: Shape, threads: usize) -> io::Result<Self> {
+    pub fn new(shape: Shape, corrections: usize, threads: usize) -> io::Result<Self> {
         let keeps_places = shape.keys() <= MOST_PLACES;
-        Self::with_layout(shape, threads, keeps_places)
+        Self::with_layout(shape, corrections, threads, keeps_places)
     }
 
     /// Without places, rows lie in the order in which play first meets their fillings.
-    pub fn with_layout(shape: Shape, threads: usize, keeps_places: bool) -> io::Result<Self> {
+    pub fn with_layout(
+        shape: Shape,
+        corrections: usize,
+        threads: usize,
+        keeps_places: bool,
+    ) -> io::Result<Self> {
         let first_free = Self::first_cell_row(threads);
         let rows = first_free as usize + shape.keys().min(MAX_VECTORS / shape.planes());
         let fractions = Pages::zeroed(rows * shape.planes())?;
-        let network = if keeps_places {
+        let mut network = if keeps_places {
             Network::with_places(shape, first_free)?
         } else {
             Network::zeroed(shape, rows)?
         };
+        network.corrections = Corrections::zeroed(corrections)?;
         Ok(Self {
             fractions,
+            correcting: Correcting::new(&network.corrections)?,
             network,
             next_row: AtomicU32::new(first_free),
             threads,
@@ -81,8 +91,13 @@ impl Model {
         }
     }
 
-    /// Takes the weights of a trained network of the same shape.
+    /// Takes the weights of a trained network of the same shape. An entry does not tell its board, so
+    /// corrections cannot move to a table of another size, and are then learned anew.
     pub fn copy_from(&self, trained: &Network) {
+        if trained.corrections.len() == self.network.corrections.len() {
+            self.network.corrections.copy_from(&trained.corrections);
+            self.correcting.begin_with(&trained.corrections);
+        }
         let with_half = |weight: i16| i32::from(weight) << FRACTION_BITS | 1 << (FRACTION_BITS - 1);
         let weights = |row: Row, plane: usize| trained.row(row)[plane].get().map(with_half);
         for plane in 0..trained.planes() {

@@ -16,10 +16,19 @@ const WARM_UP_MOVES: f64 = 4e6;
 pub struct Phase {
     /// The most that an update can change a weight by. It must be at most 0.06.
     pub learning_rate: f32,
-    /// Whether a target is the mean over several new tiles, and not that of the one that came.
-    pub averages: bool,
+    /// From this chance of death up, a board's target is the mean over several new tiles, and not that
+    /// of the one that came.
+    pub averages_from: f32,
+    /// The share of its error that an update of a correction takes away.
+    pub correction_rate: f32,
+    /// The chance that self-play makes the second-best move, if that is nearly as good. A move that the
+    /// network underrates would otherwise never be corrected.
+    pub exploration: f32,
     /// How much of a target comes from the next board's target, and not from its value.
     pub lambda: f32,
+    /// The same on a detour. On strange boards many small errors add up along a game, and a target
+    /// must look far ahead to see them.
+    pub detour_lambda: f32,
     /// How much an error on a detour counts. In a trained network those errors are several times as
     /// large as the others, and in full they would blur the small differences that decide its moves.
     pub detour_weight: f32,
@@ -32,16 +41,24 @@ impl Phase {
     pub fn at(progress: f64, moves: u64, began_trained: bool) -> Self {
         let learning_rate = if began_trained {
             let warmth = (moves as f64 / WARM_UP_MOVES).min(1.0);
-            0.02 * warmth * warmth * (1.02 - progress)
+            0.014 * warmth * warmth * (1.02 - progress)
         } else {
             // It ends at 7% of where it starts.
             0.06 * exp(-2.66 * progress)
         };
         let averages = began_trained || moves >= AVERAGING_MOVES || progress >= AVERAGING_SHARE;
+        let lambda = if averages { 0.0 } else { 0.5 };
         Self {
             learning_rate: learning_rate as f32,
-            averages,
-            lambda: if averages { 0.0 } else { 0.5 },
+            averages_from: match (began_trained, averages) {
+                (true, _) => 0.004,
+                (false, true) => 0.02,
+                (false, false) => f32::INFINITY,
+            },
+            correction_rate: 0.6 - 0.45 * progress as f32,
+            exploration: if began_trained { 0.25 } else { 0.0 },
+            lambda,
+            detour_lambda: if began_trained { 0.8 } else { lambda },
             detour_weight: if averages { 0.25 } else { 1.0 },
             small_error: if averages { 0.005 } else { 0.02 },
         }

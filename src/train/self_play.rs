@@ -3,8 +3,9 @@
 use super::games::{GAMES, Games};
 use super::random::Random;
 use super::replies::{Replies, Reply};
+use super::schedule::Phase;
 use crate::game::bitboard::{Bits, count_empty, empties};
-use crate::learned::logit::Logit;
+use crate::learned::logit::{Logit, ONE};
 use crate::learned::network::Network;
 use crate::learned::vector::Lanes;
 use crate::simd::Simd;
@@ -12,6 +13,8 @@ use crate::simd::Simd;
 /// The most cells on which a 2 is tried, to average over the new tile.
 const MOST_TWOS: usize = 4;
 const MOST_POSITIONS: usize = GAMES * (MOST_TWOS + 1);
+/// A move is nearly as good as the best if its logit is within this.
+const NEARLY: i32 = ONE / 16;
 
 /// One move of each game. All values are chances of death, as the network saw them in play.
 #[derive(Clone, Copy, Default)]
@@ -19,7 +22,9 @@ pub struct Turn {
     /// The boards before the new tile.
     pub boards: [Bits; GAMES],
     pub is_detour: [bool; GAMES],
-    /// The mean over several new tiles of the best move's value, or 1 where there is no move.
+    /// Whether several new tiles were tried.
+    pub is_averaged: [bool; GAMES],
+    /// The mean over those new tiles of the best move's value, or 1 where there is no move.
     pub expected: [f32; GAMES],
     /// The value of the next turn's board, if the game went on to it.
     pub next: [Option<f32>; GAMES],
@@ -41,8 +46,7 @@ pub struct SelfPlay<'a> {
     pub network: &'a Network,
     pub simd: Simd,
     pub four_chance: f32,
-    /// Whether several new tiles are tried on a board that is not safe.
-    pub averages: bool,
+    pub phase: Phase,
     /// Positions that the user gave.
     pub starts: &'a [Bits],
     pub games: &'a mut Games,
@@ -61,6 +65,7 @@ impl SelfPlay<'_> {
             turn.boards[game] = self.games.episodes[game].board;
             turn.is_detour[game] = self.games.episodes[game].is_detour;
             *sample = self.sample(game, &mut positions, count);
+            turn.is_averaged[game] = sample.twos > 0;
             count += sample.twos + 1;
         }
         let positions = &positions[..count];
@@ -83,11 +88,15 @@ impl SelfPlay<'_> {
         let mut has_ended = [true; GAMES];
         for (game, sample) in samples.iter().enumerate() {
             turn.expected[game] = self.mean(sample, &deaths);
-            let Some(Reply { board, .. }) = self.replies.best(sample.drawn) else {
+            let Some(best) = self.replies.best(sample.drawn) else {
                 self.games.record_death(game);
                 continue;
             };
-            let (new_tile, death) = (1 << sample.rank, deaths[sample.drawn]);
+            let (board, death) = match self.explored_move(game, sample.drawn, best) {
+                Some(other) => (other.board, other.logit.death() as f32),
+                None => (best.board, deaths[sample.drawn]),
+            };
+            let new_tile = 1 << sample.rank;
             if self
                 .games
                 .advance(game, new_tile, board, death, self.random)
@@ -103,6 +112,19 @@ impl SelfPlay<'_> {
         turn
     }
 
+    /// The move to make in place of the best, now and then.
+    #[inline(always)]
+    fn explored_move(&mut self, game: usize, position: usize, best: Reply) -> Option<Reply> {
+        // A detour learns from its later moves, so those must be the best.
+        if self.games.episodes[game].is_detour || self.random.fraction() >= self.phase.exploration {
+            return None;
+        }
+        let is_rival =
+            |other: &Reply| other.board != best.board && other.logit.0 - best.logit.0 < NEARLY;
+        let rivals = self.replies.all(position).filter(is_rival);
+        rivals.min_by_key(|rival| rival.logit)
+    }
+
     /// Writes a game's positions from `first` on. Each empty cell is as likely as any other to be
     /// among them, so their mean is right on average.
     #[inline(always)]
@@ -111,7 +133,7 @@ impl SelfPlay<'_> {
         let board = episode.board;
         let cell = self.random.empty_cell(board);
         let rank = self.random.rank();
-        if episode.is_safe || !self.averages {
+        if episode.death < self.phase.averages_from {
             positions[first] = board | (rank * cell);
             return Sample {
                 first,

@@ -27,6 +27,12 @@ pub fn can_start(board: Bits, stage: usize) -> bool {
     sum > 0 && stage_of(sum) == stage && empties(board) != 0
 }
 
+/// Whether there are two 32768s, whose merger a bitboard cannot hold.
+#[inline(always)]
+pub fn would_overflow(board: Bits) -> bool {
+    empties(!board).count_ones() > 1
+}
+
 /// Whether a position has a move, and tiles that the stages span.
 pub fn can_start_from(position: Board) -> bool {
     position.moves().next().is_some() && stage_of(position.tile_sum()) < STAGES
@@ -75,8 +81,8 @@ impl Stages {
         // Each bit of the stage's number is a tile of 1024 or more, which crowds the board.
         let crowding = (1.0 + stage.count_ones() as f32).sqrt();
         // Past 32768, the stages look much like the earlier ones.
-        let novelty = if stage < STAGES / 2 { 1.0 } else { 0.1 };
-        (0.05 + self.stages[stage].death_rate) * crowding * novelty
+        let novelty = if stage < STAGES / 2 { 1.0 } else { 0.15 };
+        (0.04 + self.stages[stage].death_rate) * crowding * novelty
     }
 
     /// A game has left `stage` with this board.

@@ -30,6 +30,9 @@ const COARSER_FROM: [usize; 4] = [3_000, 12_000, 40_000, 100_000];
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Config {
     pub shape: Shape,
+    /// The room for them.
+    #[serde(default)]
+    pub corrections: usize,
     pub four_chance: f64,
     pub seed: u64,
 }
@@ -50,7 +53,7 @@ pub struct Trainer {
 
 impl Trainer {
     pub fn new(config: Config, threads: usize, simd: Simd) -> Result<Self> {
-        let model = Model::new(config.shape.clone(), threads)?;
+        let model = Model::new(config.shape.clone(), config.corrections, threads)?;
         let mut random = Random::new([config.seed, 0, u64::MAX], config.four_chance);
         model.randomise_cells(&mut random);
         let workers = (0..threads).map(|thread| Worker::new(&model, thread, &mut random));

@@ -85,7 +85,7 @@ impl Kernel for Round<'_> {
             network: &self.model.network,
             simd: self.settings.simd,
             four_chance: self.settings.four_chance,
-            averages: self.settings.phase.averages,
+            phase: self.settings.phase,
             starts: self.settings.starts,
             games: &mut self.worker.games,
             replies: &mut self.worker.replies,
@@ -97,6 +97,10 @@ impl Kernel for Round<'_> {
         }
         turns[TURNS - 1].next = [None; GAMES];
 
+        let lambdas = [
+            self.settings.phase.lambda,
+            self.settings.phase.detour_lambda,
+        ];
         let mut targets = [0.0; GAMES];
         let mut scratch = Scratch {
             lookup: Lookup::new(self.worker.first_cell_row),
@@ -106,8 +110,8 @@ impl Kernel for Round<'_> {
         for turn in turns.iter().rev() {
             for (game, target) in targets.iter_mut().enumerate() {
                 // The later moves show how wrong the next board's value was.
-                let correction = turn.next[game].map_or(0.0, |next| *target - next);
-                let later = self.settings.phase.lambda * correction;
+                let surprise = turn.next[game].map_or(0.0, |next| *target - next);
+                let later = lambdas[usize::from(turn.is_detour[game])] * surprise;
                 *target = self.settings.discount * (turn.expected[game] + later);
             }
             self.learn(lanes, turn, &targets, &mut scratch);
@@ -127,17 +131,36 @@ impl Round<'_> {
     ) {
         let network = &self.model.network;
         lookup.find(network, &turn.boards);
+        // A detour's boards are seldom met again, and one new tile is too noisy a target.
+        let is_corrected = |&game: &usize| {
+            !network.corrections.is_empty() && turn.is_averaged[game] && !turn.is_detour[game]
+        };
+        for game in (0..GAMES).filter(is_corrected) {
+            self.model.correcting.prefetch(lookup.addresses[game]);
+        }
 
         // The boards are valued again, since the later turns have changed many of their rows.
         let mut logits = [Logit::BIAS; GAMES];
         for (game, (logit, sums)) in logits.iter_mut().zip(&mut *sums).enumerate() {
             *logit = lookup.logit(lanes, network, game, |plane, sum| sums[plane] = sum);
         }
+        let deaths = logits.map(|logit| logit.death() as f32);
+        for game in (0..GAMES).filter(is_corrected) {
+            let (address, rate) = (lookup.addresses[game], self.settings.phase.correction_rate);
+            let correcting = &self.model.correcting;
+            correcting.learn(
+                &network.corrections,
+                address,
+                deaths[game],
+                targets[game],
+                rate,
+            );
+        }
         let weights = [1.0, self.settings.phase.detour_weight];
         let mut errors = [0.0; GAMES];
         for (game, error) in errors.iter_mut().enumerate() {
-            let missed_by = targets[game] - logits[game].death() as f32;
-            // A correction can take a target a little past what a chance can be.
+            let missed_by = targets[game] - deaths[game];
+            // The later moves can take a target a little past what a chance can be.
             *error = weights[usize::from(turn.is_detour[game])] * missed_by.clamp(-1.0, 1.0);
         }
 
