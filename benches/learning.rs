@@ -1,6 +1,7 @@
 //! How fast a learned component plays and trains: `cargo bench --bench learning`.
 //!
-//! With `-- PATH/TO/augur`, it also runs beside another build, such as the last release.
+//! With `-- PATH/TO/augur PATH/TO/WEIGHTS`, it also runs beside another build, such as the last
+//! release, with weights that both can read.
 //! Each figure is a ratio of two commands that take turns, and is the median over the rounds.
 
 mod common;
@@ -82,7 +83,8 @@ fn main() -> Result<ExitCode> {
     let ratio = over_rounds(|| Ok(seconds(1)? / seconds(2)?))?;
     targets.at_least("speed of training on two threads, over one", ratio, 1.7);
 
-    if let [baseline] = &common::arguments()[..] {
+    if let [baseline, weights] = &common::arguments()[..] {
+        fs::copy(weights, folder.join("same.weights"))?;
         beside(&fs::canonicalize(baseline)?, folder, &mut targets)?;
     }
     Ok(targets.exit_code())
@@ -92,12 +94,8 @@ fn main() -> Result<ExitCode> {
 fn beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
     let ours = Path::new(OURS);
     fs::write(
-        folder.join("same.weights"),
-        augur_2048_weights_learner::FILE,
-    )?;
-    fs::write(
         folder.join("same.strat"),
-        "SEARCH { pruning: tile_sum\n loss: 0 }\nCOMPONENT learned { weights: \"same.weights\"\n width: 128 }",
+        "SEARCH { pruning: tile_sum\n loss: 0 }\nCOMPONENT learned { weights: \"same.weights\" }",
     )?;
     for (depth, games, moves, target) in [
         (1, 600, 1000, 2.0),

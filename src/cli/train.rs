@@ -40,7 +40,7 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = whole_number)]
     rows: Option<u64>,
     /// Also learn corrections for this many single boards, at 2 bytes each [default: as many as the first weights have]
-    #[arg(long, value_name = "N", value_parser = whole_number_or_none)]
+    #[arg(long, value_name = "N", value_parser = whole_number_or_zero)]
     corrections: Option<u64>,
     /// Which learned component to train, if there are several
     #[arg(long, value_name = "LABEL")]
@@ -62,9 +62,9 @@ fn minutes(text: &str) -> Result<f64, String> {
     Ok(minutes)
 }
 
-fn whole_number_or_none(text: &str) -> Result<u64, String> {
+fn whole_number_or_zero(text: &str) -> Result<u64, String> {
     match text {
-        "0" | "none" => Ok(0),
+        "0" => Ok(0),
         _ => whole_number(text),
     }
 }
@@ -130,6 +130,11 @@ fn show(event: Event, bar: &ProgressBar, forecast: &mut Forecast, flags: &Report
             effort,
             point,
         } => {
+            // The first test is no part of the goal, and its time would make the forecast far too long.
+            if point.is_some_and(|point| point.moves == 0) {
+                bar.reset_eta();
+                *forecast = Forecast::new();
+            }
             match point.filter(|_| !flags.quiet) {
                 Some(point) if flags.json => _ = bar.suspend(|| output::json(&point)),
                 Some(point) => bar.suspend(|| {

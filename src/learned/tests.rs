@@ -1,5 +1,7 @@
+use super::corrections::{Address, Corrections, LARGEST};
 use super::envelope::Contents;
 use super::folded::FoldedNetwork;
+use super::image::standard_images;
 use super::logit::{Logit, ONE};
 use super::lookup::Lookup;
 use super::network::{CELL_ROWS, FIRST_CELL_ROW, Network};
@@ -10,7 +12,7 @@ use super::weights::{FORMAT, Head, StoredRow, Training, Weights, encode, network
 use crate::game::{Board, Dice, bitboard};
 use crate::simd::Pages;
 use crate::simd::Simd;
-use crate::testing::random_board;
+use crate::testing::{board, random_board};
 use std::array;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -55,6 +57,31 @@ fn plain_keys(shape: &Shape, board: Board) -> Vec<usize> {
     keys
 }
 
+/// The slow twin of `Corrections::get`, by the stored bytes as the manual describes them.
+fn plain_correction(network: &Network, board: Board) -> f64 {
+    let mut bytes = Vec::new();
+    network.corrections.write(&mut bytes);
+    let buckets: Vec<&[u8]> = bytes.chunks(16).collect();
+    let key = plain_image(board)
+        .0
+        .map(|rank| if rank >= 11 { 15 } else { rank });
+    let key = bitboard::pack(Board(key));
+    let hash = (key ^ key >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let hash = (hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
+    let bucket = buckets[(hash >> 32) as usize * buckets.len() / (1 << 32)];
+    let entries = bucket.as_chunks().0.iter().copied().map(u16::from_le_bytes);
+    let mut own = entries.filter(|entry| u64::from(entry / 64) == (hash >> 22 & 1023).max(1));
+    let level = f64::from(own.next().unwrap_or(0) % 64);
+    let level = if level < 32.0 { level } else { level - 64.0 };
+    2.0 * level * level.abs()
+}
+
+fn address(corrections: &Corrections, board: Board) -> Address {
+    let mut address = [Address::default()];
+    corrections.locate(&standard_images(&[bitboard::pack(board)]), &mut address);
+    address[0]
+}
+
 /// The slow twin of `FoldedNetwork::survival` and of `Lookup`.
 fn plain_survival(network: &Network, board: Board) -> f64 {
     let mut rows = Vec::new();
@@ -64,7 +91,7 @@ fn plain_survival(network: &Network, board: Board) -> f64 {
     for key in plain_keys(network.shape(), board) {
         rows.push(network.directory()[key].load(Relaxed) as usize);
     }
-    let mut log_odds = -3.0;
+    let mut log_odds = -3.0 + plain_correction(network, board) / f64::from(ONE);
     for plane in 0..network.planes() {
         let vector = |&row: &usize| network.row(row as u32)[plane].get();
         let vectors: Vec<_> = rows.iter().map(vector).collect();
@@ -88,13 +115,20 @@ fn random_boards(count: usize) -> Vec<Board> {
     (0..count).map(board).collect()
 }
 
-/// Random weights, with rows for the fillings of `boards`.
+/// Random weights, with rows for the fillings of `boards`, and corrections for many of them.
 fn random_network(shape: Shape, boards: &[Board]) -> (Network, Vec<StoredRow>) {
     let keys = boards.iter().flat_map(|&board| plain_keys(&shape, board));
     let keys: std::collections::BTreeSet<usize> = keys.collect();
     let first = FIRST_CELL_ROW + CELL_ROWS;
-    let network = Network::zeroed(shape, first as usize + keys.len()).unwrap();
+    let mut network = Network::zeroed(shape, first as usize + keys.len()).unwrap();
     let mut dice = Dice::new(2, 0.1);
+    network.corrections = Corrections::zeroed(200).unwrap();
+    for &board in boards {
+        let address = address(&network.corrections, board);
+        let place = network.corrections.find(address).unwrap_or(dice.below(8));
+        let amount = dice.below(4001) as f32 - 2000.0;
+        network.corrections.set(address, place, amount);
+    }
     for vector in (1..first + keys.len() as u32).flat_map(|row| network.row(row)) {
         vector.set(array::from_fn(|_| dice.below(201) as i16 - 100));
     }
@@ -211,6 +245,24 @@ fn turning_a_board_does_not_change_its_value() {
     for board in boards {
         let chances = survival(&network, Simd::Scalar, &board.images());
         assert_eq!(chances, [chances[0]; 8], "{board}");
+    }
+}
+
+#[test]
+fn a_correction_is_rounded_to_a_level_and_holds_for_any_large_tiles() {
+    let corrections = Corrections::zeroed(64).unwrap();
+    let [own, alike, other] = ["edcba98712340001", "fdcba98712340001", "edcba98712340002"]
+        .map(|text| address(&corrections, board(text)));
+    for (amount, rounded) in [
+        (0.4, 0),
+        (-2.0, -2),
+        (205.0, 200),
+        (-1e6, -LARGEST),
+        (1e6, LARGEST),
+    ] {
+        corrections.set(own, 5, amount);
+        let found = [own, alike, other].map(|address| corrections.get(address));
+        assert_eq!(found, [rounded, rounded, 0]);
     }
 }
 
@@ -337,6 +389,7 @@ fn stored_weights_are_rounded_to_the_nearest_multiple() {
             1 << (row % 4),
         );
     }
+    assert!(read.corrections.amounts().eq(network.corrections.amounts()));
     let used = read.directory().iter().filter(|row| row.load(Relaxed) != 0);
     assert_eq!(used.count(), patterns.len());
 }
@@ -353,7 +406,7 @@ fn bad_files_are_told_apart() {
         let read = FORMAT.read(&good[..], good.len() as u64);
         let Contents { mut head, body, .. } = read.unwrap();
         change(&mut head);
-        FORMAT.seal(&head, |file| file.extend(body))
+        FORMAT.seal(3, &head, |file| file.extend(body))
     };
     let cases = [
         (Vec::new(), "it is empty"),
@@ -361,13 +414,18 @@ fn bad_files_are_told_apart() {
         (good[..5].to_vec(), "cut off"),
         (good[..good.len() - 1].to_vec(), "cut off"),
         ([&good[..], b"\n"].concat(), "damaged: it has"),
-        (with_byte(14, 3), "version 3"),
+        (with_byte(14, 4), "version 4"),
         (with_byte(14, 1), "version 1"),
         (with_byte(999, !good[999]), "checksum"),
         (with_head(|head| head.rows += 1), "do not agree"),
         (with_head(|head| head.rows -= 1), "do not agree"),
         (with_head(|head| head.rows = 1_000_000), "do not agree"),
         (with_head(|head| head.rows = usize::MAX), "too large"),
+        (
+            with_head(|head| head.corrections = 1_000_000),
+            "do not agree",
+        ),
+        (with_head(|head| head.corrections = usize::MAX), "too large"),
         (with_head(|head| head.shape.width = 0), "the width"),
         (with_head(|head| head.shape.patterns.truncate(1)), "agree"),
         (with_head(|head| head.shape.patterns[0].0 = !0), "6 cells"),

@@ -31,9 +31,13 @@ pub struct Head {
     /// The number of patterns' rows.
     pub rows: usize,
     /// The room for corrections. Version 2 has none.
-    #[serde(default)]
+    #[serde(default, skip_serializing_if = "is_zero")]
     pub corrections: usize,
     pub training: Training,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 /// How a network sees a board and bends its sums. The format names it, and there is only one.

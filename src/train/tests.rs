@@ -1,17 +1,20 @@
 use super::calibration::Calibration;
 use super::checkpoint::{self, Checkpoint};
+use super::correcting::Correcting;
 use super::games::{GAMES, Games};
 use super::model::Model;
 use super::random::Random;
 use super::replies::{MAX_POSITIONS, Replies};
 use super::run::{Goal, History, Run};
+use super::schedule::Phase;
 use super::self_play::{SelfPlay, Turn};
 use super::trainer::{Config, Trainer};
 use super::vary::varied;
 use crate::game::bitboard::{Bits, pack, unpack};
 use crate::game::{Board, Dice, FOUR_CHANCE, Spawn};
+use crate::learned::corrections::{Address, BUCKET, Corrections};
 use crate::learned::folded::FoldedNetwork;
-use crate::learned::logit::Logit;
+use crate::learned::logit::{Logit, ONE};
 use crate::learned::network::{FIRST_CELL_ROW, Network};
 use crate::learned::shape::{Pattern, Shape};
 use crate::learned::vector::{self, Kernel, LANES, Lanes};
@@ -28,6 +31,7 @@ fn config() -> Config {
             width: 128,
             horizon: 100,
         },
+        corrections: 200,
         four_chance: FOUR_CHANCE,
         seed: 1,
     }
@@ -98,7 +102,7 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
 fn places_for_the_rows_change_no_weight() {
     let weights = |keeps_places| {
         let mut trainer = Trainer::new(config(), 1, fastest()).unwrap();
-        let model = Model::with_layout(config().shape, 1, keeps_places).unwrap();
+        let model = Model::with_layout(config().shape, 0, 1, keeps_places).unwrap();
         assert_eq!(model.network.place_of(0).is_some(), keeps_places);
         model.randomise_cells(&mut Random::new([1, 2, 3], FOUR_CHANCE));
         trainer.model = model;
@@ -112,7 +116,7 @@ fn places_for_the_rows_change_no_weight() {
 
 #[test]
 fn threads_share_the_mean_of_their_cells() {
-    let model = Model::new(config().shape, 2).unwrap();
+    let model = Model::new(config().shape, 0, 2).unwrap();
     let rows = [0, 1].map(|thread| Model::first_cell_row(thread) + 9);
     model.set(1, rows[0], [-70_001; LANES]);
     model.set(1, rows[1], [1_001; LANES]);
@@ -226,7 +230,7 @@ fn a_target_is_on_average_the_mean_over_all_new_tiles() {
                         network: &network,
                         simd: fastest(),
                         four_chance: 0.3,
-                        averages,
+                        phase: Phase::at(0.0, 0, averages),
                         starts: &[],
                         games: &mut games,
                         replies: &mut replies,
@@ -278,6 +282,55 @@ fn a_run_from_trained_weights_begins_with_them() {
     let mut trainer = Trainer::new(config(), 2, fastest()).unwrap();
     trainer.begin_with(&body_of(&file), contents.head.training);
     assert!(trainer.weights(ALL_ROWS) == file);
+    assert!(
+        trainer
+            .model
+            .network
+            .corrections
+            .amounts()
+            .any(|amount| amount != 0)
+    );
+}
+
+#[test]
+fn a_full_bucket_keeps_and_learns_the_corrections_that_help_most() {
+    let corrections = Corrections::zeroed(BUCKET).unwrap();
+    let correcting = Correcting::new(&corrections).unwrap();
+    let images: Vec<Bits> = (1..=60).collect();
+    let mut addresses = [Address::default(); 60];
+    corrections.locate(&images, &mut addresses);
+    let death = |board: usize| Logit(corrections.get(addresses[board])).death() as f32;
+    let mut random = Random::new([1, 2, 3], FOUR_CHANCE);
+    // Every board is off by the same. The rare ones come first, and fill the bucket.
+    let target = Logit(-ONE / 4).death() as f32;
+    for visit in 0..6000 {
+        let is_common = visit > 1000 && random.fraction() < 0.5;
+        let board = if is_common {
+            random.below(4)
+        } else {
+            4 + random.below(56)
+        };
+        correcting.learn(&corrections, addresses[board], death(board), target, 0.5);
+    }
+    for common in 0..4 {
+        assert!(
+            (death(common) - target).abs() < 0.01,
+            "{common}: {}",
+            death(common)
+        );
+    }
+}
+
+#[test]
+fn self_play_goes_on_through_the_last_merges_of_its_stage() {
+    let mut random = Random::new([1, 2, 3], FOUR_CHANCE);
+    let mut games = Games::new(&mut random);
+    let any_board = games.episodes[0].board;
+    let mut tile_sum = unpack(any_board).tile_sum();
+    while games.advance(0, 2, any_board, 0.5, &mut random) {
+        tile_sum += 2;
+    }
+    assert_eq!(tile_sum % 1024, 126);
 }
 
 #[test]

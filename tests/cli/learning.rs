@@ -263,6 +263,30 @@ fn training_can_begin_with_trained_weights() {
 }
 
 #[test]
+fn corrections_stay_with_the_weights_and_with_the_run() {
+    let desk = untrained();
+    let train = "train net.strat --threads 1 --test-games 1 --moves 3e5";
+    desk.run(train).succeeded();
+    let plain = weights(&desk).len();
+    let has_corrections = || weights(&desk).len() > plain + 900_000;
+    desk.run(&format!("{train} --force --corrections 5e5"))
+        .succeeded();
+    assert!(has_corrections());
+    desk.run(&format!("{train} --resume --corrections 8"))
+        .failed(1, "begun with --corrections 500000, not 8");
+    desk.run(&format!("{train} --resume")).succeeded();
+    assert!(has_corrections());
+    desk.write("first.weights", weights(&desk));
+    let anew = format!("{BRIEFLY} --force --from first.weights");
+    desk.run(&anew).succeeded();
+    assert!(has_corrections());
+    desk.run(&format!("{anew} --corrections 0")).succeeded();
+    assert!(!has_corrections());
+    desk.run(&format!("{anew} --corrections 1e9"))
+        .failed(1, "50000000");
+}
+
+#[test]
 fn results_know_which_weights_played() {
     let desk = trained();
     let bench = "bench net.strat --games 2 --out results.jsonl";
