@@ -2,14 +2,14 @@
 
 use super::player::can_batch;
 use super::{Decision, Player, SearchOptions};
-use crate::error::{Result, check_range, ensure};
+use crate::error::{Result, check_range};
 use crate::eval::Evaluator;
 use crate::game::Board;
 use crate::load::Strategy;
 use crate::search::POSITIONS;
 use crate::simd::Simd;
 use crate::tables::{OpenTables, SolveOptions};
-use crate::work::{Cancel, Host, Observer, Preparing, in_parallel};
+use crate::work::{Cancel, Host, Observer, Preparing, map_in_parallel};
 use std::{fmt, path::PathBuf, sync::Arc, time::Duration};
 
 /// A strategy with the settings to play it by. It builds a [`Player`], and is how the calls that need
@@ -215,30 +215,21 @@ impl PlayerBuilder {
         let players = (0..threads).map(|_| self.build_after(None));
         // Short enough to share the work evenly and to show progress, and long enough to be cheap.
         let length = (items.len() / (256 * threads)).clamp(at_once, 1024);
-        let mut parts: Vec<Vec<Answer>> = items.chunks(length).map(|_| Vec::new()).collect();
         let cancel = &host.cancel;
         host.observer.started(items.len() as u64);
-        in_parallel(
+        let parts = map_in_parallel(
             &mut players.collect::<Result<Vec<Player>>>()?,
-            items.chunks(length).zip(&mut parts),
+            items.chunks(length),
             cancel,
-            |player, (items, answers), _| {
-                answers.reserve_exact(items.len());
+            |player, items| {
+                let mut answers = Vec::with_capacity(items.len());
                 for batch in items.chunks(at_once).take_while(|_| !cancel.is_cancelled()) {
-                    answer(player, batch, answers)?;
+                    answer(player, batch, &mut answers)?;
                 }
-                Ok(answers.len())
+                Ok(answers)
             },
-            |count| {
-                host.observer.advanced(count as u64);
-                Ok(())
-            },
+            |answers| host.observer.advanced(answers.len() as u64),
         )?;
-        ensure!(
-            !cancel.is_cancelled(),
-            Cancelled,
-            "the search was cancelled"
-        );
         let mut answers = Vec::with_capacity(items.len());
         parts.into_iter().for_each(|part| answers.extend(part));
         Ok(answers)

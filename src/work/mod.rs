@@ -4,7 +4,7 @@ mod cancel;
 mod parallel;
 
 pub use cancel::Cancel;
-pub use parallel::{Queue, in_parallel, with_queue};
+pub use parallel::{Queue, in_parallel, map_in_parallel, with_queue};
 
 use crate::statistics::Interim;
 

@@ -1,7 +1,7 @@
 //! Sharing jobs out among threads.
 
 use super::Cancel;
-use crate::error::{Error, Result, error};
+use crate::error::{Error, Result, ensure, error};
 use std::sync::Mutex;
 use std::thread;
 
@@ -23,6 +23,31 @@ pub fn in_parallel<Worker: Send, Job, Outcome>(
         Ok(())
     };
     with_queue(workers, jobs, cancel, one_at_a_time, finished)
+}
+
+/// As [`in_parallel`], and gives the outcomes in the jobs' order. A cancel is an error.
+pub fn map_in_parallel<Worker: Send, Job, Outcome: Send>(
+    workers: &mut [Worker],
+    jobs: impl Iterator<Item = Job> + Send,
+    cancel: &Cancel,
+    work: impl Fn(&mut Worker, Job) -> Result<Outcome> + Sync,
+    mut finished: impl FnMut(&Outcome) + Send,
+) -> Result<Vec<Outcome>> {
+    let mut outcomes = Vec::new();
+    in_parallel(
+        workers,
+        jobs.enumerate(),
+        cancel,
+        |worker, (place, job), _| Ok((place, work(worker, job)?)),
+        |(place, outcome)| {
+            finished(&outcome);
+            outcomes.push((place, outcome));
+            Ok(())
+        },
+    )?;
+    ensure!(!cancel.is_cancelled(), Cancelled, "the work was cancelled");
+    outcomes.sort_unstable_by_key(|&(place, _)| place);
+    Ok(outcomes.into_iter().map(|(_, outcome)| outcome).collect())
 }
 
 /// Calls `work` once for each of the `workers`, on a thread of its own, with the queue that they
