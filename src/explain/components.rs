@@ -114,7 +114,7 @@ pub fn score(strategy: &Strategy, board: Board) -> Result<BoardScore> {
             .collect();
         bail!(
             NoFiniteScore,
-            "{board} has no finite score, with {}",
+            "this board has no finite score, with {}\n{board:#}",
             parts.join(", ")
         );
     }

@@ -257,6 +257,12 @@ impl Board {
             .map(|row| row.iter().map(cell).collect::<String>());
         rows.collect::<Vec<_>>().join("\n")
     }
+
+    /// Face values with a slash between rows, for a message that has only one line.
+    pub(crate) fn in_one_line(self) -> String {
+        let grid = self.grid().replace('\n', " /");
+        Vec::from_iter(grid.split_whitespace()).join(" ")
+    }
 }
 
 fn bad_cell(cell: usize, number: u32, what: &str) -> Error {
@@ -303,6 +309,12 @@ impl<'de> Deserialize<'de> for Board {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_board_in_one_line_can_be_typed_in_again() {
+        let text = "131072 2 . . / . . . . / 131072 4 8 16 / . . . 2048";
+        assert_eq!(text.parse::<Board>().unwrap().in_one_line(), text);
+    }
 
     #[test]
     fn a_stored_board_has_its_own_form_and_no_other() {

@@ -166,7 +166,7 @@ impl Record {
         ensure!(
             claimed.board == board && claimed.score == score && claimed.moves == moves,
             InvalidFile,
-            "its result does not match its steps, which end on {board} with a score of {score} after {moves} moves"
+            "its result does not match its steps, which end after {moves} moves with a score of {score}, on\n{board:#}"
         );
         check_result(&claimed)
     }
@@ -198,14 +198,14 @@ pub fn check_result(result: &GameResult) -> Result<()> {
     ensure!(
         result.max_tile == board.max_tile(),
         InvalidFile,
-        "its `max_tile` is {}, which is not the largest tile of {board}",
+        "its `max_tile` is {}, which is not the largest tile of\n{board:#}",
         result.max_tile
     );
     // A web page's game has no seed, and the page may end a game that our rules would not.
     ensure!(
         result.end != End::Lost || board.is_lost() || result.seed.is_none(),
         InvalidFile,
-        "it says that the game was lost, but {board} has a legal move"
+        "it says that the game was lost, but its board has a legal move:\n{board:#}"
     );
     Ok(())
 }

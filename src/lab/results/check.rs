@@ -101,14 +101,14 @@ fn check_score(result: &GameResult, start: Board) -> Result<()> {
     ensure!(
         (0..=moves).contains(&fours),
         InvalidFile,
-        "its `moves` is {moves}, but that many cannot lead from {start} to {board}"
+        "its `moves` is {moves}, but that many cannot lead from its start to\n{board:#}"
     );
     let points_from_twos = |board: Board| i128::from(board.0.map(points_of).iter().sum::<u32>());
     let score = points_from_twos(board) - points_from_twos(start) - 4 * fours;
     ensure!(
         score == i128::from(result.score),
         InvalidFile,
-        "its `score` is {}, but {moves} moves that lead to {board} score {score}",
+        "its `score` is {}, but {moves} moves score {score} if they lead to\n{board:#}",
         result.score
     );
     Ok(())

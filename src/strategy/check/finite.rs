@@ -141,7 +141,7 @@ impl Checker<'_> {
             self.check_number(formula, scored.total, || {
                 let inputs = with_word_values(&scored.components, board);
                 let when = assignments(formula, &with_word_names(&labels), &inputs);
-                format!("{when}, as on the board {board}")
+                format!("{when}, as on the board {}", board.in_one_line())
             })?;
         }
         Some(())
