@@ -11,7 +11,6 @@ use crate::explain::goal_in_words;
 use crate::game::{Board, Direction, FOUR_CHANCE, MAX_RISK_TILES, illegal_move, risks};
 use crate::load::Strategy;
 use crate::play::{Player, PlayerBuilder, SearchOptions};
-use crate::simd::Simd;
 use crate::tables::{Cache, OpenTables};
 use crate::work::{Cancel, Host};
 use std::fmt;
@@ -19,13 +18,22 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 use web_time::Instant;
 
-/// The depth of the search before a hint's play-outs, and of the one that screens a played move.
-const HINT_DEPTH: u32 = 7;
+/// The search before a hint's play-outs deepens until it passes this many nodes. So it goes deepest
+/// on a crowded board, where that matters most.
+pub(super) const HINT_NODES: u64 = 60_000;
+/// The depth of the search that screens a played move.
 const SCREENING_DEPTH: u32 = 5;
 /// The shipped strategy whose solved tables are asked, on boards that have a tile of this rank.
 /// `sage` has the same ones.
 pub(super) const TABLES_OF: &str = "grandmaster";
 const LEAST_RANK_FOR_TABLES: u8 = 11;
+
+/// What a search is for.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Hint,
+    Screening,
+}
 
 /// Says which move to play, and how likely each is to last.
 ///
@@ -126,7 +134,7 @@ impl Adviser {
     /// [`InvalidSetting`](crate::ErrorKind::InvalidSetting) or
     /// [`Cancelled`](crate::ErrorKind::Cancelled).
     pub fn advise(&self, board: Board, host: &mut Host) -> Result<Advice> {
-        let (search, policy) = self.prepare(HINT_DEPTH, &host.cancel)?;
+        let (search, policy) = self.prepare(Purpose::Hint, &host.cancel)?;
         let means = self.means(&policy, host.threads, &host.cancel);
         self.advise_by(&mut search.build()?, board, means)
     }
@@ -137,7 +145,7 @@ impl Adviser {
     /// As for [`advise`](Self::advise).
     pub fn advise_all(&self, boards: &[Board], host: &mut Host) -> Result<Vec<Advice>> {
         let cancel = host.cancel.clone();
-        let (search, policy) = self.prepare(HINT_DEPTH, &cancel)?;
+        let (search, policy) = self.prepare(Purpose::Hint, &cancel)?;
         let means = self.means(&policy, 1, &cancel);
         search.map(boards, host, |player, &board| {
             self.advise_by(player, board, means)
@@ -195,8 +203,8 @@ impl Adviser {
         played: Option<Direction>,
         host: &Host,
     ) -> Result<Assessment> {
-        let depth = played.map_or(HINT_DEPTH, |_| SCREENING_DEPTH);
-        let (search, policy) = self.prepare(depth, &host.cancel)?;
+        let purpose = played.map_or(Purpose::Hint, |_| Purpose::Screening);
+        let (search, policy) = self.prepare(purpose, &host.cancel)?;
         let means = self.means(&policy, host.threads, &host.cancel);
         let mut player = search.build()?;
         let Some(played) = played else {
@@ -213,7 +221,7 @@ impl Adviser {
         moves: &[(Board, Direction)],
         host: &mut Host,
     ) -> Result<Vec<Assessment>> {
-        let (search, policy) = self.prepare(SCREENING_DEPTH, &host.cancel)?;
+        let (search, policy) = self.prepare(Purpose::Screening, &host.cancel)?;
         let cancel = host.cancel.clone();
         let means = self.means(&policy, 1, &cancel);
         let screen = |player: &mut Player, &(board, played): &(Board, Direction)| {
@@ -245,21 +253,23 @@ impl Adviser {
         outlook.ok_or_else(|| error!(IllegalMove, "there is no legal move"))
     }
 
-    /// Who searches, to this depth unless the options have a budget, and who plays out.
-    fn prepare(&self, depth: u32, cancel: &Cancel) -> Result<(PlayerBuilder, Policy)> {
+    /// Who searches, as the purpose needs unless the options have a budget, and who plays out.
+    fn prepare(&self, purpose: Purpose, cancel: &Cancel) -> Result<(PlayerBuilder, Policy)> {
         check_range("the risk's new tiles", self.risk_tiles, 1..=MAX_RISK_TILES)?;
         check_range("effort", self.effort, 0.0..=100.0)?;
         let four_chance = self.game_four_chance();
         let options = SearchOptions {
             four_chance: Some(four_chance),
-            ..self.options.or_depth(depth)
+            ..self.options
         };
         let search = Player::builder(&self.strategy).options(options);
-        let search = search.cancel(cancel).prepare(&mut ())?;
-        let policy = Policy {
-            evaluator: self.strategy.evaluator(Simd::from_environment()?, &mut ()),
-            four_chance,
+        let search = match purpose {
+            _ if options.has_budget() => search,
+            Purpose::Hint => search.nodes(HINT_NODES),
+            Purpose::Screening => search.depth(SCREENING_DEPTH),
         };
+        let search = search.cancel(cancel).prepare(&mut ())?;
+        let policy = Policy::new(&search, four_chance)?;
         Ok((search, policy))
     }
 

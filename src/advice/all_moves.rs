@@ -2,26 +2,31 @@
 
 use super::outlook::Outlook;
 use super::trial::{Means, Trial};
-use super::{Assessment, Chance, jobs};
+use super::{Assessment, Chance};
 use crate::error::Result;
 use crate::game::{Direction, furthest_risk};
 
-/// Each move's batches of play-outs at first, and in each later round.
-const FIRST_BATCHES: usize = 4;
-const LATER_BATCHES: usize = 2;
+/// Each move's batches of play-outs at first, and those that a later round shares among its moves.
+const FIRST_BATCHES: usize = 2;
+const ROUND_BATCHES: usize = 4;
+/// A round is for the moves whose margins are at least this share of the widest.
+const NEARLY: f64 = 0.8;
 /// A chance is measured until its margin is this small.
 const MARGIN: f64 = 0.015;
 /// A difference between two moves that is smaller than this does not matter.
 const NEGLIGIBLE: f64 = 0.003;
-/// No round starts once this many boards have been scored.
-const MOST_WORK: u64 = 2_800_000;
+/// No round starts once this many nodes have been searched.
+const MOST_WORK: u64 = 3_200_000;
 /// The boards that each move's exact bound may take.
 const BOUND_BOARDS: usize = 8000;
 /// A move with no risk and a higher value has hardly any that a longer look would find.
 const NO_RISK: f64 = 0.99;
 /// The margins by which a move must lead the favourite: if the lead outweighs the search, and if not.
-const LIKELY: f64 = 0.5;
+const LIKELY: f64 = 1.0;
 const BEYOND_DOUBT: f64 = 1.5;
+/// A hint's search is deep, so its error is only about this share of the network's, and of the danger
+/// that it sees.
+const ERROR_LEFT: f64 = 0.3;
 
 /// The play-outs' verdict. Its moves are those of the outlook's board.
 pub struct Measured<'a> {
@@ -38,11 +43,11 @@ impl<'a> Measured<'a> {
         let mut trial = Trial::new(outlook, means, 0);
         trial.play(&Vec::from_iter(outlook.legal()), FIRST_BATCHES)?;
         while !trial.has_spent(MOST_WORK) {
-            let unsettled = unsettled(outlook, &trial);
-            if unsettled.is_empty() {
+            let vague = vaguest(outlook, &trial);
+            if vague.is_empty() {
                 break;
             }
-            trial.play(&unsettled, LATER_BATCHES)?;
+            trial.play(&vague, ROUND_BATCHES.div_ceil(vague.len()))?;
         }
 
         let bound = |&direction: &Direction| {
@@ -54,7 +59,7 @@ impl<'a> Measured<'a> {
             }
             Ok((1.0 - risk).clamp(0.0, outlook.bound(direction)))
         };
-        let bounds = jobs::map(&Direction::ALL, means.threads, means.cancel, bound, || ())?;
+        let bounds = means.map(&Direction::ALL, bound, || ())?;
         Ok(Self {
             outlook,
             best: leader(outlook, &trial),
@@ -113,11 +118,12 @@ fn leader(outlook: &Outlook, trial: &Trial) -> Direction {
         // On a board that the network knows well, the search is more precise than the play-outs.
         // So each one's verdict is weighed by the other's squared error.
         let deficit = outlook.value(favourite) - outlook.value(direction);
-        let error = outlook.error(favourite, direction);
+        let danger = 1.0 - outlook.value(favourite);
+        let error = ERROR_LEFT * outlook.error(favourite, direction).min(danger);
         let outweighs = lead.mean * error * error > deficit * lead.margin * lead.margin;
-        let margins = if outweighs { LIKELY } else { BEYOND_DOUBT };
-        let is_clear = lead.mean > NEGLIGIBLE.max(margins * lead.margin);
-        if is_clear && direction != favourite {
+        let is_likely = outweighs && lead.mean > MARGIN.max(LIKELY * lead.margin);
+        let is_certain = lead.mean > NEGLIGIBLE.max(BEYOND_DOUBT * lead.margin);
+        if (is_likely || is_certain) && direction != favourite {
             lead.mean
         } else {
             0.0
@@ -125,17 +131,10 @@ fn leader(outlook: &Outlook, trial: &Trial) -> Direction {
     })
 }
 
-/// The moves whose chances are still too vague, or which may yet overtake the leader.
-fn unsettled(outlook: &Outlook, trial: &Trial) -> Vec<Direction> {
-    let leader = leader(outlook, trial);
-    let may_overtake = |direction: Direction| {
-        direction != leader && trial.lead(direction, leader).high() > MARGIN / 2.0
-    };
-    let is_contested = outlook.legal().any(may_overtake);
-    let is_unsettled = |&direction: &Direction| {
-        trial.chance(direction).margin > MARGIN
-            || may_overtake(direction)
-            || (direction == leader && is_contested)
-    };
-    outlook.legal().filter(is_unsettled).collect()
+/// The moves whose chances are too vague, and about as vague as any.
+fn vaguest(outlook: &Outlook, trial: &Trial) -> Vec<Direction> {
+    let margin = |direction: Direction| trial.chance(direction).margin;
+    let widest = outlook.legal().map(margin).fold(0.0, f64::max);
+    let is_vague = |&direction: &Direction| margin(direction) > MARGIN.max(NEARLY * widest);
+    outlook.legal().filter(is_vague).collect()
 }

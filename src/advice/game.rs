@@ -1,8 +1,8 @@
 //! Judges all moves of a game, in a time that is in proportion to its length.
 
+use super::Assessment;
 use super::one_move::Screened;
 use super::trial::Means;
-use super::{Assessment, jobs};
 use crate::error::Result;
 use crate::game::{Board, Direction};
 use crate::play::{Player, PlayerBuilder};
@@ -51,10 +51,12 @@ pub fn assess(
     doubtful.sort_by_cached_key(|(place, _)| xxh3_64(&place.to_le_bytes()));
     let screening = moves.len() / SCREENING_PART;
     let mut done = 0;
-    let played_out = jobs::map(
+    let on_all_threads = Means {
+        threads: unobserved.threads,
+        ..means
+    };
+    let played_out = on_all_threads.map(
         &doubtful,
-        unobserved.threads,
-        means.cancel,
         |(_, screened)| screened.play_out(means),
         || {
             done += 1;

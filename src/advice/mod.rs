@@ -18,7 +18,6 @@
 mod adviser;
 mod all_moves;
 mod game;
-mod jobs;
 mod one_move;
 mod outlook;
 mod playout;

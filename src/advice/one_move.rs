@@ -2,9 +2,10 @@
 //! doubtful one, and a second trial measures the two on fresh new tiles. Only that one can show a
 //! mistake, so the luck that made a rival stand out is not counted in its favour.
 
-use super::Assessment;
 use super::outlook::Outlook;
+use super::playout::guessed_chance;
 use super::trial::{Estimate, Means, Trial};
+use super::{Assessment, HORIZON};
 use crate::error::Result;
 use crate::game::Direction;
 
@@ -18,8 +19,8 @@ const LEAST_LEAD: f64 = 0.012;
 const MARGIN: f64 = 0.008;
 const SHARE_OF_COST: f64 = 0.25;
 const SMALL_COST: f64 = 0.02;
-/// No round of it starts once this many boards have been scored, or thrice as many for a large cost.
-const MOST_WORK: u64 = 700_000;
+/// No round of it starts once this many nodes have been searched, or thrice as many for a large cost.
+const MOST_WORK: u64 = 800_000;
 const LARGE_COST: f64 = 0.045;
 
 /// A move with what the search makes of it. Its moves are those of the outlook's board.
@@ -109,7 +110,7 @@ impl Screened {
             let chance = trial.chance(direction).chance(outlook.bound(direction));
             Some(chance.estimate)
         };
-        let guessed = |direction: Direction| chance_of_value(outlook.value(direction));
+        let guessed = |direction: Direction| guessed_chance(outlook.value(direction), HORIZON - 1);
         // A guess is moved as far as play-outs moved that for the played move.
         let correction = measured(self.played).map_or(0.0, |chance| chance - guessed(self.played));
         let chances = Direction::ALL.map(|direction| {
@@ -141,11 +142,4 @@ fn is_settled(trial: &Trial, cost: Estimate) -> bool {
     trial.has_spent(shares * MOST_WORK)
         || cost.margin <= MARGIN.max(SHARE_OF_COST * cost.mean)
         || cost.high() < SMALL_COST
-}
-
-/// About the chance that play-outs give to a move with this value. Most of a small danger lies
-/// beyond the horizon, and all of a large one within it.
-fn chance_of_value(value: f64) -> f64 {
-    let danger = 1.0 - value;
-    1.0 - danger * (0.35 + danger).min(1.0)
 }

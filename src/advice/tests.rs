@@ -1,12 +1,12 @@
 use super::outlook::Outlook;
-use super::playout::Policy;
+use super::playout::{BATCH, Policy, Turns};
 use super::*;
 use crate::error::ErrorKind;
 use crate::game::Direction::{Down, Left, Right, Up};
 use crate::game::{FOUR_CHANCE, risks};
 use crate::load::Strategy;
 use crate::play::{Game, GameSettings, Player, SearchOptions};
-use crate::simd::Simd;
+use crate::statistics::estimate;
 use crate::tables::{Cache, OpenTables, SolveOptions};
 use crate::testing::{board, strategy};
 use crate::work::Host;
@@ -36,15 +36,20 @@ fn untimed(advice: &Advice) -> Value {
     fields
 }
 
-/// The share of plain games of `learner` that last.
-fn plain_chance(board: Board, first: Direction, four_chance: f64) -> f64 {
-    const GAMES: u64 = 400;
+fn learner() -> Strategy {
+    Strategy::shipped("learner").unwrap()
+}
+
+const PLAIN_GAMES: u64 = 400;
+
+/// The share of plain games at depth 3 that last.
+fn plain_chance(strategy: &Strategy, board: Board, first: Direction, four_chance: f64) -> f64 {
     let options = SearchOptions {
+        depth: Some(3),
         four_chance: Some(four_chance),
         ..SearchOptions::default()
     };
-    let learner = Strategy::shipped("learner").unwrap();
-    let mut player = Player::builder(&learner).options(options).build().unwrap();
+    let mut player = Player::builder(strategy).options(options).build().unwrap();
     let settings = GameSettings {
         board: Some(board),
         four_chance,
@@ -58,7 +63,28 @@ fn plain_chance(board: Board, first: Direction, four_chance: f64) -> f64 {
             best.is_some_and(|direction| game.step(direction).is_some())
         })
     };
-    (0..GAMES).filter(lasts).count() as f64 / GAMES as f64
+    (0..PLAIN_GAMES).filter(lasts).count() as f64 / PLAIN_GAMES as f64
+}
+
+/// Whether a chance with this standard error is within three and a half of the plain games' share.
+fn agrees(found: f64, error: f64, plain: f64) -> bool {
+    let plain_variance = (plain * (1.0 - plain)).max(0.01) / PLAIN_GAMES as f64;
+    (found - plain).abs() < 3.5 * (error * error + plain_variance).sqrt()
+}
+
+/// The advised move's chance, which must be that of plain games.
+fn checked_chance(text: &str, four_chance: f64, effort: f64) -> f64 {
+    let advice = advise(&adviser().effort(effort).four_chance(four_chance), text);
+    let best = advice.best.unwrap();
+    let found = advice.chances[best as usize].unwrap();
+    let error = (found.ci95[1] - found.ci95[0]) / 4.0;
+    let plain = plain_chance(&learner(), board(text), best, four_chance);
+    assert!(error < 0.04, "{text}: {found:?}");
+    assert!(
+        agrees(found.estimate, error, plain),
+        "{text}: {found:?}, not {plain}"
+    );
+    found.estimate
 }
 
 #[test]
@@ -83,25 +109,51 @@ fn a_move_that_survives_is_no_mistake_whatever_it_does_to_the_formation() {
 }
 
 #[test]
-fn chances_are_those_of_plain_games() {
-    let mut by_four_chance = Vec::new();
-    for (text, four_chance) in [(OVERRATED, FOUR_CHANCE), (OVERRATED, 0.9)] {
-        let advice = advise(&adviser().effort(0.5).four_chance(four_chance), text);
-        let best = advice.best.unwrap();
-        let [found, expected] = [
-            chance(&advice, best),
-            plain_chance(board(text), best, four_chance),
-        ];
-        assert!(
-            (found - expected).abs() < 0.08,
-            "{four_chance}: {found}, not {expected}"
-        );
-        by_four_chance.push(found);
+fn chances_are_those_of_plain_games_with_the_same_chance_of_a_four() {
+    let [usual, other] = [FOUR_CHANCE, 0.9].map(|chance| checked_chance(OVERRATED, chance, 1.0));
+    assert!((usual - other).abs() > 0.1, "{usual} and {other}");
+}
+
+#[test]
+fn chances_are_those_of_plain_games_where_large_tiles_lie_scattered() {
+    for text in ["b00b0a9009a0c01c", "5068041a30b597a0"] {
+        checked_chance(text, FOUR_CHANCE, 4.0);
     }
-    assert!(
-        (by_four_chance[0] - by_four_chance[1]).abs() > 0.1,
-        "{by_four_chance:?}"
-    );
+}
+
+#[test]
+fn play_outs_are_right_on_average_however_wrong_the_values() {
+    // One sees little danger anywhere, so most of its games end early. The other sees far too much.
+    for formula in ["1 - 0.05 / (1 + count)", "0.8 - 0.7 / (1 + count)"] {
+        let guide = Strategy::from_text(&format!(
+            "SEARCH {{ max_depth: 3 loss: 0 }} COMPONENT empty_cells {{ formula: {formula} }}"
+        ))
+        .unwrap();
+        let start = board("8654432132101100");
+        let policy = Policy::new(&Player::builder(&guide), FOUR_CHANCE).unwrap();
+        let known = &Turns::default();
+        let play = |batch: u64| {
+            policy
+                .play(start, Right, batch * BATCH as u64, known)
+                .unwrap()
+        };
+        let results: Vec<f64> = (0..200).flat_map(|batch| play(batch).results).collect();
+        let found = estimate(&results);
+        let error = found.deviation / (results.len() as f64).sqrt();
+        let plain = plain_chance(&guide, start, Right, FOUR_CHANCE);
+        assert!((0.2..0.8).contains(&plain), "{plain}");
+        assert!(agrees(found.mean, error, plain), "{found:?}, not {plain}");
+    }
+}
+
+#[test]
+fn known_positions_save_work_and_change_no_result() {
+    let policy = Policy::new(&Player::builder(&learner()), FOUR_CHANCE).unwrap();
+    let play = |seed, known: &Turns| policy.play(board(TRAPPED), Right, seed, known).unwrap();
+    let known = play(100, &Turns::default()).turns;
+    let [alone, helped] = [&Turns::default(), &known].map(|known| play(0, known));
+    assert_eq!(helped.results, alone.results);
+    assert!(helped.work < alone.work);
 }
 
 #[test]
@@ -169,8 +221,8 @@ fn neither_the_corner_nor_the_threads_nor_a_batch_change_the_advice() {
 
 #[test]
 fn on_a_safe_board_the_deeper_search_chooses() {
-    let learner = Strategy::shipped("learner").unwrap();
-    let mut player = Player::builder(&learner).depth(7).build().unwrap();
+    let search = Player::builder(&learner()).nodes(super::adviser::HINT_NODES);
+    let mut player = search.build().unwrap();
     for text in ["a730652010000000", "9654321000100000", "0001002300450678"] {
         let advice = advise(&adviser(), text);
         assert_eq!(advice.best, player.choose(board(text)).unwrap().best());
@@ -229,12 +281,8 @@ fn missing_tables_are_not_solved() {
 #[test]
 fn a_solved_table_names_the_favourite_unless_its_goal_is_a_long_shot() {
     let folder = TempDir::new().unwrap();
-    let learner = Strategy::shipped("learner").unwrap();
-    let mut player = Player::new(&learner).unwrap();
-    let policy = Policy {
-        evaluator: learner.evaluator(Simd::from_environment().unwrap(), &mut ()),
-        four_chance: FOUR_CHANCE,
-    };
+    let mut player = Player::new(&learner()).unwrap();
+    let policy = Policy::new(&Player::builder(&learner()), FOUR_CHANCE).unwrap();
     let mut favourite = |goal: &str| {
         let tables = strategy(&format!(
             "SEARCH {{ max_depth: 1 }} COMPONENT empty_cells {{ formula: count }}

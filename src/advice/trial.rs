@@ -1,12 +1,12 @@
 //! The play-outs of one board's moves, and the estimates that they give.
 
+use super::Chance;
 use super::outlook::Outlook;
-use super::playout::{BATCH, Policy};
-use super::{Chance, jobs};
+use super::playout::{BATCH, Policy, Turns};
 use crate::error::Result;
 use crate::game::Direction;
 use crate::statistics::{Z_95, mean};
-use crate::work::Cancel;
+use crate::work::{Cancel, map_in_parallel};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 /// Who plays the play-outs, and how they run.
@@ -17,6 +17,20 @@ pub struct Means<'a> {
     pub effort: f64,
     pub threads: usize,
     pub cancel: &'a Cancel,
+}
+
+impl Means<'_> {
+    /// Answers each item on these threads, and calls `done` after each.
+    pub fn map<Item: Sync, Answer: Send>(
+        &self,
+        items: &[Item],
+        answer: impl Fn(&Item) -> Result<Answer> + Sync,
+        mut done: impl FnMut() + Send,
+    ) -> Result<Vec<Answer>> {
+        let workers = &mut vec![(); self.threads.min(items.len()).max(1)];
+        let work = |_: &mut (), item| answer(item);
+        map_in_parallel(workers, items.iter(), self.cancel, work, |_| done())
+    }
 }
 
 /// A mean of play-outs.
@@ -74,7 +88,9 @@ pub struct Trial<'a> {
     seed: u64,
     /// By `Direction`.
     results: [Vec<f64>; 4],
-    /// How many boards were scored.
+    /// It grows only between calls of `play`, so that the work does not depend on the threads.
+    known: Turns,
+    /// How many nodes were searched.
     pub work: u64,
 }
 
@@ -86,6 +102,7 @@ impl<'a> Trial<'a> {
             means,
             seed: xxh3_64_with_seed(&outlook.board.ranks(), number),
             results: Default::default(),
+            known: Turns::default(),
             work: 0,
         }
     }
@@ -93,29 +110,28 @@ impl<'a> Trial<'a> {
     /// Adds this many batches of play-outs to each of these legal moves.
     pub fn play(&mut self, moves: &[Direction], batches: usize) -> Result<()> {
         let mut jobs = Vec::new();
-        for (direction, after) in self.outlook.board.moves() {
+        for direction in self.outlook.legal() {
             if moves.contains(&direction) {
                 let played = self.results[direction as usize].len();
                 let firsts = (0..batches).map(|batch| (played + batch * BATCH) as u64);
-                jobs.extend(firsts.map(|first| (direction, after, self.seed.wrapping_add(first))));
+                jobs.extend(firsts.map(|first| (direction, self.seed.wrapping_add(first))));
             }
         }
-        let means = self.means;
-        let outcomes = jobs::map(
+        let (means, board) = (self.means, self.outlook.board);
+        let outcomes = means.map(
             &jobs,
-            means.threads,
-            means.cancel,
-            |&(_, after, seed)| Ok(means.policy.play(after, seed)),
+            |&(direction, seed)| means.policy.play(board, direction, seed, &self.known),
             || (),
         )?;
-        for ((direction, ..), outcomes) in jobs.into_iter().zip(outcomes) {
+        for ((direction, _), outcomes) in jobs.into_iter().zip(outcomes) {
             self.results[direction as usize].extend(outcomes.results);
             self.work += outcomes.work;
+            self.known.extend(outcomes.turns);
         }
         Ok(())
     }
 
-    /// Whether it has scored this many boards, at an effort of 1.
+    /// Whether it has searched this many nodes, at an effort of 1.
     pub fn has_spent(&self, work: u64) -> bool {
         self.work as f64 >= work as f64 * self.means.effort
     }
