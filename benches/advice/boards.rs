@@ -7,16 +7,15 @@ use rayon::prelude::*;
 
 const WEAK: [(&str, u32); 3] = [("snake", 3), ("corner", 3), ("ovolve", 3)];
 const STRONG: [(&str, u32); 3] = [("champion", 5), ("learner", 3), ("sage", 3)];
-const GAMES: u64 = 15;
 /// A board lies this many moves before the loss. Nearer ones are mostly hopeless.
 const MOVES_BEFORE_LOSS: [usize; 2] = [7, 40];
 
-/// One from each game, turned at random. The weak players' are the first half.
-pub fn crowded_boards() -> Result<Vec<Board>> {
+/// One from each of this many games of each player, turned at random. The weak players' come first.
+pub fn crowded_boards(games: u64) -> Result<Vec<Board>> {
     let mut boards = Vec::new();
     for (name, depth) in WEAK.into_iter().chain(STRONG) {
         let player = player(name, Some(depth))?;
-        let seeds = (FIRST_SEED..FIRST_SEED + GAMES).into_par_iter();
+        let seeds = (FIRST_SEED..FIRST_SEED + games).into_par_iter();
         let own: Result<Vec<Board>> = seeds.map(|seed| board_of(&player, seed)).collect();
         boards.extend(own?);
     }

@@ -2,13 +2,14 @@
 //! `blunders`, `planted`, `chances`, `following` and `time` as arguments runs just those parts.
 //!
 //! Its verdicts are checked against *plain play-outs*: ordinary games of `learner` at depth 3, which
-//! share neither code nor seeds with the adviser's own. `docs/advice.md` has the figures.
+//! are only counted, and share no seeds with the adviser's. `docs/advice.md` has the figures.
 
 mod boards;
+mod chances;
 #[path = "../common/mod.rs"]
 mod common;
+mod following;
 mod games;
-mod hints;
 mod plain;
 mod reviews;
 mod time;
@@ -28,10 +29,10 @@ fn main() -> Result<ExitCode> {
         time::measure(adviser, loading, targets)?;
     }
     if is_chosen("chances") {
-        hints::chances(adviser, targets)?;
+        chances::measure(adviser, targets)?;
     }
     if is_chosen("following") {
-        hints::following(adviser, targets)?;
+        following::measure(adviser, targets)?;
     }
     if is_chosen("blunders") {
         reviews::blunders(adviser, targets)?;

@@ -3,7 +3,9 @@
 use crate::games::player;
 use anyhow::Result;
 use augur::advice::HORIZON;
+use augur::play::Chooser;
 use augur::{Board, Direction, Game, Player};
+use std::collections::hash_map::{Entry, HashMap};
 use xxhash_rust::xxh3::xxh3_64;
 
 /// How many of a move's play-outs lasted.
@@ -25,8 +27,30 @@ impl Tally {
     }
 }
 
-pub struct Plain {
+/// It searches no board twice, since play-outs of a crowded board meet many of the same.
+pub struct Learner {
     player: Player,
+    moves: HashMap<Board, Option<Direction>>,
+}
+
+impl Learner {
+    pub fn at_depth(depth: u32) -> Result<Self> {
+        Ok(Self {
+            player: player("learner", Some(depth))?.build()?,
+            moves: HashMap::new(),
+        })
+    }
+
+    pub fn best(&mut self, board: Board) -> Result<Option<Direction>> {
+        Ok(match self.moves.entry(board) {
+            Entry::Occupied(known) => *known.get(),
+            Entry::Vacant(new) => *new.insert(self.player.next_move(board)?.best()),
+        })
+    }
+}
+
+pub struct Plain {
+    learner: Learner,
     /// No two play-outs share a seed.
     played: u64,
 }
@@ -34,7 +58,7 @@ pub struct Plain {
 impl Plain {
     pub fn new() -> Result<Self> {
         Ok(Self {
-            player: player("learner", Some(3))?.build()?,
+            learner: Learner::at_depth(3)?,
             played: 0,
         })
     }
@@ -52,7 +76,7 @@ impl Plain {
             let mut game = Game::from_board(board, xxh3_64(&board.ranks()) ^ self.played);
             game.play(first)?;
             while game.moves() < HORIZON.into()
-                && let Some(direction) = self.player.choose(game.board())?.best()
+                && let Some(direction) = self.learner.best(game.board())?
             {
                 game.play(direction)?;
             }
