@@ -129,7 +129,7 @@ fn play_outs_are_right_on_average_however_wrong_the_values() {
             "SEARCH {{ max_depth: 3 loss: 0 }} COMPONENT empty_cells {{ formula: {formula} }}"
         ))
         .unwrap();
-        let start = board("8654432132101100");
+        let start = board("ba98765432101100");
         let policy = Policy::new(&Player::builder(&guide), FOUR_CHANCE).unwrap();
         let known = &Turns::default();
         let play = |batch: u64| {

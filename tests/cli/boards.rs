@@ -222,3 +222,24 @@ fn boards_are_read_as_programs_save_and_print_them() {
         }
     }
 }
+
+#[test]
+fn an_error_draws_its_board_with_tile_values() {
+    let desk = Desk::new();
+    desk.json("bench corner --depth 1 --max-moves 9 --games 1 --board b000000000000000 --out results --record record");
+    for name in ["results", "record"] {
+        // A 1 before the score's digits makes it one that the moves cannot give.
+        desk.write(name, desk.read(name).replace("\"score\":", "\"score\":1"));
+    }
+    desk.write(
+        "s.strat",
+        "SEARCH { max_depth: 1 } COMPONENT board { formula: 1 / (tile_sum - 2054) }",
+    );
+    for command in [
+        "merge results",
+        "replay record",
+        "eval s.strat b120000000000000",
+    ] {
+        desk.run(command).failed(1, "   2048");
+    }
+}
