@@ -72,19 +72,19 @@ fn agrees(found: f64, error: f64, plain: f64) -> bool {
     (found - plain).abs() < 3.5 * (error * error + plain_variance).sqrt()
 }
 
-/// The advised move's chance, which must be that of plain games.
+/// The advised move's chance, after checking that each move's is that of plain games.
 fn checked_chance(text: &str, four_chance: f64, effort: f64) -> f64 {
     let advice = advise(&adviser().effort(effort).four_chance(four_chance), text);
-    let best = advice.best.unwrap();
-    let found = advice.chances[best as usize].unwrap();
-    let error = (found.ci95[1] - found.ci95[0]) / 4.0;
-    let plain = plain_chance(&learner(), board(text), best, four_chance);
-    assert!(error < 0.04, "{text}: {found:?}");
-    assert!(
-        agrees(found.estimate, error, plain),
-        "{text}: {found:?}, not {plain}"
-    );
-    found.estimate
+    for direction in advice.board.legal_moves() {
+        let found = advice.chances[direction as usize].unwrap();
+        let error = (found.ci95[1] - found.ci95[0]) / 4.0;
+        let plain = plain_chance(&learner(), advice.board, direction, four_chance);
+        assert!(
+            error < 0.05 && agrees(found.estimate, error, plain),
+            "{text} {direction}: {found:?}, not {plain}"
+        );
+    }
+    chance(&advice, advice.best.unwrap())
 }
 
 #[test]
