@@ -97,7 +97,7 @@ pub fn run(args: &Args) -> Result<()> {
         "{bar:24} {percent}%, {msg}{left}",
         flags.quiet,
     );
-    let mut forecast = Forecast::new();
+    let mut forecast = None;
     let mut listening = Ok(());
     let trained = train(
         &sources,
@@ -122,7 +122,7 @@ pub fn run(args: &Args) -> Result<()> {
 }
 
 /// A closed pipe is no reason to give up the run.
-fn show(event: Event, bar: &ProgressBar, forecast: &mut Forecast, flags: &ReportFlags) {
+fn show(event: Event, bar: &ProgressBar, forecast: &mut Option<Forecast>, flags: &ReportFlags) {
     match event {
         Event::Began => {}
         Event::Advanced {
@@ -130,11 +130,6 @@ fn show(event: Event, bar: &ProgressBar, forecast: &mut Forecast, flags: &Report
             effort,
             point,
         } => {
-            // The first test is no part of the goal, and its time would make the forecast far too long.
-            if point.is_some_and(|point| point.moves == 0) {
-                bar.reset_eta();
-                *forecast = Forecast::new();
-            }
             match point.filter(|_| !flags.quiet) {
                 Some(point) if flags.json => _ = bar.suspend(|| output::json(&point)),
                 Some(point) => bar.suspend(|| {
@@ -146,6 +141,11 @@ fn show(event: Event, bar: &ProgressBar, forecast: &mut Forecast, flags: &Report
                 None => {}
             }
             bar.set_position((progress::STEPS * share) as u64);
+            // The first test, and a resumed run's earlier work, say nothing about the pace.
+            let forecast = forecast.get_or_insert_with(|| {
+                bar.reset_eta();
+                Forecast::new()
+            });
             if let Some(left) = forecast.if_due(bar).filter(|_| !flags.quiet) {
                 note!("{effort}, {left}");
             }

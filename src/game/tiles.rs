@@ -1,7 +1,7 @@
 //! The rules, on either kind of board.
 
 use super::bitboard::{self, Bits, ROWS};
-use super::{Board, Dice, Spawn, wide};
+use super::{Board, Spawn, wide};
 use std::hash::Hash;
 
 /// A bitboard, or a wide board.
@@ -9,8 +9,6 @@ pub trait Tiles: Copy + Eq + Hash {
     fn count_empty(self) -> usize;
     fn is_empty(self, cell: usize) -> bool;
     fn spawned(self, spawn: Spawn) -> Self;
-    /// For a board that a legal move has left. Both kinds get the same tile from the same dice.
-    fn new_tile(self, dice: &mut Dice) -> Spawn;
     /// By `Direction`; `None` for an illegal move.
     fn replies(self) -> [Option<Self>; 4];
 }
@@ -29,11 +27,6 @@ impl Tiles for Board {
     #[inline]
     fn spawned(self, spawn: Spawn) -> Self {
         self.with(spawn)
-    }
-
-    #[inline]
-    fn new_tile(self, dice: &mut Dice) -> Spawn {
-        dice.spawn(self).expect("a move leaves an empty cell")
     }
 
     #[inline]
@@ -56,11 +49,6 @@ impl Tiles for Bits {
     #[inline]
     fn spawned(self, spawn: Spawn) -> Self {
         self | Bits::from(spawn.rank) << (4 * spawn.cell)
-    }
-
-    #[inline]
-    fn new_tile(self, dice: &mut Dice) -> Spawn {
-        dice.spawn_after_move(self)
     }
 
     #[inline]

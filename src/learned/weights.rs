@@ -90,16 +90,28 @@ pub fn encode(network: &Network, mut rows: Vec<StoredRow>, training: Training) -
     })
 }
 
-fn write_row(writer: &mut Writer, network: &Network, row: Row, coarseness: u32) {
+/// Makes `rows` what they will be once they are stored and read again.
+pub fn round(network: &Network, rows: &[StoredRow]) {
+    for stored in rows {
+        let rounded = |weight| multiples(weight, stored.coarseness) << stored.coarseness;
+        for vector in network.row(stored.row) {
+            vector.set(vector.get().map(rounded));
+        }
+    }
+}
+
+/// The nearest number of steps of 2 to the power `coarseness`.
+fn multiples(weight: i16, coarseness: u32) -> i16 {
     // Halves go towards 0, which takes fewer bits.
     let under_half = ((1 << coarseness) - 1) / 2;
-    let multiples = |weight: i16| {
-        let size = ((i32::from(weight).abs() + under_half) >> coarseness) as i16;
-        size.wrapping_mul(weight.signum())
-    };
+    let size = ((i32::from(weight).abs() + under_half) >> coarseness) as i16;
+    size.wrapping_mul(weight.signum())
+}
+
+fn write_row(writer: &mut Writer, network: &Network, row: Row, coarseness: u32) {
     writer.bits(coarseness.into(), COARSENESS_BITS);
     for vector in network.row(row) {
-        writer.vector(vector.get().map(multiples));
+        writer.vector(vector.get().map(|weight| multiples(weight, coarseness)));
     }
 }
 
@@ -134,6 +146,7 @@ impl Weights {
         Ok(weights)
     }
 
+    #[cfg(test)]
     pub fn from_bytes(file: &[u8]) -> Result<Self> {
         Self::decode(FORMAT.read(file, file.len() as u64)?)
     }

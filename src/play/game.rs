@@ -231,7 +231,7 @@ impl Game {
     #[cold]
     fn spawn_among_large_tiles(&mut self) -> Spawn {
         let board = self.board();
-        let spawn = board.new_tile(&mut self.dice);
+        let spawn = self.dice.spawn(board).expect("a move leaves an empty cell");
         self.cells = Cells::Wide(board.with(spawn));
         self.tile_sum += 1 << spawn.rank;
         spawn

@@ -16,8 +16,6 @@ use std::array;
 pub const GAMES: usize = 8;
 /// A detour starts from one of this many positions, more likely the less certain its outcome is.
 pub const CANDIDATES: usize = 8;
-/// The share of all moves that detours make.
-const DETOUR_SHARE: f32 = 1.0 / 3.0;
 /// The share of detours that start from the user's positions or, if there are none, from the main
 /// formations.
 const GIVEN_SHARE: f32 = 0.7;
@@ -138,9 +136,9 @@ impl Games {
 
     /// Counts a move of each game, so that detours get their share.
     #[inline(always)]
-    pub fn count_moves(&mut self) {
+    pub fn count_moves(&mut self, detour_share: f32) {
         let detours = self.episodes.iter().filter(|episode| episode.is_detour);
-        self.detour_moves += DETOUR_SHARE * GAMES as f32 - detours.count() as f32;
+        self.detour_moves += detour_share * GAMES as f32 - detours.count() as f32;
     }
 
     pub fn is_detour_due(&self) -> bool {

@@ -1,7 +1,8 @@
 //! How training changes as a run goes on.
 //!
 //! A young network learns most from many cheap moves. Later, the luck of the new tiles is most of
-//! each error, and it pays to average over them.
+//! each error, and it pays to average over them. Corrections fit only rows that stand still, so a run
+//! that has them teaches the rows in its first part, and then the corrections alone.
 
 use crate::learned::logit::exp;
 
@@ -11,9 +12,28 @@ const AVERAGING_SHARE: f64 = 0.75;
 /// A trained network has no record of its rows' errors, which bound their steps. Its learning rate
 /// rises over this many moves, while they gather.
 const WARM_UP_MOVES: f64 = 4e6;
+/// The share of all moves that detours make.
+const DETOUR_SHARE: f32 = 1.0 / 3.0;
+/// The share of a run with corrections in which the rows learn.
+const ROWS_SHARE: f64 = 0.5;
+/// The share of the rows' learning after which only the most useful stay. The rest of it teaches those
+/// to do without the others.
+const CUT_AT: f64 = 0.8;
+
+/// What a run's course depends on.
+#[derive(Clone, Copy)]
+pub struct Schedule {
+    pub began_trained: bool,
+    pub has_corrections: bool,
+}
 
 #[derive(Clone, Copy)]
 pub struct Phase {
+    /// Whether the least useful rows are gone, and no new ones come.
+    pub is_cut: bool,
+    /// Whether the rows stay as they will be stored.
+    pub is_frozen: bool,
+    pub detour_share: f32,
     /// The most that an update can change a weight by. It must be at most 0.06.
     pub learning_rate: f32,
     /// From this chance of death up, a board's target is the mean over several new tiles, and not that
@@ -36,9 +56,17 @@ pub struct Phase {
     pub small_error: f32,
 }
 
-impl Phase {
+impl Schedule {
     /// `progress` is the share of the run that is done, in `moves` moves.
-    pub fn at(progress: f64, moves: u64, began_trained: bool) -> Self {
+    pub fn at(self, progress: f64, moves: u64) -> Phase {
+        let began_trained = self.began_trained;
+        let correction_rate = 0.7 - 0.45 * progress as f32;
+        let progress = if self.has_corrections {
+            progress / ROWS_SHARE
+        } else {
+            progress
+        };
+        let is_frozen = progress >= 1.0;
         let learning_rate = if began_trained {
             let warmth = (moves as f64 / WARM_UP_MOVES).min(1.0);
             0.014 * warmth * warmth * (1.02 - progress)
@@ -48,14 +76,17 @@ impl Phase {
         };
         let averages = began_trained || moves >= AVERAGING_MOVES || progress >= AVERAGING_SHARE;
         let lambda = if averages { 0.0 } else { 0.5 };
-        Self {
+        Phase {
+            is_cut: progress >= CUT_AT,
+            is_frozen,
+            detour_share: if is_frozen { 0.0 } else { DETOUR_SHARE },
             learning_rate: learning_rate as f32,
             averages_from: match (began_trained, averages) {
                 (true, _) => 0.004,
                 (false, true) => 0.02,
                 (false, false) => f32::INFINITY,
             },
-            correction_rate: 0.6 - 0.45 * progress as f32,
+            correction_rate,
             exploration: if began_trained { 0.25 } else { 0.0 },
             lambda,
             detour_lambda: if began_trained { 0.8 } else { lambda },

@@ -105,7 +105,7 @@ impl SelfPlay<'_> {
                 turn.next[game] = Some(death);
             }
         }
-        self.games.count_moves();
+        self.games.count_moves(self.phase.detour_share);
         for game in (0..GAMES).filter(|&game| has_ended[game]) {
             self.restart(lanes, game);
         }

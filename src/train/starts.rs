@@ -114,9 +114,10 @@ impl fmt::Display for Starts {
 
 /// A weights file, or built-in weights by their name if there is no such file.
 pub fn open_weights(path: &Path) -> Result<Contents<Head>> {
-    let mut built_in = built_in::NAMES.into_iter().zip(built_in::FILES);
-    let contents = match built_in.find(|&(name, _)| path == name && !path.is_file()) {
-        Some((_, &file)) => FORMAT.read(file, file.len() as u64),
+    let is_named = |name: &str| path == name && !path.is_file();
+    let number = built_in::NAMES.into_iter().position(is_named);
+    let contents = match number.and_then(built_in::open) {
+        Some((file, size)) => FORMAT.read(file, size),
         None => FORMAT.open(path),
     };
     contents.with_context(|| format!("cannot read the weights file {}", path.display()))

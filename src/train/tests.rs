@@ -6,7 +6,7 @@ use super::model::Model;
 use super::random::Random;
 use super::replies::{MAX_POSITIONS, Replies};
 use super::run::{Goal, History, Run};
-use super::schedule::Phase;
+use super::schedule::Schedule;
 use super::self_play::{SelfPlay, Turn};
 use super::trainer::{Config, Trainer};
 use super::vary::varied;
@@ -45,7 +45,7 @@ fn trained(config: Config, simd: Simd) -> Trainer {
     let mut trainer = Trainer::new(config, 1, simd).unwrap();
     // The second epoch averages over new tiles.
     trainer.epoch(0.0, 2000, ALL_ROWS);
-    trainer.epoch(0.78, 2000, ALL_ROWS);
+    trainer.epoch(0.39, 2000, ALL_ROWS);
     trainer
 }
 
@@ -86,8 +86,8 @@ fn a_resumed_run_ends_as_an_unbroken_one_does() {
     let starts = ["edc0b00000001000", "123124533674a980"].map(|text| pack(board(text)));
     unbroken.trainer.set_starts(starts.to_vec());
     let file = tempfile::NamedTempFile::new().unwrap();
-    // Before the cut, across it, and after it.
-    for progress in [0.5, 0.85, 0.9] {
+    // Before the cut, across it and after it, and the same for the rows' freezing.
+    for progress in [0.25, 0.42, 0.45, 0.6, 0.9] {
         std::fs::write(&file, checkpoint::encode(&unbroken)).unwrap();
         let checkpoint = Checkpoint::open(file.path()).unwrap();
         let mut resumed = checkpoint.resume(config(), 1, fastest()).unwrap();
@@ -108,7 +108,7 @@ fn places_for_the_rows_change_no_weight() {
         trainer.model = model;
         // The second epoch follows the cut.
         trainer.epoch(0.0, 2000, 50);
-        trainer.epoch(0.9, 2000, 50);
+        trainer.epoch(0.45, 2000, 50);
         trainer.weights(ALL_ROWS)
     };
     assert!(weights(true) == weights(false));
@@ -230,7 +230,11 @@ fn a_target_is_on_average_the_mean_over_all_new_tiles() {
                         network: &network,
                         simd: fastest(),
                         four_chance: 0.3,
-                        phase: Phase::at(0.0, 0, averages),
+                        phase: Schedule {
+                            began_trained: averages,
+                            has_corrections: false,
+                        }
+                        .at(0.0, 0),
                         starts: &[],
                         games: &mut games,
                         replies: &mut replies,
@@ -290,6 +294,27 @@ fn a_run_from_trained_weights_begins_with_them() {
             .amounts()
             .any(|amount| amount != 0)
     );
+}
+
+#[test]
+fn corrections_end_by_learning_alone_beside_the_rows_as_they_are_stored() {
+    let shape = Shape {
+        width: 64,
+        ..Shape::default()
+    };
+    let mut trainer = trained(Config { shape, ..config() }, fastest());
+    trainer.epoch(0.39, 30_000, ALL_ROWS);
+    let rows = |network: &Network| -> Vec<_> {
+        let rows = network.pattern_rows();
+        rows.map(|(key, row)| (key, network.row(row)[0].get()))
+            .collect()
+    };
+    let before = body_of(&trainer.weights(ALL_ROWS));
+    assert!(rows(&trainer.model.network) != rows(&before));
+    trainer.epoch(0.5, 2000, ALL_ROWS);
+    let after = body_of(&trainer.weights(ALL_ROWS));
+    assert!(rows(&trainer.model.network) == rows(&before) && rows(&after) == rows(&before));
+    assert!(!after.corrections.amounts().eq(before.corrections.amounts()));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use super::evaluation::{Evaluation, Results};
 use super::model::Model;
 use super::random::Random;
-use super::schedule::Phase;
+use super::schedule::Schedule;
 use super::worker::{ROUND_MOVES, Round, Settings, Worker};
 use crate::error::{Result, error};
 use crate::game::bitboard::Bits;
@@ -19,9 +19,6 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// The rounds of an epoch, for each thread. Between epochs, the threads average their cells' rows.
 const EPOCH_ROUNDS: u64 = 256;
-/// The share of a run after which it keeps only its most useful rows. The rest of the run teaches
-/// those to do without the others.
-const CUT_AT: f64 = 0.8;
 /// Rows are stored the more coarsely, the less they are used: from each of these places in the
 /// order of use, with one bit less.
 const COARSER_FROM: [usize; 4] = [3_000, 12_000, 40_000, 100_000];
@@ -49,6 +46,7 @@ pub struct Trainer {
     simd: Simd,
     pool: ThreadPool,
     is_cut: bool,
+    is_rounded: bool,
 }
 
 impl Trainer {
@@ -69,6 +67,7 @@ impl Trainer {
             simd,
             pool: pool.map_err(|why| error!(System, "cannot start the threads: {why}"))?,
             is_cut: false,
+            is_rounded: false,
         })
     }
 
@@ -94,18 +93,26 @@ impl Trainer {
     /// Trains for some hundredths of a second, and for no more rounds than `most_moves` need.
     /// `progress` is the share of the run that is done, and `kept_rows` the size of the cut.
     pub fn epoch(&mut self, progress: f64, most_moves: u64, kept_rows: usize) {
-        if progress >= CUT_AT && !self.is_cut {
+        let schedule = Schedule {
+            began_trained: self.earlier_moves.is_some(),
+            has_corrections: self.config.corrections > 0,
+        };
+        let phase = schedule.at(progress, self.moves);
+        if phase.is_cut && !self.is_cut {
             self.cut(kept_rows);
         }
+        if phase.is_frozen && !self.is_rounded {
+            weights::round(&self.model.network, &self.stored_rows(kept_rows));
+        }
+        (self.is_cut, self.is_rounded) = (phase.is_cut, phase.is_frozen);
         let threads = self.workers.len();
         let settings = Settings {
-            phase: Phase::at(progress, self.moves, self.earlier_moves.is_some()),
+            phase,
             four_chance: self.config.four_chance as f32,
             starts: &self.starts,
             simd: self.simd,
             discount: 1.0 - 1.0 / self.config.shape.horizon as f32,
             threads: threads as f32,
-            grows: !self.is_cut,
         };
         let rounds = most_moves
             .div_ceil(ROUND_MOVES)
@@ -137,19 +144,22 @@ impl Trainer {
 
     /// The weights file, with at most `kept_rows` of the patterns' rows.
     pub fn weights(&self, kept_rows: usize) -> Vec<u8> {
+        let training = Training {
+            moves: self.moves.saturating_add(self.earlier_moves.unwrap_or(0)),
+            seed: self.config.seed,
+            four_chance: self.config.four_chance,
+        };
+        weights::encode(&self.model.network, self.stored_rows(kept_rows), training)
+    }
+
+    fn stored_rows(&self, kept_rows: usize) -> Vec<StoredRow> {
         let store = |(place, (key, row)): (usize, (u32, Row))| StoredRow {
             key,
             row,
             coarseness: COARSER_FROM.partition_point(|&first| first <= place) as u32,
         };
         let rows = self.rows_by_use().into_iter().take(kept_rows);
-        let training = Training {
-            moves: self.moves.saturating_add(self.earlier_moves.unwrap_or(0)),
-            seed: self.config.seed,
-            four_chance: self.config.four_chance,
-        };
-        let rows = rows.enumerate().map(store).collect();
-        weights::encode(&self.model.network, rows, training)
+        rows.enumerate().map(store).collect()
     }
 
     /// Plays whole games with the network as it is now. Training goes on as if they had not been.
@@ -167,7 +177,6 @@ impl Trainer {
         for &(key, _) in self.rows_by_use().iter().skip(kept_rows) {
             self.model.forget(key);
         }
-        self.is_cut = true;
     }
 
     /// The patterns' keys and rows, those with the largest sum of squared errors first.

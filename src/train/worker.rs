@@ -54,8 +54,6 @@ pub struct Settings<'a> {
     pub discount: f32,
     pub four_chance: f32,
     pub threads: f32,
-    /// Whether a new filling gets a row.
-    pub grows: bool,
     pub starts: &'a [Bits],
     pub simd: Simd,
 }
@@ -156,6 +154,10 @@ impl Round<'_> {
                 rate,
             );
         }
+        if self.settings.phase.is_frozen {
+            return;
+        }
+
         let weights = [1.0, self.settings.phase.detour_weight];
         let mut errors = [0.0; GAMES];
         for (game, error) in errors.iter_mut().enumerate() {
@@ -201,7 +203,7 @@ impl Round<'_> {
         }
         for (row, keys) in pattern_rows.iter_mut().zip(&lookup.keys) {
             *row = model.network.directory()[keys[game] as usize].load(Relaxed);
-            if *row == NO_ROW && self.settings.grows {
+            if *row == NO_ROW && !self.settings.phase.is_cut {
                 *row = model.row_for(keys[game]);
             }
             // All threads read the row of zeros, which never changes.

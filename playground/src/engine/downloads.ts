@@ -6,7 +6,7 @@ import moduleUrl from "../../generated/engine_bg.wasm?url";
 /** By name. `vite.config.ts` fills it in. */
 declare const WEIGHTS_BYTES: Record<string, number>;
 
-const WEIGHTS_URLS = import.meta.glob<string>("../../../weights/*/*.weights", {
+const WEIGHTS_URLS = import.meta.glob<string>("../../generated/*.weights", {
   query: "?url",
   import: "default",
   eager: true,
@@ -70,7 +70,7 @@ async function downloadWeights(name: string): Promise<Uint8Array> {
   });
   downloads.value = [...downloads.peek(), download];
   try {
-    const url = WEIGHTS_URLS[`../../../weights/${name}/${name}.weights`];
+    const url = WEIGHTS_URLS[`../../generated/${name}.weights`];
     const response = await get(url, controller.signal);
     const bytes = await new Response(response.body?.pipeThrough(counter)).arrayBuffer();
     if (bytes.byteLength !== download.total) throw new Error("the file is not whole");

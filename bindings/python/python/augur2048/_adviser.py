@@ -38,8 +38,8 @@ class _AdviserOptions:
 class Adviser:
     """Measures each move's chance of lasting, by playing on from it.
 
-    Its methods take a batch of boards, or one board with no leading axis. A board costs milliseconds
-    if it is safe, and up to about half a second of one core if it is crowded.
+    Its methods take a batch of boards, or one board with no leading axis. A board costs tens of
+    milliseconds if it is safe, and up to about half a second of one core if it is crowded.
 
     Args:
         four_chance: The game's chance that a new tile is a 4.

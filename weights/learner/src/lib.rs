@@ -1,6 +1,0 @@
-//! The network that augur ships as `weights: learner`. It has a package of its own because the registry
-//! takes none over 10 MB.
-#![no_std]
-
-/// A file in the `augur-weights` format.
-pub static FILE: &[u8] = include_bytes!("../learner.weights");
