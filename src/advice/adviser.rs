@@ -23,9 +23,8 @@ use web_time::Instant;
 pub(super) const HINT_NODES: u64 = 60_000;
 /// The depth of the search that screens a played move.
 const SCREENING_DEPTH: u32 = 5;
-/// The shipped strategy whose solved tables are asked, on boards that have a tile of this rank.
-/// `sage` has the same ones.
-pub(super) const TABLES_OF: &str = "grandmaster";
+/// The shipped strategies whose solved tables are asked, in order, on boards that have a tile of this rank.
+const TABLES_OF: [&str; 2] = ["sage", "grandmaster"];
 const LEAST_RANK_FOR_TABLES: u8 = 11;
 
 /// What a search is for.
@@ -295,9 +294,11 @@ impl Adviser {
             if !cache.folder.is_dir() {
                 return None;
             }
-            let strategy = Strategy::shipped(TABLES_OF).ok()?;
-            let tables = &strategy.model().tables;
-            Some(OpenTables::cached(tables, self.game_four_chance(), &cache))
+            let mut tables = Vec::new();
+            for name in TABLES_OF {
+                tables.extend_from_slice(&Strategy::shipped(name).ok()?.model().tables);
+            }
+            Some(OpenTables::cached(&tables, self.game_four_chance(), &cache))
         };
         let tables = self.tables.get_or_init(|| open().unwrap_or_default());
         tables.clone()

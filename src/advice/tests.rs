@@ -314,13 +314,3 @@ fn an_illegal_move_cannot_be_judged() {
     let judged = adviser().assess(board(TRAPPED), Some(Down), &Host::default());
     assert_eq!(judged.unwrap_err().kind(), ErrorKind::IllegalMove);
 }
-
-#[test]
-fn the_sage_has_no_table_that_the_adviser_does_not_ask() {
-    let labels = |name: &str| -> Vec<String> {
-        let strategy = crate::Strategy::shipped(name).unwrap();
-        let tables = strategy.model().tables.iter();
-        tables.map(|table| table.label.clone()).collect()
-    };
-    assert_eq!(labels("sage"), labels(super::adviser::TABLES_OF));
-}
