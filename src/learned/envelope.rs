@@ -4,13 +4,14 @@
 //! and XXH3-64 checksum of the rest (8 bytes each). The rest is a line of JSON, then the body.
 
 use crate::error::{Result, bail, ensure, error};
+use crate::simd::Pages;
 use bytemuck::pod_read_unaligned;
 use serde::{Serialize, de::DeserializeOwned};
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 use std::path::Path;
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// The version, the length and the checksum.
 const NUMBERS: usize = 4 + 8 + 8;
@@ -24,7 +25,8 @@ pub struct Format {
 
 pub struct Contents<Head> {
     pub head: Head,
-    pub body: Vec<u8>,
+    /// On huge pages, since faults on small ones would be a tenth of the time to load weights.
+    pub body: Pages<u8>,
     pub checksum: u64,
 }
 
@@ -83,21 +85,24 @@ impl Format {
             InvalidFile,
             "it is damaged: it has {size} bytes, and should have {whole}"
         );
-        let mut rest = vec![0; length as usize];
-        file.read_exact(&mut rest)?;
+        let mut rest = BufReader::new(file.take(length));
+        let mut line = Vec::new();
+        rest.read_until(b'\n', &mut line)?;
+        let mut body = Pages::zeroed(length as usize - line.len())?;
+        rest.read_exact(&mut body)?;
+        let mut hasher = Xxh3::new();
+        hasher.update(&line);
+        hasher.update(&body);
         ensure!(
-            xxh3_64(&rest) == checksum,
+            hasher.digest() == checksum,
             InvalidFile,
             "it is damaged: its checksum is wrong"
         );
-        let line = rest.iter().position(|&byte| byte == b'\n');
-        let line = line.ok_or_else(|| error!(InvalidFile, "it is damaged: it has no head"))?;
-        let head = serde_json::from_slice(&rest[..line])
+        let head = serde_json::from_slice(&line)
             .map_err(|why| error!(InvalidFile, "it is damaged: bad head: {why}"))?;
-        rest.drain(..=line);
         Ok(Contents {
             head,
-            body: rest,
+            body,
             checksum,
         })
     }

@@ -169,7 +169,9 @@ impl<'a> Reader<'a> {
         let mut weights = [0; LANES];
         let mut count = 0;
         while count < LANES {
-            if let Some(table) = table {
+            if let Some(table) = table
+                && count + MOST_PER_ENTRY <= LANES
+            {
                 count = self.short_codes(table, &mut weights, count);
             }
             if let Some(slot) = weights.get_mut(count) {

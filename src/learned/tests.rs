@@ -406,7 +406,7 @@ fn bad_files_are_told_apart() {
         let read = FORMAT.read(&good[..], good.len() as u64);
         let Contents { mut head, body, .. } = read.unwrap();
         change(&mut head);
-        FORMAT.seal(3, &head, |file| file.extend(body))
+        FORMAT.seal(3, &head, |file| file.extend(body.iter()))
     };
     let cases = [
         (Vec::new(), "it is empty"),

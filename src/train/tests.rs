@@ -56,7 +56,13 @@ fn the_config_alone_decides_the_weights() {
     for set in Simd::to_test() {
         assert!(weights(config(), set) == portable, "{set:?}");
     }
-    let body = |file: &[u8]| FORMAT.read::<Head>(file, file.len() as u64).unwrap().body;
+    let body = |file: &[u8]| {
+        FORMAT
+            .read::<Head>(file, file.len() as u64)
+            .unwrap()
+            .body
+            .to_vec()
+    };
     let other_seed = Config {
         seed: 2,
         ..config()
