@@ -11,8 +11,8 @@ use augur::review::{Grade, Judge, Judged, Review};
 use augur::{Board, Direction, Game, Host, PlayerBuilder};
 use rayon::prelude::*;
 
-const STRONG_PLAYERS: [&str; 3] = ["sage", "learner", "champion"];
-const GAMES_EACH: u64 = 2;
+/// With their numbers of games. The champion's games are shorter, and its rate needs more moves to judge.
+const STRONG_PLAYERS: [(&str, u64); 3] = [("sage", 2), ("learner", 2), ("champion", 6)];
 /// A blunder holds up if plain play-outs, with this standard error for each move, show a cost
 /// whose interval is above 0.
 const HOLDING_ERROR: f64 = 0.012;
@@ -36,9 +36,9 @@ fn review(adviser: &Adviser, game: &Record) -> Result<Review> {
 
 pub fn blunders(adviser: &Adviser, targets: &mut Targets) -> Result<()> {
     let mut blunders = Vec::new();
-    for name in STRONG_PLAYERS {
+    for (name, games) in STRONG_PLAYERS {
         let player = player(name, None)?;
-        let seeds = (FIRST_SEED..FIRST_SEED + GAMES_EACH).into_par_iter();
+        let seeds = (FIRST_SEED..FIRST_SEED + games).into_par_iter();
         let reviews = seeds.map(|seed| review(adviser, &whole_game(&player, seed)?));
         let reviews: Vec<Review> = reviews.collect::<Result<_>>()?;
         let moves: Vec<Judged> = reviews.into_iter().flat_map(|one| one.moves).collect();
