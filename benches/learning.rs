@@ -1,7 +1,7 @@
 //! How fast a learned component plays and trains: `cargo bench --bench learning`.
 //!
 //! With `-- PATH/TO/augur PATH/TO/WEIGHTS`, it also runs beside another build, such as the last
-//! release, with weights that both can read.
+//! release, with weights of width 128 that both can read, such as that release's `learner`.
 //! Each figure is a ratio of two commands that take turns, and is the median over the rounds.
 
 mod common;
@@ -95,7 +95,7 @@ fn beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
     let ours = Path::new(OURS);
     fs::write(
         folder.join("same.strat"),
-        "SEARCH { pruning: tile_sum\n loss: 0 }\nCOMPONENT learned { weights: \"same.weights\" }",
+        "SEARCH { pruning: tile_sum\n loss: 0 }\nCOMPONENT learned { weights: \"same.weights\"\n width: 128 }",
     )?;
     for (depth, games, moves, target) in [
         (1, 600, 1000, 2.0),
