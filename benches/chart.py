@@ -57,7 +57,7 @@ def draw_player(axes: Axes, name: str, rows: list[Row]) -> None:
     is_ours = bool(rows[0]["command"])
     if not rows[0]["micros"]:
         axes.axhline(scores[0], color=PEER_COLOUR, linestyle=":", linewidth=1)
-        label = f"{name} {rows[0]['label']}, as its author reports (any time)"
+        label = f"{name} {rows[0]['label']}, as its author reports"
         place = axes.get_yaxis_transform()
         axes.text(
             0.005, scores[0] + 5, label, transform=place, color=PEER_COLOUR, size=8
