@@ -4,7 +4,9 @@ mod cancel;
 mod parallel;
 
 pub use cancel::Cancel;
-pub use parallel::{Queue, in_parallel, map_in_parallel, with_queue};
+#[cfg(feature = "tune")]
+pub use parallel::in_parallel;
+pub use parallel::{Queue, map_in_parallel, with_queue};
 
 use crate::statistics::Interim;
 
