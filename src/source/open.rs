@@ -57,7 +57,7 @@ impl Sources {
         Self::new("strategy", Origin::Text, text, Arc::new(Disk))
     }
 
-    /// One of the [shipped](super::shipped) strategies, whatever files there are.
+    /// One of the [shipped] strategies, whatever files there are.
     pub fn shipped(name: &str) -> Result<Self> {
         if let Some((name, text)) = shipped::find(name) {
             return Ok(Self::new(name, Origin::Shipped(name), text, Arc::new(Disk)));
