@@ -327,8 +327,8 @@ fn corrections_end_by_learning_alone_beside_the_rows_as_they_are_stored() {
 fn a_full_bucket_keeps_and_learns_the_corrections_that_help_most() {
     let corrections = Corrections::zeroed(BUCKET).unwrap();
     let correcting = Correcting::new(&corrections).unwrap();
-    let images: Vec<Bits> = (1..=60).collect();
-    let mut addresses = [Address::default(); 60];
+    let images: Vec<Bits> = (1..=400).collect();
+    let mut addresses = [Address::default(); 400];
     corrections.locate(&images, &mut addresses);
     let death = |board: usize| Logit(corrections.get(addresses[board])).death() as f32;
     let mut random = Random::new([1, 2, 3], FOUR_CHANCE);
@@ -339,7 +339,7 @@ fn a_full_bucket_keeps_and_learns_the_corrections_that_help_most() {
         let board = if is_common {
             random.below(4)
         } else {
-            4 + random.below(56)
+            4 + random.below(396)
         };
         correcting.learn(&corrections, addresses[board], death(board), target, 0.5);
     }

@@ -266,10 +266,9 @@ fn training_can_begin_with_trained_weights() {
 fn corrections_stay_with_the_weights_and_with_the_run() {
     let desk = untrained();
     let train = "train net.strat --threads 1 --test-games 1 --moves 3e5";
-    desk.run(train).succeeded();
-    let plain = weights(&desk).len();
-    let has_corrections = || weights(&desk).len() > plain + 900_000;
-    desk.run(&format!("{train} --force --corrections 5e5"))
+    let has_corrections =
+        || String::from_utf8_lossy(&weights(&desk)).contains(r#""corrections":500000,"#);
+    desk.run(&format!("{train} --corrections 5e5"))
         .succeeded();
     assert!(has_corrections());
     desk.run(&format!("{train} --resume --corrections 8"))
