@@ -1,4 +1,4 @@
-//! The weights that are built in. Each has the name of the strategy that it was trained for.
+//! The weights that are built in. `docs/learning.md` says how each was trained.
 
 use super::weights::Weights;
 use std::io::{self, Read};

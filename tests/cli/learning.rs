@@ -268,8 +268,7 @@ fn corrections_stay_with_the_weights_and_with_the_run() {
     let train = "train net.strat --threads 1 --test-games 1 --moves 3e5";
     let has_corrections =
         || String::from_utf8_lossy(&weights(&desk)).contains(r#""corrections":500000,"#);
-    desk.run(&format!("{train} --corrections 5e5"))
-        .succeeded();
+    desk.run(&format!("{train} --corrections 5e5")).succeeded();
     assert!(has_corrections());
     desk.run(&format!("{train} --resume --corrections 8"))
         .failed(1, "begun with --corrections 500000, not 8");
