@@ -4,18 +4,16 @@
 //! little strays to the other moves, so that the next round knows more about them.
 
 use super::boards::Rules;
-use super::guide::Guide;
+use super::guide::{Guide, TRUST_IN_GUESS};
 use super::layer::{BATCH, Known, Layer, Value, positions};
 use super::map::BoardMap;
 use crate::game::bitboard::Bits;
 use rayon::prelude::*;
 
 /// The doubt about any move's estimate, as a share of the best one's.
-const DOUBT: f32 = 0.003;
+const DOUBT: f32 = 0.0015;
 /// More doubt, as a share of how far a move is below the layer's mean. In danger the guide errs most.
-const DOUBT_IN_DANGER: f32 = 0.06;
-/// A guess counts this much against an estimate, since the best of many guesses is often too high.
-const TRUST_IN_GUESS: f32 = 0.97;
+const DOUBT_IN_DANGER: f32 = 0.08;
 /// A known move that keeps this much of its parent's guess spares the guide a look at the others.
 const GOOD_ENOUGH: f32 = 0.9;
 

@@ -8,6 +8,9 @@ use crate::learned::weights::Weights;
 use crate::simd::Simd;
 use crate::strategy::Table;
 
+/// A guess counts this much against an estimate, since the best of many guesses is often too high.
+pub const TRUST_IN_GUESS: f32 = 0.988;
+
 pub struct Guide {
     weights: &'static Weights,
     simd: Simd,

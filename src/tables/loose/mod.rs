@@ -32,14 +32,14 @@ use std::io::Write;
 
 /// For each round, what `keep` is divided by, and how much weight strays. The last one strays little,
 /// to keep the boards that the finished table's play meets.
-const ROUNDS: [(usize, f32); 5] = [(81, 0.3), (27, 0.15), (9, 0.15), (3, 0.15), (1, 0.05)];
+const ROUNDS: [(usize, f32); 5] = [(81, 0.3), (27, 0.3), (9, 0.3), (3, 0.2), (1, 0.06)];
 /// The share of the games that start in the written layout, if there are other starts.
 const WRITTEN_SHARE: f32 = 0.7;
 /// In each layer this share of the first round's games, which the guide played alone, joins the later
 /// rounds. A search hands the table such positions.
-const JOINING: f32 = 0.003;
+const JOINING: f32 = 0.002;
 /// The share of a round's time that it spends going forwards.
-const FORWARD_SHARE: f64 = 0.75;
+const FORWARD_SHARE: f64 = 0.7;
 
 /// Each round's most boards in a layer, and its straying. A table that drops nothing needs only one.
 fn rounds(table: &Table) -> Vec<(usize, f32)> {
@@ -203,7 +203,8 @@ fn go_backwards(
     for record in layers.iter().rev() {
         let layer = Layer::from_bytes(&journal.read(record)?);
         let record = journal.step(|_| {
-            Ok(backward::values(forward.rules, forward.four_chance, &layer, &next).to_bytes())
+            let (rules, guide) = (forward.rules, forward.guide);
+            Ok(backward::values(rules, guide, forward.four_chance, &layer, &next).to_bytes())
         })?;
         next.swap(0, 1);
         next[0] = Known::new(&layer, Values::from_bytes(&journal.read(&record)?));
