@@ -6,7 +6,7 @@ use crate::game::bitboard::{Bits, count_empty, empties};
 use crate::tables::page::Chance;
 use bytemuck::{cast_slice, pod_collect_to_vec, pod_read_unaligned};
 
-/// What a board takes in the journal, in a [`Layer`] and its [`Values`].
+/// What a board takes in the journal, in a [`Layer`] and its [`Values`], if the boards lie far apart.
 pub const BYTES_PER_BOARD: u64 = 16;
 
 /// The boards of one tile sum that a round keeps.
@@ -33,23 +33,31 @@ impl Layer {
             .map(|(weight, &guess)| [upper_half(weight), Chance::new(guess).0])
             .collect();
         let head = [
+            self.boards.len() as u32,
             self.unfinished as u32,
             self.least_weight.to_bits(),
             self.highest_least_weight.to_bits(),
         ];
-        let parts: [&[u8]; 3] = [
-            cast_slice(&head),
-            cast_slice(&self.boards),
-            cast_slice(&numbers),
-        ];
-        parts.concat()
+        let mut bytes = [cast_slice::<_, u8>(&head), cast_slice(&numbers)].concat();
+        // The boards are mostly in order, so the gaps between them take about half as many bytes.
+        let mut last = 0;
+        for &board in &self.boards {
+            leb128::write::unsigned(&mut bytes, board.wrapping_sub(last)).expect("a Vec has room");
+            last = board;
+        }
+        bytes
     }
 
     pub fn from_bytes(bytes: &[u8]) -> Self {
-        let (head, rest) = bytes.split_at(size_of::<[u32; 3]>());
-        let [unfinished, least, highest]: [u32; 3] = pod_read_unaligned(head);
-        let count = rest.len() / (size_of::<Bits>() + size_of::<[u16; 2]>());
-        let (boards, numbers) = rest.split_at(count * size_of::<Bits>());
+        let (head, rest) = bytes.split_at(size_of::<[u32; 4]>());
+        let [count, unfinished, least, highest]: [u32; 4] = pod_read_unaligned(head);
+        let (numbers, mut gaps) = rest.split_at(count as usize * size_of::<[u16; 2]>());
+        let mut board: Bits = 0;
+        let next_board = |_| {
+            let gap = leb128::read::unsigned(&mut gaps).expect("the journal checks its records");
+            board = board.wrapping_add(gap);
+            board
+        };
         let numbers: Vec<[u16; 2]> = pod_collect_to_vec(numbers);
         let widen = |&[weight, guess]: &[u16; 2]| {
             let weight = f32::from_bits(u32::from(weight) << 16);
@@ -57,7 +65,7 @@ impl Layer {
         };
         let (weights, guesses) = numbers.iter().map(widen).unzip();
         Self {
-            boards: pod_collect_to_vec(boards),
+            boards: (0..count).map(next_board).collect(),
             unfinished: unfinished as usize,
             weights,
             guesses,
