@@ -39,7 +39,7 @@ impl Layer {
             self.highest_least_weight.to_bits(),
         ];
         let mut bytes = [cast_slice::<_, u8>(&head), cast_slice(&numbers)].concat();
-        // The boards are mostly in order, so the gaps between them take about half as many bytes.
+        // The boards are mostly in order, so the gaps between them take fewer bytes.
         let mut last = 0;
         for &board in &self.boards {
             leb128::write::unsigned(&mut bytes, board.wrapping_sub(last)).expect("a Vec has room");
