@@ -1,7 +1,7 @@
 //! Values the kept boards of a layer from those of the next two.
 
 use super::boards::Rules;
-use super::guide::{Guide, TRUST_IN_GUESS};
+use super::guide::{Guide, TRUST_IN_GUESS, scaled};
 use super::layer::{BATCH, Known, Layer, Position, Value, Values, positions};
 use rayon::prelude::*;
 
@@ -74,7 +74,7 @@ fn best_moves(rules: &Rules, guide: &Guide, positions: &[Position], known: &Know
     }
     for (place, guess) in places.into_iter().zip(guide.guesses(&dropped)) {
         let best = &mut bests[place].estimate;
-        *best = best.max(TRUST_IN_GUESS * (guess * known.scale).min(1.0));
+        *best = best.max(TRUST_IN_GUESS * scaled(guess, known.scale));
     }
     bests
 }

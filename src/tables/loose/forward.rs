@@ -4,7 +4,7 @@
 //! little strays to the other moves, so that the next round knows more about them.
 
 use super::boards::Rules;
-use super::guide::{Guide, TRUST_IN_GUESS};
+use super::guide::{Guide, TRUST_IN_GUESS, scaled};
 use super::layer::{BATCH, Known, Layer, Value, positions};
 use super::map::BoardMap;
 use crate::game::bitboard::Bits;
@@ -95,7 +95,7 @@ impl Forward<'_> {
         let mut guesses = self.guide.guesses(&unknown).into_iter();
         for (weight, mut moves) in undecided {
             for one in moves.iter_mut().filter(|one| one.is_guess) {
-                one.estimate = guesses.next().map(|guess| (guess * known.scale).min(1.0));
+                one.estimate = guesses.next().map(|guess| scaled(guess, known.scale));
             }
             self.share(weight, &moves, known.mean, least_weight, &mut flows);
         }

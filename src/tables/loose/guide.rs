@@ -11,6 +11,12 @@ use crate::strategy::Table;
 /// A guess counts this much against an estimate, since the best of many guesses is often too high.
 pub const TRUST_IN_GUESS: f32 = 0.988;
 
+/// A guess as an estimate, in a layer that has this scale.
+#[inline(always)]
+pub fn scaled(guess: f32, scale: f32) -> f32 {
+    (guess * scale).min(1.0)
+}
+
 pub struct Guide {
     weights: &'static Weights,
     simd: Simd,

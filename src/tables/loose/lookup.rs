@@ -1,7 +1,7 @@
 //! Looks boards up in a solved table whose walls may move.
 
 use super::boards::{ILLEGAL, MOVER, Rules};
-use super::guide::Guide;
+use super::guide::{Guide, scaled};
 use super::layer::Value;
 use super::page::Page;
 use crate::error::Result;
@@ -14,7 +14,7 @@ use crate::tables::probe::Chances;
 
 /// The table has no answer if a move that it lacks may be the best: if this much of the guide's
 /// guess for it is above the best estimate.
-const TRUST_IN_GUESS: f32 = 0.95;
+const TRUST_IN_PLAY: f32 = 0.95;
 
 /// A position that fits a table.
 pub struct Fitted<'a> {
@@ -106,8 +106,7 @@ impl<'a> Fitted<'a> {
                 *value = Some(found);
             }
         }
-        let may_be_best =
-            |guess: f32| TRUST_IN_GUESS * (guess * page.scale).min(1.0) > best.estimate;
+        let may_be_best = |guess: f32| TRUST_IN_PLAY * scaled(guess, page.scale) > best.estimate;
         if guide.guesses(&dropped).into_iter().any(may_be_best) {
             return Ok(None);
         }
