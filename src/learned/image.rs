@@ -2,7 +2,7 @@
 //!
 //! The common path has no branches, so the compiler turns a loop over boards into vector code.
 
-use crate::game::bitboard::{Bits, CELL_BITS, flip, mirror, rank_at, transpose};
+use crate::game::bitboard::{Bits, CELL_BITS, flip, mirror, transpose};
 use std::hint::select_unpredictable;
 
 /// The lowest rank whose absence makes walls of the tiles above it.
@@ -13,13 +13,22 @@ pub const FILLER: Bits = 0x21;
 
 #[inline(always)]
 pub fn standard_images<const N: usize>(boards: &[Bits; N]) -> [Bits; N] {
-    let mut images = [0; N];
+    let mut images = *boards;
+    for image in &mut images {
+        *image = close_gaps(*image);
+    }
+    // A loop of its own works on lanes of 32 bits, of which twice as many fit a register.
+    let [tops, bottoms] = halves(&images);
+    let (mut lefts, mut ups) = ([0; N], [0; N]);
     let mut any_tie = false;
-    for (image, &board) in images.iter_mut().zip(boards) {
-        let board = close_gaps(board);
-        let lean = Lean::of(board);
-        *image = lean.turn(board);
+    for board in 0..N {
+        let lean = Lean::of_halves([tops[board], bottoms[board]]);
+        (lefts[board], ups[board]) = (lean.left, lean.top);
         any_tie |= lean.is_tied();
+    }
+    for (board, image) in images.iter_mut().enumerate() {
+        let (left, top) = (lefts[board], ups[board]);
+        *image = Lean { left, top }.turn(*image);
     }
     if any_tie {
         images.iter_mut().for_each(break_tie);
@@ -105,21 +114,25 @@ fn at_least(board: Bits, rank: u64) -> Bits {
 /// or -3 by its column or row.
 #[derive(Clone, Copy, PartialEq)]
 struct Lean {
-    left: i64,
-    top: i64,
+    left: i32,
+    top: i32,
 }
 
 impl Lean {
-    #[inline(always)]
     fn of(board: Bits) -> Self {
-        let mut rows = [0_i64; 4];
-        let mut columns = [0_i64; 4];
+        Self::of_halves([board as u32, (board >> 32) as u32])
+    }
+
+    #[inline(always)]
+    fn of_halves(halves: [u32; 2]) -> Self {
+        let mut rows = [0_i32; 4];
+        let mut columns = [0_i32; 4];
         for cell in 0..16 {
-            let weight = 1 << rank_at(board, cell);
+            let weight = 1 << (halves[cell / 8] >> (4 * (cell % 8)) & 15);
             rows[cell / 4] += weight;
             columns[cell % 4] += weight;
         }
-        let lean = |[a, b, c, d]: [i64; 4]| 3 * (a - d) + (b - c);
+        let lean = |[a, b, c, d]: [i32; 4]| 3 * (a - d) + (b - c);
         Self {
             left: lean(columns),
             top: lean(rows),

@@ -1,7 +1,7 @@
 //! A small neural network that gives a board's chance of survival.
 //!
 //! A board is first put in a standard form (`image`). Each cell's rank, and each pattern's filling,
-//! then names a row of weights (`shape`, `network`). The rows are added (`lookup`, `vector`), and the
+//! then names a row of weights (`shape`, `keys`, `network`). The rows are added (`lookup`, `vector`), and the
 //! sum's lanes, once bent, give the log-odds of death (`logit`). Some boards add a number of their own
 //! (`corrections`). A search gets the same values with fewer additions (`folded`), and once for each
 //! board (`recent`). `weights` stores a network in a file. `docs/learning.md` tells the same to users.
@@ -11,6 +11,7 @@ pub mod corrections;
 pub mod envelope;
 pub mod folded;
 pub mod image;
+mod keys;
 pub mod logit;
 pub mod lookup;
 pub mod network;

@@ -2,7 +2,8 @@
 //! corrections.
 
 use super::corrections::Corrections;
-use super::shape::{Gatherer, Shape};
+use super::keys::Keys;
+use super::shape::Shape;
 use super::vector::Vector;
 use crate::simd::Pages;
 use std::io;
@@ -17,9 +18,15 @@ pub const NO_ROW: Row = 0;
 pub const FIRST_CELL_ROW: Row = 1;
 pub const CELL_ROWS: u32 = 16 * 16;
 
+/// The row of a cell with this rank, if the cells' rows start at `first`.
+#[inline(always)]
+pub fn cell_row(first: Row, cell: usize, rank: usize) -> Row {
+    first + (16 * cell + rank) as Row
+}
+
 pub struct Network {
     shape: Shape,
-    gatherers: Vec<Gatherer>,
+    keys: Keys,
     /// The row of each key. Play meets only some fillings, and the others take no room.
     directory: Pages<AtomicU32>,
     /// If every key has a place kept for its row, where those places start. A lookup then need not
@@ -35,7 +42,7 @@ impl Network {
     /// All zeros, with room for `rows` rows. The shape must have passed its check.
     pub fn zeroed(shape: Shape, rows: usize) -> io::Result<Self> {
         Ok(Self {
-            gatherers: shape.gatherers(),
+            keys: Keys::of(&shape),
             directory: Pages::zeroed(shape.keys())?,
             first_place: None,
             vectors: Pages::zeroed(rows * shape.planes())?,
@@ -91,9 +98,13 @@ impl Network {
         &self.vectors
     }
 
-    /// How to find each pattern's key, in the shape's order.
     #[inline(always)]
-    pub fn gatherers(&self) -> &[Gatherer] {
-        &self.gatherers
+    pub fn keys(&self) -> &Keys {
+        &self.keys
+    }
+
+    #[inline(always)]
+    pub fn patterns(&self) -> usize {
+        self.shape.patterns.len()
     }
 }

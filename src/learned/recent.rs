@@ -4,30 +4,37 @@
 use crate::game::bitboard::Bits;
 use std::cell::RefCell;
 use std::hint::select_unpredictable;
+use std::ops::Range;
 
 /// More boards would push the network's rows out of the cache.
-const CAPACITY: usize = 8192;
-const HASH_BITS: u32 = 14;
+const PLACE_BITS: u32 = 14;
+const CAPACITY: usize = 1 << PLACE_BITS;
 /// Boards that are looked for before the missing ones are computed.
 const CHUNK: usize = 256;
 
 struct Recent {
     /// The network that valued the boards.
     network: u64,
-    count: usize,
-    boards: [Bits; CAPACITY],
+    /// The places of its boards. They never include 0, which an empty entry has.
+    used: Range<usize>,
+    /// No two boards have the same hash. Its top bits choose an entry, which holds the other bits and
+    /// the board's place.
+    entries: [u64; CAPACITY],
+    /// By place.
     chances: [f64; CAPACITY],
-    /// Where the latest board with each hash was put. It may be gone, so the board is compared.
-    places: [u16; 1 << HASH_BITS],
+    /// For the boards of a chunk.
+    places: [u16; CHUNK],
+    new_boards: [Bits; CHUNK],
 }
 
 thread_local! {
     static RECENT: RefCell<Box<Recent>> = RefCell::new(Box::new(Recent {
         network: 0,
-        count: 0,
-        boards: [0; _],
+        used: 1..1,
+        entries: [0; _],
         chances: [0.0; _],
         places: [0; _],
+        new_boards: [0; _],
     }));
 }
 
@@ -41,17 +48,20 @@ pub fn recall_or_compute(
 ) {
     RECENT.with_borrow_mut(|recent| {
         let recent = &mut **recent;
+        if recent.network != network {
+            recent.network = network;
+            recent.used.start = recent.used.end;
+        }
         for (boards, chances) in boards.chunks(CHUNK).zip(chances.chunks_mut(CHUNK)) {
-            if recent.network != network || recent.count + boards.len() > CAPACITY {
-                recent.network = network;
-                recent.count = 0;
+            if recent.used.end + boards.len() > CAPACITY {
+                recent.used = 1..1;
+                recent.entries.fill(0);
             }
-            let known = recent.count;
-            let mut places = [0; CHUNK];
-            recent.add(boards, &mut places);
-            let new = known..recent.count;
-            compute(&recent.boards[new.clone()], &mut recent.chances[new]);
-            for (chance, place) in chances.iter_mut().zip(places) {
+            let new = recent.find(boards);
+            let new_chances = &mut recent.chances[recent.used.end..][..new];
+            compute(&recent.new_boards[..new], new_chances);
+            recent.used.end += new;
+            for (chance, &place) in chances.iter_mut().zip(&recent.places) {
                 *chance = recent.chances[usize::from(place) % CAPACITY];
             }
         }
@@ -59,21 +69,24 @@ pub fn recall_or_compute(
 }
 
 impl Recent {
-    /// Appends the boards that are new, and writes the place of each. It has no branches, since a
-    /// processor cannot foresee which are new.
+    /// Writes each board's place, lists the boards that are new, and gives their number. It has no
+    /// branches, since a processor cannot foresee which are new.
     #[inline]
-    fn add(&mut self, boards: &[Bits], places: &mut [u16]) {
-        let mut count = self.count;
-        for (&board, place) in boards.iter().zip(places) {
-            let hash = board.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - HASH_BITS);
-            let latest = &mut self.places[hash as usize];
-            let seen = usize::from(*latest) % CAPACITY;
-            let is_new = (seen >= count) | (self.boards[seen] != board);
-            self.boards[count % CAPACITY] = board;
-            *place = select_unpredictable(is_new, count, seen) as u16;
-            *latest = *place;
-            count += usize::from(is_new);
+    fn find(&mut self, boards: &[Bits]) -> usize {
+        let first = self.used.start as u64;
+        let mut new = 0;
+        for (&board, place) in boards.iter().zip(&mut self.places) {
+            let hash = (board ^ board >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let entry = &mut self.entries[(hash >> (64 - PLACE_BITS)) as usize];
+            let other_bits = hash << PLACE_BITS;
+            let found = *entry ^ other_bits;
+            let is_new = found.wrapping_sub(first) >= CAPACITY as u64 - first;
+            let own = select_unpredictable(is_new, (self.used.end + new) as u64, found);
+            *entry = other_bits | own;
+            *place = own as u16;
+            self.new_boards[new % CHUNK] = board;
+            new += usize::from(is_new);
         }
-        self.count = count;
+        new
     }
 }

@@ -14,9 +14,6 @@ const MAX_KEYS: usize = 9 << 24;
 /// Keys are stored, so this is part of the weights format.
 const SPARE_KEYS: usize = 16 * 181;
 
-/// The cells in one half of a board.
-const HALF_CELLS: usize = 8;
-
 /// A set of cells: bit `4 * row + column` stands for a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Pattern(pub u16);
@@ -32,62 +29,8 @@ impl Pattern {
     }
 
     /// One key for each filling (each way to give the cells ranks), and some spare ones.
-    pub fn keys(self) -> usize {
+    pub const fn keys(self) -> usize {
         (1 << (4 * self.0.count_ones())) + SPARE_KEYS
-    }
-
-    /// How to gather the cells' ranks into one number, the first cell's lowest.
-    fn pieces(self) -> Vec<Piece> {
-        let mut pieces: Vec<Piece> = Vec::new();
-        for (place, cell) in self.cells().enumerate() {
-            let half = cell / HALF_CELLS;
-            let from = 4 * (cell % HALF_CELLS) as u32;
-            let to = 4 * place as u32;
-            match pieces.last_mut() {
-                Some(last) if last.half == half && from - last.from == to - last.to => {
-                    last.mask = last.mask << 4 | 15;
-                }
-                _ => pieces.push(Piece {
-                    half,
-                    from,
-                    to,
-                    mask: 15,
-                }),
-            }
-        }
-        pieces
-    }
-}
-
-/// Cells of a pattern that follow each other in one half of the board, and so are gathered
-/// together. A half has 32 bits, so twice as many fit in a register as whole boards do.
-#[derive(Clone, Copy)]
-struct Piece {
-    /// 0 for the top two rows, and 1 for the others.
-    half: usize,
-    /// The first cell's lowest bit in the half, and in the filling's number.
-    from: u32,
-    to: u32,
-    mask: u32,
-}
-
-/// Computes one pattern's keys.
-pub struct Gatherer {
-    pub first_key: u32,
-    pieces: Vec<Piece>,
-}
-
-impl Gatherer {
-    /// The keys of `N` boards, from the top halves and the bottom halves of their views.
-    #[inline(always)]
-    pub fn keys<const N: usize>(&self, halves: &[[u32; N]; 2]) -> [u32; N] {
-        let mut keys = [self.first_key; N];
-        for piece in &self.pieces {
-            for (key, &half) in keys.iter_mut().zip(&halves[piece.half]) {
-                *key += (half >> piece.from & piece.mask) << piece.to;
-            }
-        }
-        keys
     }
 }
 
@@ -147,17 +90,6 @@ impl Shape {
     /// `keys` of the patterns before.
     pub fn keys(&self) -> usize {
         self.patterns.iter().map(|pattern| pattern.keys()).sum()
-    }
-
-    pub fn gatherers(&self) -> Vec<Gatherer> {
-        let mut gatherers = Vec::new();
-        let mut first_key = 0;
-        for pattern in &self.patterns {
-            let pieces = pattern.pieces();
-            gatherers.push(Gatherer { first_key, pieces });
-            first_key += pattern.keys() as u32;
-        }
-        gatherers
     }
 
     /// The number of vectors in a row.

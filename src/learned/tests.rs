@@ -175,9 +175,9 @@ impl Kernel for Unfolded<'_> {
     #[inline(always)]
     fn run<L: Lanes>(self, lanes: L) -> Vec<f64> {
         let boards: Vec<_> = self.1.iter().map(|&board| bitboard::pack(board)).collect();
-        let mut lookup = Lookup::<208>::new(FIRST_CELL_ROW);
+        let mut lookup = Lookup::<208>::new();
         lookup.find(self.0, &boards);
-        let logit = |board| lookup.logit(lanes, self.0, board, |_, _| {});
+        let logit = |board| lookup.logit(lanes, self.0, FIRST_CELL_ROW, board, |_, _| {});
         (0..boards.len()).map(logit).map(Logit::survival).collect()
     }
 }
@@ -228,8 +228,9 @@ fn remembered_values_are_those_of_the_same_board_and_network() {
         (network, chances)
     });
     let mut dice = Dice::new(4, 0.1);
-    for call in 0..40 {
-        let (network, chances) = &networks[call / 10 % 2];
+    // Together they need more room than there is, so it is cleared on the way.
+    for call in 0..160 {
+        let (network, chances) = &networks[call / 3 % 2];
         let range = [20, 3000][call % 2];
         let picks: Vec<usize> = (0..dice.below(1500)).map(|_| dice.below(range)).collect();
         let boards: Vec<Board> = picks.iter().map(|&pick| distinct[pick]).collect();

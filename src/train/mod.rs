@@ -3,7 +3,8 @@
 
 // `job` opens the files and starts a `run`, which asks the `trainer` for one short epoch after another,
 // as the `schedule` says. In an epoch, each thread's `worker` plays rounds of moves in its `games`
-// (`self_play`, `replies`), and updates the shared `model`: its rows, and its corrections (`correcting`).
+// (`self_play`, `replies`), and learns from them (`update`) in the shared `model`: its rows, and its
+// corrections (`correcting`).
 
 mod calibration;
 mod checkpoint;
@@ -25,6 +26,7 @@ mod starts;
 #[cfg(test)]
 mod tests;
 mod trainer;
+mod update;
 mod vary;
 mod worker;
 

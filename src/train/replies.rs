@@ -33,6 +33,7 @@ pub struct Replies {
     /// The place of the latest board with each hash.
     seen: [u8; 1 << HASH_BITS],
     lookup: Lookup<MAX_BOARDS>,
+    first_cell_row: Row,
 }
 
 impl Replies {
@@ -42,7 +43,8 @@ impl Replies {
             logits: [Logit(i32::MAX); _],
             places: [[ILLEGAL; 4]; _],
             seen: [ILLEGAL; _],
-            lookup: Lookup::new(first_cell_row),
+            lookup: Lookup::new(),
+            first_cell_row,
         })
     }
 
@@ -52,7 +54,9 @@ impl Replies {
         let count = self.list(simd, positions);
         self.lookup.find(network, &self.boards[..count]);
         for (board, logit) in self.logits[..count].iter_mut().enumerate() {
-            *logit = self.lookup.logit(lanes, network, board, |_, _| {});
+            *logit = self
+                .lookup
+                .logit(lanes, network, self.first_cell_row, board, |_, _| {});
         }
     }
 

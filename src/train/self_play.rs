@@ -21,6 +21,8 @@ const NEARLY: i32 = ONE / 16;
 pub struct Turn {
     /// The boards before the new tile.
     pub boards: [Bits; GAMES],
+    /// Their values, or 1 for a game's first board.
+    pub deaths: [f32; GAMES],
     pub is_detour: [bool; GAMES],
     /// Whether several new tiles were tried.
     pub is_averaged: [bool; GAMES],
@@ -63,6 +65,7 @@ impl SelfPlay<'_> {
         let mut count = 0;
         for (game, sample) in samples.iter_mut().enumerate() {
             turn.boards[game] = self.games.episodes[game].board;
+            turn.deaths[game] = self.games.episodes[game].death;
             turn.is_detour[game] = self.games.episodes[game].is_detour;
             *sample = self.sample(game, &mut positions, count);
             turn.is_averaged[game] = sample.twos > 0;

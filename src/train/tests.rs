@@ -9,6 +9,7 @@ use super::run::{Goal, History, Run};
 use super::schedule::Schedule;
 use super::self_play::{SelfPlay, Turn};
 use super::trainer::{Config, Trainer};
+use super::update::Example;
 use super::vary::varied;
 use crate::game::bitboard::{Bits, pack, unpack};
 use crate::game::{Board, Dice, FOUR_CHANCE, Spawn};
@@ -262,6 +263,26 @@ fn a_target_is_on_average_the_mean_over_all_new_tiles() {
             averaged <= drawn / 2.0 + 1e-12,
             "{start}: {averaged}, {drawn}"
         );
+    }
+}
+
+#[test]
+fn an_error_that_is_learned_by_chance_keeps_its_mean() {
+    let (target, death_in_play, weight) = (0.3, 0.29, 0.25);
+    let mean_error = |chance: f32, death: f32| {
+        let example = Example {
+            target,
+            death_in_play,
+            weight,
+            chance,
+            ..Example::default()
+        };
+        chance * example.error(death)
+    };
+    // Below a chance of a quarter, that holds only for a value that has not changed since play.
+    for (chance, death) in [(1.0, 0.5), (0.5, 0.31), (0.25, 0.2), (0.05, death_in_play)] {
+        let expected = weight * (target - death);
+        assert!((mean_error(chance, death) - expected).abs() < 1e-6);
     }
 }
 

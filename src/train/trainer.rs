@@ -174,8 +174,11 @@ impl Trainer {
     }
 
     fn cut(&mut self, kept_rows: usize) {
-        for &(key, _) in self.rows_by_use().iter().skip(kept_rows) {
+        for &(key, row) in self.rows_by_use().iter().skip(kept_rows) {
             self.model.forget(key);
+            for worker in &mut self.workers {
+                worker.squared_errors[row as usize] = 0.0;
+            }
         }
     }
 

@@ -1,9 +1,9 @@
 //! The afterstates that have the same number of turns left, and the two steps that call each other.
 
 use super::afterstate::Afterstate;
+use super::leaves::{BestLeaves, POSITIONS};
 use super::{Context, Late};
 use crate::game::bitboard::{Bits, empties};
-use crate::search::moves::POSITIONS;
 use crate::simd::for_each_moves;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;
@@ -68,10 +68,14 @@ fn value_last_turns(
         if (context.is_late)() {
             return Err(Late);
         }
-        context.leaves.fill(positions, context.evaluate);
-        for (position, value) in values.iter_mut().enumerate() {
-            *value = context.turn_value(context.leaves.of(position));
-        }
+        context.simd.run(BestLeaves {
+            positions,
+            values,
+            evaluate: context.evaluate,
+            floor: context.floor,
+            loss: context.rules.loss_value(),
+            leaves: context.leaves,
+        });
     }
     Ok(())
 }

@@ -10,18 +10,20 @@
 //! |---|---|
 //! | `layer` | **The algorithm's steps. Start here** |
 //! | `afterstate` | One afterstate's bound, and which spawns it gets next |
+//! | `leaves` | The last turn, in vectors |
 
 mod afterstate;
 mod layer;
+mod leaves;
 #[cfg(test)]
 mod tests;
 
 use super::chance::Spawns;
-use super::moves::MoveScores;
 use super::{Evaluate, Iteration, Rules, Work};
 use crate::game::bitboard::Bits;
 use crate::simd::Simd;
 use layer::Layer;
+use leaves::Leaves;
 
 /// A bound must be this far below a value, as a share of their size, since both are rounded.
 const ROUNDING: f64 = 1e-13;
@@ -43,7 +45,7 @@ pub struct Bounded {
     spawns: Spawns,
     /// By the number of turns left, from 1.
     layers: [Layer; 3],
-    leaves: Box<MoveScores>,
+    leaves: Box<Leaves>,
 }
 
 /// What all layers of one iteration share.
@@ -57,7 +59,7 @@ struct Context<'a> {
     /// What a turn with a legal move is worth at least.
     floor: f64,
     least_score: f64,
-    leaves: &'a mut MoveScores,
+    leaves: &'a mut Leaves,
     work: Work,
 }
 
@@ -90,7 +92,7 @@ impl Bounded {
             simd,
             spawns: Spawns::new(rules),
             layers: Default::default(),
-            leaves: MoveScores::new(simd),
+            leaves: Leaves::new(),
         }
     }
 
