@@ -29,7 +29,7 @@ pub fn values(
             }
         }
     });
-    by_board.resize(layer.boards.len(), Value::CERTAIN);
+    let value = |at: usize| by_board.get(at).copied().unwrap_or(Value::CERTAIN);
 
     let weighted = |number: &dyn Fn(usize) -> f32| -> f64 {
         let weights = layer.weights.iter().enumerate();
@@ -38,12 +38,12 @@ pub fn values(
             .sum()
     };
     let total = weighted(&|_| 1.0).max(f64::MIN_POSITIVE);
-    let estimates = weighted(&|at| by_board[at].estimate);
+    let estimates = weighted(&|at| value(at).estimate);
     let guesses = weighted(&|at| layer.guesses[at]);
     Values {
         mean: Value {
             estimate: (estimates / total) as f32,
-            bound: (weighted(&|at| by_board[at].bound) / total) as f32,
+            bound: (weighted(&|at| value(at).bound) / total) as f32,
         },
         scale: if guesses > 1e-30 {
             (estimates / guesses) as f32

@@ -5,6 +5,7 @@ use super::map::BoardMap;
 use crate::game::bitboard::{Bits, count_empty, empties};
 use crate::tables::page::Chance;
 use bytemuck::{cast_slice, pod_collect_to_vec, pod_read_unaligned};
+use std::iter::repeat;
 
 /// What a board takes in the journal, in a [`Layer`] and its [`Values`], if the boards lie far apart.
 pub const BYTES_PER_BOARD: u64 = 16;
@@ -102,8 +103,9 @@ impl Value {
 
 /// What the boards of a [`Layer`] are worth.
 pub struct Values {
+    /// For the unfinished ones. The others are certain.
     pub by_board: Vec<Value>,
-    /// Their mean, by weight.
+    /// The mean of all, by weight.
     pub mean: Value,
     /// What turns the guide's guess into an estimate, on average.
     pub scale: f32,
@@ -148,8 +150,9 @@ pub struct Known {
 
 impl Known {
     pub fn new(layer: &Layer, values: Values) -> Self {
+        let by_board = values.by_board.into_iter().chain(repeat(Value::CERTAIN));
         Self {
-            values: BoardMap::of(&layer.boards, values.by_board.into_iter()),
+            values: BoardMap::of(&layer.boards, by_board),
             mean: values.mean,
             scale: values.scale,
         }
