@@ -14,7 +14,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 const OURS: &str = env!("CARGO_BIN_EXE_augur");
 /// Where the games start.
 const LATE: &str = "--board dcb0000000001000";
@@ -40,12 +40,6 @@ fn field(program: &Path, folder: &Path, arguments: &str, name: &str) -> Result<f
     line[name]
         .as_f64()
         .with_context(|| format!("no `{name}` in {line}"))
-}
-
-fn training_seconds(program: &Path, folder: &Path, threads: usize) -> Result<f64> {
-    let arguments =
-        format!("train net.strat --force --moves 3e6 --test-games 1 --threads {threads}");
-    field(program, folder, &arguments, "seconds")
 }
 
 fn over_rounds(ratio: impl Fn() -> Result<f64>) -> Result<f64> {
@@ -79,7 +73,11 @@ fn main() -> Result<ExitCode> {
     targets.at_least("speed at depth 9 on two threads, over one", ratio, 1.7);
 
     augur(ours, folder, "new --learned net")?;
-    let seconds = |threads| training_seconds(ours, folder, threads);
+    let seconds = |threads: usize| {
+        let arguments =
+            format!("train net.strat --force --moves 3e6 --test-games 1 --threads {threads}");
+        field(ours, folder, &arguments, "seconds")
+    };
     let ratio = over_rounds(|| Ok(seconds(1)? / seconds(2)?))?;
     targets.at_least("speed of training on two threads, over one", ratio, 1.7);
 
@@ -128,13 +126,7 @@ fn beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
 
     decide_beside(baseline, folder, targets)?;
 
-    let training = |program| training_seconds(program, folder, 1);
-    let ratio = over_rounds(|| Ok(training(baseline)? / training(ours)?))?;
-    targets.at_least(
-        "moves of training a second, over the baseline's",
-        ratio,
-        1.5,
-    );
+    train_beside(baseline, folder, targets)?;
 
     let loading = |program: &Path| {
         let (result, seconds) = timed(|| augur(program, folder, "eval learner 1100000000000000"));
@@ -176,4 +168,47 @@ fn decide_beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Resul
         targets.at_least(&what, ratio, target);
     }
     Ok(())
+}
+
+/// The builds' moves of training differ in what they teach. So besides their speed, this asks whether
+/// ours is as strong in two thirds of the baseline's time.
+fn train_beside(baseline: &Path, folder: &Path, targets: &mut Targets) -> Result<()> {
+    let (mut speeds, mut scores) = (Vec::new(), Vec::new());
+    for seed in 1..=3 {
+        let theirs = Trained::by(baseline, folder, seed, "--moves 6e7")?;
+        let minutes = format!("--minutes {}", theirs.seconds / 1.5 / 60.0);
+        let own = Trained::by(Path::new(OURS), folder, seed, &minutes)?;
+        speeds.push((own.moves / own.seconds) / (theirs.moves / theirs.seconds));
+        scores.push(own.score / theirs.score);
+    }
+    let what = "moves of training a second, over the baseline's";
+    targets.at_least(what, median(speeds), 1.5);
+    let what = "score after 2/3 of the baseline's time of training, over its score";
+    targets.at_least(what, median(scores), 1.0);
+    Ok(())
+}
+
+/// A run of training on one thread, and its mean score with no search.
+struct Trained {
+    moves: f64,
+    seconds: f64,
+    score: f64,
+}
+
+impl Trained {
+    fn by(program: &Path, folder: &Path, seed: u64, length: &str) -> Result<Self> {
+        let arguments = format!(
+            "train net.strat --force {length} --seed {seed} --test-games 500 --threads 1 --json --quiet"
+        );
+        let line: Value = serde_json::from_str(&augur(program, folder, &arguments)?)?;
+        let number = |path: &str| {
+            let found = line.pointer(path).and_then(Value::as_f64);
+            found.with_context(|| format!("no `{path}` in {line}"))
+        };
+        Ok(Self {
+            moves: number("/moves")?,
+            seconds: number("/seconds")?,
+            score: number("/test/mean")?,
+        })
+    }
 }

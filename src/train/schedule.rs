@@ -6,10 +6,11 @@
 
 use crate::learned::logit::exp;
 
-/// Averaging begins after this many moves. Before that, its time is better spent on more moves.
+/// Averaging begins after this many moves, or with this share of the run, whichever is sooner.
 const AVERAGING_MOVES: u64 = 500_000_000;
-/// Corrections need it, so with them it begins after this share of the rows' learning at the latest.
 const AVERAGING_SHARE: f64 = 0.75;
+/// Before this many, its time is better spent on more moves, unless corrections need it.
+const YOUNG_MOVES: u64 = 100_000_000;
 /// A trained network has no record of its rows' errors, which bound their steps. Its learning rate
 /// rises over this many moves, while they gather.
 const WARM_UP_MOVES: f64 = 4e6;
@@ -75,9 +76,9 @@ impl Schedule {
             // It ends at 7% of where it starts.
             0.06 * exp(-2.66 * progress)
         };
-        let averages = began_trained
-            || moves >= AVERAGING_MOVES
-            || (self.has_corrections && progress >= AVERAGING_SHARE);
+        let may_average = moves >= YOUNG_MOVES || self.has_corrections;
+        let is_late = moves >= AVERAGING_MOVES || progress >= AVERAGING_SHARE;
+        let averages = began_trained || (may_average && is_late);
         let lambda = if averages { 0.0 } else { 0.5 };
         Phase {
             is_cut: progress >= CUT_AT,

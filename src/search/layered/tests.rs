@@ -44,7 +44,8 @@ fn search_with(
         .map(|(_, after)| score(after))
         .fold(f64::MIN, f64::max);
     let iteration = Iteration {
-        is_slow: false,
+        // It changes how the work is split, and must change no result.
+        is_slow: matches!(scoring, Scoring::Wide(_)),
         scoring,
         is_late: &|| false,
         plies: depth - 1,
