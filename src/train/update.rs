@@ -4,7 +4,6 @@ use super::model::{FINE_ONE, Model};
 use super::random::Random;
 use super::schedule::Phase;
 use crate::game::bitboard::{Bits, rank_at};
-use crate::learned::logit::Logit;
 use crate::learned::lookup::{BLOCK, Lookup};
 use crate::learned::network::{NO_ROW, Row, cell_row};
 use crate::learned::shape::{MAX_PATTERNS, MAX_WIDTH};
@@ -12,8 +11,8 @@ use crate::learned::vector::{LANES, Lanes, Step};
 use crate::simd::{prefetch, prefetch_for_writing};
 use std::sync::atomic::Ordering::Relaxed;
 
-/// Boards that are all valued before any is learned from, so that their cache misses overlap.
-pub const BATCH: usize = BLOCK;
+/// Examples whose rows are found together, so that they can be fetched ahead.
+pub const BATCH: usize = 3 * BLOCK;
 /// The most rows that a board adds up: its cells', then its patterns'.
 const MAX_TERMS: usize = 16 + MAX_PATTERNS;
 
@@ -61,8 +60,6 @@ pub struct Updater<'a, L: Lanes> {
     lookup: Lookup<BATCH>,
     /// By pattern, then by example.
     keys: [[u32; BATCH]; MAX_PATTERNS],
-    /// By example, then by plane.
-    sums: [[L::Sum; MAX_WIDTH / LANES]; BATCH],
 }
 
 impl<'a, L: Lanes> Updater<'a, L> {
@@ -85,18 +82,26 @@ impl<'a, L: Lanes> Updater<'a, L> {
             threads,
             lookup: Lookup::new(),
             keys: [[0; _]; _],
-            sums: [[lanes.zero(); _]; _],
         }
     }
 
-    /// Learns from up to `BATCH` examples.
+    /// Learns from 1 to `BATCH` examples.
     #[inline(always)]
     pub fn learn(&mut self, examples: &[Example], random: &mut Random) {
         let network = &self.model.network;
-        let deaths = self.value(examples);
+        self.find(examples);
         let mut rows = [NO_ROW; MAX_TERMS];
         let rows = &mut rows[..16 + network.patterns()];
-        for (nth, (example, death)) in examples.iter().zip(deaths).enumerate() {
+        let mut sums = [self.lanes.zero(); MAX_WIDTH / LANES];
+        self.prefetch(&examples[0], 0);
+        for (nth, example) in examples.iter().enumerate() {
+            if let Some(next) = examples.get(nth + 1) {
+                self.prefetch(next, nth + 1);
+            }
+            // The board is valued again, since earlier examples have changed many of its rows.
+            let keep = |plane: usize, sum| sums[plane] = sum;
+            let logit = (self.lookup).logit(self.lanes, network, self.first_cell_row, nth, keep);
+            let death = logit.death() as f32;
             if example.teaches_correction {
                 let (address, rate) = (self.lookup.addresses[nth], self.phase.correction_rate);
                 let correcting = &self.model.correcting;
@@ -104,14 +109,13 @@ impl<'a, L: Lanes> Updater<'a, L> {
             }
             if example.teaches_rows {
                 self.list_rows(nth, rows);
-                self.move_rows(rows, nth, example.error(death), random);
+                self.move_rows(rows, &sums, example.error(death), random);
             }
         }
     }
 
-    /// Values the boards again, since earlier examples have changed many of their rows.
     #[inline(always)]
-    fn value(&mut self, examples: &[Example]) -> [f32; BATCH] {
+    fn find(&mut self, examples: &[Example]) {
         let network = &self.model.network;
         let mut boards = [0; BATCH];
         for (board, example) in boards.iter_mut().zip(examples) {
@@ -121,18 +125,6 @@ impl<'a, L: Lanes> Updater<'a, L> {
         let patterns = ..network.patterns();
         self.keys[patterns].copy_from_slice(&self.lookup.rows[patterns]);
         self.lookup.find_rows(network);
-
-        let mut logits = [Logit::BIAS; BATCH];
-        for (nth, example) in examples.iter().enumerate() {
-            self.prefetch(example, nth);
-            let keep = |plane: usize, sum| self.sums[nth][plane] = sum;
-            logits[nth] = (self.lookup).logit(self.lanes, network, self.first_cell_row, nth, keep);
-        }
-        let mut deaths = [0.0; BATCH];
-        for (death, logit) in deaths.iter_mut().zip(logits) {
-            *death = logit.death() as f32;
-        }
-        deaths
     }
 
     /// Starts fetching what learning from the `nth` example will change.
@@ -182,7 +174,7 @@ impl<'a, L: Lanes> Updater<'a, L> {
 
     /// Moves a board's rows down the gradient of the cross-entropy, each by its own step.
     #[inline(always)]
-    fn move_rows(&mut self, rows: &[Row], example: usize, error: f32, random: &mut Random) {
+    fn move_rows(&mut self, rows: &[Row], sums: &[L::Sum], error: f32, random: &mut Random) {
         let (lanes, model) = (self.lanes, self.model);
         let squared_errors = &mut *self.squared_errors;
         let squared = self.threads * error * error;
@@ -204,10 +196,7 @@ impl<'a, L: Lanes> Updater<'a, L> {
             step.dither = nearest(for_product / f32::from(step.size).abs().max(1.0));
         }
 
-        for (plane, &sum) in self.sums[example][..model.network.planes()]
-            .iter()
-            .enumerate()
-        {
+        for (plane, &sum) in sums[..model.network.planes()].iter().enumerate() {
             let slopes = lanes.slopes(sum);
             for (&row, &step) in rows.iter().zip(&steps) {
                 if row != NO_ROW {

@@ -10,6 +10,9 @@ use std::iter::repeat;
 /// What a board takes in the journal, in a [`Layer`] and its [`Values`], if the boards lie far apart.
 pub const BYTES_PER_BOARD: u64 = 16;
 
+/// The first three cells are mostly walls, so these bits of a gap between boards are mostly 0.
+const WALL_BITS: u32 = 12;
+
 /// The boards of one tile sum that a round keeps.
 #[derive(Default)]
 pub struct Layer {
@@ -43,7 +46,10 @@ impl Layer {
         // The boards are mostly in order, so the gaps between them take fewer bytes.
         let mut last = 0;
         for &board in &self.boards {
-            leb128::write::unsigned(&mut bytes, board.wrapping_sub(last)).expect("a Vec has room");
+            let gap = board.wrapping_sub(last);
+            for part in [gap >> WALL_BITS, gap % (1 << WALL_BITS)] {
+                leb128::write::unsigned(&mut bytes, part).expect("a Vec has room");
+            }
             last = board;
         }
         bytes
@@ -54,9 +60,11 @@ impl Layer {
         let [count, unfinished, least, highest]: [u32; 4] = pod_read_unaligned(head);
         let (numbers, mut gaps) = rest.split_at(count as usize * size_of::<[u16; 2]>());
         let mut board: Bits = 0;
+        let mut part =
+            || leb128::read::unsigned(&mut gaps).expect("the journal checks its records");
         let next_board = |_| {
-            let gap = leb128::read::unsigned(&mut gaps).expect("the journal checks its records");
-            board = board.wrapping_add(gap);
+            let (high, low) = (part(), part());
+            board = board.wrapping_add(high << WALL_BITS | low);
             board
         };
         let numbers: Vec<[u16; 2]> = pod_collect_to_vec(numbers);
