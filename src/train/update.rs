@@ -99,6 +99,7 @@ impl<'a, L: Lanes> Updater<'a, L> {
                 self.prefetch(next, nth + 1);
             }
             // The board is valued again, since earlier examples have changed many of its rows.
+            self.find_new_rows(nth);
             let keep = |plane: usize, sum| sums[plane] = sum;
             let logit = (self.lookup).logit(self.lanes, network, self.first_cell_row, nth, keep);
             let death = logit.death() as f32;
@@ -125,6 +126,18 @@ impl<'a, L: Lanes> Updater<'a, L> {
         let patterns = ..network.patterns();
         self.keys[patterns].copy_from_slice(&self.lookup.rows[patterns]);
         self.lookup.find_rows(network);
+    }
+
+    /// Looks again for the rows that the `nth` example lacked, which an earlier one may have added.
+    #[inline(always)]
+    fn find_new_rows(&mut self, nth: usize) {
+        let network = &self.model.network;
+        let patterns = &mut self.lookup.rows[..network.patterns()];
+        for (rows, keys) in patterns.iter_mut().zip(&self.keys) {
+            if rows[nth] == NO_ROW {
+                rows[nth] = network.directory()[keys[nth] as usize].load(Relaxed);
+            }
+        }
     }
 
     /// Starts fetching what learning from the `nth` example will change.

@@ -53,26 +53,19 @@ impl Kernel for BestLeaves<'_, '_> {
         (self.evaluate)(&boards[..count], &mut scores[..count]);
 
         let (floor, loss) = (lanes.splat_value(self.floor), lanes.splat_value(self.loss));
-        let mut best_of_each = [[0.0; WIDTH]; POSITIONS / WIDTH];
+        let count = self.positions.len();
+        let mut values = [[0.0; WIDTH]; POSITIONS / WIDTH];
         let mut used = 0;
-        for (values, legal) in best_of_each[..self.positions.len().div_ceil(WIDTH)]
-            .iter_mut()
-            .zip(legal)
-        {
+        for (values, legal) in values[..count.div_ceil(WIDTH)].iter_mut().zip(legal) {
             let listed = scores[used..].first_chunk().expect("each vector has room");
             let [left, right, up, down] = lanes.expand(listed, legal, [floor; 4]);
             used += legal.count_ones() as usize;
             let best = lanes.max(lanes.max(up, right), lanes.max(down, left));
-            let can_move = legal
-                .to_le_bytes()
-                .into_iter()
-                .fold(0, |any, way| any | way);
-            lanes.store(
-                lanes.select(can_move.into(), 0, lanes.max(best, floor), loss),
-                values,
-            );
+            let [left, right, up, down] = legal.to_le_bytes();
+            let can_move = left | right | up | down;
+            let value = lanes.select(can_move.into(), 0, lanes.max(best, floor), loss);
+            lanes.store(value, values);
         }
-        self.values
-            .copy_from_slice(&best_of_each.as_flattened()[..self.positions.len()]);
+        self.values.copy_from_slice(&values.as_flattened()[..count]);
     }
 }
