@@ -39,15 +39,13 @@ impl FoldedNetwork {
         static NEXT_ID: AtomicU64 = AtomicU64::new(1);
         let mut folded = Vec::new();
         let mut unfolded_cells = CELL_BITS;
-        let mut first_key = 0;
         for (place, &pattern) in network.shape().patterns.iter().enumerate() {
             let cells: Bits = pattern.cells().map(|cell| 1 << (4 * cell)).sum();
             if cells & unfolded_cells == cells {
                 unfolded_cells ^= cells;
                 folded.push((place, cells));
-                fold(&network, pattern, first_key);
+                fold(&network, pattern, network.shape().first_key(place));
             }
-            first_key += pattern.keys();
         }
         Self {
             network,

@@ -21,14 +21,11 @@ impl Keys {
         if shape.patterns == Shape::default().patterns {
             return Self::Default;
         }
-        let mut gatherers = Vec::new();
-        let mut first_key = 0;
-        for &pattern in &shape.patterns {
-            let pieces = pieces(pattern);
-            gatherers.push(Gatherer { first_key, pieces });
-            first_key += pattern.keys() as u32;
-        }
-        Self::Gathered(gatherers)
+        let gatherer = |(place, &pattern): (usize, &Pattern)| Gatherer {
+            first_key: shape.first_key(place) as u32,
+            pieces: pieces(pattern),
+        };
+        Self::Gathered(shape.patterns.iter().enumerate().map(gatherer).collect())
     }
 
     /// Writes the keys of the `block`th `B` boards, from their views. `keys` is by pattern, then by board.

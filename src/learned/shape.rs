@@ -89,7 +89,13 @@ impl Shape {
     /// The number of keys. A key names a filling of a pattern: it is the filling's number, plus the
     /// `keys` of the patterns before.
     pub fn keys(&self) -> usize {
-        self.patterns.iter().map(|pattern| pattern.keys()).sum()
+        self.first_key(self.patterns.len())
+    }
+
+    /// The first key of the pattern in this place.
+    pub fn first_key(&self, place: usize) -> usize {
+        let before = self.patterns[..place].iter();
+        before.map(|pattern| pattern.keys()).sum()
     }
 
     /// The number of vectors in a row.

@@ -1,9 +1,10 @@
 //! The afterstates that have the same number of turns left, and the two steps that call each other.
 
 use super::afterstate::Afterstate;
-use super::leaves::{BestLeaves, POSITIONS};
+use super::leaves::BestLeaves;
 use super::{Context, Late};
 use crate::game::bitboard::{Bits, empties};
+use crate::search::moves::POSITIONS;
 use crate::simd::for_each_moves;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;

@@ -2,10 +2,8 @@
 
 use super::Evaluate;
 use crate::game::bitboard::{Bits, padded};
+use crate::search::moves::POSITIONS;
 use crate::simd::{Kernel, Lanes, WIDTH, WayMasks};
-
-/// The most positions in a batch. Their moves make one of the evaluator's batches.
-pub const POSITIONS: usize = 64;
 
 /// The boards that the legal moves leave, side by side, and their scores.
 pub struct Leaves {
